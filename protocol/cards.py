@@ -1,0 +1,33 @@
+"""The 52 cards, and how their values add up."""
+
+from typing import NamedTuple
+
+ACE = 1
+TEN = 10
+TWENTY_ONE = 21
+_SOFT_BONUS = 10  # What an ace adds by counting 11.
+
+RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+SUIT_SYMBOLS = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
+VALUES = range(ACE, TEN + 1)
+VALUE_OF_RANK = {rank: min(number, TEN) for number, rank in enumerate(RANKS, start=ACE)}
+
+
+class Card(NamedTuple):
+    """One card. An ace's `value` is 1."""
+
+    rank: str
+    suit: str
+    value: int
+
+
+# Shuffles permute this order, so changing it would change the cards that every seed deals.
+DECK = tuple(Card(rank, suit, VALUE_OF_RANK[rank]) for suit in SUIT_SYMBOLS for rank in RANKS)
+
+
+def add_value(total: int, soft: bool, value: int) -> tuple[int, bool]:
+    """A hand's sum after one more card, and whether it is then soft (an ace counts 11)."""
+    hard = total + value - _SOFT_BONUS if soft else total + value
+    if (soft or value == ACE) and hard + _SOFT_BONUS <= TWENTY_ONE:
+        return hard + _SOFT_BONUS, True
+    return hard, False

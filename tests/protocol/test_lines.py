@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from protocol import messages as m
+from protocol.cards import Card
+from protocol.replies import Lines, LineTooLong, parse_reply
+from protocol.text import decode_file, harmless
+
+
+@pytest.mark.parametrize(
+    "message, line",
+    [
+        (m.GREETING, b"slackjack 1"),
+        (m.SHUFFLE, b"shuffle"),
+        (m.Deal(Card("10", "diamonds", 10)), b"card 10 diamonds"),
+        (m.QUESTION, b"hit or stand?"),
+        (m.Reward(-10), b"reward -10"),
+        (m.Error("no reply"), b"error no reply"),
+        (m.End(2, -20), b"end 2 -20"),
+        (m.Unknown("endless news"), b"endless news"),
+    ],
+)
+def test_messages_and_their_lines(message, line):
+    assert message.line == line + b"\n"
+    for ending in b"\n", b"\r\n", b"":
+        assert m.parse_message(line + ending) == message
+
+
+def replies(chunks):
+    lines, found = Lines(), []
+    try:
+        for chunk in [*chunks, b""]:
+            lines.feed(chunk)
+            found += map(parse_reply, iter(lines.pop, None))
+    except LineTooLong:
+        found.append("too long")
+    return found
+
+
+def test_case_spaces_crlf_a_bom_and_blank_lines_make_no_difference():
+    data = b"\xef\xbb\xbfHIT\r\n\r\n  \n\t Stand \nh\nS\nquit\nstay\nhit me\n\xb7\nhit"
+    assert replies([data]) == ["hit", "stand", "hit", "stand", "quit", None, None, None, "hit"]
+
+
+def test_a_line_may_have_1024_bytes():
+    assert replies([b"hit".ljust(1024) + b"\r\n"]) == ["hit"]
+    assert replies([b"hit\n" + b"hit".ljust(1025)]) == ["hit", "too long"]
+
+
+@given(st.lists(st.sampled_from([b"hit", b"s", b"\n", b"\r\n", b"\xef\xbb\xbf", b" " * 512])))
+def test_replies_read_the_same_whole_and_byte_by_byte(pieces):
+    data = b"".join(pieces)
+    assert replies([data]) == replies([bytes([byte]) for byte in data])
+
+
+def test_control_characters_are_made_harmless():
+    assert harmless(b"\x1b[2J\xb7\x07") == r"\x1b[2J\xb7\x07"
+    assert harmless("Zoë\u202e\n") == r"Zoë\u202e\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_files_decode_however_they_were_saved(encoding):
+    assert decode_file("hit # café".encode(encoding)) == "hit # café"
