@@ -1,0 +1,63 @@
+"""`python -m player NAME`: a built-in player that speaks the protocol on stdin and stdout."""
+
+import os
+import sys
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TextIO
+
+from player.errors import CannotPlay
+from player.loop import speak
+from player.strategies import STRATEGIES
+
+# No argument parser: its import would be a tenth of a whole run.
+_USAGE = f"usage: python -m player {{{','.join(STRATEGIES)},human,MOVES.txt}}"
+
+
+def _keyboard() -> TextIO:
+    """Stdin carries the protocol, so a person types on the dealer's stdin or the terminal."""
+    lent = os.environ.get("SLACKJACK_KEYBOARD_FD")
+    terminal = "CONIN$" if os.name == "nt" else "/dev/tty"
+    try:
+        return open(int(lent) if lent else terminal, errors="replace")
+    except OSError:
+        raise CannotPlay("human needs a terminal to type on; try `slackjack play`") from None
+
+
+def _play(name: str) -> None:
+    lines, write = sys.stdin.buffer, partial(os.write, sys.stdout.fileno())
+    if name in STRATEGIES:
+        speak(STRATEGIES[name], lines, write)
+    elif name == "human":
+        from player.human import Human
+
+        human = Human(_keyboard(), sys.stderr)
+        speak(human.move, lines, write, human.show)
+    elif name.lower().endswith(".txt"):
+        from player.script import scripted
+
+        speak(scripted(Path(name)), lines, write)
+    else:
+        raise CannotPlay(f"there is no player named {name!r}\n{_USAGE}")
+
+
+def main(arguments: list[str]) -> int:
+    if arguments in (["-h"], ["--help"]):
+        print(_USAGE)
+        return 0
+    try:
+        if len(arguments) != 1:
+            raise CannotPlay(_USAGE)
+        with suppress(ConnectionError):  # The dealer has left, which ends a run like `end`.
+            _play(arguments[0])
+    except CannotPlay as error:
+        print(error, file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

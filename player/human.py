@@ -1,0 +1,86 @@
+"""A person as a player: shows the dealer's messages and reads typed moves."""
+
+from collections.abc import Callable
+from typing import TextIO
+
+from rich.console import Console
+from rich.text import Text
+
+from player.loop import track_values
+from player.script import WORDS
+from protocol.cards import SUIT_SYMBOLS, TWENTY_ONE, Card
+from protocol.messages import Deal, Greeting, Message, Reward, Shuffle
+from protocol.replies import MAX_LINE_BYTES
+from protocol.rules import AFTER_SHUFFLE, BUST_REWARD, QUIT, TWENTY_ONE_REWARD, Move, Position
+from protocol.text import count, quote
+
+_WELCOME = (
+    f"Slackjack: a hand pays its sum, {TWENTY_ONE_REWARD} for exactly {TWENTY_ONE}"
+    f" and {BUST_REWARD} above it.\nType hit (h), stand (s) or quit."
+)
+_TYPED: dict[str, Move] = {**WORDS, "q": QUIT, "exit": QUIT}
+
+
+class Human:
+    """You, at the keyboard."""
+
+    def __init__(
+        self, keyboard: TextIO, screen: TextIO, hint: Callable[[Position], str] | None = None
+    ) -> None:
+        self._keyboard = keyboard
+        self._console = Console(file=screen, highlight=False, markup=False, soft_wrap=True)
+        self._echoes = keyboard.isatty() and screen.isatty()
+        self._draws_cards = screen.isatty() and self._console.encoding.startswith("utf")
+        self._hint = hint
+        self._position = AFTER_SHUFFLE
+        self._games = self._total = 0
+
+    def show(self, message: Message) -> None:
+        self._position = track_values(self._position, message)
+        match message:
+            case Greeting():
+                self._console.print(_WELCOME)
+            case Shuffle():
+                self._console.print("\nShuffle: all 52 cards are back in the deck.", style="cyan")
+            case Deal():
+                self._show_hand()
+            case Reward(points):
+                self._show_reward(points)
+
+    def move(self, position: Position) -> Move:
+        if self._hint:
+            self._console.print(f"  {self._hint(position)}", style="dim")
+        while True:
+            self._console.print("hit or stand? ", end="", style="bold")
+            typed = self._keyboard.readline(MAX_LINE_BYTES)
+            if not typed or not self._echoes:
+                self._console.print()
+            if not typed:
+                return QUIT
+            word = typed.removeprefix("\ufeff").strip()
+            if move := _TYPED.get(word.lower()):
+                return move
+            if word:
+                self._console.print(f"{quote(word)} is not a move. Type hit, stand or quit.")
+
+    def _show_hand(self) -> None:
+        hand, total, soft, _ = self._position
+        if len(hand) == 1:
+            self._console.print(f"\nGame {self._games + 1}", style="bold")
+        cards = Text(" " if self._draws_cards else ", ").join(map(self._face, hand))
+        self._console.print(Text.assemble("  ", cards, f"  sum {total}", " (soft)" * soft))
+
+    def _face(self, card: Card) -> Text:
+        if not self._draws_cards:
+            return Text(f"{card.rank} of {card.suit}")
+        ink = "red" if card.suit in ("diamonds", "hearts") else "black"
+        return Text(f" {card.rank}{SUIT_SYMBOLS[card.suit]} ", style=f"{ink} on bright_white")
+
+    def _show_reward(self, points: int) -> None:
+        self._games += 1
+        self._total += points
+        remarks = {BUST_REWARD: ("Bust. ", "red"), TWENTY_ONE_REWARD: ("Twenty-one! ", "green")}
+        average = f"Average {self._total / self._games:.2f} after {count(self._games, 'game')}."
+        self._console.print(
+            Text.assemble("  ", remarks.get(points, ""), f"Reward {points}. {average}")
+        )

@@ -1,0 +1,127 @@
+"""The compiled inner loops of the sweep. They know no rules: those come in as tables.
+
+Every innermost loop runs over the lanes of a block, and is written so that LLVM vectorises it.
+Indexes are unsigned for that reason: Numba checks a signed one for being negative.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Indexes = NDArray[np.uint64]
+Offsets = NDArray[np.int64]
+Counts = NDArray[np.uint8]
+Words = NDArray[np.uint32]
+
+# Compiling is a third of a cold solve. So the kernel allocates nothing and calls no NumPy function,
+# each of which would be compiled too, and only the entry point gets a wrapper for Python.
+_compile = partial(
+    njit, nogil=True, error_model="numpy", fastmath={"contract"}, no_cfunc_wrapper=True
+)
+_inner = _compile(no_cpython_wrapper=True)
+
+
+class Tables(NamedTuple):
+    """The game. `card` runs over the values from ace to ten; `hand` ends with the bust hand."""
+
+    lane_counts: Counts  # [card, lane]: a deck's counts of the values that pick its lane.
+    block_counts: Counts  # [card, block + lead]: its counts of the other values.
+    lead: Indexes  # [lane]
+    blocks_back: Offsets  # [card]: how many blocks back a draw leads,
+    lanes_back: Offsets  # [card]: and how many lanes.
+    after_draw: Indexes  # [live hand, card]: the hand that a draw makes.
+    after_first_card: Indexes  # [card]
+    net_reward: Floats  # [hand]: its reward less the price of a hand.
+    card_values: Floats  # [card]
+    shuffle_below: np.float32  # A deck that sums to less is shuffled.
+
+
+class Work(NamedTuple):
+    """What the kernel writes as it goes. All of it starts as zeros."""
+
+    # The worth of every hand with every deck of the recent blocks, as a flat [slot, hand, lane].
+    # Slot 0 is padding, for draws that have no chance to read harmlessly.
+    ring: Floats
+    rows: Indexes  # [card]: where in the ring a draw from this block leads.
+    chance: Floats  # [card, lane]
+    sizes: Floats  # [lane]: the number of cards in a deck,
+    sums: Floats  # [lane]: and their sum.
+    hit: Floats  # [lane]: the worth of hitting the hand being solved.
+
+
+@_inner
+def _find_chances(tables: Tables, block: np.uint64, work: Work) -> None:
+    chance, sizes, sums = work.chance, work.sizes, work.sums
+    cards, width = chance.shape
+    for lane in range(width):
+        sizes[lane] = sums[lane] = 0
+    for card in range(cards):
+        for lane in range(width):
+            in_block = tables.block_counts[card, block + tables.lead[lane]]
+            chance[card, lane] = tables.lane_counts[card, lane] + in_block
+        value = tables.card_values[card]
+        for lane in range(width):
+            sizes[lane] += chance[card, lane]
+            sums[lane] += chance[card, lane] * value
+    for card in range(cards):
+        for lane in range(width):
+            chance[card, lane] /= sizes[lane] if sizes[lane] > 0 else np.float32(1)
+
+
+@_inner
+def _mean_of_draws(ring: Floats, rows: Indexes, hands: Indexes, p: Floats, out: Floats) -> None:
+    """The mean, over the next card, of the worth of the hand and the deck that it leads to."""
+    width = np.uint64(out.size)
+    a, b = rows[0] + hands[0] * width, rows[1] + hands[1] * width
+    c, d = rows[2] + hands[2] * width, rows[3] + hands[3] * width
+    e, f = rows[4] + hands[4] * width, rows[5] + hands[5] * width
+    g, h = rows[6] + hands[6] * width, rows[7] + hands[7] * width
+    j, k = rows[8] + hands[8] * width, rows[9] + hands[9] * width
+    # Written out, because a loop over the cards here is not vectorised and takes 4 times as long.
+    for i in range(width):
+        out[i] = (
+            (p[0, i] * ring[a + i] + p[1, i] * ring[b + i] + p[2, i] * ring[c + i])
+            + (p[3, i] * ring[d + i] + p[4, i] * ring[e + i] + p[5, i] * ring[f + i])
+            + (p[6, i] * ring[g + i] + p[7, i] * ring[h + i])
+            + (p[8, i] * ring[j + i] + p[9, i] * ring[k + i])
+        )
+
+
+@_compile()
+def solve_blocks(tables: Tables, work: Work, first: int, values: Floats, hits: Words) -> None:
+    """Fill `values` and `hits`, both [block, lane], for the blocks from `first` on."""
+    ring, rows, chance, _, sums, hit = work
+    cards, width = chance.shape
+    bust = tables.net_reward.size - 1
+    slot_size = (bust + 1) * width
+    slots = ring.size // slot_size - 1
+
+    for done in range(values.shape[0]):
+        block = first + done
+        value, word = values[done], hits[done]
+        _find_chances(tables, np.uint64(block), work)
+        for card in range(cards):
+            slot = 1 + (block - tables.blocks_back[card]) % slots
+            rows[card] = slot * slot_size - tables.lanes_back[card]
+        here = (1 + block % slots) * slot_size
+
+        _mean_of_draws(ring, rows, tables.after_first_card, chance, hit)
+        at = np.uint64(here + bust * width)
+        for i in range(np.uint64(width)):
+            value[i] = np.float32(0) if sums[i] < tables.shuffle_below else hit[i]
+            ring[at + i] = tables.net_reward[bust] + value[i]
+            word[i] = 0
+
+        for hand in range(bust):
+            _mean_of_draws(ring, rows, tables.after_draw[hand], chance, hit)
+            at = np.uint64(here + hand * width)
+            net, bit = tables.net_reward[hand], np.uint32(1 << hand)
+            for i in range(np.uint64(width)):
+                stand = net + value[i]
+                better = hit[i] > stand
+                ring[at + i] = hit[i] if better else stand
+                word[i] |= bit if better else np.uint32(0)

@@ -1,0 +1,69 @@
+"""Reading the solved table: the best move in a position, and what each move is worth."""
+
+from mmap import mmap
+from pathlib import Path
+
+from player.solver.layout import AFTER_DRAW, HAND_NUMBER, REWARDS, Layout
+from protocol.cards import VALUES
+from protocol.rules import HIT, STAND, Move, Position
+
+RECORD_BYTES = 8
+
+
+class Solution:
+    """Each deck has a record: its value (float32), and a bit for each hand that should hit."""
+
+    def __init__(
+        self, layout: Layout, records: mmap, average: float, residual: float, path: Path
+    ) -> None:
+        self.average = average
+        """The value of the game: the best long-run average reward."""
+        self.residual = residual
+        self.path = path
+        self._index = layout.index
+        view = memoryview(records)[: layout.size * RECORD_BYTES]
+        self._values = view.cast("f")[::2]
+        self._hits = view.cast("I")[1::2]
+        self._draws = [
+            [
+                (value, layout.strides[value], hand, 1 << hand, REWARDS[hand])
+                for value, hand in zip(VALUES, hands, strict=True)
+            ]
+            for hands in AFTER_DRAW
+        ]
+
+    def best_move(self, position: Position) -> Move:
+        _, total, soft, left = position
+        return HIT if self._hits[self._index(left)] >> HAND_NUMBER[total, soft] & 1 else STAND
+
+    def worth(self, position: Position) -> tuple[float, float]:
+        """What hitting and standing are worth, in points, with best play afterwards.
+
+        Standing is worth its reward. Hitting is worth the hand's expected reward plus the
+        expected change in the value of the deck that it leaves.
+        """
+        _, total, soft, left = position
+        deck, hand = self._index(left), HAND_NUMBER[total, soft]
+        return self._hit(deck, hand, list(left), sum(left), {}) - self._values[deck], REWARDS[hand]
+
+    def _hit(
+        self, deck: int, hand: int, left: list[int], cards: int, known: dict[int, float]
+    ) -> float:
+        """Expected reward plus deck value. The stored best moves prune the search to one policy.
+
+        `known` is keyed by deck alone: within one search, the cards gone decide the hand.
+        """
+        values, hits = self._values, self._hits
+        total = 0.0
+        for value, stride, next_hand, bit, reward in self._draws[hand]:
+            if count := left[value]:
+                next_deck = deck - stride
+                if not hits[next_deck] & bit:
+                    total += count * (reward + values[next_deck])
+                    continue
+                if next_deck not in known:
+                    left[value] = count - 1
+                    known[next_deck] = self._hit(next_deck, next_hand, left, cards - 1, known)
+                    left[value] = count
+                total += count * known[next_deck]
+        return total / cards
