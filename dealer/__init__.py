@@ -1,0 +1,15 @@
+"""The Slackjack dealer. The names exported here are its whole Python API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = ["Position", "Result", "play"]
+
+if TYPE_CHECKING:
+    from dealer.api import Position, Result, play
+else:
+    # Lazy, so that `python -m dealer` can put our packages ahead of a student's protocol.py.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'dealer' has no attribute {name!r}")
+        return getattr(import_module("dealer.api"), name)

@@ -1,0 +1,1 @@
+"""Grading a whole class: workers, saved results, and the ranking."""

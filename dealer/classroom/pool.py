@@ -1,0 +1,81 @@
+"""Long-lived worker processes, one for each thread that asks.
+
+Not concurrent.futures' pool, where one worker's death fails every job, and whose workers start
+with the current folder, perhaps full of students' files, on their import path.
+"""
+
+import os
+import pickle
+import subprocess
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, cast
+
+from dealer import system
+from dealer.classroom.job import Job, unplayed
+from dealer.grading.result import Result
+from dealer.launch.family import Family
+from dealer.launch.programs import our_module
+from dealer.run import Ending
+
+_EXIT_SECONDS = 10
+_WORKER_DIED = Ending("crashed", "the process that dealt this run was killed", blameless=True)
+
+Worker = subprocess.Popen[bytes]
+
+
+class Pool:
+    def __init__(self, temporary: Path) -> None:
+        self._temporary = temporary
+        self._lock = threading.Lock()
+        self._workers: list[Worker] = []
+        self._idle: list[Worker] = []
+        self._family: Family | None = None
+        self._closed = False
+
+    def play(self, job: Job) -> tuple[Result, Ending]:
+        """Blocks until the job is done. Any number of threads may call it."""
+        with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError, ValueError):
+            worker = self._take()
+            stdin, stdout = cast(IO[bytes], worker.stdin), cast(IO[bytes], worker.stdout)
+            pickle.dump(job, stdin)
+            stdin.flush()
+            outcome: tuple[Result, Ending] = pickle.load(stdout)
+            self._idle.append(worker)
+            return outcome
+        return unplayed(job.entry.as_posix(), job.settings, _WORKER_DIED), _WORKER_DIED
+
+    def close(self) -> None:
+        """Stop the workers, mid-job if need be, and whatever a dead one left running."""
+        with self._lock:
+            self._closed = True
+        for worker in self._workers:
+            with suppress(OSError):
+                cast(IO[bytes], worker.stdin).close()
+        for worker in self._workers:
+            with suppress(subprocess.TimeoutExpired):
+                worker.wait(_EXIT_SECONDS)
+        if self._family:
+            self._family.kill()
+
+    def _take(self) -> Worker:
+        with self._lock:
+            if self._closed:
+                raise EOFError
+            while self._idle:
+                if (worker := self._idle.pop()).poll() is None:
+                    return worker
+            system.adopt_orphans()
+            command = our_module("dealer.classroom.worker")
+            worker = subprocess.Popen(
+                command.argv,
+                cwd=command.cwd,
+                env={**os.environ, **command.env, "TMPDIR": str(self._temporary)},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                start_new_session=True,  # Ctrl-C is for us to pass on.
+            )
+            self._workers.append(worker)
+            self._family = self._family or Family(worker.pid)
+            return worker

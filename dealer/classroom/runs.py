@@ -1,0 +1,76 @@
+"""Get a result for every submission: a saved one if it still holds, else by playing."""
+
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from dealer.classroom.job import Job, unplayed
+from dealer.classroom.pool import Pool
+from dealer.classroom.settings import Settings
+from dealer.classroom.store import Store, fingerprint_of
+from dealer.errors import PlayerFault
+from dealer.grading.result import Result
+from dealer.match import not_started
+from dealer.submissions.entry import find_entry
+from dealer.submissions.roster import Submission
+from dealer.submissions.staging import stage
+
+
+class ClassRuns:
+    def __init__(
+        self, store: Store, settings: Settings, entries: Sequence[str], secrets: Sequence[Path]
+    ) -> None:
+        self.results: dict[str, Result] = {}
+        """By the submissions' keys. It fills as they end."""
+        self.reused: set[str] = set()
+        self._store = store
+        self._settings = settings
+        self._entries = entries
+        self._secrets = tuple(path.resolve() for path in secrets)
+
+    def play(self, submissions: Sequence[Submission], jobs: int) -> None:
+        with tempfile.TemporaryDirectory(prefix="slackjack-", ignore_cleanup_errors=True) as name:
+            temporary = Path(name).resolve()
+            pool, threads = Pool(temporary), ThreadPoolExecutor(jobs)
+            settle = partial(self._settle, pool=pool, temporary=temporary)
+            try:
+                list(threads.map(partial(settle, alone=False), submissions))
+                # A time-out may have been the fault of a busy machine.
+                for submission in submissions:
+                    if submission.key not in self.results:
+                        threads.submit(settle, submission, alone=True).result()
+            finally:
+                threads.shutdown(wait=False, cancel_futures=True)
+                pool.close()
+                threads.shutdown()
+
+    def _settle(self, submission: Submission, *, pool: Pool, temporary: Path, alone: bool) -> None:
+        key, settings = submission.key, self._settings
+        with tempfile.TemporaryDirectory(dir=temporary) as name:
+            folder = Path(name, "files")
+            try:
+                stage(submission.items, folder)
+                entry = find_entry(folder, self._entries)
+            except PlayerFault as fault:
+                self._record(submission, unplayed(submission.name, settings, not_started(fault)))
+                return
+            fingerprint = fingerprint_of(folder, entry)
+            if saved := self._store.load(key, fingerprint, settings):
+                self.reused.add(key)
+                self._record(submission, saved)
+                return
+            result, ending = pool.play(Job(folder, entry, settings, (*self._secrets, temporary)))
+        if result.status == "timeout" and not alone:
+            return
+        if not ending.blameless:
+            hit = {ending.limit: settings.limit(ending.limit)} if ending.limit else {}
+            self._store.save(key, fingerprint, result, hit)
+        self._record(submission, result)
+
+    def _record(self, submission: Submission, result: Result) -> None:
+        self.results[submission.key] = replace(
+            result, warnings=(*result.warnings, *submission.notes)
+        )

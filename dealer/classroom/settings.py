@@ -1,0 +1,47 @@
+"""What decides how a class's runs turn out, and which changes an output folder allows."""
+
+from dataclasses import dataclass, fields
+from math import inf
+
+from dealer.errors import Limit
+from dealer.launch.guard import MB
+
+LIMITS: tuple[Limit, ...] = ("timeout", "time_limit", "memory")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """Each field is named after its option. A limit of None is no limit."""
+
+    seed: str
+    games: int
+    python: str | None
+    sandbox: bool
+    timeout: float | None
+    time_limit: float | None
+    memory: int | None
+
+    def limit(self, name: Limit) -> float:
+        return getattr(self, name) or inf
+
+    def conflicts_with(self, earlier: "Settings") -> list[str]:
+        """The options of `earlier` that these go against. A limit may be raised."""
+        return [
+            earlier._as_option(field.name)
+            for field in fields(self)
+            if getattr(self, field.name) != getattr(earlier, field.name)
+            and not any(field.name == n and self.limit(n) > earlier.limit(n) for n in LIMITS)
+        ]
+
+    def _as_option(self, name: str) -> str:
+        value = getattr(self, name)
+        match name:
+            case "seed":
+                return "another seed (leave --seed out to keep it)"
+            case "python":
+                return f"--python {value}" if value else "no --python"
+            case "sandbox":
+                return f"--sandbox {'on' if value else 'off'}"
+            case "memory":
+                return f"--memory {value // MB}M" if value else "--memory 0"
+        return f"--{name.replace('_', '-')} {value or 0:.12g}"

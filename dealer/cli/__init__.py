@@ -1,0 +1,68 @@
+"""The `slackjack` command. Each subcommand's module is imported only when it is used."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any, cast
+
+import click
+
+from dealer import system
+from dealer.errors import InputError
+from player.errors import CannotPlay
+from protocol.text import harmless
+
+_MODULES = {
+    "play": "play",
+    "new": "starting",
+    "players": "starting",
+    "grade": "grade",
+    "solve": "solve",
+    "serve": "network",
+    "connect": "network",
+    "class": "classroom",
+    "autograder": "autograder",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        module = import_module(f"dealer.cli.{_MODULES[cmd_name]}")
+        return cast(click.Command, getattr(module, f"{cmd_name}_command"))
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("Interrupted.", err=True)
+            ctx.exit(130)
+        except BrokenPipeError:
+            raise  # click ends quietly.
+        except (InputError, CannotPlay, OSError) as error:
+            click.echo(f"Error: {harmless(str(error))}", err=True)
+            ctx.exit(2)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="slackjack")
+def slackjack() -> None:
+    """A solitaire Blackjack lab: play it, write a player for it, grade a class on it.
+
+    Exit codes: 0 done, 1 the player failed, 2 bad usage or input, 130 interrupted.
+    """
+
+
+def main(arguments: list[str] | None = None) -> None:
+    for stream in sys.stdin, sys.stdout:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    system.interrupt_on_signals()
+    slackjack(arguments, prog_name="slackjack")

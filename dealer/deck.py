@@ -1,0 +1,28 @@
+"""Fair shuffles. Shuffle k depends on the seed and k alone, on every platform."""
+
+import hmac
+import os
+
+from protocol.cards import DECK, Card
+
+
+def secret_seed() -> str:
+    """128 bits that no player can guess."""
+    return os.urandom(16).hex()
+
+
+def shuffled_deck(seed: str, number: int) -> list[Card]:
+    """The cards of a seed's shuffle `number` (the first is 1), in the order they are dealt.
+
+    A keyed hash rather than `random`, whose state a player could rebuild from the cards. Its 512
+    bits are read as digits in bases 52, 51, ... 1. As 52! is below 2**226, the bias is below
+    2**-286.
+    """
+    key = seed.encode("utf-8", "surrogatepass")
+    digits = int.from_bytes(hmac.digest(key, b"shuffle %d" % number, "sha512"), "big")
+    unpicked = list(DECK)
+    deck = []
+    for base in range(len(DECK), 0, -1):
+        digits, pick = divmod(digits, base)
+        deck.append(unpicked.pop(pick))
+    return deck

@@ -1,0 +1,1 @@
+"""From games to figures: averages, intervals, grades and the review of moves."""

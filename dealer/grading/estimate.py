@@ -1,0 +1,61 @@
+"""A mean per game and its error, with shuffles as the samples.
+
+Hands from one deck are not independent, but shuffles are. They hold different numbers of games,
+so the mean is a ratio of two sums and its error is that of a ratio estimator.
+"""
+
+from math import sqrt
+
+Interval = tuple[float, float]
+
+MIN_SHUFFLES = 30
+_Z = 1.959964  # The normal distribution's 97.5% point.
+
+
+class PerGame:
+    """Some amount per game, in constant memory."""
+
+    def __init__(self) -> None:
+        self.total: float = 0
+        self.games = 0
+        # The two above as they stood at the last shuffle, and sums over the shuffles before it.
+        self._total_before: float = 0
+        self._games_before = 0
+        self._closed = (0, 0.0, 0.0, 0.0)
+
+    def add_game(self, amount: float) -> None:
+        self.total += amount
+        self.games += 1
+
+    def add_shuffle(self) -> None:
+        self._closed = self._sums()
+        self._total_before, self._games_before = self.total, self.games
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.games
+
+    def standard_error(self) -> float | None:
+        """None when there are too few shuffles to trust one."""
+        shuffles, amount_squares, products, game_squares = self._sums()
+        if shuffles < MIN_SHUFFLES:
+            return None
+        residuals = amount_squares - 2 * self.mean * products + self.mean**2 * game_squares
+        return sqrt(max(residuals, 0) * shuffles / (shuffles - 1)) / self.games
+
+    def interval(self) -> Interval | None:
+        """The 95% interval of the mean."""
+        error = self.standard_error()
+        if error is None:
+            return None
+        # Student's t to first order in 1/n, which is within 0.2% from 30 samples on.
+        t = _Z + (_Z**3 + _Z) / (4 * (self._sums()[0] - 1))
+        return self.mean - t * error, self.mean + t * error
+
+    def _sums(self) -> tuple[int, float, float, float]:
+        """Count, and sums of amount², amount * games and games², with the shuffle in play."""
+        amount, games = self.total - self._total_before, self.games - self._games_before
+        if not games:
+            return self._closed
+        n, aa, ag, gg = self._closed
+        return n + 1, aa + amount * amount, ag + amount * games, gg + games * games

@@ -1,0 +1,35 @@
+"""How a score becomes a grade, and a place a bonus."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
+
+Measure = Literal["average", "skill"]
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """The defaults are the lab's."""
+
+    scale: tuple[tuple[float, float], ...] = ((16, 80), (18, 100))
+    """Two or more (score, grade) marks, by rising score."""
+    min_grade: float = 0
+    grade_by: Measure = "average"
+    rank_by: Measure = "average"
+    bonuses: tuple[float, ...] = (100, 80, 60, 40, 20)
+
+    def grade(self, score: float) -> float:
+        """Linear between the marks, capped at the last, and continued below the first."""
+        grade = self.scale[-1][1]
+        for (low, low_grade), (high, high_grade) in pairwise(self.scale):
+            if score < high:
+                grade = low_grade + (score - low) * (high_grade - low_grade) / (high - low)
+                break
+        return round(float(max(grade, self.min_grade)), 6)
+
+    def bonus(self, rank: int, tied: int) -> float:
+        """What each of `tied` players at `rank` gets: a share of the places they cover."""
+        return sum(self.bonuses[rank - 1 : rank - 1 + tied]) / tied
+
+
+LAB = Scheme()

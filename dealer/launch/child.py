@@ -1,0 +1,119 @@
+"""A child process with pipes, which leaves nothing running once it is stopped."""
+
+import signal
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from subprocess import PIPE
+from typing import IO, Any, cast
+
+from dealer import system
+from dealer.errors import PlayerFault
+from dealer.launch.guard import Caps, Guard
+from dealer.launch.stderr import Drain
+from protocol.text import quote
+
+_SCRIPT_ADVICE = "A script needs a first line like #!/bin/sh, with Unix line ends."
+
+
+class Child:
+    """`options` go to Popen.
+
+    A child `at_terminal` shares our process group and stderr. One that is `wrapped` runs the real
+    program and reports its death by signal n as exit code 128 + n.
+    """
+
+    def __init__(
+        self,
+        argv: Sequence[str],
+        *,
+        show_stderr: bool = False,
+        at_terminal: bool = False,
+        caps: Caps | None = None,
+        wrapped: bool = False,
+        **options: Any,
+    ) -> None:
+        self._own_group = not at_terminal
+        self._wrapped = wrapped
+        self._stopped = False
+        options = {"stdin": PIPE, "stdout": PIPE, "stderr": None if at_terminal else PIPE} | options
+        system.adopt_orphans()
+        try:
+            self._process = subprocess.Popen(
+                argv, bufsize=0, start_new_session=self._own_group, **options
+            )
+        except OSError as error:
+            cause = f"cannot start {quote(argv[0])}: {error.strerror}"
+            advice = "" if isinstance(error, PermissionError) else _SCRIPT_ADVICE
+            raise PlayerFault("not_started", cause, advice) from None
+        self.stdin = cast(IO[bytes], self._process.stdin)
+        self.stdout = cast(IO[bytes], self._process.stdout)
+        try:
+            stderr = cast(IO[bytes] | None, self._process.stderr)
+            self._drain = Drain(stderr, echo=show_stderr) if stderr else None
+            # Imported here so that psutil loads while the child starts up.
+            from dealer.launch.family import Family
+
+            self._family = Family(self._process.pid)
+            self._guard = Guard(self._family, caps, self._kill) if caps else None
+        except BaseException:
+            self._kill()
+            raise
+
+    def __enter__(self) -> "Child":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def has_exited(self) -> bool:
+        return self._process.poll() is not None
+
+    def wait(self, seconds: float) -> bool:
+        """Whether the child exited in time."""
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(seconds)
+        return self.has_exited()
+
+    @property
+    def exit_code(self) -> int:
+        """Negative for death by a signal."""
+        code = self._process.returncode
+        return 128 - code if self._wrapped and 128 < code < 128 + signal.NSIG else code
+
+    def describe_exit(self) -> str:
+        if self.exit_code >= 0:
+            return f"exited with code {self.exit_code}"
+        with suppress(ValueError):
+            return f"was killed by signal {signal.Signals(-self.exit_code).name}"
+        return f"was killed by signal {-self.exit_code}"
+
+    def last_errors(self) -> str:
+        """The end of its stderr, made harmless."""
+        return self._drain.last_lines() if self._drain else ""
+
+    def check_caps(self) -> None:
+        """Raise PlayerFault if it has broken a cap, or died of one."""
+        if self._guard:
+            self._guard.check(self.last_errors() if self.has_exited() and self.exit_code else "")
+
+    def stop(self) -> None:
+        if self._stopped:
+            return
+        self._kill()
+        if self._guard:
+            self._guard.stop()
+        self._family.kill()
+        self._process.wait()
+        self._family.bury()
+        self.stdin.close()
+        if self.stdout:
+            self.stdout.close()
+        if self._drain:
+            self._drain.finish()
+        self._stopped = True
+
+    def _kill(self) -> None:
+        if self._own_group:
+            system.kill_group(self._process.pid)
+        self._process.kill()

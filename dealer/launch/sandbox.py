@@ -1,0 +1,116 @@
+"""Bubblewrap: no network, no other process, and of the disk only what a program needs to run."""
+
+import os
+import re
+import shutil
+import subprocess
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from dealer.home import PACKAGES, ROOT
+from dealer.launch.guard import MAX_THREADS
+from dealer.launch.interpreters import Python, needed_by
+from player.solver.cache import cache_folder
+from protocol.text import harmless
+
+_ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
+_SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "etc/alternatives", "etc/ld.so.cache")
+_SYSTEM_PATTERNS = ("etc/java*", "etc/ssl/openssl.cnf", "etc/localtime")
+
+
+def why_unavailable() -> str | None:
+    """None if a sandbox can be started here."""
+    if not (bwrap := shutil.which("bwrap")):
+        return "bubblewrap (bwrap, Linux only) is not installed"
+    argv = [bwrap, *_ISOLATION, *_mounts(_system(), ())[0], "--proc", "/proc", "--dev", "/dev"]
+    try:
+        trial = subprocess.run([*argv, "/bin/sh", "-c", ":"], capture_output=True, timeout=30)
+    except (OSError, subprocess.TimeoutExpired) as error:
+        return f"bubblewrap does not start ({error})"
+    if trial.returncode:
+        return f"bubblewrap does not work here ({harmless(trial.stderr.strip())})"
+    return None
+
+
+def wrap(
+    argv: Sequence[str],
+    scratch: Path,
+    temporary: Path,
+    cwd: Path,
+    python: Python,
+    secrets: Iterable[Path],
+) -> list[str]:
+    """The command that runs `argv` with only `scratch`, which holds `temporary`, to write in."""
+    program = Path(argv[0])
+    visible = _system() | (set() if program.is_relative_to(scratch) else needed_by(program, python))
+    mounts, seals = _mounts(visible, {*secrets, *_ours(python), Path(os.path.expanduser("~"))})
+    return [
+        shutil.which("bwrap") or "bwrap",
+        *_ISOLATION,
+        *("--proc", "/proc", "--dev", "/dev"),
+        *("--bind", str(temporary), "/tmp", "--bind", str(temporary), "/dev/shm"),
+        *mounts,
+        *("--bind", str(scratch), str(scratch)),
+        *seals,
+        *("--remount-ro", "/dev", "--remount-ro", "/"),
+        *("--chdir", str(cwd), "--"),
+        *_thread_limit(),
+        *argv,
+    ]
+
+
+def _system() -> set[Path]:
+    root = Path("/")
+    return {path for name in (*_SYSTEM, *_SYSTEM_PATTERNS) for path in root.glob(name)}
+
+
+def _ours(python: Python) -> list[Path]:
+    """The solver's table, and every copy of our packages, which hold the lab's answers."""
+    places = [ROOT / package for package in PACKAGES]
+    if (ROOT / "setup.cfg").exists():
+        places.append(ROOT)  # A checkout, whose tests and history hold the answers too.
+    for folder in python.import_path:
+        if any(folder.glob("slackjack-*.dist-info")):
+            places += [folder / package for package in PACKAGES]
+    return [cache_folder(), *places]
+
+
+def _mounts(visible: set[Path], secrets: Iterable[Path]) -> tuple[list[str], list[str]]:
+    """Arguments to show `visible` and cover the secrets in it, and others to seal the covers.
+
+    Outer paths are mounted first, so that an interpreter inside a covered folder shows again.
+    """
+    real_secrets = {secret.resolve() for secret in secrets if secret.exists()}
+    mounts: dict[Path, Path | None] = {}  # Where: what to show there, or None for a cover.
+    for path in sorted(visible, key=lambda path: len(path.parts)):
+        if not path.exists() or _shows(mounts, path):
+            continue
+        mounts[path] = real = path.resolve()
+        for secret in sorted(real_secrets, key=lambda path: len(path.parts)):
+            if secret != real and secret.is_relative_to(real):
+                place = path / secret.relative_to(real)
+                if _shows(mounts, place):
+                    mounts[place] = None
+    arguments: list[str] = []
+    seals: list[str] = []
+    for path in sorted(mounts, key=lambda path: len(path.parts)):
+        if mounts[path] is None and path.is_dir():
+            arguments += "--tmpfs", str(path)
+            seals += "--remount-ro", str(path)
+        elif mounts[path] and path.is_symlink() and path.is_file():
+            arguments += "--symlink", str(mounts[path]), str(path)
+        else:
+            arguments += "--ro-bind", str(mounts[path] or os.devnull), str(path)
+    return arguments, seals
+
+
+def _shows(mounts: dict[Path, Path | None], path: Path) -> bool:
+    nearest = next((parent for parent in (path, *path.parents) if parent in mounts), None)
+    return nearest is not None and mounts[nearest] is not None
+
+
+def _thread_limit() -> list[str]:
+    """The kernel's own cap. Before Linux 5.14 it would count the user's threads outside too."""
+    release = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
+    prlimit = shutil.which("prlimit", path="/usr/bin:/bin")
+    return [prlimit, f"--nproc={MAX_THREADS}", "--"] if prlimit and release >= (5, 14) else []

@@ -1,0 +1,39 @@
+"""Drain a child's stderr so that it never blocks, and keep the end of it."""
+
+import codecs
+import sys
+import threading
+from contextlib import suppress
+from typing import IO
+
+from protocol.text import harmless, shorten
+
+_KEPT_BYTES = 4096
+_KEPT_LINES = 15
+_WIDTH = 300
+
+
+class Drain:
+    def __init__(self, stream: IO[bytes], *, echo: bool) -> None:
+        self._tail = b""
+        self._thread = threading.Thread(target=self._drain, args=(stream, echo), daemon=True)
+        self._thread.start()
+
+    def last_lines(self) -> str:
+        self.finish()
+        lines = self._tail.strip().splitlines()[-_KEPT_LINES:]
+        return "\n".join(shorten(harmless(line, keep="\t"), _WIDTH) for line in lines)
+
+    def finish(self) -> None:
+        """Wait for what the child wrote before it died."""
+        self._thread.join(1)
+
+    def _drain(self, stream: IO[bytes], echo: bool) -> None:
+        decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
+        with stream:
+            while data := stream.read(65536):
+                self._tail = (self._tail + data)[-_KEPT_BYTES:]
+                if echo:
+                    text = decoder.decode(data).replace("\r\n", "\n")
+                    with suppress(OSError):
+                        print(harmless(text, keep="\n\t"), end="", file=sys.stderr, flush=True)

@@ -1,0 +1,1 @@
+"""Views of results as text, JSON, CSV and HTML. They format, and compute nothing."""

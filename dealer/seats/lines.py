@@ -1,0 +1,144 @@
+"""A seat for a player that speaks the protocol's lines, on any channel."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from math import inf
+from textwrap import indent
+from time import monotonic, sleep
+
+from dealer.errors import PlayerFault
+from dealer.run import Seat
+from dealer.seats.channel import Channel, Late
+from dealer.seats.limits import START_SECONDS, TimeLimits
+from dealer.seats.transcript import Transcript
+from protocol.messages import Message
+from protocol.replies import MAX_LINE_BYTES, Lines, LineTooLong, parse_reply
+from protocol.rules import Move
+from protocol.text import quote
+
+_PARTING_SECONDS = 1
+_FLOOD_BYTES_PER_SECOND = 1e6
+_USE_STDERR = "Only moves belong on stdout: print debug output to stderr."
+
+
+class LineSeat(Seat):
+    def __init__(self, channel: Channel, limits: TimeLimits, transcript: Transcript) -> None:
+        self._channel = channel
+        self._limits = limits
+        self._transcript = transcript
+        self._lines = Lines()
+        self._started = False
+        self._patience = limits.timeout + START_SECONDS
+        self._closing_time = inf
+        self._last_lines: list[str] = []
+        self._surplus = False
+
+    def ask(self, messages: Sequence[Message]) -> Move:
+        data = b"".join([message.line for message in messages])
+        now = monotonic()
+        deadline = min(now + self._patience, self._closing_time)
+        if now > deadline:
+            raise self._too_slow()
+        try:
+            self._channel.send(data, deadline)
+        except Late:
+            raise self._timed_out(deadline, stopped_reading=True) from None
+        finally:
+            self._transcript.add(">", data)
+        line = self._next_line(deadline)
+        self._transcript.add("<", line)
+        move = parse_reply(line)
+        if move is None:
+            cause = f"the player replied {quote(line)}, which is not hit or stand"
+            raise PlayerFault("invalid", cause, _USE_STDERR)
+        if not self._started:
+            self._start_clock()
+        return move
+
+    def dismiss(self, messages: Sequence[Message]) -> None:
+        self._last_lines = self._transcript.last_lines()
+        data = b"".join(message.line for message in messages)
+        self._transcript.add(">", data)
+        deadline = monotonic() + _PARTING_SECONDS
+        with suppress(Late):
+            self._channel.send(data, deadline)
+        looking = self._look_for_surplus()
+        for chunk in self._channel.hang_up(deadline):
+            if looking:
+                self._lines.feed(chunk)
+                looking = self._look_for_surplus()
+            _slow_a_flood(chunk)
+
+    def evidence(self) -> str:
+        lines = indent("\n".join(self._last_lines), "  ")
+        return lines and f"Last lines (> dealer, < player):\n{lines}"
+
+    def warnings(self) -> tuple[str, ...]:
+        warning = (
+            "the player sent more moves than it was asked for, so it is probably out of step:"
+            ' reply once to each "hit or stand?" and to nothing else'
+        )
+        return (warning,) if self._surplus else ()
+
+    def _start_clock(self) -> None:
+        self._started = True
+        self._patience = self._limits.timeout
+        self._closing_time = monotonic() + self._limits.time_limit
+
+    def _next_line(self, deadline: float) -> bytes:
+        try:
+            line = self._lines.pop()
+            while line is None:
+                chunk = self._channel.receive(deadline)
+                self._lines.feed(chunk)
+                line = self._lines.pop()
+                if line is None:
+                    if not chunk:
+                        raise self._left_early()
+                    _slow_a_flood(chunk)
+        except Late:
+            raise self._timed_out(deadline, stopped_reading=False) from None
+        except LineTooLong as error:
+            self._transcript.add("<", error.start)
+            cause = f"the player sent a line of over {MAX_LINE_BYTES:,} bytes: {quote(error.start)}"
+            raise PlayerFault("invalid", cause, _USE_STDERR) from None
+        return line
+
+    def _look_for_surplus(self) -> bool:
+        """Note a move among the lines left over. True while it is worth reading on."""
+        try:
+            while not self._surplus and (line := self._lines.pop()):
+                self._surplus = parse_reply(line) is not None
+        except LineTooLong:
+            return False
+        return not self._surplus
+
+    def _left_early(self) -> PlayerFault:
+        return PlayerFault("crashed", "the player hung up while a reply was needed")
+
+    def _too_slow(self) -> PlayerFault:
+        cause = f"the run passed its time limit of {self._limits.time_limit:g} s"
+        return PlayerFault("timeout", cause, "--time-limit raises it.", "time_limit")
+
+    def _timed_out(self, deadline: float, *, stopped_reading: bool) -> PlayerFault:
+        if deadline == self._closing_time:
+            return self._too_slow()
+        cause = f"no reply within {self._patience:g} s"
+        if stopped_reading:
+            cause = f"the player stopped reading its input for {self._patience:g} s"
+            advice = 'Read every line, and reply only to "hit or stand?".'
+        elif self._lines.unfinished.strip():
+            advice = f"It sent {quote(self._lines.unfinished)} but no line break after it."
+        elif self._channel.unread():
+            cause += "; the player is not reading its input"
+            advice = "Read each line as it comes, and flush the output after each reply."
+        else:
+            advice = "Does it flush its output after each reply? Blank lines are not replies."
+        advice += "\n--timeout raises the limit, and 0 turns it off."
+        return PlayerFault("timeout", cause, advice, "timeout")
+
+
+def _slow_a_flood(useless: bytes) -> None:
+    """Skipping junk holds the interpreter lock, which the other players on a server need."""
+    if len(useless) > MAX_LINE_BYTES:
+        sleep(len(useless) / _FLOOD_BYTES_PER_SECOND)

@@ -1,0 +1,120 @@
+"""A table across a socket, whose tally is rebuilt from the lines it sends."""
+
+import socket
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from time import monotonic
+from typing import get_args
+
+from dealer.errors import InputError, PlayerFault, Status
+from dealer.grading.tally import Tally
+from dealer.seats.channel import Channel, Late, SocketChannel
+from dealer.seats.server import show_address, why_not
+from protocol.messages import (
+    GREETING,
+    QUESTION,
+    SHUFFLE,
+    End,
+    Error,
+    Message,
+    Reward,
+    parse_message,
+)
+from protocol.replies import Lines, LineTooLong
+from protocol.rules import QUIT, Move
+from protocol.text import harmless, quote
+
+_CONNECT_SECONDS = 10
+_DEALER_SECONDS = 30
+_MAX_LINES_PER_TURN = 1000
+
+
+class RemoteTable(ExitStack):
+    """It connects at `start`, so that no dealer waits while the player is compiled."""
+
+    _channel: Channel
+
+    def __init__(self, host: str, port: int) -> None:
+        super().__init__()
+        self.tally = Tally()
+        self.over = False
+        self._endpoint = host, port
+        self._address = show_address(host, port)
+        self._lines = Lines()
+
+    def start(self) -> Sequence[Message]:
+        self._connect()
+        try:
+            first = self._next(monotonic() + _DEALER_SECONDS)
+        except PlayerFault as fault:
+            raise InputError(f"{self._address} is not a Slackjack dealer: {fault.cause}") from None
+        if first != GREETING:
+            raise InputError(
+                f'{self._address} does not speak "{GREETING}": it said {quote(str(first))}'
+            )
+        return [first, *self._turn()]
+
+    def play(self, move: Move) -> Sequence[Message]:
+        with suppress(Late):  # Then no lines will come either, which `_turn` reports.
+            self._channel.send(f"{move}\n".encode(), monotonic() + _DEALER_SECONDS)
+        return self._turn()
+
+    def _connect(self) -> None:
+        try:
+            connection = socket.create_connection(self._endpoint, _CONNECT_SECONDS)
+        except (OSError, UnicodeError) as error:
+            raise InputError(
+                f"cannot connect to {self._address}: {why_not(error)}"
+                " (is `slackjack serve` running there?)"
+            ) from None
+        self._channel = SocketChannel(self.enter_context(connection))
+        self.callback(self._leave)
+
+    def _leave(self) -> None:
+        if not self.over:
+            with suppress(Late):
+                self._channel.send(f"{QUIT}\n".encode(), monotonic())
+
+    def _turn(self) -> list[Message]:
+        deadline = monotonic() + _DEALER_SECONDS
+        messages = []
+        for _ in range(_MAX_LINES_PER_TURN):
+            message = self._next(deadline)
+            messages.append(message)
+            if message is QUESTION:
+                return messages
+            if type(message) is Reward:
+                self.tally.add_game(message.points)
+            elif message is SHUFFLE:
+                self.tally.add_shuffle()
+            elif type(message) is End:
+                if message != End(self.tally.games, self.tally.total):
+                    raise PlayerFault("invalid", f'the dealer\'s "{message}" does not add up')
+                self.over = True
+                return messages
+            elif type(message) is Error:
+                raise _fault(message.text)
+        raise PlayerFault("invalid", "the dealer sends lines without end and asks nothing")
+
+    def _next(self, deadline: float) -> Message:
+        try:
+            while (line := self._lines.pop()) is None:
+                chunk = self._channel.receive(deadline)
+                if not chunk and not self._lines.unfinished:
+                    raise PlayerFault("crashed", "the dealer closed the connection")
+                self._lines.feed(chunk)
+        except Late:
+            raise PlayerFault("timeout", f"the dealer was silent for {_DEALER_SECONDS} s") from None
+        except LineTooLong:
+            raise PlayerFault("invalid", "the dealer sent an overlong line") from None
+        return parse_message(line + b"\n")
+
+
+def _fault(text: str) -> PlayerFault:
+    """Our dealers start an error's text with the status; others need not."""
+    word, _, rest = harmless(text).partition(": ")
+    statuses: tuple[Status, ...] = get_args(Status)
+    for status in statuses:
+        if status == word != "ok":
+            return PlayerFault(status, f"the dealer stopped the run: {rest or word}")
+    return PlayerFault("crashed", f"the dealer stopped the run: {harmless(text)}")

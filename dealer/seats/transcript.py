@@ -1,0 +1,29 @@
+"""The lines exchanged with a player: the last few in memory, and all of them in a log."""
+
+from collections import deque
+from typing import TextIO
+
+from protocol.text import harmless, shorten
+
+_LAST_LINES = 8
+_WIDTH = 100
+
+
+class Transcript:
+    def __init__(self, log: TextIO | None = None) -> None:
+        self._log = log
+        self._recent: deque[tuple[str, bytes]] = deque(maxlen=_LAST_LINES)
+
+    def add(self, direction: str, lines: bytes) -> None:
+        """Record lines from the dealer (`>`) or from the player (`<`)."""
+        self._recent.append((direction, lines))
+        if self._log:
+            self._log.writelines(f"{line}\n" for line in _marked(direction, lines))
+
+    def last_lines(self) -> list[str]:
+        lines = [line for entry in self._recent for line in _marked(*entry)]
+        return [shorten(line, _WIDTH) for line in lines[-_LAST_LINES:]]
+
+
+def _marked(direction: str, lines: bytes) -> list[str]:
+    return [f"{direction} {harmless(line)}" for line in lines.removesuffix(b"\n").split(b"\n")]

@@ -1,0 +1,1 @@
+"""Students' files: whose they are, a safe copy of them, and which one to start."""

@@ -1,0 +1,33 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from player.solver.cache import solved
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.support")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def environment(tmp_path_factory):
+    """One cache for the whole run, so the full deck is solved once and the user's is untouched."""
+    base = tmp_path_factory.getbasetemp()
+    shared = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SLACKJACK_CACHE", str(shared / "cache"))
+        for name in "PYTHONUNBUFFERED", "FORCE_COLOR", "NO_COLOR", "JAVA_TOOL_OPTIONS":
+            patch.delenv(name, raising=False)
+        patch.setenv("TERM", "xterm")
+        yield
+
+
+@pytest.fixture(autouse=True)
+def in_a_fresh_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def solution(environment):
+    return solved()

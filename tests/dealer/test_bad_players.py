@@ -1,0 +1,181 @@
+"""No traceback, no hang and no process left behind, whatever the player or the user does."""
+
+import json
+import os
+import signal
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import (
+    background,
+    eventually,
+    grade,
+    needs_java,
+    needs_linux,
+    program,
+    running,
+    slackjack,
+    write,
+)
+
+
+def at_third_question(action):
+    return program(f"if asked == 3: {action}\nprint('stand')")
+
+
+@pytest.mark.parametrize(
+    "source, status, said",
+    [
+        (at_third_question("print('debug 17')"), "invalid", ["game 3", '"debug 17"', "stderr"]),
+        (at_third_question("print('banana'); 1 / 0"), "invalid", ['"banana"', "ZeroDivisionError"]),
+        (at_third_question("os.write(1, b'\\xb7\\n')"), "invalid", [r'"\xb7"']),
+        (at_third_question("print('\\x1b[2J')"), "invalid", [r"< \x1b[2J"]),
+        ("while True: print('x' * 999, end='')", "invalid", ["over 1,024 bytes"]),
+        (at_third_question("time.sleep(99)"), "timeout", ["game 3", "within 1 s", "flush"]),
+        (at_third_question("print('hit', end=''); continue"), "timeout", ["no line break"]),
+        (at_third_question("[print() for _ in iter(int, 1)]"), "timeout", ["Blank lines"]),
+        ("while True: print('stand')", "timeout", ["stopped reading"]),
+        ("", "crashed", ["game 1", "exited with code 0"]),
+        ("def (", "crashed", ["code 1", "SyntaxError"]),
+        (at_third_question("sys.exit('\\x07oh')"), "crashed", ["game 3", "< stand", r"\x07oh"]),
+        (at_third_question("os.kill(os.getpid(), 11)"), "crashed", ["SIGSEGV"]),
+        (at_third_question("os.close(1); time.sleep(99)"), "crashed", ["closed its output"]),
+        (
+            at_third_question("subprocess.Popen(['sleep', '99']); os._exit(4)"),
+            "crashed",
+            ["code 4"],
+        ),
+        (at_third_question("print('quit')"), "quit", ["game 3"]),
+    ],
+    ids=lambda value: value[0] if isinstance(value, list) else "",
+)
+def test_a_failure_names_its_cause(source, status, said, tmp_path):
+    result = grade(write("p.py", source), "--timeout", 1, games=10_000, code=1)
+    assert (result["status"], result["grade"]) == (status, None)
+    for words in said:
+        assert words in result["error"]
+    assert len(result["error"]) < 2000
+    assert result["error"].replace("\n", "").isprintable()
+    assert not running(tmp_path)
+
+
+@needs_linux
+def test_players_that_never_give_a_first_reply():
+    """Run side by side, as each has 30 seconds more for it."""
+    sources = {
+        "flush its output": program("print('stand')"),
+        "not reading its input": "import time; time.sleep(99)",
+        "no reply within 30.1 s": "while True: print('\\n' * 9999)",
+    }
+    runs = {
+        said: background("grade", "--timeout", 0.1, "--", sys.executable, "-c", source)
+        for said, source in sources.items()
+    }
+    for said, run in runs.items():
+        assert said in run.communicate(timeout=100)[1]
+        assert run.returncode == 1
+
+
+def test_a_player_that_is_slow_on_every_move():
+    write("p.py", program("time.sleep(0.05); print('stand')"))
+    result = grade("p.py", "--time-limit", 0.5, code=1)
+    assert result["status"] == "timeout"
+    assert "time limit of 0.5 s" in result["error"]
+    assert grade("p.py", "--time-limit", 0, "--timeout", 0, games=15)["status"] == "ok"
+
+
+def test_the_player_is_told_why_it_was_stopped():
+    grade(write("p.py", program("print('quit')")), "--log", "quit.log", code=1)
+    grade(write("p.py", program("print('no')")), "--log", "no.log", code=1)
+    assert Path("quit.log").read_text().endswith("< quit\n> error quit\n")
+    assert Path("no.log").read_text().splitlines()[-1].startswith("> error invalid: the player")
+
+
+# One child in the player's group, and one that leaves both the group and its parent.
+LEAVES_CHILDREN = """
+    sleeper = [sys.executable, "-c", "import time; time.sleep(99)", os.getcwd()]
+    subprocess.Popen(sleeper)
+    if not os.fork():
+        subprocess.Popen(sleeper, start_new_session=True)
+        os._exit(0)
+    os.wait()
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    open("ready", "w").close()
+"""
+
+
+@needs_linux
+def test_nothing_is_left_of_a_player_that_ignores_end(tmp_path):
+    write("p.py", program(before=LEAVES_CHILDREN, after="time.sleep(99)"))
+    assert grade("p.py")["status"] == "ok"
+    assert not running(tmp_path)
+
+
+@needs_linux
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_nothing_is_left_when_the_dealer_is_interrupted(number, tmp_path):
+    write("p.py", program("time.sleep(99)", before=LEAVES_CHILDREN))
+    dealer = background("grade", "p.py", "--json")
+    eventually(Path("ready").exists)
+    assert len(running(tmp_path)) == 3
+    dealer.send_signal(number)
+    out, err = dealer.communicate(timeout=60)
+    assert (dealer.returncode, err) == (130, "Error: interrupted\n")
+    assert json.loads(out)["grade"] is None
+    assert not running(tmp_path)
+
+
+@needs_java
+def test_java_that_does_not_compile():
+    source = "public class Player { public static void main(String[] a) { int x = } }"
+    result = grade(write("Player.java", source), code=1)
+    assert result["status"] == "not_started"
+    assert "Player.java does not compile\nPlayer.java:1: error" in result["error"]
+
+
+def test_java_that_is_not_installed():
+    result = grade(write("Player.java", ""), code=2, env={**os.environ, "PATH": "/nowhere"})
+    assert "`java` is not installed" in result["error"]
+
+
+@pytest.mark.parametrize(
+    "arguments, said",
+    [
+        (["lookahed"], 'Did you mean "lookahead"?'),
+        (["my_playr.py"], 'Did you mean "my_player.py"?'),
+        (["nothing.py"], "no file or built-in"),
+        (["--", "no-such-command", "x"], "no command no-such-command"),
+        (["moves.txt"], 'moves.txt, line 2: "hti"'),
+        (["bot.rb"], "put -- before"),
+        (["my_player.py", "--python", "python9"], "no program python9"),
+    ],
+)
+def test_a_player_that_cannot_be_started(arguments, said):
+    write("moves.txt", "hit\nhti"), write("my_player.py", ""), write("bot.rb", "")
+    result = grade(*arguments, code=2)
+    assert (result["status"], result["games"], result["average"]) == ("not_started", 0, None)
+    assert said in result["error"]
+
+
+@pytest.mark.parametrize(
+    "arguments, said",
+    [
+        (["--games", "0"], "at least one"),
+        (["--timeout", "nan"], "not a number"),
+        (["--seed", ""], "empty"),
+        (["--scale", "16:80"], "two or more"),
+        (["--scale", "16:80,18:70"], "lower grade"),
+        (["--min-grade", "101"], "top of the scale"),
+        (["--memory", "lots"], "400M"),
+        (["--log", "nowhere/log"], "no folder"),
+        (["--log", "p.py"], "it is the player"),
+        (["other.py"], "put -- before"),
+    ],
+)
+def test_bad_usage(arguments, said):
+    done = slackjack("grade", write("p.py", program()), *arguments)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert said in done.stderr
+    assert Path("p.py").read_text() == program()

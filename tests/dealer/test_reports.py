@@ -1,0 +1,81 @@
+"""The pages, in a real browser."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.support import grade, hits_below, program, slackjack, write
+
+HOSTILE = "<img src=x onerror=document.title='owned'>"
+PHONE = {"width": 360, "height": 700}
+
+
+@pytest.fixture(scope="module")
+def browser(solution):
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+def visit(browser, path):
+    """Open a page on a phone, and check what holds for all of them."""
+    page = browser.new_context(viewport=PHONE, offline=True, bypass_csp=True).new_page()
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(Path(path).absolute().as_uri())
+    assert requests == [page.url]
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert page.locator("script, img, link").count() == 0
+    return page
+
+
+def test_a_runs_page(browser):
+    result = grade(write(f"{HOSTILE}.py", hits_below(12)), "--report", "r.html", games=2000)
+    page = visit(browser, "r.html")
+    assert HOSTILE in page.inner_text("h1")
+    assert f"{result['average']:.3f}" in page.inner_text(".verdict")
+    assert page.locator(".verdict").bounding_box()["y"] < 200
+    assert f"{result['skill']:.3f}" in page.inner_text(".figures")
+    assert page.locator("figure svg").count() == 2
+    for label in "16 earns 80", "18 earns 100", "optimum, 18.11", "95% interval":
+        assert label in page.locator("figure").first.text_content()
+
+    hard = {
+        row.split()[0]: row.split()[2:]
+        for row in page.locator(".grid").first.inner_text().replace("\n\t", "\t").splitlines()
+        if row.strip()
+    }
+    assert (hard["11"][0], hard["12"][0], hard["20"][0]) == ("100%", "0%", "0%")
+    assert hard["12"][1] != "0%"
+    cards = page.locator(".moves li").first.locator(".card").all()
+    labels = [card.get_attribute("aria-label").replace(" of", "") for card in cards]
+    assert labels == result["worst_moves"][0]["hand"]
+
+
+@pytest.mark.parametrize("games_before", [0, 1, 50])
+def test_a_failed_runs_page(browser, games_before):
+    reply = f"print('stand' if asked <= {games_before} else {HOSTILE!r})"
+    grade(write("p.py", program(reply)), "--report", "r.html", code=1)
+    page = visit(browser, "r.html")
+    assert "No grade" in page.inner_text(".verdict")
+    assert HOSTILE in page.inner_text(".notice")
+
+
+def test_a_classs_page(browser):
+    write(f"in/{HOSTILE}.py", hits_below(12)), write(f"in/{'long' * 30}.py", hits_below(3))
+    write("in/crash.py", f"raise SystemExit({HOSTILE!r})")
+    done = slackjack("class", "in", "--out", "out", "--games", 1000, "--json", "--seed", "page")
+    best = json.loads(done.stdout)["players"][0]
+    page = visit(browser, "out/report.html")
+    first = page.locator(".board tbody tr").first
+    for shown in HOSTILE, f"{best['average']:.3f}", f"{best['skill']:.3f}":
+        assert shown in first.inner_text()
+    widths = [line.bounding_box()["width"] for line in first.locator("line:not(.optimum)").all()]
+    assert widths[0] > widths[1] > 0
+    assert HOSTILE in page.inner_text("pre")
+    assert f"{best['habits'][0]['times']} times" in page.inner_text(".habits")

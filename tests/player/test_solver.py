@@ -1,0 +1,191 @@
+import json
+import os
+import resource
+import subprocess
+import sys
+from functools import cache
+from itertools import product
+
+import pytest
+
+import player
+from player.errors import CannotPlay
+from player.solver.cache import solved
+from player.solver.layout import Layout
+from protocol.rules import FULL_DECK, Position
+from tests.support import eventually, execute, position, slackjack, write
+
+ONE_SUIT = (0, *[1] * 9, 4)
+TWO_SUITS = (0, *[2] * 9, 8)
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("SLACKJACK_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def plain_solver(price):
+    """The rules as an obvious recursion, sharing no code with the product."""
+
+    def best_sum(hard, ace):
+        return hard + 10 if ace and hard <= 11 else hard
+
+    @cache
+    def value(left):
+        return 0 if sum(v * n for v, n in enumerate(left)) <= 21 else hit(left, 0, False)
+
+    def stand(left, hard, ace):
+        total = best_sum(hard, ace)
+        return (-10 if total > 21 else 42 if total == 21 else total) - price + value(left)
+
+    @cache
+    def hit(left, hard, ace):
+        worth = 0
+        for v, n in enumerate(left):
+            if n:
+                after = (*left[:v], n - 1, *left[v + 1 :]), hard + v, ace or v == 1
+                worth += n * (stand(*after) if hard + v > 21 else max(stand(*after), hit(*after)))
+        return worth / sum(left)
+
+    return value, hit, stand, best_sum
+
+
+@pytest.mark.parametrize("deck", [ONE_SUIT, (0, 3, 0, 2, 1, 0, 2, 1, 0, 1, 3)])
+def test_every_position_of_a_small_deck_matches_the_plain_recursion(deck, own_cache):
+    solution = solved(deck=deck)
+    value, hit, stand, best_sum = plain_solver(solution.average)
+    assert value(deck) == pytest.approx(0, abs=1.2e-4)
+    checked = 0
+    for left in product(*(range(count + 1) for count in deck)):
+        for hard, ace in product(range(2, 22), (False, True)):
+            if hard + sum(v * n for v, n in enumerate(left)) > 21:
+                total = best_sum(hard, ace)
+                held = Position((), total, total != hard, left)
+                gain = hit(left, hard, ace) - stand(left, hard, ace)
+                hitting, standing = solution.worth(held)
+                assert abs(hitting - standing - gain) < 1e-4
+                assert abs(gain) < 1e-4 or (solution.best_move(held) == "hit") == (gain > 0)
+                checked += 1
+    assert checked > 10_000
+
+
+@pytest.mark.parametrize("deck, average", [(ONE_SUIT, 18.330233), (TWO_SUITS, 18.211986)])
+@pytest.mark.parametrize("guess", [-5, 40])
+def test_the_search_converges_from_a_bad_guess(deck, average, guess, own_cache):
+    solution = solved(deck=deck, guess=guess)
+    assert solution.average == pytest.approx(average, abs=3e-5)
+    assert abs(solution.residual) < 1e-4
+
+
+def test_indexes_are_unique_and_every_draw_leads_to_an_earlier_block():
+    layout = Layout(TWO_SUITS)
+    decks = list(product(*(range(count + 1) for count in TWO_SUITS)))
+    assert len({layout.index(deck) for deck in decks}) == len(decks)
+    assert min(layout.strides[1:]) >= layout.lanes
+    assert Layout(FULL_DECK).size < 1.001 * 5**9 * 17
+
+
+def test_the_value_of_the_full_game(solution):
+    figures = json.loads(slackjack("solve", "--json").stdout)
+    assert round(figures["average"], 5) == 18.11009
+    assert 0 < abs(figures["residual"]) < 1e-4
+    assert figures["path"] == str(solution.path)
+    assert figures["seconds"] >= 0
+    assert "18.11009" in slackjack("solve").stdout
+
+
+@pytest.mark.parametrize(
+    "hand, left, best, cost, lookahead",
+    [
+        ("23", "AATT", "stand", 8.22324, "hit"),
+        ("9", "A377T", "stand", 0.03394, "hit"),
+        ("36", "A38T", "stand", 0.63991, "hit"),
+        ("A7", "A67", "hit", 7.5, "stand"),
+        ("6T", "559T", "hit", 0.97171, "stand"),
+        ("TAA", "22567T", "hit", 2.4629, "stand"),
+        ("A2", "456T", "stand", 0.88991, "hit"),
+        ("78", "A2469", "stand", 5.23991, "hit"),
+        ("AAT", "2689TT", "stand", 0.39521, "hit"),
+        ("35", "37TTTTTT", "hit", 12.08699, "hit"),
+        ("5T", "22789TT", "stand", 18.01104, "stand"),
+        ("5TA", "25677899TT", "stand", 17.21295, "stand"),
+    ],
+)
+def test_reference_decisions(hand, left, best, cost, lookahead, solution):
+    held = position(hand, left)
+    hit, stand = solution.worth(held)
+    assert player.optimal(held) == best
+    assert (hit - stand if best == "hit" else stand - hit) == pytest.approx(cost, abs=1e-4)
+    assert player.lookahead(held) == lookahead
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:-100],
+        lambda data: data[:9000] + bytes([data[9000] ^ 1]) + data[9001:],
+        lambda data: data[:-14] + b"\xff" + data[-13:],
+    ],
+    ids=["empty", "truncated", "one bit of a record", "the average"],
+)
+def test_a_damaged_table_is_built_again(damage, own_cache):
+    path = solved(deck=ONE_SUIT).path
+    sound = path.read_bytes()
+    path.write_bytes(damage(sound))
+    assert solved(deck=ONE_SUIT).average == pytest.approx(18.330233, abs=3e-5)
+    assert path.read_bytes() == sound
+
+
+def test_a_sound_table_is_only_read(own_cache):
+    path = solved(deck=ONE_SUIT).path
+    path.with_suffix(".lock").unlink(missing_ok=True)
+    before = path.stat().st_mtime_ns
+    solved(deck=ONE_SUIT)
+    assert os.listdir(own_cache) == [path.name]
+    assert path.stat().st_mtime_ns == before
+
+
+SOLVE = f"""
+import contextlib, sys, time
+from player.solver.cache import solved
+
+def advance(done):
+    if "stall" in sys.argv:
+        time.sleep(600)
+
+print(solved(lambda: contextlib.nullcontext(advance), deck={TWO_SUITS}).average)
+"""
+
+
+def test_two_processes_at_once_after_a_third_was_killed_mid_write(own_cache):
+    argv = [sys.executable, write("solve.py", SOLVE)]
+    with subprocess.Popen([*argv, "stall"]) as killed:
+        try:
+            eventually(lambda: any(part.stat().st_size for part in own_cache.glob("*.part")))
+            both = [subprocess.Popen(argv, stdout=subprocess.PIPE) for _ in range(2)]
+        finally:
+            killed.kill()
+    for process in both:
+        assert float(process.communicate()[0]) == pytest.approx(18.211986, abs=3e-5)
+    assert not list(own_cache.glob("*.part"))
+
+
+def test_a_disk_that_fills_up_gets_a_clear_message(own_cache):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
+
+    done = slackjack("solve", preexec_fn=little_room)
+    assert done.returncode == 2
+    assert "SLACKJACK_CACHE" in done.stderr
+    assert not [path for path in own_cache.iterdir() if path.stat().st_size > 1000]
+
+
+def test_a_cache_that_cannot_be_made_gets_a_clear_message(own_cache):
+    own_cache.write_text("a file, not a folder")
+    with pytest.raises(CannotPlay, match="SLACKJACK_CACHE"):
+        solved(deck=ONE_SUIT)
+    assert (
+        execute(sys.executable, "-m", "player", "optimal", stdin="hit or stand?\n").returncode == 2
+    )
