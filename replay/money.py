@@ -1,0 +1,64 @@
+"""Exact amounts of money: read, counted and written without a float."""
+
+import re
+from decimal import Context, Decimal, Inexact
+
+from replay.errors import ReplayError, quoted
+
+Money = int | Decimal
+"""An `int` whenever the amount is whole."""
+
+MAX_DIGITS = 30
+# Our own context, so that a caller's cannot round. Amounts within MAX_DIGITS never fill it.
+_EXACT = Context(prec=4 * MAX_DIGITS, traps=[Inexact])
+_AMOUNT = re.compile(r"(-?)[$€£]?((?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.[0-9]+)?)")
+
+
+def read_amount(text: str, name: str, *, positive: bool = False) -> Money:
+    """From `25`, `2.50`, `1,000` or `$25`."""
+    match = _AMOUNT.fullmatch(text.strip())
+    if not match or not match[2]:
+        hint = "" if text else " (a shell swallows an unquoted $)"
+        raise ReplayError(
+            f"{name} must be an amount like 25, 2.50 or 1,000, not {quoted(text)}{hint}"
+        )
+    return checked(Decimal(match[1] + match[2].replace(",", "")), name, positive=positive)
+
+
+def checked(amount: Money, name: str, *, positive: bool = False) -> Money:
+    if isinstance(amount, bool) or not isinstance(amount, int | Decimal):
+        raise ReplayError(f"{name} must be an int or a Decimal, not a {type(amount).__name__}")
+    exact = Decimal(amount)
+    if not exact.is_finite() or exact < 0 or (positive and not exact):
+        raise ReplayError(f"{name} must be {'more than 0' if positive else '0 or more'}")
+    if exact.adjusted() >= MAX_DIGITS or int(exact.as_tuple().exponent) < -MAX_DIGITS:
+        raise ReplayError(f"{name} has more than {MAX_DIGITS} digits")
+    return _simplest(exact)
+
+
+def half_bets(money: Money, bet: Money) -> int:
+    """How many whole half bets the money holds."""
+    return int(_EXACT.divide_int(money, _EXACT.divide(bet, 2)))
+
+
+def add_half_bets(money: Money, count: int, bet: Money) -> Money:
+    return _simplest(_EXACT.fma(count, _EXACT.divide(bet, 2), money))
+
+
+def difference(first: Money, second: Money) -> Money:
+    return _simplest(_EXACT.subtract(first, second))
+
+
+def plain(amount: Money) -> str:
+    """For programs: `1007.5`."""
+    return f"{Decimal(amount):f}"
+
+
+def pretty(amount: Money) -> str:
+    """For people: `1,007.50`."""
+    whole, _, fraction = f"{Decimal(amount):,f}".partition(".")
+    return f"{whole}.{fraction:0<2}" if fraction else whole
+
+
+def _simplest(amount: Decimal) -> Money:
+    return int(amount) if amount == int(amount) else amount.normalize(_EXACT)

@@ -1,0 +1,97 @@
+"""Blackjack's rules: every way to play the round that starts at a given card.
+
+Cards are their values, with an ace as 1. Money is in half bets, the smallest step it can take.
+"""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from protocol.cards import TWENTY_ONE, add_value
+
+Outcome = Literal[
+    "blackjack", "win", "dealer_bust", "push", "loss", "bust", "dealer_blackjack", "unfinished"
+]
+Finish = Literal["stand", "double", "hit"]
+
+BET = 2
+DOUBLE_BET = 2 * BET
+_BLACKJACK_PAYS = 3
+DEALT = 4
+_DEALER_STANDS = 17
+
+
+class Way(NamedTuple):
+    """One way to play a round."""
+
+    end: int
+    """The index of the next round's first card."""
+    gain: int
+    outcome: Outcome
+    draws: int = 0
+    """The cards that the player took after the deal."""
+    finish: Finish | None = None
+    """The player's last move. A "hit" is one that bust or found no card."""
+
+    @property
+    def stake(self) -> int:
+        """The money that the player must have."""
+        return DOUBLE_BET if self.finish == "double" else BET
+
+
+def score(values: Sequence[int]) -> tuple[int, bool]:
+    """A hand's sum, and whether an ace counts 11 in it."""
+    hand = 0, False
+    for value in values:
+        hand = add_value(*hand, value)
+    return hand
+
+
+def ways(cards: Sequence[int], start: int) -> list[Way]:
+    """All the ways, whatever the player's money, with the plainer ones first."""
+    last = len(cards)
+    at = start + DEALT
+    if at > last:
+        return [Way(last, 0, "unfinished")]
+    total, soft = score(cards[start:at:2])
+    dealer = score(cards[start + 1 : at : 2])
+    if total == TWENTY_ONE == dealer[0]:
+        return [Way(at, 0, "push")]
+    if total == TWENTY_ONE:
+        return [Way(at, _BLACKJACK_PAYS, "blackjack")]
+    if dealer[0] == TWENTY_ONE:
+        return [Way(at, -BET, "dealer_blackjack")]
+
+    may_double = total in (10, 11) or (total, soft) == (20, True)
+    found = []
+    for draws in range(last - at + 1):
+        end, gain, outcome = _showdown(cards, at + draws, total, *dealer)
+        found.append(Way(end, gain, outcome, draws, "stand"))
+        if may_double and draws == 1:
+            found.append(Way(end, 2 * gain, outcome, draws, "double"))
+        if total == TWENTY_ONE:
+            break
+        if at + draws == last:
+            found.append(Way(last, 0, "unfinished", draws, "hit"))
+            if may_double and not draws:
+                found.append(Way(last, 0, "unfinished", draws, "double"))
+            break
+        total, soft = add_value(total, soft, cards[at + draws])
+        if total > TWENTY_ONE:
+            found.append(Way(at + draws + 1, -BET, "bust", draws + 1, "hit"))
+            break
+    return found
+
+
+def _showdown(
+    cards: Sequence[int], at: int, player: int, dealer: int, soft: bool
+) -> tuple[int, int, Outcome]:
+    while dealer < _DEALER_STANDS:
+        if at == len(cards):
+            return at, 0, "unfinished"
+        dealer, soft = add_value(dealer, soft, cards[at])
+        at += 1
+    if dealer > TWENTY_ONE:
+        return at, BET, "dealer_bust"
+    if dealer == player:
+        return at, 0, "push"
+    return (at, BET, "win") if player > dealer else (at, -BET, "loss")

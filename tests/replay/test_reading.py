@@ -1,0 +1,86 @@
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from replay import ReplayError
+from replay.reading import read_cards, read_file
+
+SHEET = 'Friday night,,\n\nRound,Card,Note\n1,A,\n1,10,"so, close"\n,,\n1,K,"two\nlines"\n2,J,7\n'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ATKJ",
+        "a t k j",
+        "A,10,K,J",
+        "A10KJ",
+        "A;10\tK\r\nJ\r",
+        "AS 10h K♦ Jc",
+        "AsThK♦\ufe0fJc",
+        "♠A ♥10 K ♦ J♣",
+        "ace, ten, King of Hearts, Jack",
+        "ACE OF SPADES 10 of clubs king♥ jack",
+        '["A", "10", \'K\', “J”]',
+        "# 2 decks, cards\nA 10 # then 5\n\nK\u00a0J",
+        "card\nA\n10\nK\nJ",
+        "Cards:\nA, 10\nK, J",
+        SHEET,
+        SHEET.replace(",", ";"),
+        SHEET.replace(",", "\t"),
+        "Cards\n#,Rank,Suit\n1,A,spades\n# a pause\n2,10,hearts\n3,K,clubs\n4,J,clubs",
+        "card,rank\n1,A\n2,10\n3,K\n4,J",
+        "card,rank\nAS,A\n10H,10\ncard,rank\nKD,king\nJC,J",
+        "sep=;\nround;cards\n1;A 10 K\n2;J",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+def test_these_are_the_same_cards(text, encoding):
+    assert read_cards(read_file(io.BytesIO(text.encode(encoding)))) == ["A", "10", "K", "J"]
+
+
+@pytest.mark.parametrize(
+    "text, place",
+    [
+        ("A 1 K", "line 1, column 3"),
+        ("A\nK 11", "line 2, column 3"),
+        ("A X", "line 1, column 3"),
+        ("ATKJ2345X678", "line 1, column 9"),
+        ("A 100", "line 1, column 3"),
+        ("A, ♠", "line 1, column 4"),
+        ("A of", "line 1, column 3"),
+        ("Task\nA K", "line 1, column 1"),
+        ("Jacks\nA K", "line 1, column 1"),
+        ("Friday night\nA K", "line 1, column 1"),
+        ("cards,A,K\n2,3", "line 1, column 1"),
+        ("Q4\ncard\nA", "line 1, column 1"),
+        ("n,card\n1,A\n22,11", "line 3, column 4"),
+        ("n,card\n1,25", "line 2, column 3"),
+        ("n,card\n1,A\n2,", "line 3, column 3"),
+        ("n,card\n1,A,K", "line 2, column 1"),
+        ("n,card\n#1,A", "line 2, column 1"),
+        ('card,note\nA,"oops\nK,fine\n', "line 2, column 1"),
+        ("card,rank\nAS,A\nKD,Q", "line 3, column 1"),
+    ],
+)
+def test_what_is_not_clearly_cards_is_refused_with_its_place(text, place):
+    with pytest.raises(ReplayError, match=f"^{place}:"):
+        read_cards(text)
+
+
+def test_the_limit():
+    assert len(read_cards("A" * 100_000)) == 100_000
+    with pytest.raises(ReplayError, match="100,000"):
+        read_cards("A" * 100_001)
+
+
+@given(st.lists(st.sampled_from(["card", "10", *'A1K♠,;"#\n\r\0\x1b\u212a\u017f ']) | st.text()))
+def test_any_text_gives_cards_or_one_harmless_line(pieces):
+    try:
+        ranks = read_cards("".join(pieces))
+    except ReplayError as error:
+        assert str(error).isprintable()
+    else:
+        assert set(ranks) <= {*"A23456789JQK", "10"}
