@@ -4,7 +4,6 @@ import os
 import sys
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from typing import TextIO
 
 from player.errors import CannotPlay
@@ -35,6 +34,8 @@ def _play(name: str) -> None:
         human = Human(_keyboard(), sys.stderr)
         speak(human.move, lines, write, human.show)
     elif name.lower().endswith(".txt"):
+        from pathlib import Path
+
         from player.script import scripted
 
         speak(scripted(Path(name)), lines, write)

@@ -10,17 +10,20 @@ import click
 
 from dealer.cli import options, output, values
 from dealer.deck import secret_seed
+from dealer.errors import InputError
 from dealer.grading.result import conclude
 from dealer.launch.programs import HUMAN
 from dealer.launch.workspace import Setup, Workspace
-from dealer.match import play_match
+from dealer.match import not_started, play_match
 from dealer.reports import as_text
 from dealer.reports.as_json import result_to_json
-from dealer.run import Seat, run
+from dealer.run import Ending, Seat, run
+from dealer.seats.built_in import BuiltInSeat
 from dealer.seats.limits import TimeLimits
 from dealer.seats.remote import RemoteTable
 from dealer.seats.server import listen, serve, show_address
 from dealer.table import LAB_GAMES, Table
+from player.strategies import STRATEGIES
 
 
 @click.command("serve")
@@ -76,6 +79,16 @@ def connect_command(**chosen: Any) -> None:
         output.transcript(chosen["log"]) as transcript,
         output.progress("Playing", None, lambda: table.tally.games, shown=quiet),
     ):
-        ending = play_match(table, entrant, Workspace(setup), limits, transcript)
+        if entrant.built_in in STRATEGIES:  # Relaying to a process would double the round trips.
+            ending = _play_here(table, BuiltInSeat(STRATEGIES[entrant.built_in], transcript))
+        else:
+            ending = play_match(table, entrant, Workspace(setup), limits, transcript)
     output.print_result(conclude(str(entrant), None, table.tally, ending), as_json=chosen["json"])
     sys.exit(output.exit_code(ending))
+
+
+def _play_here(table: RemoteTable, seat: Seat) -> Ending:
+    try:
+        return run(table, seat)
+    except InputError as problem:
+        return not_started(problem)

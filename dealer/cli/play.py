@@ -13,10 +13,10 @@ from dealer.grading.review import Reviewer
 from dealer.launch.programs import HUMAN
 from dealer.reports import as_text
 from dealer.run import INTERRUPTED, Seat, run
+from dealer.seats.built_in import BuiltInSeat
 from dealer.seats.channel import Channel
 from dealer.seats.limits import TimeLimits
 from dealer.seats.lines import LineSeat
-from dealer.seats.local import PersonSeat
 from dealer.seats.transcript import Transcript
 from dealer.table import LAB_GAMES, Table
 from protocol.rules import Position
@@ -41,7 +41,7 @@ def play_command(**chosen: Any) -> None:
     if reviewer:
         table.watchers.append(reviewer)
     with output.transcript(chosen["log"]) as transcript:
-        ending = run(table, _seat(table, transcript, chosen))
+        ending = run(table, _seat(transcript, chosen))
 
     name = "stdin" if chosen["raw"] else HUMAN
     result = conclude(name, seed, table.tally, ending, reviewer.review() if reviewer else None)
@@ -56,7 +56,7 @@ def play_command(**chosen: Any) -> None:
     sys.exit(0 if left_early else output.exit_code(ending))
 
 
-def _seat(table: Table, transcript: Transcript, chosen: options.Options) -> Seat:
+def _seat(transcript: Transcript, chosen: options.Options) -> Seat:
     if chosen["raw"]:
         return LineSeat(Channel(), TimeLimits(), transcript)
     from player.human import Human
@@ -70,4 +70,4 @@ def _seat(table: Table, transcript: Transcript, chosen: options.Options) -> Seat
 
     screen = sys.stderr if chosen["json"] else sys.stdout
     human = Human(sys.stdin, screen, hint if solution else None)
-    return PersonSeat(human.move, table, human.show, transcript)
+    return BuiltInSeat(human.move, transcript, human.show)

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _CHUNK_BYTES = 65536
 _GLANCE_MS = 100  # How often a wait looks up to see whether the other side is still there.
+_WATCH_SECONDS = 80e-6
+_LONGEST_PAUSE = 255  # In reads.
 
 
 class Late(Exception):
@@ -56,6 +58,7 @@ class _TimedChannel(Channel):
         self._writable = system.readiness(sink, writing=True)
         # A player's child can hold the pipes open after the player itself has died.
         self._gone = gone
+        self._pause = self._next_pause = 0
 
     def send(self, data: bytes, deadline: float) -> None:
         while data:
@@ -68,7 +71,7 @@ class _TimedChannel(Channel):
                 return
 
     def receive(self, deadline: float) -> bytes:
-        while self._wait(self._readable, deadline):
+        while self._arrives_at_once(deadline) or self._wait(self._readable, deadline):
             try:
                 return self._read(_CHUNK_BYTES)
             except BlockingIOError:
@@ -83,6 +86,24 @@ class _TimedChannel(Channel):
         with suppress(Late):
             while data := self.receive(deadline):
                 yield data
+
+    def _arrives_at_once(self, deadline: float) -> bool:
+        """Watch for a moment without sleeping, as waking up takes longer than most replies do.
+
+        Each miss doubles the pause before the next try, so a slow player or a busy machine
+        costs next to nothing.
+        """
+        if self._pause:
+            self._pause -= 1
+            return False
+        until = min(monotonic() + _WATCH_SECONDS, deadline)
+        while monotonic() < until:
+            if self._readable(0):
+                self._next_pause = 0
+                return True
+        self._pause = self._next_pause
+        self._next_pause = min(2 * self._pause + 1, _LONGEST_PAUSE)
+        return False
 
     def _wait(self, ready: Callable[[float], object], deadline: float) -> bool:
         while (left := (deadline - monotonic()) * 1000) > 0:

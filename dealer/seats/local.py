@@ -1,10 +1,9 @@
-"""Seats in the dealer's own process."""
+"""A seat for a strategy function, in the dealer's own process."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from dealer.errors import PlayerFault
 from dealer.run import Seat
-from dealer.seats.transcript import Transcript
 from dealer.table import Table
 from protocol.messages import Message
 from protocol.replies import MOVES
@@ -27,32 +26,3 @@ class StrategySeat(Seat):
             return move
         returned = shorten(harmless(repr(reply)), 60)
         raise PlayerFault("invalid", f'the strategy returned {returned}, not "hit" or "stand"')
-
-
-class PersonSeat(StrategySeat):
-    """A strategy that is also shown every message, as a person must be."""
-
-    def __init__(
-        self,
-        strategy: Strategy,
-        table: Table,
-        show: Callable[[Message], None],
-        transcript: Transcript,
-    ) -> None:
-        super().__init__(strategy, table)
-        self._show = show
-        self._transcript = transcript
-
-    def ask(self, messages: Sequence[Message]) -> Move:
-        self._deliver(messages)
-        move = super().ask(messages)
-        self._transcript.add("<", move.encode())
-        return move
-
-    def dismiss(self, messages: Sequence[Message]) -> None:
-        self._deliver(messages)
-
-    def _deliver(self, messages: Sequence[Message]) -> None:
-        for message in messages:
-            self._transcript.add(">", message.line)
-            self._show(message)

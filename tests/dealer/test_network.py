@@ -1,5 +1,6 @@
 import json
 import socket
+import sys
 import threading
 from contextlib import contextmanager, suppress
 
@@ -41,6 +42,8 @@ def test_a_socket_run_equals_a_pipe_run():
         assert "same cards" in served.said
         piped = grade("lookahead", games=1000)
         assert connect(served, "lookahead") == piped | {"seed": None}
+        relayed = connect(served, "--", sys.executable, "-m", "player", "lookahead")
+        assert relayed | {"player": "lookahead"} == piped | {"seed": None}
         assert json.loads(served.stdout.readline()) | {"player": "lookahead"} == piped
 
 
