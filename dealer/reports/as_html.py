@@ -21,7 +21,7 @@ from protocol.text import count, harmless
 if TYPE_CHECKING:
     from dealer.classroom.ranking import ClassResult
 
-_WIDEST_AXIS = 3  # Points of average. A wider axis would shrink the error bars to nothing.
+_AXIS_BELOW_OPTIMUM = 2.5  # At most.
 
 
 def run_page(
@@ -55,14 +55,8 @@ def class_page(results: ClassResult, assignment: str) -> str:
 
     ranked = [each for each in results.standings if each.rank]
     reviews = [each.result.review for each in ranked if each.result.review]
-    shown = [each.result.average for each in ranked] + [review.skill for review in reviews]
-    shown += [bound for each in ranked for bound in each.result.interval or ()]
     optimum = reviews[0].optimum if reviews else None
-    scores = [score for score in (*shown, optimum) if score is not None] or [0]
-    high = ceil(max(scores) * 2 + 0.1) / 2
-    low = max(
-        floor(min(scores) * 2 - 0.1) / 2, min(high, optimum or high) // 1 + 0.5 - _WIDEST_AXIS
-    )
+    low, high = _axis([each.result for each in ranked], optimum or 0)
     return _render(
         "class.html",
         results=results,
@@ -74,6 +68,14 @@ def class_page(results: ClassResult, assignment: str) -> str:
         axis=(low, high),
         across=lambda score: f"{min(max((score - low) / (high - low), 0), 1):.2%}",
     )
+
+
+def _axis(results: Sequence[Result], optimum: float) -> tuple[float, float]:
+    """In half points. Stragglers fall off its left, or the others' error bars would vanish."""
+    averages = sorted(result.average or 0 for result in results) or [optimum]
+    lower_quartile = max(averages[len(averages) // 4], optimum - _AXIS_BELOW_OPTIMUM)
+    low, high = min(lower_quartile, optimum) - 0.1, max(averages[-1], optimum) + 0.2
+    return floor(2 * low) / 2, ceil(2 * high) / 2
 
 
 def _render(template: str, **values: object) -> str:

@@ -28,7 +28,7 @@ def summary(result: Result, graded_by: Measure = "average") -> str:
         rows += [("Seed", harmless(result.seed))]
     heading = f"{harmless(result.player)}: {count(result.games, 'game')}{stopped}"
     lines = [heading, *_aligned(rows)]
-    if result.review and result.review.skill is not None:
+    if result.review and result.games and result.status in ("ok", "quit"):
         lines += ["", *_review(result.review)]
     return "\n".join(lines)
 
@@ -41,7 +41,7 @@ def remarks(result: Result) -> list[str]:
 
 
 def full(result: Result, graded_by: Measure) -> str:
-    return "\n\n".join([summary(result, graded_by), *remarks(result)])
+    return "\n\n".join([*remarks(result), summary(result, graded_by)])
 
 
 def one_line(result: Result) -> str:

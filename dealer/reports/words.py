@@ -19,6 +19,10 @@ def figure(score: float | None) -> str:
     return "" if score is None else f"{score:.3f}"
 
 
+def cost(per_game: float) -> str:
+    return figure(per_game) if per_game >= 0.0005 else "<0.001"
+
+
 def interval(bounds: Interval | None, rough: bool = False) -> str:
     if bounds is None:
         return f"no interval below {MIN_SHUFFLES} shuffles"
@@ -34,8 +38,7 @@ def deed(done: Habit | Mistake) -> str:
 
 def habit(kind: Habit) -> str:
     times = "once" if kind.times == 1 else f"{kind.times:,} times"
-    cost = f"{kind.cost_per_game:.3f}" if kind.cost_per_game >= 0.0005 else "under 0.001"
-    return f"{deed(kind)}: {times}, {cost} a game"
+    return f"{deed(kind)}: {times}, {cost(kind.cost_per_game)} a game"
 
 
 def cards_left(left: tuple[int, ...]) -> str:

@@ -92,5 +92,5 @@ def test_the_bundles_player_is_unprivileged_and_capped(autograder):
         "results": f"open('{root}/results/results.json', 'w')",
         "own_folder": "open('notes', 'w')",
     }
-    assert autograder("spy.py", spy(attempts))["output"].endswith("did: own_folder")
+    assert autograder("spy.py", spy(attempts))["output"].count("did: own_folder\n") == 1
     assert "400 MB" in autograder("hog.py", program(before="x = b'x' * 450 * 2**20"))["output"]
