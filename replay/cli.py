@@ -39,6 +39,8 @@ def blackjack_replay(**chosen: Any) -> None:
     if ended_with is not None:
         ended_with = read_amount(ended_with, "--ended-with")
     ranks = read_cards(_text(chosen["cards"], chosen["file"]))
+    if not ranks:
+        click.echo("Warning: the input holds no cards.", err=True)
 
     best = make_plan(best_line, ranks, bet, money)
     if chosen["quiet"]:

@@ -24,7 +24,17 @@ _ENDS = f"(?![^{_BETWEEN}])"
 _TOKEN = re.compile(
     rf"(?P<one>{_RANK}|{_RANK_WORD}){_SUIT_AFTER}?{_ENDS}|[^{_BETWEEN}]+", re.IGNORECASE
 )
+# A spreadsheet's error value starts with # too, but stands where a card or a row was.
+_COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,12}[!?])")
 _IN_A_RUN = re.compile(rf"(?P<rank>{_RANK})(?P<letter>[cdhs])?|{_SYMBOL}|.", re.IGNORECASE)
+
+
+def without_comment(text: str) -> str:
+    return _COMMENT.split(text, maxsplit=1)[0]
+
+
+def is_comment(line: str) -> bool:
+    return bool(_COMMENT.match(line.lstrip().removeprefix('"')))
 
 
 def ranks_in(text: str, line: int, column: int = 1) -> Iterator[str]:

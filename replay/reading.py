@@ -7,7 +7,7 @@ from itertools import islice
 from typing import BinaryIO
 
 from replay.errors import ReplayError
-from replay.notation import ranks_in
+from replay.notation import ranks_in, without_comment
 from replay.spreadsheet import find_sheet
 
 MAX_CARDS = 100_000
@@ -23,8 +23,8 @@ def read_file(file: BinaryIO) -> str:
         raise ReplayError("this is a workbook or an archive; save the cards as CSV or plain text")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return data.decode("utf-16", "replace")
-    if (zero := data.find(0, 0, 64)) >= 0:  # UTF-16 without its mark.
-        return data.decode("utf-16-le" if zero % 2 else "utf-16-be", "replace")
+    if data.count(0) > len(data) / 8:  # UTF-16 without its mark.
+        return data.decode("utf-16-le" if data.find(0) % 2 else "utf-16-be", "replace")
     try:
         return data.decode()
     except UnicodeDecodeError:
@@ -50,4 +50,4 @@ def read_cards(text: str) -> list[str]:
 def _listed(lines: list[str], skip: int) -> Iterator[str]:
     for number, line in enumerate(islice(lines, skip, None), start=skip + 1):
         if line:
-            yield from ranks_in(line.partition("#")[0], number)
+            yield from ranks_in(without_comment(line), number)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from replay.errors import ReplayError, quoted
-from replay.notation import not_a_card, ranks_in
+from replay.notation import is_comment, not_a_card, ranks_in, without_comment
 
 _HEADINGS = ("card", "cards", "rank", "ranks")
 _DELIMITERS = ",;\t|"
@@ -37,7 +37,7 @@ class Sheet:
             yield from first
 
     def _cell_ranks(self, line: int, cells: list[str], at: int) -> list[str]:
-        cell = cells[at].partition("#")[0] if at < len(cells) else ""
+        cell = without_comment(cells[at]) if at < len(cells) else ""
         column = self._column(line, at)
         ranks = list(ranks_in(cell, line, column))
         if not ranks:
@@ -64,12 +64,12 @@ class Sheet:
             nonlocal start
             for number in range(self.heading_line + 1, len(self.lines) + 1):
                 line = self.lines[number - 1]
-                if start or not _is_comment(line):
+                if start or not is_comment(line):
                     start = start or number
                     yield line + "\n"
-                elif re.match(rf'\s*"?#[0-9]+"?[{self.delimiter}]', line):
+                elif re.match(r'\s*"?#\S', line) and self.has_card(line):
                     raise ReplayError(
-                        f"line {number}, column 1: is {quoted(line)} a numbered row or a remark?"
+                        f"line {number}, column 1: is {quoted(line)} a row or a remark?"
                         " Take the # away, or put a space after it."
                     )
 
@@ -99,7 +99,7 @@ def find_sheet(lines: list[str]) -> Sheet | None:
     for number, line in enumerate(lines[:_TITLE_LINES], start=1):
         if found := _headed_at(lines, number):
             sheet = found
-        elif sheet and not _is_comment(line) and sheet.has_card(line):
+        elif sheet and not is_comment(line) and sheet.has_card(line):
             break
     for number, title in enumerate(lines[: sheet.heading_line - 1] if sheet else (), start=1):
         if _is_cards(title):
@@ -112,24 +112,20 @@ def find_sheet(lines: list[str]) -> Sheet | None:
 
 def _headed_at(lines: list[str], number: int) -> Sheet | None:
     line = lines[number - 1]
-    if _is_comment(line) and not re.match(rf'\s*"?#"? *[{_DELIMITERS}]', line):  # A "#" column.
+    if is_comment(line) and not re.match(rf'\s*"?#"? *[{_DELIMITERS}]', line):  # A "#" column.
         return None
     for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
         cells = _cells(line, delimiter)
-        names = [cell.partition("#")[0].strip(" :'").lower() for cell in cells]
+        names = [without_comment(cell).strip(" :'").lower() for cell in cells]
         columns = [at for at, name in enumerate(names) if name in _HEADINGS]
         if columns and sum(map(_is_cards, cells)) < 2:  # Not "cards, A, K": those would be lost.
             return Sheet(lines, number, delimiter, cells, columns)
     return None
 
 
-def _is_comment(line: str) -> bool:
-    return line.lstrip().removeprefix('"').startswith("#")
-
-
 def _is_cards(text: str) -> bool:
     try:
-        return bool(list(ranks_in(text[:_LONGEST_TITLE].partition("#")[0], 0)))
+        return bool(list(ranks_in(without_comment(text[:_LONGEST_TITLE]), 0)))
     except ReplayError:
         return False
 

@@ -31,6 +31,7 @@ SHEET = 'Friday night,,\n\nRound,Card,Note\n1,A,\n1,10,"so, close"\n,,\n1,K,"two
         SHEET.replace(",", ";"),
         SHEET.replace(",", "\t"),
         "Cards\n#,Rank,Suit\n1,A,spades\n# a pause\n2,10,hearts\n3,K,clubs\n4,J,clubs",
+        "n,card,note\n1,A,\0\n#N/A,10\n#REF!,K\n#skip this\n4,J",
         "card,rank\n1,A\n2,10\n3,K\n4,J",
         "card,rank\nAS,A\n10H,10\ncard,rank\nKD,king\nJC,J",
         "sep=;\nround;cards\n1;A 10 K\n2;J",
@@ -46,6 +47,7 @@ def test_these_are_the_same_cards(text, encoding):
     [
         ("A 1 K", "line 1, column 3"),
         ("A\nK 11", "line 2, column 3"),
+        ("A\n#N/A\nK", "line 2, column 1"),
         ("A X", "line 1, column 3"),
         ("ATKJ2345X678", "line 1, column 9"),
         ("A 100", "line 1, column 3"),
