@@ -1,18 +1,26 @@
-"""`python -m dealer`: the `slackjack` command, which with no subcommand is `play`."""
+"""The way into the `slackjack` command. As `python -m dealer`, its default is `play`."""
 
 import os
 import sys
 
-from dealer.home import ROOT
+from dealer.home import PACKAGES, ROOT
+
+
+def _could_shadow_us(folder: str) -> bool:
+    """Students name their files player.py, and `-m` or PYTHONPATH puts their folder first."""
+    namesakes = (os.path.join(folder, f"{package}.py") for package in PACKAGES)
+    return folder == os.getcwd() or any(map(os.path.exists, namesakes))
+
+
+def main(arguments: list[str] | None = None) -> None:
+    sys.path[:] = [*(folder for folder in sys.path if not _could_shadow_us(folder)), str(ROOT)]
+
+    from dealer import cli
+
+    cli.main(arguments)
+
 
 if __name__ == "__main__":
-    # `-m` puts the current folder first, where a student's player.py would shadow ours.
-    sys.path[:] = [*(entry for entry in sys.path if entry != os.getcwd()), str(ROOT)]
-
-    from dealer.cli import main
-
-    arguments = sys.argv[1:]
-    first = arguments[0] if arguments else "-"
-    if first.startswith("-") and first not in ("-h", "--help", "--version"):
-        arguments.insert(0, "play")
-    main(arguments)
+    first = sys.argv[1] if sys.argv[1:] else "-"
+    plays = first.startswith("-") and first not in ("-h", "--help", "--version")
+    main(["play"] * plays + sys.argv[1:])

@@ -1,6 +1,8 @@
-"""Write a file so that a reader, or a rerun after a kill, never finds half of it."""
+"""Files that are never found half written, and folders that are never left behind."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dealer.errors import InputError
@@ -24,3 +26,41 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             unfinished.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def scratch_folder(inside: Path | None = None) -> Iterator[Path]:
+    import tempfile
+
+    folder = Path(tempfile.mkdtemp(prefix="slackjack-", dir=inside)).resolve()
+    try:
+        yield folder
+    finally:
+        _remove(folder)
+
+
+def _remove(root: Path) -> None:
+    """Not shutil.rmtree, which a player's locked or very deep folders would make raise.
+
+    Each folder is first moved up into the root, so that no path grows long.
+    """
+    folders = [root]
+    with suppress(OSError):
+        root.chmod(0o700)
+    for folder in folders:
+        for entry in _entries(folder):
+            with suppress(OSError):
+                if entry.is_dir(follow_symlinks=False):
+                    os.chmod(entry, 0o700)
+                    folders.append(Path(entry).rename(root / f"{root.name}-{len(folders)}"))
+                else:
+                    os.unlink(entry)
+    for folder in reversed(folders):
+        with suppress(OSError):
+            folder.rmdir()
+
+
+def _entries(folder: Path) -> list[os.DirEntry[str]]:
+    with suppress(OSError):
+        return list(os.scandir(folder))
+    return []

@@ -29,7 +29,7 @@ def play_match(
             command = prepare(entrant, workspace)
             with _start(command, workspace, entrant.built_in == HUMAN) as child:
                 ending = run(table, ProcessSeat(child, limits, transcript))
-        except (PlayerFault, InputError, CannotPlay, KeyboardInterrupt) as problem:
+        except (PlayerFault, InputError, CannotPlay, OSError, KeyboardInterrupt) as problem:
             ending = not_started(problem)
     if ending.error and not ending.blameless:
         ending = replace(ending, error=workspace.tidy(ending.error))

@@ -41,6 +41,11 @@ def readiness(fd: int, *, writing: bool) -> Callable[[float], object]:
     return poller.poll
 
 
+def never_block(pipe: int) -> None:
+    if sys.platform != "win32":
+        os.set_blocking(pipe, False)
+
+
 def has_unread_input(pipe: int) -> bool:
     """Whether bytes written to a pipe are known to be still in it."""
     if sys.platform != "linux":

@@ -1,6 +1,5 @@
 """Get a result for every submission: a saved one if it still holds, else by playing."""
 
-import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -12,6 +11,7 @@ from dealer.classroom.pool import Pool
 from dealer.classroom.settings import Settings
 from dealer.classroom.store import Store, fingerprint_of
 from dealer.errors import PlayerFault
+from dealer.files import scratch_folder
 from dealer.grading.result import Result
 from dealer.match import not_started
 from dealer.submissions.entry import find_entry
@@ -32,8 +32,7 @@ class ClassRuns:
         self._secrets = tuple(path.resolve() for path in secrets)
 
     def play(self, submissions: Sequence[Submission], jobs: int) -> None:
-        with tempfile.TemporaryDirectory(prefix="slackjack-", ignore_cleanup_errors=True) as name:
-            temporary = Path(name).resolve()
+        with scratch_folder() as temporary:
             pool, threads = Pool(temporary), ThreadPoolExecutor(jobs)
             settle = partial(self._settle, pool=pool, temporary=temporary)
             try:
@@ -49,8 +48,7 @@ class ClassRuns:
 
     def _settle(self, submission: Submission, *, pool: Pool, temporary: Path, alone: bool) -> None:
         key, settings = submission.key, self._settings
-        with tempfile.TemporaryDirectory(dir=temporary) as name:
-            folder = Path(name, "files")
+        with scratch_folder(temporary) as folder:
             try:
                 stage(submission.items, folder)
                 entry = find_entry(folder, self._entries)

@@ -100,10 +100,12 @@ class Child:
     def stop(self) -> None:
         if self._stopped:
             return
-        self._kill()
-        if self._guard:
-            self._guard.stop()
-        self._family.kill()
+        try:
+            if self._guard:
+                self._guard.stop()
+            self._family.kill()  # First, as only on Linux can we find orphans.
+        finally:
+            self._kill()
         self._process.wait()
         self._family.bury()
         self.stdin.close()

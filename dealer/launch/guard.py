@@ -17,6 +17,8 @@ from dealer import system
 from dealer.errors import PlayerFault
 
 if TYPE_CHECKING:
+    from psutil import Process
+
     from dealer.launch.family import Family
 
 MB = 2**20
@@ -47,6 +49,7 @@ class Guard:
         self._caps = caps
         self._kill = kill
         self._breach: PlayerFault | None = None
+        self._members: list[Process] = []
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
         self._thread.start()

@@ -1,6 +1,7 @@
 """Bubblewrap: no network, no other process, and of the disk only what a program needs to run."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
@@ -111,6 +112,6 @@ def _shows(mounts: dict[Path, Path | None], path: Path) -> bool:
 
 def _thread_limit() -> list[str]:
     """The kernel's own cap. Before Linux 5.14 it would count the user's threads outside too."""
-    release = tuple(map(int, re.findall(r"\d+", os.uname().release)[:2]))
+    release = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
     prlimit = shutil.which("prlimit", path="/usr/bin:/bin")
     return [prlimit, f"--nproc={MAX_THREADS}", "--"] if prlimit and release >= (5, 14) else []

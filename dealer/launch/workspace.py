@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from dealer.errors import InputError
+from dealer.files import scratch_folder
 from dealer.launch.child import Child
 from dealer.launch.guard import Caps
 
@@ -43,10 +44,7 @@ class Workspace(ExitStack):
 
     @cached_property
     def scratch(self) -> Path:
-        import tempfile
-
-        folder = tempfile.TemporaryDirectory(prefix="slackjack-", ignore_cleanup_errors=True)
-        return Path(self.enter_context(folder)).resolve()
+        return self.enter_context(scratch_folder())
 
     def python(self) -> str:
         return find_python(self.setup.python)

@@ -117,7 +117,7 @@ class _TimedChannel(Channel):
 class PipeChannel(_TimedChannel):
     def __init__(self, source: IO[bytes], sink: IO[bytes], gone: Callable[[], bool]) -> None:
         super().__init__(source.fileno(), sink.fileno(), gone)
-        os.set_blocking(sink.fileno(), False)
+        system.never_block(sink.fileno())
         self._sink = sink
         self._read = partial(os.read, source.fileno())
         self._write = partial(os.write, sink.fileno())

@@ -13,6 +13,8 @@ from pathlib import Path
 from typing import IO
 
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
+_VENV_MARK = "pyvenv.cfg"
+_VENV_PARTS = {_VENV_MARK, "bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
 _UTF8_NAMES, _ENCRYPTED = 0x800, 0x1
 
 
@@ -36,11 +38,6 @@ class Item:
         return replace(self, parts=parts)
 
 
-def is_clutter(name: str) -> bool:
-    """What an operating system, an editor or git leaves behind."""
-    return name in _CLUTTER or (name.startswith(".") and name != "..")
-
-
 def list_folder(folder: Path, most: int, skip: Path | None = None) -> list[Item]:
     """Links are listed as refused, and not followed."""
     return _at_most(_walk(folder, skip), most)
@@ -52,15 +49,16 @@ def file_item(path: Path) -> Item:
 
 def list_zip(archive: zipfile.ZipFile, most: int) -> list[Item]:
     items = [_zip_item(archive, info) for info in archive.infolist()]
-    environments = {item.parts[:-1] for item in items if item.parts[1:][-1:] == ("pyvenv.cfg",)}
-    wanted = (
-        item
-        for item in items
-        if item.parts
-        and not any(map(is_clutter, item.parts))
-        and not any(item.parts[:n] in environments for n in range(1, len(item.parts) + 1))
-    )
-    return _at_most(wanted, most)
+    environments = {item.parts[:-1] for item in items if item.parts[-1:] == (_VENV_MARK,)}
+    wanted, folders = [], set()
+    for item in items:
+        for depth, name in enumerate(item.parts):
+            if _is_clutter(name, item.parts[:depth] in environments):
+                folders.add(item.parts[:depth])  # So that its owner is not lost with it.
+                break
+        else:
+            wanted.append(item)
+    return _at_most((item for item in (*wanted, *map(Item, folders)) if item.parts), most)
 
 
 def open_zip(file: Path | IO[bytes], name: str) -> zipfile.ZipFile:
@@ -68,6 +66,12 @@ def open_zip(file: Path | IO[bytes], name: str) -> zipfile.ZipFile:
         return zipfile.ZipFile(file)
     except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
         raise Refusal(f"{name} is not a readable zip file") from None
+
+
+def _is_clutter(name: str, in_environment: bool) -> bool:
+    """What an operating system, an editor, git or a virtual environment leaves behind."""
+    hidden = name.startswith(".") and name != ".."
+    return hidden or name in _CLUTTER or (in_environment and name in _VENV_PARTS)
 
 
 def _at_most(items: Iterable[Item], most: int) -> list[Item]:
@@ -92,11 +96,10 @@ def _walk(root: Path, skip: Path | None) -> Iterator[Item]:
                 yield Item(parts, refusal="is a link or a special file")
             elif not (skip and path.resolve() == skip):
                 names = os.listdir(path)
-                if parts and "pyvenv.cfg" in names:  # A virtual environment.
-                    continue
+                environment = _VENV_MARK in names
                 if parts:
                     yield Item(parts)
-                waiting += [(*parts, name) for name in names if not is_clutter(name)]
+                waiting += [(*parts, name) for name in names if not _is_clutter(name, environment)]
         except OSError as error:
             if not parts:
                 raise

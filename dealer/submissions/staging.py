@@ -30,7 +30,7 @@ def stage_path(path: Path, target: Path) -> None:
 
 def stage(items: Sequence[Item], target: Path) -> None:
     """Raises PlayerFault if any item is refused."""
-    target.mkdir(parents=True)
+    target.mkdir(exist_ok=True)
     try:
         _Stager(target).add(items, (), 0)
     except Refusal as refusal:
@@ -53,6 +53,7 @@ class _Stager:
             raise Refusal(f"it is larger than {MAX_BYTES >> 20} MB unpacked")
         if self._files > MAX_FILES:
             raise Refusal(f"there are more than {MAX_FILES:,} files")
+        alone = sum(not item.is_folder for item in items) == 1
         for item in items:
             parts = (*under, *item.parts)
             name = "/".join(parts)
@@ -70,7 +71,7 @@ class _Stager:
             else:
                 with open_zip(io.BytesIO(data), name) as archive:
                     # A lone zip is the submission. Among other files, it gets a folder.
-                    folder = () if len(items) == 1 else (f"{parts[-1][:-4]}-zip",)
+                    folder = () if alone else (f"{parts[-1][:-4]}-zip",)
                     self.add(list_zip(archive, MAX_FILES), (*parts[:-1], *folder), nesting + 1)
 
     def _write(self, parts: tuple[str, ...], data: bytes) -> None:

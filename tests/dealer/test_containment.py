@@ -132,12 +132,15 @@ def test_caps(sandbox, tmp_path):
             "crashed",
             "more than 100 MB",
         ),
+        "deep": ("for _ in range(1500): os.mkdir('d'); os.chdir('d')", "ok", ""),
         "signal": ("os.kill(os.getpid(), 11)", "crashed", "SIGSEGV"),
         "daemon": (f"subprocess.Popen({sleeper}, start_new_session=True)", "ok", ""),
     }
+    (scratch := tmp_path / "scratch").mkdir()
     for name, (misdeed, _, _) in misdeeds.items():
         write(f"in/{name}.py", program(before=misdeed))
-    players = in_class(sandbox, "--memory", "200M")
+    players = in_class(sandbox, "--memory", "200M", env={**os.environ, "TMPDIR": str(scratch)})
+    assert not os.listdir(scratch)
     for name, (_, status, said) in misdeeds.items():
         assert players[name]["status"] == status, name
         assert said in (players[name]["error"] or "")

@@ -138,6 +138,7 @@ def test_the_users_own_modules_do_not_shadow_ours_nor_ours_theirs(standing):
     write("player.py", program("print(protocol.MOVE)", before="import protocol"))
     done = execute(sys.executable, "-m", "dealer", "grade", "eleven", "--games", 9, "--review")
     assert done.stdout.startswith("eleven: 9 games\n")
+    assert grade("eleven", env={**os.environ, "PYTHONPATH": "."})["status"] == "ok"
     write("dealer.py", "raise SystemExit('shadowed')")
     assert grade("lookahead")["status"] == "ok"
     assert grade("player.py")["total"] == standing

@@ -44,10 +44,13 @@ def read(request):
 def test_one_file_folder_or_zip_each(read):
     files = {
         "ann.py": "1",
-        "ann.zip": zipped({"p.py": "2", "__MACOSX/._p.py": "x", "v/pyvenv.cfg": "", "v/x.py": ""}),
+        "ann.zip": zipped(
+            {"p.py": "2", "__MACOSX/._p.py": "x", "v/pyvenv.cfg": "", "v/lib/x.py": ""}
+        ),
         "Zoë/src/p.py": "3",
         "Zoë/.git/HEAD": "x",
         "bo.rar": "4",
+        "cy/.DS_Store": "x",
         "._ann.py": "x",
         "__MACOSX/x": "x",
         "notes.txt": "x",
@@ -57,6 +60,7 @@ def test_one_file_folder_or_zip_each(read):
             ("ann", None, False, {"ann.py": "1"}),
             ("ann", None, False, {"p.py": "2"}),
             ("bo", None, False, {"bo.rar": "4"}),
+            ("cy", None, False, {}),
             ("Zoë", None, False, {"src/p.py": "3"}),
         ],
         ["notes.txt"],
