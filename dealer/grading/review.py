@@ -21,6 +21,7 @@ _ROUGH_BELOW_MISTAKES = 100
 _SUSPICIOUS_SHUFFLES = 100
 _SUSPICIOUS_ERRORS = 5
 _LISTED = 5
+_BATCH = 100
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,6 +82,7 @@ class Reviewer:
     def __init__(self, solution: Solution) -> None:
         self.hands: defaultdict[tuple[int, bool], HandRecord] = defaultdict(HandRecord)
         self._solution = solution
+        self._waiting: list[Game] = []
         self._shuffle = 0
         self._costs = PerGame()
         self._luck = PerGame()
@@ -88,6 +90,17 @@ class Reviewer:
         self._worst: list[tuple[float, int, Position, Move, Move]] = []
 
     def __call__(self, game: Game) -> None:
+        # In batches: between two turns of the player's process, every look-up would start cold.
+        self._waiting.append(game)
+        if len(self._waiting) == _BATCH:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        for game in self._waiting:
+            self._add(game)
+        self._waiting.clear()
+
+    def _add(self, game: Game) -> None:
         if game.shuffle != self._shuffle:
             self._shuffle = game.shuffle
             self._costs.add_shuffle()
@@ -107,6 +120,8 @@ class Reviewer:
         self._luck.add_game(game.reward - (self._solution.average - cost))
 
     def review(self) -> Review:
+        """It also brings `hands` up to date."""
+        self._catch_up()
         optimum, costs, luck = self._solution.average, self._costs, self._luck
         if not costs.games:
             return Review()
