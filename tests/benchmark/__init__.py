@@ -1,0 +1,1 @@
+"""The benchmark. pytest does not run it: see scripts/benchmark."""

@@ -1,0 +1,77 @@
+"""Time and memory of whole processes, and the rows that report them."""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+BIN = Path(sys.executable).parent
+SLACKJACK = BIN / "slackjack"
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+    """The peak resident memory of the largest process."""
+    output: str
+
+
+def cost(*argv):
+    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+        start = time.perf_counter()
+        process = subprocess.Popen(list(map(str, argv)), stdout=out, stderr=err)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        out.seek(0), err.seek(0)
+        if process.returncode:
+            sys.exit(f"{argv} failed:\n{err.read()}")
+        unit = 1 if sys.platform == "darwin" else 1024
+        return Cost(seconds, usage.ru_maxrss * unit / 1e6, out.read())
+
+
+def private_megabytes(*argv):
+    """The sampled peak of a process tree, less mapped files, which the system can drop at will."""
+    process, peak = psutil.Popen(list(map(str, argv)), stdout=subprocess.DEVNULL), 0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            sizes = [each.memory_info() for each in (process, *process.children(recursive=True))]
+            peak = max(peak, sum(size.rss - getattr(size, "shared", 0) for size in sizes))
+        time.sleep(0.05)
+    assert process.returncode == 0
+    return peak / 1e6
+
+
+def medians(*trials, rounds=7):
+    """Each trial's median. They take turns, so that a slow spell of the machine hits them all."""
+    results = [[trial() for trial in trials] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*results, strict=True)]
+
+
+def timing(*argv):
+    return lambda: cost(*argv).seconds
+
+
+def row(what, measured, baseline="", target="", met=None):
+    verdict = {None: "", True: "met", False: "**missed**"}[met]
+    print(f"| {what} | {measured} | {baseline} | {target} | {verdict} |", flush=True)
+
+
+def ratio_row(what, seconds, baseline, baseline_seconds, most):
+    ratio = seconds / baseline_seconds
+    measured = f"{seconds:.2f} s, {ratio:.2f} x"
+    row(what, measured, f"{baseline}: {baseline_seconds:.2f} s", f"at most {most} x", ratio <= most)
+
+
+def budget_row(what, seconds, megabytes, most_seconds, most_megabytes):
+    met = seconds <= most_seconds and megabytes <= most_megabytes
+    target = f"at most {most_seconds} s, {most_megabytes:,} MB"
+    row(what, f"{seconds:.1f} s, {megabytes:.0f} MB", "", target, met)
