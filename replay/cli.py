@@ -58,7 +58,7 @@ def _text(cards: tuple[str, ...], path: str | None) -> str:
     if bool(cards) == (path is not None):
         raise ReplayError("give the cards either as arguments or with --file (see --help)")
     if path == "-" or cards == ("-",):
-        return read_file(sys.stdin.buffer)
+        return read_file(sys.stdin.buffer) if sys.stdin else ""
     if path is None:
         if len(cards) == 1 and "." in cards[0] and os.path.isfile(cards[0]):
             raise ReplayError(f"{cards[0]!r} is a file: put --file before it")
@@ -73,7 +73,7 @@ def _text(cards: tuple[str, ...], path: str | None) -> str:
 def main() -> None:
     try:
         blackjack_replay(prog_name="blackjack-replay", standalone_mode=False)
-    except (ReplayError, click.ClickException) as error:
+    except (ReplayError, click.ClickException, OSError) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else error
         click.echo(f"Error: {message}", err=True)
         sys.exit(2)

@@ -26,6 +26,8 @@ _TOKEN = re.compile(
 )
 # A spreadsheet's error value starts with # too, but stands where a card or a row was.
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,12}[!?])")
+# Each letter could be a card, but "a king" and "Kat" are more likely not two or three.
+_PROSE = re.compile(rf"(?:a +(?i:{_RANK_WORD})|[ATJQK][atjqk]{{2,}}){_ENDS}")
 _IN_A_RUN = re.compile(rf"(?P<rank>{_RANK})(?P<letter>[cdhs])?|{_SYMBOL}|.", re.IGNORECASE)
 
 
@@ -40,6 +42,8 @@ def is_comment(line: str) -> bool:
 def ranks_in(text: str, line: int, column: int = 1) -> Iterator[str]:
     """The ranks in a piece of one line, which begins at `column`."""
     for token in _TOKEN.finditer(text):
+        if words := _PROSE.match(text, token.start()):
+            raise not_a_card(words[0], line, column + token.start())
         if token["one"]:
             yield _RANK_OF[token["one"].lower()]
         else:

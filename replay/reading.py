@@ -35,9 +35,9 @@ def read_cards(text: str) -> list[str]:
     """The ranks in a list of cards, or in the card column of a spreadsheet."""
     if not isinstance(text, str):
         raise ReplayError(f"the cards must be one string, not a {type(text).__name__}")
-    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    lines = re.split(r"\r\n?|\n", text.removeprefix("\ufeff").replace("\0", " "))
     sheet = find_sheet(lines)
-    if sheet and len(sheet.headings) > 1:
+    if sheet and not sheet.is_a_list:
         found = sheet.ranks()
     else:
         found = _listed(lines, sheet.heading_line if sheet else 0)

@@ -10,6 +10,8 @@ from replay.errors import ReplayError, quoted
 from replay.notation import is_comment, not_a_card, ranks_in, without_comment
 
 _HEADINGS = ("card", "cards", "rank", "ranks")
+_MORE_CARDS = re.compile(r".*(player|dealer).*cards?|cards? ?[0-9]")
+_FOOTER = re.compile(r"(grand |sub)?totals?|count|sum|average")
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 50
 _LONGEST_TITLE = 10_000
@@ -24,17 +26,36 @@ class Sheet:
     columns: list[int]
     """Those with a card heading."""
 
+    @property
+    def is_a_list(self) -> bool:
+        """Just a line that says "Cards", with any number of them on each line below."""
+        return not any(self.headings[1:]) and _name(self.headings[0]).endswith("s")
+
     def ranks(self) -> Iterator[str]:
         """If there are both `card` and `rank`, one may number the rows. Else they must agree."""
         columns = [at for at in self.columns if not self._numbers_the_rows(at)] or self.columns
         for line, cells in self._rows():
-            if any(cells[len(self.headings) :]):
-                raise ReplayError(f"line {line}, column 1: this row has more cells than headings")
+            self._check_the_rest(line, cells)
             first, *others = (self._cell_ranks(line, cells, at) for at in columns)
             if any(other != first for other in others):
                 names = " and ".join(quoted(self.headings[at]) for at in columns)
                 raise ReplayError(f"line {line}, column 1: {names} disagree; keep only one")
             yield from first
+
+    def _check_the_rest(self, line: int, cells: list[str]) -> None:
+        """Refuse a row that is a footer, or that seems to hold cards in other columns too."""
+        if _FOOTER.fullmatch(_name(cells[0])):
+            raise ReplayError(
+                f"line {line}, column 1: {quoted(cells[0])} looks like a footer; put # before it"
+            )
+        for at, cell in enumerate(cells):
+            heading = _name(self.headings[at]) if at < len(self.headings) else ""
+            stray = _MORE_CARDS.fullmatch(heading) if heading else at > self.columns[0]
+            if stray and _is_cards(cell):
+                raise ReplayError(
+                    f"line {line}, column {self._column(line, at)}: {quoted(cell)} is outside the"
+                    " card column. Put all the cards in that one column, in the order dealt."
+                )
 
     def _cell_ranks(self, line: int, cells: list[str], at: int) -> list[str]:
         cell = without_comment(cells[at]) if at < len(cells) else ""
@@ -116,11 +137,15 @@ def _headed_at(lines: list[str], number: int) -> Sheet | None:
         return None
     for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
         cells = _cells(line, delimiter)
-        names = [without_comment(cell).strip(" :'").lower() for cell in cells]
-        columns = [at for at, name in enumerate(names) if name in _HEADINGS]
-        if columns and sum(map(_is_cards, cells)) < 2:  # Not "cards, A, K": those would be lost.
+        columns = [at for at, cell in enumerate(cells) if _name(cell) in _HEADINGS]
+        if columns and not any(map(_is_cards, cells[columns[0] :])):  # Not "cards, A, K".
             return Sheet(lines, number, delimiter, cells, columns)
     return None
+
+
+def _name(heading: str) -> str:
+    """A remark after it is dropped, but "Card #" is a heading of its own."""
+    return re.sub(r"#\s+\S.*", "", heading).strip(" :'").lower()
 
 
 def _is_cards(text: str) -> bool:
