@@ -22,5 +22,12 @@ class PlayerFault(Exception):
         self.limit: Limit | None = limit
 
 
+def explain(error: BaseException) -> str:
+    """Its message, without the errno that Python puts in an OSError's."""
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
 class InputError(Exception):
     """An argument, a file or this machine stops us from doing what was asked."""

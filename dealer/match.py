@@ -4,7 +4,7 @@ import os
 from dataclasses import replace
 
 from dealer import system
-from dealer.errors import InputError, PlayerFault
+from dealer.errors import InputError, PlayerFault, explain
 from dealer.launch.child import Child
 from dealer.launch.programs import HUMAN, Entrant, prepare
 from dealer.launch.workspace import Command, Workspace
@@ -42,7 +42,7 @@ def not_started(problem: BaseException) -> Ending:
     if isinstance(problem, PlayerFault):
         error = f"{harmless(problem.cause)}\n{problem.detail}".strip()
         return Ending(problem.status, error, limit=problem.limit)
-    return Ending("not_started", harmless(str(problem)), blameless=True)
+    return Ending("not_started", harmless(explain(problem)), blameless=True)
 
 
 def _start(command: Command, workspace: Workspace, human: bool) -> Child:

@@ -8,24 +8,29 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from dealer.errors import InputError
 
 POSIX = sys.platform != "win32"
+_CLEAN_UP_SECONDS = 5
 _PR_SET_CHILD_SUBREAPER = 36
 
 
 def interrupt_on_signals() -> None:
-    """Treat every polite request to stop as Ctrl-C, once, so that no repeat cuts clean-up short."""
+    """Treat every polite request to stop as Ctrl-C. A quick repeat does not cut clean-up short."""
     numbers = [signal.SIGINT, signal.SIGTERM]
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
         numbers.append(signal.SIGHUP)
 
+    deaf_until = 0.0
+
     def interrupt(*_: object) -> None:
-        for number in numbers:
-            signal.signal(number, lambda *_: None)
-        raise KeyboardInterrupt
+        nonlocal deaf_until
+        if monotonic() > deaf_until:
+            deaf_until = monotonic() + _CLEAN_UP_SECONDS
+            raise KeyboardInterrupt
 
     for number in numbers:
         signal.signal(number, interrupt)

@@ -14,7 +14,7 @@ from dealer.errors import PlayerFault
 from dealer.files import scratch_folder
 from dealer.grading.result import Result
 from dealer.match import not_started
-from dealer.submissions.entry import find_entry
+from dealer.submissions.entry import find_entry, passed_over
 from dealer.submissions.roster import Submission
 from dealer.submissions.staging import stage
 
@@ -56,19 +56,20 @@ class ClassRuns:
                 self._record(submission, unplayed(submission.name, settings, not_started(fault)))
                 return
             fingerprint = fingerprint_of(folder, entry)
-            if saved := self._store.load(key, fingerprint, settings):
+            if result := self._store.load(key, fingerprint, settings):
                 self.reused.add(key)
-                self._record(submission, saved)
-                return
-            result, ending = pool.play(Job(folder, entry, settings, (*self._secrets, temporary)))
-        if result.status == "timeout" and not alone:
-            return
-        if not ending.blameless:
-            hit = {ending.limit: settings.limit(ending.limit)} if ending.limit else {}
-            self._store.save(key, fingerprint, result, hit)
-        self._record(submission, result)
+            else:
+                job = Job(folder, entry, settings, (*self._secrets, temporary))
+                result, ending = pool.play(job)
+                if result.status == "timeout" and not alone:
+                    return
+                if not ending.blameless:
+                    hit = {ending.limit: settings.limit(ending.limit)} if ending.limit else {}
+                    self._store.save(key, fingerprint, result, hit)
+            # A player that fails at once may be the wrong file, so then its helpers are named too.
+            others = passed_over(folder, entry, helpers_too=not result.games)
+            self._record(submission, result, *others)
 
-    def _record(self, submission: Submission, result: Result) -> None:
-        self.results[submission.key] = replace(
-            result, warnings=(*result.warnings, *submission.notes)
-        )
+    def _record(self, submission: Submission, result: Result, *notes: str) -> None:
+        warnings = (*result.warnings, *submission.notes, *notes)
+        self.results[submission.key] = replace(result, warnings=warnings)

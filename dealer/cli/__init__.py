@@ -8,7 +8,7 @@ from typing import Any, cast
 import click
 
 from dealer import system
-from dealer.errors import InputError
+from dealer.errors import InputError, explain
 from player.errors import CannotPlay
 from protocol.text import harmless
 
@@ -44,7 +44,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly.
         except (InputError, CannotPlay, OSError) as error:
-            click.echo(f"Error: {harmless(str(error))}", err=True)
+            click.echo(f"Error: {harmless(explain(error))}", err=True)
             ctx.exit(2)
 
 
@@ -61,6 +61,7 @@ def slackjack() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    sys.stdin = sys.stdin or io.StringIO()  # None if the shell closed it.
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

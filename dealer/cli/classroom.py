@@ -75,6 +75,10 @@ def class_command(path: Path, out: Path, **chosen: Any) -> None:
             message = f"{count(others, 'saved run')} left out, with no submission in {path} now"
             click.echo(f"Warning: {harmless(message)}.", err=True)
 
+    started = {Path(result.player).name.casefold() for result in runs.results.values()}
+    for name in chosen["entry"]:
+        if Path(name).name.casefold() not in started:
+            click.echo(f"Warning: --entry {harmless(name)} chose nobody's player.", err=True)
     if chosen["json"]:
         click.echo(json.dumps(class_to_json(results)))
         return

@@ -83,6 +83,8 @@ def connect_command(**chosen: Any) -> None:
             ending = _play_here(table, BuiltInSeat(STRATEGIES[entrant.built_in], transcript))
         else:
             ending = play_match(table, entrant, Workspace(setup), limits, transcript)
+        if ending.status == "quit":
+            table.quit()
     output.print_result(conclude(str(entrant), None, table.tally, ending), as_json=chosen["json"])
     sys.exit(output.exit_code(ending))
 

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,15 +15,21 @@ import click
 from dealer.errors import InputError
 from dealer.grading.result import Result
 from dealer.grading.scheme import Measure
+from dealer.launch.programs import HUMAN
 from dealer.reports import as_text
 from dealer.run import INTERRUPTED, Ending
 from dealer.seats.transcript import Transcript
+from dealer.submissions import CODE_SUFFIXES
+from protocol.text import harmless
 
 if TYPE_CHECKING:
     from player.solver.solution import Solution
 
 
 def print_result(result: Result, *, as_json: bool, graded_by: Measure = "average") -> None:
+    if result.player == HUMAN and result.status == "quit":  # How a person leaves: no error.
+        result = replace(result, error=None)
+        click.echo(err=True)
     for remark in as_text.remarks(result):
         click.echo(remark, err=True)
     if as_json:
@@ -47,6 +54,8 @@ def check_outputs(player: tuple[str, ...], *paths: Path | None) -> None:
     for path in filter(None, paths):
         if not path.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+        if path.suffix.lower() in CODE_SUFFIXES and path.exists():
+            raise InputError(f"will not write over {path}: it is the player, or other code")
         if os.path.realpath(path) in taken:
             raise InputError(f"will not write {path}: it is the player, or another output")
         taken.add(os.path.realpath(path))
@@ -58,7 +67,10 @@ def transcript(log: Path | None) -> Iterator[Transcript]:
         yield Transcript()
         return
     with log.open("w", encoding="utf-8", newline="\n") as file:
-        yield Transcript(file)
+        kept = Transcript(file)
+        yield kept
+        if error := kept.close_log():
+            click.echo(f"Warning: {harmless(str(log))} is incomplete: {error.strerror}", err=True)
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """`slackjack play`."""
 
 import sys
-from dataclasses import replace
 from typing import Any
 
 import click
@@ -45,12 +44,11 @@ def play_command(**chosen: Any) -> None:
 
     name = "stdin" if chosen["raw"] else HUMAN
     result = conclude(name, seed, table.tally, ending, reviewer.review() if reviewer else None)
-    if result.status == "quit":  # That is how a person ends, and no error.
-        result = replace(result, error=None)
     if chosen["raw"]:
         click.echo("\n".join([*as_text.remarks(result), as_text.summary(result)]), err=True)
     else:
-        click.echo(err=chosen["json"])
+        if result.status == "ok":
+            click.echo(err=True)
         output.print_result(result, as_json=chosen["json"])
     left_early = ending.status == "quit" and ending != INTERRUPTED
     sys.exit(0 if left_early else output.exit_code(ending))

@@ -4,14 +4,18 @@ import signal
 import subprocess
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from subprocess import PIPE
-from typing import IO, Any, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from dealer import system
 from dealer.errors import PlayerFault
 from dealer.launch.guard import Caps, Guard
 from dealer.launch.stderr import Drain
 from protocol.text import quote
+
+if TYPE_CHECKING:
+    from dealer.launch.family import Family
 
 _SCRIPT_ADVICE = "A script needs a first line like #!/bin/sh, with Unix line ends."
 
@@ -36,6 +40,8 @@ class Child:
         self._own_group = not at_terminal
         self._wrapped = wrapped
         self._stopped = False
+        self._drain: Drain | None = None
+        self._guard: Guard | None = None
         options = {"stdin": PIPE, "stdout": PIPE, "stderr": None if at_terminal else PIPE} | options
         system.adopt_orphans()
         try:
@@ -49,16 +55,20 @@ class Child:
         self.stdin = cast(IO[bytes], self._process.stdin)
         self.stdout = cast(IO[bytes], self._process.stdout)
         try:
-            stderr = cast(IO[bytes] | None, self._process.stderr)
-            self._drain = Drain(stderr, echo=show_stderr) if stderr else None
-            # Imported here so that psutil loads while the child starts up.
-            from dealer.launch.family import Family
-
-            self._family = Family(self._process.pid)
-            self._guard = Guard(self._family, caps, self._kill) if caps else None
-        except BaseException:
-            self._kill()
+            if stderr := cast(IO[bytes] | None, self._process.stderr):
+                self._drain = Drain(stderr, echo=show_stderr)
+            family = self._family
+            self._guard = Guard(family, caps, self._kill) if caps else None
+        except BaseException:  # Ctrl-C: by now the child may have children of its own.
+            self.stop()
             raise
+
+    @cached_property
+    def _family(self) -> "Family":
+        # Imported here so that psutil loads while the child starts up.
+        from dealer.launch.family import Family
+
+        return Family(self._process.pid)
 
     def __enter__(self) -> "Child":
         return self
@@ -78,15 +88,15 @@ class Child:
     @property
     def exit_code(self) -> int:
         """Negative for death by a signal."""
-        code = self._process.returncode
-        return 128 - code if self._wrapped and 128 < code < 128 + signal.NSIG else code
+        return self._process.returncode
 
     def describe_exit(self) -> str:
-        if self.exit_code >= 0:
-            return f"exited with code {self.exit_code}"
-        with suppress(ValueError):
-            return f"was killed by signal {signal.Signals(-self.exit_code).name}"
-        return f"was killed by signal {-self.exit_code}"
+        code = self.exit_code
+        if code < 0:
+            return f"was killed by signal {_signal_name(-code)}"
+        if self._wrapped and 128 < code < 128 + signal.NSIG:
+            return f"was killed by signal {_signal_name(code - 128)} (or exited with code {code})"
+        return f"exited with code {code}"
 
     def last_errors(self) -> str:
         """The end of its stderr, made harmless."""
@@ -119,3 +129,9 @@ class Child:
         if self._own_group:
             system.kill_group(self._process.pid)
         self._process.kill()
+
+
+def _signal_name(number: int) -> str:
+    with suppress(ValueError):
+        return signal.Signals(number).name
+    return str(number)

@@ -15,6 +15,7 @@ from dealer.launch.workspace import Command, Setup, Workspace
 DEFAULT_MEMORY = 1024 * MB
 
 _ENVIRONMENT = {
+    "USER": "player",
     "LANG": "C.UTF-8",
     "PYTHONHASHSEED": "0",  # Or the order of a set, and so a result, could differ between runs.
     "PYTHONDONTWRITEBYTECODE": "1",
@@ -61,7 +62,7 @@ class Enclosure(Workspace):
             cwd=cwd,
             env={**_environment(temporary), **command.env},
             show_stderr=self.setup.show_stderr,
-            caps=Caps(self.setup.memory, self.scratch),
+            caps=Caps(self.setup.memory, self.scratch, sandbox.OWN_PROCESSES * walls.sandbox),
             wrapped=walls.sandbox,
             # A file may grow just past the guard's cap, so that the guard names the cause.
             preexec_fn=system.kernel_limits(

@@ -35,8 +35,9 @@ _OUT_OF_MEMORY = ("MemoryError", "heap out of memory")
 class Caps:
     """Made before the player starts. A scratch `folder` adds caps on files and processes."""
 
-    def __init__(self, memory: int | None, folder: Path | None = None) -> None:
+    def __init__(self, memory: int | None, folder: Path | None = None, wrappers: int = 0) -> None:
         self.memory = memory
+        self.processes = MAX_PROCESSES + wrappers
         self.folder = folder
         size, files = _usage(folder) if folder else (0, 0)
         self.bytes = size + MAX_WRITTEN_BYTES
@@ -80,7 +81,7 @@ class Guard:
         self._members = members = self._family.members()
         if not self._caps.folder:
             return None
-        if len(members) > MAX_PROCESSES:
+        if len(members) > self._caps.processes:
             return PlayerFault("crashed", f"the player ran more than {MAX_PROCESSES} processes")
         try:
             size, files = _usage(self._caps.folder, self._caps.files)

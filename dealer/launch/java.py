@@ -1,11 +1,13 @@
 """Compile a Java player in a temporary folder, and say how to run it."""
 
 import subprocess
+from collections.abc import Iterable
 from contextlib import suppress
 from os import pathsep
 from pathlib import Path
 
 from dealer.errors import PlayerFault
+from dealer.launch.stderr import headline
 from dealer.launch.workspace import Command, Workspace, find_tool
 from dealer.submissions.java_source import JavaSource
 
@@ -26,25 +28,30 @@ def compile_java(entry: Path, workspace: Workspace) -> list[str]:
         raise PlayerFault("not_started", f"{entry.name} has no main method")
     copies, classes = workspace.scratch / "sources", workspace.scratch / "classes"
     classes.mkdir()
-    neighbours = _copy_neighbours(entry, copies)
-    main = source.copy_into(copies)
-
     package = source.package_folder.parts
     in_its_package = package and entry.parent.parts[-len(package) :] == package
     root = entry.parents[len(package)] if in_its_package else entry.parent
+    if workspace.holds(root):
+        _copy_sources(root.rglob("*.java"), copies)
+    neighbours = _copy_sources(entry.parent.glob("*.java"), copies)
+    main = source.copy_into(copies)
+    libraries = sorted(workspace.copy.rglob("lib*/*.jar")) if workspace.copy else []
+
     argv = [
         javac,
         *(f"-J{option}" for option in (*_jvm_options(workspace), "-XX:TieredStopAtLevel=1")),
         *("-proc:none", "-encoding", "UTF-8", "-nowarn", "-Xmaxerrs", "3"),
-        *("-d", str(classes), "-cp", str(classes), "-sourcepath", f"{copies}{pathsep}{root}"),
+        *("-d", str(classes), "-cp", _path(classes, *libraries)),
+        *("-sourcepath", _path(copies, root), "-Xprefer:source"),
         str(main),
     ]
     errors = _compile(argv, workspace)
     # javac finds a class by its file's name, so one tucked into another file must be handed over.
     others = [str(path) for path in neighbours - {main}]
     if errors is not None and (not others or _compile(argv + others, workspace) is not None):
-        raise PlayerFault("not_started", f"{entry.name} does not compile", errors)
-    return [*java, "-cp", f"{classes}{pathsep}{root}", source.main_class]
+        cause = f"{entry.name} does not compile{headline(workspace.tidy(errors))}"
+        raise PlayerFault("not_started", cause, errors)
+    return [*java, "-cp", _path(classes, root, *libraries), source.main_class]
 
 
 def _jvm_options(workspace: Workspace) -> list[str]:
@@ -54,14 +61,19 @@ def _jvm_options(workspace: Workspace) -> list[str]:
     return options
 
 
-def _copy_neighbours(entry: Path, copies: Path) -> set[Path]:
-    """Copy the sources beside `entry` to where javac expects them. A well-named file wins."""
+def _copy_sources(paths: Iterable[Path], copies: Path) -> set[Path]:
+    """Copy sources to where javac expects them. Of two for one class, the better placed wins."""
     sources = []
-    for path in sorted(entry.parent.glob("*.java")):
-        with suppress(OSError):
-            sources.append(JavaSource.read(path))
-    sources.sort(key=lambda source: source.is_well_named)
-    return {source.copy_into(copies) for source in sources if not source.path.name.startswith(".")}
+    for path in sorted(paths):
+        if not path.name.startswith("."):
+            with suppress(OSError):
+                sources.append(JavaSource.read(path))
+    sources.sort(key=lambda source: (source.is_well_named, -len(source.path.parts)))
+    return {source.copy_into(copies) for source in sources}
+
+
+def _path(*places: Path) -> str:
+    return pathsep.join(map(str, places))
 
 
 def _compile(argv: list[str], workspace: Workspace) -> str | None:

@@ -1,11 +1,12 @@
 """From what the user named as PLAYER to a command that plays."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from dealer.errors import InputError
@@ -54,7 +55,7 @@ def prepare(entrant: Entrant, workspace: Workspace) -> Command:
         read_moves(Path(first))
         return our_module("player", os.path.abspath(first))
     entry, cwd = workspace.admit(Path(first))
-    return Command(_LANGUAGES.get(entry.suffix.lower(), _executable)(entry, workspace), cwd)
+    return replace(_LANGUAGES.get(entry.suffix.lower(), _executable)(entry, workspace), cwd=cwd)
 
 
 def our_module(*arguments: str) -> Command:
@@ -71,42 +72,51 @@ def _not_found(name: str) -> str:
     problem = f'there is no file or built-in player named "{name}"'
     folder = os.path.dirname(name)
     files = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
-    for choices in BUILT_INS, [os.path.join(folder, file) for file in files]:
-        if close := get_close_matches(name.lower(), choices, n=1, cutoff=0.7):
-            return f'{problem}. Did you mean "{close[0]}"?'
+    choices = {
+        each.lower(): each for each in (*(os.path.join(folder, f) for f in files), *BUILT_INS)
+    }
+    if close := get_close_matches(name.lower(), choices, n=1, cutoff=0.7):
+        return f'{problem}. Did you mean "{choices[close[0]]}"?'
     return f"{problem}. `slackjack players` lists the built-ins; put -- before a command."
 
 
-def _python(entry: Path, workspace: Workspace) -> list[str]:
-    return [workspace.python(), "-u", str(entry)]
+def _python(entry: Path, workspace: Workspace) -> Command:
+    argv = [workspace.python(), "-u", str(entry)]
+    above = [str(folder) for folder in entry.parents[1:] if workspace.holds(folder)]
+    if not above:
+        return Command(argv)
+    # Deep in a submission, it may import by its package's name, or relative to that package.
+    if re.search(rb"^[ \t]*from[ \t]+\.", entry.read_bytes(), re.MULTILINE):
+        argv[-1:] = "-m", f"{entry.parent.name}.{entry.stem}"
+    return Command(argv, env={"PYTHONPATH": os.pathsep.join(above)})
 
 
-def _java(entry: Path, workspace: Workspace) -> list[str]:
+def _java(entry: Path, workspace: Workspace) -> Command:
     from dealer.launch.java import compile_java
 
-    return compile_java(entry, workspace)
+    return Command(compile_java(entry, workspace))
 
 
-def _jar(entry: Path, workspace: Workspace) -> list[str]:
+def _jar(entry: Path, workspace: Workspace) -> Command:
     from dealer.launch.java import java_command
 
-    return [*java_command(workspace), "-jar", str(entry)]
+    return Command([*java_command(workspace), "-jar", str(entry)])
 
 
-def _javascript(entry: Path, _workspace: Workspace) -> list[str]:
-    return [find_tool("node", "a JavaScript player needs Node.js"), str(entry)]
+def _javascript(entry: Path, _workspace: Workspace) -> Command:
+    return Command([find_tool("node", "a JavaScript player needs Node.js"), str(entry)])
 
 
-def _executable(entry: Path, _workspace: Workspace) -> list[str]:
+def _executable(entry: Path, _workspace: Workspace) -> Command:
     if not os.access(entry, os.X_OK):
         raise InputError(
             f"cannot run {entry.name}: it is not executable, nor a .txt, {', '.join(_LANGUAGES)}"
             " file. To name its interpreter, put -- before the whole command."
         )
-    return [str(entry)]
+    return Command([str(entry)])
 
 
-_LANGUAGES: dict[str, Callable[[Path, Workspace], list[str]]] = {
+_LANGUAGES: dict[str, Callable[[Path, Workspace], Command]] = {
     ".py": _python,
     ".java": _java,
     ".jar": _jar,

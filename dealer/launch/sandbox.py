@@ -14,6 +14,8 @@ from dealer.launch.interpreters import Python, needed_by
 from player.solver.cache import cache_folder
 from protocol.text import harmless
 
+OWN_PROCESSES = 2
+
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
 _SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "etc/alternatives", "etc/ld.so.cache")
 _SYSTEM_PATTERNS = ("etc/java*", "etc/ssl/openssl.cnf", "etc/localtime")
@@ -68,7 +70,7 @@ def _system() -> set[Path]:
 def _ours(python: Python) -> list[Path]:
     """The solver's table, and every copy of our packages, which hold the lab's answers."""
     places = [ROOT / package for package in PACKAGES]
-    if (ROOT / "setup.cfg").exists():
+    if (ROOT / "scripts" / "gradescope").exists():
         places.append(ROOT)  # A checkout, whose tests and history hold the answers too.
     for folder in python.import_path:
         if any(folder.glob("slackjack-*.dist-info")):

@@ -1,6 +1,7 @@
 """Drain a child's stderr so that it never blocks, and keep the end of it."""
 
 import codecs
+import re
 import sys
 import threading
 from contextlib import suppress
@@ -11,6 +12,16 @@ from protocol.text import harmless, shorten
 _KEPT_BYTES = 4096
 _KEPT_LINES = 15
 _WIDTH = 300
+_JAVAC_ERROR = re.compile(r"^.*\.java:[0-9]+: error: .*", re.MULTILINE)
+_EXCEPTION = re.compile(
+    r'^(?:Exception in thread ".*?" )?([\w.]*(?:Error|Exception)\b.*)', re.MULTILINE
+)
+
+
+def headline(errors: str) -> str:
+    """The compiler's first error or the last exception, in brackets, to add to a one-line cause."""
+    found = _JAVAC_ERROR.findall(errors)[:1] or _EXCEPTION.findall(errors)[-1:]
+    return f" ({shorten(harmless(found[0]), 120)})" if found else ""
 
 
 class Drain:

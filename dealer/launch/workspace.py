@@ -41,6 +41,7 @@ class Workspace(ExitStack):
     def __init__(self, setup: Setup) -> None:
         super().__init__()
         self.setup = setup
+        self.copy: Path | None = None
 
     @cached_property
     def scratch(self) -> Path:
@@ -54,6 +55,10 @@ class Workspace(ExitStack):
         if _is_bundle(path):
             return self._copy_in(path)
         return path.absolute(), None
+
+    def holds(self, path: Path) -> bool:
+        """Whether `path` is in the copy of a submission, all of which belongs to the player."""
+        return self.copy is not None and path.is_relative_to(self.copy)
 
     def start(self, command: Command, **options: Any) -> Child:
         return Child(
@@ -76,7 +81,7 @@ class Workspace(ExitStack):
         from dealer.submissions.entry import find_entry
         from dealer.submissions.staging import stage_path
 
-        copy = self.scratch / "submission"
+        self.copy = copy = self.scratch / "submission"
         stage_path(path, copy)
         entry = copy / (find_entry(copy, self.setup.entries) if _is_bundle(path) else path.name)
         return entry, entry.parent

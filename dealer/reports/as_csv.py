@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from dealer.classroom.ranking import ClassResult
 from dealer.reports import words
-from dealer.reports.class_text import flags
+from dealer.reports.class_text import flags, label
 from protocol.text import harmless
 
 _COLUMNS = "name id player late status grade bonus rank average skill mistakes suspicious note"
@@ -16,10 +16,11 @@ def grades_csv(results: ClassResult) -> bytes:
     rows: list[Sequence[object]] = [_COLUMNS.split()]
     for each in results.standings:
         result, review = each.result, each.result.review if each.rank else None
+        name = each.name if each.id else label(each, results)
         note = "; ".join(filter(None, [words.cause(result.error), *flags(each)]))
         rows.append(
             [
-                *(_text(each.name), each.id, _text(result.player), _yes(each.late), result.status),
+                *(_text(name), each.id, _text(result.player), _yes(each.late), result.status),
                 *(words.points(result.grade), words.points(each.bonus), each.rank),
                 *(_number(result.score("average")), _number(result.score("skill"))),
                 *(review and review.mistakes, review and _yes(review.suspicious), _text(note)),

@@ -39,7 +39,8 @@ def class_to_json(results: ClassResult) -> dict[str, Any]:
 def write_class_folder(results: ClassResult, out: Path, assignment: str) -> None:
     files = _feedback_files(results)
     (out / "feedback").mkdir(exist_ok=True)
-    for stale in _earlier_feedback(out) - set(files.values()):
+    earlier = _earlier_feedback(out)
+    for stale in earlier - set(files.values()):
         (out / "feedback" / Path(stale).name).unlink(missing_ok=True)
     for each in results.standings:
         write_atomically(out / files[each.key], class_text.feedback(each, results))
@@ -47,6 +48,8 @@ def write_class_folder(results: ClassResult, out: Path, assignment: str) -> None
     write_atomically(out / "grades.csv", as_csv.grades_csv(results))
     if any(each.canvas for each in results.standings):
         write_atomically(out / "canvas.csv", as_csv.canvas_csv(results, assignment))
+    elif earlier:
+        (out / "canvas.csv").unlink(missing_ok=True)
     write_atomically(out / "report.html", class_page(results, assignment))
 
 

@@ -29,6 +29,10 @@ def notes(results: ClassResult) -> list[str]:
         )
     if any(each.result.review and each.result.review.suspicious for each in results.standings):
         found.append(f"Where marked, {words.SUSPICIOUS}. No grade was changed for it.")
+    if len(results.standings) == 1:
+        found.append(
+            "Only one submission was found. If it holds the whole class, make it the PATH."
+        )
     if results.ignored:
         found.append(f"Not graded, as they are not code: {harmless(', '.join(results.ignored))}")
     return found

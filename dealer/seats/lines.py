@@ -50,7 +50,8 @@ class LineSeat(Seat):
         move = parse_reply(line)
         if move is None:
             cause = f"the player replied {quote(line)}, which is not hit or stand"
-            raise PlayerFault("invalid", cause, _USE_STDERR)
+            stay = line.strip().lower() == b"stay"
+            raise PlayerFault("invalid", cause, 'Say "stand".' if stay else _USE_STDERR)
         if not self._started:
             self._start_clock()
         return move

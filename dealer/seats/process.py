@@ -6,6 +6,7 @@ from textwrap import indent
 from dealer import system
 from dealer.errors import PlayerFault
 from dealer.launch.child import Child
+from dealer.launch.stderr import headline
 from dealer.seats.channel import PipeChannel, bridged
 from dealer.seats.limits import TimeLimits
 from dealer.seats.lines import LineSeat
@@ -37,4 +38,5 @@ class ProcessSeat(LineSeat):
         exited = self._child.wait(_EXIT_SECONDS)
         self._child.check_caps()
         how = self._child.describe_exit() if exited else "closed its output"
-        return PlayerFault("crashed", f"the player {how} while a reply was needed")
+        why = headline(self._child.last_errors()) if exited else ""
+        return PlayerFault("crashed", f"the player {how} while a reply was needed{why}")

@@ -59,6 +59,12 @@ class RemoteTable(ExitStack):
             self._channel.send(f"{move}\n".encode(), monotonic() + _DEALER_SECONDS)
         return self._turn()
 
+    def quit(self) -> None:
+        """Tell the dealer that the player left by choice. Otherwise it sees a hang-up."""
+        if self.tally.shuffles:
+            with suppress(Late):
+                self._channel.send(f"{QUIT}\n".encode(), monotonic())
+
     def _connect(self) -> None:
         try:
             connection = socket.create_connection(self._endpoint, _CONNECT_SECONDS)
@@ -68,12 +74,6 @@ class RemoteTable(ExitStack):
                 " (is `slackjack serve` running there?)"
             ) from None
         self._channel = SocketChannel(self.enter_context(connection))
-        self.callback(self._leave)
-
-    def _leave(self) -> None:
-        if not self.over:
-            with suppress(Late):
-                self._channel.send(f"{QUIT}\n".encode(), monotonic())
 
     def _turn(self) -> list[Message]:
         deadline = monotonic() + _DEALER_SECONDS

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from dealer.errors import PlayerFault
 from dealer.starters import STARTERS
+from dealer.submissions import CODE_SUFFIXES
 from dealer.submissions.java_source import JavaSource
 from protocol.text import decode_file
-
-CODE_SUFFIXES = (".py", ".java", ".jar", ".js")
 
 _NEVER_THE_PLAYER = re.compile(r"__init__\.py|setup\.py|conftest\.py|test_.*\.py|.*[._]test\.\w+")
 _IMPORTS = {
@@ -26,15 +25,15 @@ def find_entry(folder: Path, wanted: Sequence[str]) -> Path:
     In order of preference: a name in `wanted`, a starter's name, the only program that no other
     file imports, the only executable.
     """
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and "node_modules" not in path.relative_to(folder).parts
-    ]
-    code = [path for path in files if path.suffix.lower() in CODE_SUFFIXES]
+    files, code = _files(folder)
     runnable = code + [path for path in files if path not in code and is_executable(path)]
-    starters = [path for path in code if _is_named(path, STARTERS.values()) and _can_start(path)]
-    candidates = _wanted(runnable, folder, wanted) or starters or _programs(code) or runnable
+    programs = _programs(code)
+    starters = [
+        path
+        for path in code
+        if _is_named(path, STARTERS.values()) and (path in programs or _reads_input(path))
+    ]
+    candidates = _wanted(runnable, folder, wanted) or starters or programs or runnable
     if len(candidates) == 1:
         return candidates[0].relative_to(folder)
     if candidates:
@@ -46,6 +45,14 @@ def find_entry(folder: Path, wanted: Sequence[str]) -> Path:
     else:
         cause = "no player found: the submission is empty"
     raise PlayerFault("not_started", cause)
+
+
+def passed_over(folder: Path, entry: Path, *, helpers_too: bool) -> list[str]:
+    """A note on the other files that might have been meant, if there are any."""
+    code = _files(folder)[1]
+    others = [p for p in (_mains(code) if helpers_too else _programs(code)) if p != folder / entry]
+    note = f"started {entry.as_posix()}, not {_list(others, folder)} (--entry NAME chooses)"
+    return [note] if others else []
 
 
 def is_executable(path: Path) -> bool:
@@ -62,6 +69,16 @@ def helpers_of(entry: Path) -> list[Path]:
             if helper not in found and helper.is_file() and not helper.is_symlink():
                 found.append(helper)
     return found[1:]
+
+
+def _files(folder: Path) -> tuple[list[Path], list[Path]]:
+    """All of the student's own, and those among them that are code."""
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and "node_modules" not in path.relative_to(folder).parts
+    ]
+    return files, [path for path in files if path.suffix.lower() in CODE_SUFFIXES]
 
 
 def _wanted(runnable: list[Path], folder: Path, names: Sequence[str]) -> list[Path]:
@@ -83,9 +100,20 @@ def _can_start(path: Path) -> bool:
     return path.suffix.lower() != ".java" or JavaSource.read(path).main_class is not None
 
 
+def _reads_input(path: Path) -> bool:
+    """A Python file that does is a program, even if another imports it."""
+    return path.suffix.lower() == ".py" and bool(re.search(rb"stdin|input\(", path.read_bytes()))
+
+
+def _mains(code: list[Path]) -> list[Path]:
+    return [
+        path for path in code if _can_start(path) and not _NEVER_THE_PLAYER.fullmatch(path.name)
+    ]
+
+
 def _programs(code: list[Path]) -> list[Path]:
     """Those that are not helpers, tests or a build's products."""
-    mains = [p for p in code if _can_start(p) and not _NEVER_THE_PLAYER.fullmatch(p.name)]
+    mains = _mains(code)
     imported = {
         name + path.suffix
         for path in code

@@ -64,7 +64,7 @@ class _Stager:
             if item.is_folder:
                 continue
             data = _read(item, name)
-            if not name.lower().endswith(".zip"):
+            if not name.lower().endswith(".zip") or not (alone or _is_zip(data)):
                 self._write(parts, data)
             elif nesting == MAX_NESTED_ZIPS:
                 raise Refusal(f"its zips are nested more than {MAX_NESTED_ZIPS} deep")
@@ -76,6 +76,10 @@ class _Stager:
 
     def _write(self, parts: tuple[str, ...], data: bytes) -> None:
         path = self._target.joinpath(*parts)
+        if (
+            data.startswith(b"#!") and b"\0" not in data
+        ):  # A script saved on Windows would not start.
+            data = data.replace(b"\r\n", b"\n")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("xb") as file:
@@ -86,6 +90,11 @@ class _Stager:
             raise Refusal(f"{'/'.join(parts)} cannot be unpacked ({error.strerror})") from None
         if is_executable(path):  # Zips and downloads lose the permission.
             path.chmod(0o755)
+
+
+def _is_zip(data: bytes) -> bool:
+    """A damaged one beside other files is left as it is, since the player may not need it."""
+    return zipfile.is_zipfile(io.BytesIO(data))
 
 
 def _read(item: Item, name: str) -> bytes:

@@ -38,7 +38,7 @@ def at_third_question(action):
         (at_third_question("[print() for _ in iter(int, 1)]"), "timeout", ["Blank lines"]),
         ("while True: print('stand')", "timeout", ["stopped reading"]),
         ("", "crashed", ["game 1", "exited with code 0"]),
-        ("def (", "crashed", ["code 1", "SyntaxError"]),
+        ("def (", "crashed", ["code 1", "needed (SyntaxError"]),
         (at_third_question("sys.exit('\\x07oh')"), "crashed", ["game 3", "< stand", r"\x07oh"]),
         (at_third_question("os.kill(os.getpid(), 11)"), "crashed", ["SIGSEGV"]),
         (at_third_question("os.close(1); time.sleep(99)"), "crashed", ["closed its output"]),
@@ -132,7 +132,7 @@ def test_java_that_does_not_compile():
     source = "public class Player { public static void main(String[] a) { int x = } }"
     result = grade(write("Player.java", source), code=1)
     assert result["status"] == "not_started"
-    assert "Player.java does not compile\nPlayer.java:1: error" in result["error"]
+    assert "Player.java does not compile (Player.java:1: error" in result["error"]
 
 
 def test_java_that_is_not_installed():
@@ -171,11 +171,20 @@ def test_a_player_that_cannot_be_started(arguments, said):
         (["--memory", "lots"], "400M"),
         (["--log", "nowhere/log"], "no folder"),
         (["--log", "p.py"], "it is the player"),
+        (["--report", "helper.py"], "other code"),
         (["other.py"], "put -- before"),
     ],
 )
 def test_bad_usage(arguments, said):
+    write("helper.py", "")
     done = slackjack("grade", write("p.py", program()), *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert said in done.stderr
     assert Path("p.py").read_text() == program()
+
+
+@needs_linux
+def test_a_log_on_a_full_disk_does_not_cost_the_run():
+    done = slackjack("grade", "eleven", "--games", 500, "--log", "/dev/full")
+    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "eleven: 500 games")
+    assert "/dev/full is incomplete" in done.stderr

@@ -110,11 +110,31 @@ def test_java_in_a_package_and_under_another_name():
     helped = "package a.b;\n" + JAVA_STARTER.replace("hand.size() < 2", "c.Mind.hit(hand.size())")
     write("in/ann/src/a/b/Player.java", helped)
     mind = "package c; public class Mind { public static boolean hit(int n) { return n < 2; } }"
-    write("in/ann/src/c/Mind.java", mind)
+    write("in/ann/src/c/Mind.java", f"{mind} // café".encode("cp1252"))
     write("in/bo.java", JAVA_STARTER)
     players, _ = run_class("--seed", "test", sandbox="auto")
     assert players["ann"]["total"] == players["bo"]["total"] == grade("starter")["total"]
     assert not Path("out/canvas.csv").exists()
+
+
+def test_messy_projects_that_work_at_home_work_here():
+    for name, line in (
+        ("absolute", "from lab.mind import MOVE"),
+        ("relative", "from .mind import MOVE"),
+    ):
+        write(f"in/{name}/lab/bot.py", program("print(MOVE)", before=line))
+        write(f"in/{name}/lab/mind.py", "MOVE = 'stand'")
+    write(
+        "in/crlf/bot",
+        '#!/bin/sh\r\nwhile read l; do [ "$l" = "hit or stand?" ] && echo s; done\r\n',
+    )
+    write("in/crlf/screenshots.zip", "damaged")
+    write("in/two/my_player.py", program()), write("in/two/final.py", program())
+    players, done = run_class("--entry", "nosuch.py", sandbox="auto")
+    assert [player["status"] for player in players.values()] == ["ok"] * 4
+    assert [name for name in players if players[name]["warnings"]] == ["two"]
+    assert "started my_player.py, not final.py" in done.stdout
+    assert "nosuch.py" in done.stderr
 
 
 def test_the_result_does_not_depend_on_the_jobs():

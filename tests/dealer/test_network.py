@@ -97,6 +97,8 @@ def test_a_failing_player_is_reported_at_its_own_end():
     with server() as served:
         result = connect(served, write("p.py", program("print('banana')")), code=1)
         assert result["status"] == "invalid"
+        assert json.loads(served.stdout.readline())["status"] == "crashed"
+        connect(served, write("moves.txt", "quit"), code=1)
         assert json.loads(served.stdout.readline())["status"] == "quit"
 
 

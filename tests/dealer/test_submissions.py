@@ -84,6 +84,26 @@ def test_canvas(read):
     ]
 
 
+def test_canvas_numbers_that_are_not_resubmissions(read):
+    files = {"a_1_10_step-1.py": "1", "a_1_11_step-2.py": "2", "a_1_12_table-1.csv": "t"}
+    kept = {"step-1.py": "1", "step-2.py": "2", "table-1.csv": "t", "table.csv": "t"}
+    assert read(files)[0] == [("a", "1", False, kept)]
+
+
+@pytest.mark.parametrize("pattern", ["{}_2026_12_lab.py", "cs_3793_4_{}/p.py"])
+def test_names_that_only_look_like_canvass_are_not_merged(read, pattern):
+    rows, _ = read({pattern.format(name): name for name in ("ann", "bo")})
+    assert [(id, list(files.values())) for _, id, _, files in rows] == [
+        (None, ["ann"]),
+        (None, ["bo"]),
+    ]
+
+
+def test_a_folder_around_the_class(read):
+    rows, ignored = read({"README.txt": "", "Submissions/ann/p.py": "", "Submissions/bo.py": ""})
+    assert ([row[0] for row in rows], ignored) == (["ann", "bo"], ["README.txt"])
+
+
 def test_moodle(read):
     files = {
         "Ann Lee_21_assignsubmission_file_/p.py": "1",
@@ -181,6 +201,8 @@ def test_a_lone_file_is_staged_with_only_the_helpers_it_imports():
         ({"bot": "#!/bin/sh", "bot.md": ""}, [], "bot"),
         ({"my_player.py": "", "v2/final.py": ""}, ["nothing.py", "Final.py"], "v2/final.py"),
         ({"p.py": "", "old/p.py": ""}, ["p.py"], "p.py"),
+        ({"my_player.py": "def hit(): ...", "main.py": "import my_player"}, [], "main.py"),
+        ({"my_player.py": "input()", "try.py": "import my_player"}, [], "my_player.py"),
         ({"bot.py": ""}, ["final.py"], "bot.py"),
     ],
 )
