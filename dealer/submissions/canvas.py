@@ -27,7 +27,7 @@ class Upload(NamedTuple):
 
 
 def uploads_among(names: Iterable[str]) -> dict[str, Upload]:
-    """By name. Empty if the numbers cannot be Canvas's ids, as in alice_2026_12_lab.py."""
+    """By name, leaving out those whose numbers cannot be Canvas's ids."""
     found = {
         name: Upload(
             m["name"], m["id"], bool(m["late"]), int(m["attachment"] or 0), m["file"] or m["typed"]
@@ -35,12 +35,14 @@ def uploads_among(names: Iterable[str]) -> dict[str, Upload]:
         for name in names
         if (m := _NAME.fullmatch(name))
     }
-    meanings: defaultdict[str | int, set[object]] = defaultdict(set)
+    students = defaultdict(set)
     for upload in found.values():
-        meanings[upload.user_id].add(upload.student)
-        if upload.attachment:
-            meanings[upload.attachment].add((upload.student, PurePath(upload.file).stem))
-    return found if all(len(each) == 1 for each in meanings.values()) else {}
+        students[upload.user_id].add(upload.student)
+    numbers = {(upload.user_id, upload.attachment) for upload in found.values()}
+    if len(numbers) == 1 < len({PurePath(upload.file).stem for upload in found.values()}):
+        return {}  # A prefix that all share, as in cs_3793_4_alice.py and cs_3793_4_bob.py.
+    # Two students never share an id, as alice_2026_12_lab.py and bob_2026_12_lab.py would.
+    return {name: upload for name, upload in found.items() if len(students[upload.user_id]) == 1}
 
 
 def as_submitted(uploaded: list[tuple[Upload, Item]]) -> tuple[list[Item], list[str]]:

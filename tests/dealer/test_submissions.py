@@ -73,7 +73,7 @@ def test_canvas(read):
         "leeann_11_80_Player.java": "old",
         "leeann_11_901_my_1_2_helper-2.py": "h",
         "leeann_LATE_12_902_lab.zip": zipped({"p.py": "z"}),
-        "raobo_13_903_essay.pdf": "e",
+        "raobo_13_902_essay.pdf": "e",
         "wucy_14_text.html": "t",
     }
     assert read(files)[0] == [
