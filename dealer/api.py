@@ -22,8 +22,8 @@ def play(
 ) -> Result:
     """Play `games` games and return what `slackjack grade` would report.
 
-    `strategy` is given a Position at every question and returns "hit" or "stand". Anything else
-    gives a Result with the status "invalid"; an exception that it raises passes through.
+    `strategy` is given a Position at every question and returns "hit" or "stand". What is not a
+    reply gives a Result with the status "invalid"; an exception that it raises passes through.
     A `seed` deals the same cards as `--seed` does, and the default is a fresh secret one.
     `review` fills in `Result.review`, and solves the game first if that has not been done.
     """

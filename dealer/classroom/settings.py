@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, fields
 from math import inf
+from typing import get_args
 
 from dealer.errors import Limit
 from dealer.launch.guard import MB
 
-LIMITS: tuple[Limit, ...] = ("timeout", "time_limit", "memory")
+LIMITS: tuple[Limit, ...] = get_args(Limit)
 
 
 @dataclass(frozen=True, kw_only=True)

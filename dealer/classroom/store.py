@@ -41,8 +41,8 @@ class Store:
 
     def earlier_settings(self) -> Settings | None:
         if not self._settings_file.exists():
-            found = [*self._folder.glob("*.json"), *self._out.glob("results.json")]
-            if found := [*found, *self._out.glob("grades.csv")]:
+            results = "saved/*.json", "results.json", "grades.csv"
+            if found := [path for pattern in results for path in self._out.glob(pattern)]:
                 raise InputError(
                     f"{found[0]} exists but {self._settings_file} does not, so these results cannot"
                     " be added to. Choose another --out."

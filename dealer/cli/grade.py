@@ -1,6 +1,7 @@
 """`slackjack grade`."""
 
 import sys
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -99,16 +100,16 @@ def grade_command(**chosen: Any) -> None:
 
 
 def _workspace(entrant: Entrant, chosen: options.Options) -> Workspace:
-    memory = chosen["memory"]
+    setup = Setup(chosen["python"], chosen["show_stderr"], chosen["entry"], chosen["memory"])
     ours = entrant.built_in or entrant.is_script
     if ours or (chosen["sandbox"] == "off" and not chosen["user"]):
-        return Workspace(Setup(chosen["python"], chosen["show_stderr"], chosen["entry"], memory))
+        return Workspace(setup)
     if entrant.is_command:
         raise InputError(
             "--sandbox and --user copy the player, so it must be a file, folder or zip"
         )
     from dealer.launch.enclosure import DEFAULT_MEMORY, Enclosure, Walls
 
-    memory = DEFAULT_MEMORY if memory is None else memory
-    setup = Setup(chosen["python"], chosen["show_stderr"], chosen["entry"], memory)
+    if setup.memory is None:
+        setup = replace(setup, memory=DEFAULT_MEMORY)
     return Enclosure(setup, Walls(options.sandbox_from(chosen), chosen["user"]))

@@ -4,13 +4,13 @@ import shutil
 from collections.abc import Callable
 from math import inf
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
 from dealer.cli import values
 from dealer.errors import InputError
-from dealer.grading.scheme import LAB, Scheme
+from dealer.grading.scheme import LAB, Measure, Scheme
 from dealer.launch.programs import HUMAN, Entrant
 from dealer.seats.limits import REPLY_SECONDS, START_SECONDS, TimeLimits, default_time_limit
 
@@ -18,7 +18,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Options = dict[str, Any]
 """A command's parsed options, by name."""
 
-MEASURES = click.Choice(["average", "skill"])
+MEASURES = click.Choice(get_args(Measure))
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 

@@ -108,9 +108,14 @@ def solution() -> Solution:
 
     @contextmanager
     def announce() -> Iterator[Callable[[float], None]]:
-        fraction = [0.0]
+        fraction = 0.0
+
+        def advance(done: float) -> None:
+            nonlocal fraction
+            fraction = done
+
         click.echo("Solving the game. This is done once, and takes about ten seconds.", err=True)
-        with progress("Solving", 100, lambda: 100 * fraction[0]):
-            yield lambda done: fraction.__setitem__(0, done)
+        with progress("Solving", 100, lambda: 100 * fraction):
+            yield advance
 
     return solved(announce)

@@ -1,6 +1,7 @@
 """`slackjack play`."""
 
 import sys
+from functools import partial
 from typing import Any
 
 import click
@@ -18,6 +19,7 @@ from dealer.seats.limits import TimeLimits
 from dealer.seats.lines import LineSeat
 from dealer.seats.transcript import Transcript
 from dealer.table import LAB_GAMES, Table
+from player.solver.solution import Solution
 from protocol.rules import Position
 
 
@@ -36,11 +38,12 @@ def play_command(**chosen: Any) -> None:
     output.check_outputs((), chosen["log"])
     seed = chosen["seed"] or secret_seed()
     table = Table(seed, chosen["games"] or LAB_GAMES)
-    reviewer = Reviewer(output.solution()) if chosen["review"] else None
+    solution = output.solution() if chosen["review"] or chosen["hints"] else None
+    reviewer = Reviewer(solution) if solution and chosen["review"] else None
     if reviewer:
         table.watchers.append(reviewer)
     with output.transcript(chosen["log"]) as transcript:
-        ending = run(table, _seat(transcript, chosen))
+        ending = run(table, _seat(transcript, chosen, solution))
 
     name = "stdin" if chosen["raw"] else HUMAN
     result = conclude(name, seed, table.tally, ending, reviewer.review() if reviewer else None)
@@ -54,18 +57,17 @@ def play_command(**chosen: Any) -> None:
     sys.exit(0 if left_early else output.exit_code(ending))
 
 
-def _seat(transcript: Transcript, chosen: options.Options) -> Seat:
+def _seat(transcript: Transcript, chosen: options.Options, solution: Solution | None) -> Seat:
     if chosen["raw"]:
         return LineSeat(Channel(), TimeLimits(), transcript)
     from player.human import Human
 
-    solution = output.solution() if chosen["hints"] else None
-
-    def hint(position: Position) -> str:
-        assert solution
-        hit, stand = solution.worth(position)
-        return f"Hint: hit is worth {hit:.2f}, stand {stand:.2f}."
-
     screen = sys.stderr if chosen["json"] else sys.stdout
-    human = Human(sys.stdin, screen, hint if solution else None)
+    hint = partial(_hint, solution) if solution and chosen["hints"] else None
+    human = Human(sys.stdin, screen, hint)
     return BuiltInSeat(human.move, transcript, human.show)
+
+
+def _hint(solution: Solution, position: Position) -> str:
+    hit, stand = solution.worth(position)
+    return f"Hint: hit is worth {hit:.2f}, stand {stand:.2f}."

@@ -17,8 +17,10 @@ from protocol.text import harmless
 OWN_PROCESSES = 2
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
-_SYSTEM = ("usr", "bin", "sbin", "lib", "lib32", "lib64", "etc/alternatives", "etc/ld.so.cache")
-_SYSTEM_PATTERNS = ("etc/java*", "etc/ssl/openssl.cnf", "etc/localtime")
+_SYSTEM = (
+    *("usr", "bin", "sbin", "lib", "lib32", "lib64"),
+    *("etc/alternatives", "etc/ld.so.cache", "etc/java*", "etc/ssl/openssl.cnf", "etc/localtime"),
+)
 
 
 def why_unavailable() -> str | None:
@@ -64,7 +66,7 @@ def wrap(
 
 def _system() -> set[Path]:
     root = Path("/")
-    return {path for name in (*_SYSTEM, *_SYSTEM_PATTERNS) for path in root.glob(name)}
+    return {path for pattern in _SYSTEM for path in root.glob(pattern)}
 
 
 def _ours(python: Python) -> list[Path]:

@@ -7,7 +7,7 @@ from dealer.table import LAB_GAMES
 
 REPLY_SECONDS = 5
 START_SECONDS = 30
-"""Added to the first reply's time, for a slow interpreter or a table to build."""
+"""Added to the first reply's time, for a player that is slow to start."""
 
 
 @dataclass(frozen=True)

@@ -76,9 +76,8 @@ class _Stager:
 
     def _write(self, parts: tuple[str, ...], data: bytes) -> None:
         path = self._target.joinpath(*parts)
-        if (
-            data.startswith(b"#!") and b"\0" not in data
-        ):  # A script saved on Windows would not start.
+        # A script saved on Windows would not start.
+        if data.startswith(b"#!") and b"\0" not in data:
             data = data.replace(b"\r\n", b"\n")
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
