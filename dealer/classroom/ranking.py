@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
+from dealer.gradebook.roster import Roster
 from dealer.grading.estimate import Interval
 from dealer.grading.result import Result, graded
 from dealer.grading.scheme import Measure, Scheme
-from dealer.submissions.roster import Roster
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,10 +12,10 @@ from dealer.classroom.settings import Settings
 from dealer.classroom.store import Store, fingerprint_of
 from dealer.errors import PlayerFault
 from dealer.files import scratch_folder
+from dealer.gradebook.roster import Submission
 from dealer.grading.result import Result
 from dealer.match import not_started
 from dealer.submissions.entry import find_entry, passed_over
-from dealer.submissions.roster import Submission
 from dealer.submissions.staging import stage
 
 

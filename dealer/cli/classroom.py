@@ -14,11 +14,11 @@ from dealer.classroom.settings import Settings
 from dealer.classroom.store import Store
 from dealer.cli import options, output, values
 from dealer.deck import secret_seed
+from dealer.gradebook.roster import open_roster
 from dealer.launch.enclosure import DEFAULT_MEMORY
 from dealer.launch.interpreters import describe_python
 from dealer.launch.workspace import find_python
 from dealer.reports import class_text
-from dealer.submissions.roster import open_roster
 from dealer.table import LAB_GAMES
 from protocol.text import count, harmless
 

@@ -1,3 +1,3 @@
-"""Students' files: whose they are, a safe copy of them, and which one to start."""
+"""A student's files: a safe copy of them, and which one to start."""
 
 CODE_SUFFIXES = (".py", ".java", ".jar", ".js")

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from dealer.errors import InputError
+from dealer.gradebook.canvas import as_submitted, uploads_among
 from dealer.starters import STARTERS
-from dealer.submissions.canvas import as_submitted, uploads_among
 from dealer.submissions.items import Item, Refusal, list_folder, list_zip, open_zip
 
 MAX_FILES = 200_000
