@@ -1,21 +1,36 @@
-"""The names in a Canvas download: `{name}[_LATE]_{user id}_{attachment id}_{file}`."""
+"""Canvas. A download names each file `{name}[_LATE]_{user id}_{attachment id}_{file}`.
+
+The name may be a group's. Under anonymous grading, `[LATE_]anon_{token}` stands for name and id.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import PurePath
+from statistics import median
 from typing import NamedTuple
 
+from dealer.gradebook.model import Claim, Column, Download, Export, Submission, row
+from dealer.gradebook.sheet import Sheet, number
 from dealer.starters import STARTERS
 from dealer.submissions import CODE_SUFFIXES
 from dealer.submissions.items import Item
 
-_NAME = re.compile(
-    r"(?P<name>.+?)(?P<late>_LATE|_late)?_(?P<id>[0-9]+)_"
-    r"(?:(?P<attachment>[0-9]{1,18})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-)
+NAME = "Canvas"
+TEST_STUDENT = "Student, Test"
+
+_FILE = r"(?:(?P<attachment>[0-9]{1,18})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+_USER = rf"(?P<late>_LATE|_late)?_(?P<id>[0-9]+)_{_FILE}"
+_NAMED = re.compile(rf"(?P<name>.+?){_USER}")
+_NUMBERED = re.compile(rf"(?P<name>.+?_[0-9]+){_USER}")
+_ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]{{5}})(?P<id>)_{_FILE}")
 # Canvas adds -1 to a name that it has seen before, and a browser adds (1).
-_COPY_NUMBER = re.compile(r"(?:-[0-9]+| ?\([0-9]+\))+(?=\.\w+$)")
+_COPY_NUMBER = re.compile(r"(?:-[0-9]{1,4}| ?\([0-9]{1,4}\)){1,4}(?=(?:\.tar)?\.\w+$)")
+_ASSIGNMENT = re.compile(r"(.+) \([0-9]+\)")
+_ANONYMOUS_NOTE = (
+    "Canvas's anonymous grading hides whose work this is, and takes no import until the grades are"
+    " posted. Enter them by token, or post them and download the submissions again."
+)
 
 
 class Upload(NamedTuple):
@@ -24,17 +39,52 @@ class Upload(NamedTuple):
     late: bool
     attachment: int
     file: str
+    doubt: str = ""
 
 
-def uploads_among(names: Iterable[str]) -> dict[str, Upload]:
+def claim(download: Download, known: Collection[str]) -> Claim:
+    uploads = _uploads_among(download, known)
+    by_user: dict[str, list[tuple[Upload, Item]]] = defaultdict(list)
+    for name, upload in uploads.items():
+        by_user[upload.user_id or upload.student] += [(upload, item) for item in download[name]]
+    submissions = []
+    for user, uploaded in by_user.items():
+        first = uploaded[0][0]
+        found = Submission(f"canvas/{user}", first.student, first.user_id or None, NAME, timed=True)
+        found.late = any(upload.late for upload, _ in uploaded)
+        found.items, found.notes = _as_submitted(uploaded)
+        found.notes += sorted({upload.doubt for upload, _ in uploaded} - {""})
+        submissions.append(found)
+    anonymous = any(each.id is None for each in submissions)
+    return Claim(set(uploads), submissions, [_ANONYMOUS_NOTE] * anonymous)
+
+
+def read_export(sheet: Sheet) -> Export | None:
+    id, whole, last, first = map(sheet.place, ("ID", "Student", "LastName", "FirstName"))
+    if id is None or (whole is None and (last is None or first is None)):
+        return None
+    others = [sheet.place(each) for each in ("SIS User ID", "SIS Login ID", "Integration ID")]
+    rows, points = [], None
+    for line in sheet.lines:
+        name = line.cell(whole) or f"{line.cell(last)}, {line.cell(first)}"
+        if line.cell(id):
+            rows.append(row(line, name, *map(line.cell, (id, *others)), lms=NAME))
+        elif "Points Possible" in name:
+            points = line
+    columns = [
+        Column(place, match[1], points and number(points.cell(place)))
+        for place, heading in enumerate(sheet.header.cells)
+        if (match := _ASSIGNMENT.fullmatch(heading))
+    ]
+    return Export(NAME, sheet, rows, columns)
+
+
+def _uploads_among(names: Iterable[str], known: Collection[str]) -> dict[str, Upload]:
     """By name, leaving out those whose numbers cannot be Canvas's ids."""
-    found = {
-        name: Upload(
-            m["name"], m["id"], bool(m["late"]), int(m["attachment"] or 0), m["file"] or m["typed"]
-        )
-        for name in names
-        if (m := _NAME.fullmatch(name))
-    }
+    readings = {name: each for name in names if (each := _readings(name))}
+    sure = [each[0].attachment for each in readings.values() if len(each) == 1]
+    usual = median(filter(None, sure)) if any(sure) else None
+    found = {name: _likeliest(each, known, usual) for name, each in readings.items()}
     students = defaultdict(set)
     for upload in found.values():
         students[upload.user_id].add(upload.student)
@@ -42,10 +92,51 @@ def uploads_among(names: Iterable[str]) -> dict[str, Upload]:
     if len(numbers) == 1 < len({PurePath(upload.file).stem for upload in found.values()}):
         return {}  # A prefix that all share, as in cs_3793_4_alice.py and cs_3793_4_bob.py.
     # Two students never share an id, as alice_2026_12_lab.py and bob_2026_12_lab.py would.
-    return {name: upload for name, upload in found.items() if len(students[upload.user_id]) == 1}
+    return {
+        name: upload
+        for name, upload in found.items()
+        if not upload.user_id or len(students[upload.user_id]) == 1
+    }
 
 
-def as_submitted(uploaded: list[tuple[Upload, Item]]) -> tuple[list[Item], list[str]]:
+def _readings(name: str) -> list[Upload]:
+    """In `team_3_44_70_p.py`, either the name ends in a number or the file's begins with one."""
+    matches = [_ANONYMOUS.fullmatch(name) or _NAMED.fullmatch(name)]
+    group = _NUMBERED.fullmatch(name)
+    if (
+        matches[0]
+        and group
+        and group.end("name") == matches[0].end("id")
+        and not matches[0]["late"]
+    ):
+        matches.append(group)
+    return [
+        Upload(
+            m["name"], m["id"], bool(m["late"]), int(m["attachment"] or 0), m["file"] or m["typed"]
+        )
+        for m in matches
+        if m
+    ]
+
+
+def _likeliest(readings: list[Upload], known: Collection[str], usual: float | None) -> Upload:
+    """`known` are the gradebook's ids. One assignment's attachments have ids near to `usual`."""
+    for fitting in (
+        readings,
+        [each for each in readings if each.user_id in known],
+        [each for each in readings if usual and abs(each.attachment - usual) < usual / 10],
+        [each for each in readings if not 0 < each.attachment < 100],
+    ):
+        if len(fitting) == 1:
+            return fitting[0]
+    # Groups are numbered from 1, while a university's users run into the thousands.
+    chosen, other = readings[::-1] if len(readings[0].user_id) <= 2 else readings
+    return chosen._replace(
+        doubt=f"the Canvas id was read as {chosen.user_id}, but could be {other.user_id}"
+    )
+
+
+def _as_submitted(uploaded: list[tuple[Upload, Item]]) -> tuple[list[Item], list[str]]:
     """One student's items under the names that their code expects, and notes on any left out."""
     versions = defaultdict(list)
     for upload, item in sorted(uploaded, key=lambda pair: pair[0].attachment):

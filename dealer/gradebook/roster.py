@@ -1,50 +1,46 @@
-"""Whose files are whose, in a folder or a zip: Canvas's naming, Moodle's, or one entry each."""
+"""Whose files are whose, in a folder or a zip: an LMS's download, or one entry per student."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from dealer.errors import InputError
-from dealer.gradebook.canvas import as_submitted, uploads_among
+from dealer.gradebook import blackboard, brightspace, canvas, gradescope, moodle
+from dealer.gradebook.model import Claim, Download, files_under, is_document, peek
+from dealer.gradebook.model import Submission as Submission
 from dealer.starters import STARTERS
+from dealer.submissions import CODE_SUFFIXES
 from dealer.submissions.items import Item, Refusal, list_folder, list_zip, open_zip
 
 MAX_FILES = 200_000
 MAX_STUDENTS = 5000
+PLAIN = "one file or folder per student"
 
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>[0-9]+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
-# Loose files of these kinds are the instructor's, and are listed instead of graded.
-_DOCUMENT = re.compile(
-    r".*\.(txt|md|pdf|docx?|odt|rtf|html?|csv|xlsx?|json|log|png|jpe?g)|readme|licen[cs]e",
-    re.IGNORECASE,
-)
-
-
-@dataclass
-class Submission:
-    key: str
-    """Unique in the class, and the same in a later download."""
-    name: str
-    id: str | None = None
-    canvas: bool = False
-    late: bool = False
-    items: list[Item] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+# No file system allows more. It also bounds the time that the patterns take over a name.
+_LONGEST_NAME = 255
+# Canvas is last, since many names hold two numbers.
+_SYSTEMS = gradescope, moodle, blackboard, brightspace, canvas
 
 
 @dataclass(frozen=True)
 class Roster:
     submissions: list[Submission]
     ignored: list[str]
+    """Loose documents, which are taken to be the instructor's."""
+    layout: str
+    notes: list[str]
 
 
 @contextmanager
-def open_roster(path: Path, skip: Path) -> Iterator[Roster]:
-    """The items can be read while this is open. `skip` is a folder that is no submission."""
+def open_roster(path: Path, skip: Path, known: Collection[str] = ()) -> Iterator[Roster]:
+    """The items can be read while this is open. `skip` is a folder that is no submission.
+
+    `known` are the gradebook's ids, which settle a name that can be read in two ways.
+    """
     with ExitStack() as stack:
         try:
             if path.is_dir():
@@ -53,7 +49,7 @@ def open_roster(path: Path, skip: Path) -> Iterator[Roster]:
                 items = list_zip(stack.enter_context(open_zip(path, "it")), MAX_FILES)
         except Refusal as refusal:
             raise InputError(f"cannot read {path}: {refusal}") from None
-        roster = _sort_out(_unwrapped(items, zipped=not path.is_dir()))
+        roster = _sort_out(_unwrapped(_by_top(items), zipped=not path.is_dir()), known)
         if not roster.submissions:
             raise InputError(f"there are no submissions in {path}")
         if len(roster.submissions) > MAX_STUDENTS:
@@ -61,58 +57,87 @@ def open_roster(path: Path, skip: Path) -> Iterator[Roster]:
         yield roster
 
 
-def _unwrapped(items: list[Item], *, zipped: bool) -> list[Item]:
-    """Step into a lone folder that holds the class, as zipping a folder makes."""
-    documents = [item for item in items if _is_document(item)]
-    tops = {item.parts[0] for item in items if not _is_document(item)}
-    inside = [item.at(*item.parts[1:]) for item in items if item.parts[1:]]
-    top = min(tops, default="")
-    if len(tops) != 1 or not inside or _MOODLE.fullmatch(top) or top == "..":
-        return items
-    names = {item.parts[0] for item in inside}
-    one_student = names & set(STARTERS.values()) or len(inside) == 1
-    download = any(map(_MOODLE.fullmatch, names)) or len(uploads_among(names)) > 1
-    if download or "submissions" in top.lower() or (zipped and not one_student):
-        return documents + _unwrapped(inside, zipped=False)
-    return items
-
-
-def _is_document(item: Item) -> bool:
-    return len(item.parts) == 1 and not item.is_folder and bool(_DOCUMENT.fullmatch(item.parts[0]))
-
-
-def _sort_out(items: list[Item]) -> Roster:
-    found: dict[str, Submission] = {}
-    uploads = uploads_among({item.parts[0] for item in items})
-    uploaded = defaultdict(list)
-    earlier_results = {item.parts[0] for item in items if item.parts[1:] == ("saved", "class.json")}
-    ignored = set()
-
-    def student(key: str, name: str, id: str | None = None) -> Submission:
-        return found.setdefault(key, Submission(key, unicodedata.normalize("NFC", name), id))
-
+def _by_top(items: Sequence[Item]) -> Download:
+    download = defaultdict(list)
     for item in items:
-        top, *rest = item.parts
-        if match := _MOODLE.fullmatch(top):
-            owner = student(f"moodle/{match['id']}", match["name"], match["id"])
-            parts = [*filter(None, [match["file"]]), *rest]
-        elif upload := uploads.get(top):
-            owner = student(f"canvas/{upload.user_id}", upload.student, upload.user_id)
-            owner.canvas = True
-            owner.late |= upload.late
-            uploaded[owner.key].append((upload, item))
-            continue
-        elif _is_document(item) or top in earlier_results:
-            ignored.add(top)
-            continue
-        elif top == "..":
-            owner, parts = student("/".join(item.parts), "/".join(item.parts)), list(item.parts)
-        elif rest or item.is_folder:
-            owner, parts = student(top, top), rest
+        download[item.parts[0]].append(item)
+    return dict(download)
+
+
+def _claims(download: Download, known: Collection[str] = ()) -> dict[str, Claim]:
+    """By the LMS's name. No name is claimed twice."""
+    left = {name: items for name, items in download.items() if len(name) <= _LONGEST_NAME}
+    claims = {}
+    for system in _SYSTEMS:
+        if (claim := system.claim(left, known)).submissions:
+            claims[system.NAME] = claim
+            left = {name: items for name, items in left.items() if name not in claim.names}
+    return claims
+
+
+def _unwrapped(download: Download, *, zipped: bool) -> Download:
+    """Step into a lone folder that holds the class, as zipping a folder makes."""
+    documents = {name: items for name, items in download.items() if _is_loose_document(items)}
+    tops = download.keys() - documents.keys()
+    if len(tops) != 1 or (top := min(tops)) == "..":
+        return download
+    inside = _by_top([item.at(*item.parts[1:]) for item in download[top] if item.parts[1:]])
+    if not inside or _claims({top: download[top]}).keys() - {canvas.NAME}:
+        return download
+    bulk = gradescope.METADATA in inside or any(
+        len(claim.names) > (name == canvas.NAME) for name, claim in _claims(inside).items()
+    )
+    if bulk or "submissions" in top.lower() or (zipped and not _is_one_project(inside)):
+        return {**documents, **_unwrapped(inside, zipped=False)}
+    return download
+
+
+def _is_one_project(folder: Download) -> bool:
+    """A class's folder may hold a loose starter too, but beside work that it does not use."""
+    starters = [folder[name][0] for name in STARTERS.values() if name in folder]
+    if not starters:
+        return sum(map(len, folder.values())) == 1
+    used = set(re.findall(r"\w+", b" ".join(map(peek, starters)).decode(errors="replace")))
+    others = [
+        [item.parts[-1] for item in items]
+        for name, items in folder.items()
+        if PurePath(name).stem not in used and name not in STARTERS.values()
+        if any(item.parts[-1].lower().endswith((*CODE_SUFFIXES, ".zip")) for item in items)
+    ]
+    return len(others) < 2 and not any(set(files) & set(STARTERS.values()) for files in others)
+
+
+def _is_loose_document(items: Sequence[Item]) -> bool:
+    first = items[0]
+    return len(items) == len(first.parts) == 1 and not first.is_folder and is_document(*first.parts)
+
+
+def _sort_out(download: Download, known: Collection[str]) -> Roster:
+    claims = _claims(download, known)
+    found = [each for claim in claims.values() for each in claim.submissions]
+    ignored = []
+    for name in download.keys() - {name for claim in claims.values() for name in claim.names}:
+        items = download[name]
+        if _is_loose_document(items) or any(i.parts[1:] == ("saved", "class.json") for i in items):
+            ignored.append(name)
         else:
-            owner, parts = student(top, PurePath(top).stem), [top]
-        if not item.is_folder:
-            owner.items.append(item.at(*parts or [top]))
-    for key, files in uploaded.items():
-        found[key].items, found[key].notes = as_submitted(files)
-    return Roster(sorted(found.values(), key=lambda s: (s.name.casefold(), s.key)), sorted(ignored))
+            found += _plain(name, items)
+    for person in (person for each in found for person in (each, *each.partners)):
+        person.name = unicodedata.normalize("NFC", person.name)
+    return Roster(
+        sorted(found, key=lambda each: (each.name.casefold(), each.key)),
+        sorted(ignored),
+        " and ".join(claims) or PLAIN,
+        [note for claim in claims.values() for note in claim.notes],
+    )
+
+
+def _plain(name: str, items: Sequence[Item]) -> list[Submission]:
+    if name == "..":  # Each is refused by name when it is staged.
+        return [Submission(path := "/".join(item.parts), path, items=[item]) for item in items]
+    folder = any(item.parts[1:] or item.is_folder for item in items)
+    stem = name if folder else PurePath(re.sub(r"\.tar(?=\.\w+$)", "", name)).stem
+    found = Submission(name, stem, items=files_under(items, None))
+    if name in STARTERS.values():
+        found.notes.append(f"{name} lies loose among the submissions, and names no student")
+    return [found]
