@@ -36,7 +36,9 @@ _MONTHS = (
     *("jan ene", "feb fev", "mar mrt maa", "apr avr abr", "may mai mei", "jun juin"),
     *("jul juil", "aug aou ago", "sep set", "oct okt out", "nov", "dec dic dez"),
 )
-_COLUMN = re.compile(r"(?P<title>.+) Points Grade(?: <(?:\w+ MaxPoints:(?P<points>[0-9.,]+))?.*>)?")
+_COLUMN = re.compile(
+    r"(?P<title>.+) Points Grade(?: <(?:\w+ MaxPoints:(?P<points>[0-9.,]+))?.*>)?", re.IGNORECASE
+)
 
 
 def claim(download: Download, known: Collection[str]) -> Claim:
@@ -68,12 +70,14 @@ def read_export(sheet: Sheet) -> Export | None:
         for place, heading in enumerate(sheet.header.cells)
         if len(heading) < 1000 and (match := _COLUMN.fullmatch(heading))
     ]
-    if ids == [None, None] or not (columns or sheet.place("End-of-Line Indicator")):
+    end = sheet.place("End-of-Line Indicator")
+    if ids == [None, None] or (end is None and not columns):
         return None
     first, last, email = map(sheet.place, ("First Name", "Last Name", "Email"))
     rows = []
     for line in sheet.lines:
-        if any(own := [line.cell(place).removeprefix("#") for place in ids]):
+        own = [line.cell(place).removeprefix("#") for place in ids]
+        if any(own) and (end is None or line.cell(end)):
             name = f"{line.cell(first)} {line.cell(last)}".strip()
             rows.append(row(line, name, *own, line.cell(email)))
     return Export(NAME, sheet, rows, columns)

@@ -64,9 +64,10 @@ def listed(names: Sequence[str], most: int = 10) -> str:
 
 
 def plain_id(id: str) -> str:
-    """A spreadsheet drops a number's leading zeros."""
+    """A spreadsheet drops a number's leading zeros, and may give it a decimal point."""
     id = id.casefold().removeprefix("#")
-    return id.lstrip("0") if id.isdigit() else id
+    digits = id.removesuffix(".0")
+    return digits.lstrip("0") if digits.isdigit() else id
 
 
 def _spellings(name: str) -> set[str]:

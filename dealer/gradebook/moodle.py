@@ -9,8 +9,7 @@ import io
 import re
 import zipfile
 from collections import defaultdict
-from collections.abc import Collection, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 
 from dealer.gradebook.model import (
     Claim,
@@ -24,14 +23,16 @@ from dealer.gradebook.model import (
     peek,
     row,
 )
-from dealer.gradebook.sheet import Sheet, number
+from dealer.gradebook.sheet import Line, Sheet, number
 
 NAME = "Moodle"
 
 # The default group has no id.
 _ENTRY = re.compile(r"(?P<name>.+?)(?:_(?P<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 _PARTICIPANT = re.compile(r"(?P<word>[^0-9]+?) ?(?P<id>[0-9]+)")
-_GRADE_ITEM = re.compile(r"(?:[^:]+: )?(?P<title>.+) \(Real\)")
+_GRADE_ITEM = re.compile(r"(?:[^:]+: )?(?P<title>.+) \(Real\)", re.IGNORECASE)
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_HEADINGS = "Identifier", "Full name", "ID number", "Group", "Status", "Grade", "Maximum grade"
 
 
 def claim(download: Download, known: Collection[str]) -> Claim:
@@ -96,38 +97,39 @@ def _digest(submission: Submission) -> tuple[object, ...]:
 
 def _worksheet(sheet: Sheet) -> Export | None:
     """Its headings are in the teacher's language, so its shape is read where they are not known."""
-    identifier = sheet.place("Identifier") or 0
-    ids = [_PARTICIPANT.fullmatch(line.cell(identifier)[:100]) for line in sheet.lines]
-    if not all(ids) or len({match["word"] for match in ids if match}) != 1:
-        return None
-    if (grade := _grade_column(sheet)) is None:
-        return None
-    english = sheet.place("Identifier") is not None
-    name, id_number, group, status = map(sheet.place, ("Full name", "ID number", "Group", "Status"))
-    between = range(identifier + 2, grade)
-    if not english and grade > 2:
-        name = 1
+    identifier, name, id_number, group, status, grade, maximum = map(sheet.place, _HEADINGS)
+    ids = {
+        line: match
+        for line in sheet.lines
+        if (match := _PARTICIPANT.fullmatch(line.cell(identifier or 0)[:100]))
+    }
+    groups: Sequence[int | None] = [group]
+    if identifier is None or grade is None:
+        if len({match["word"] for match in ids.values()}) != 1:
+            return None
+        if (grade := _grade_column(sheet.header, ids)) is None:
+            return None
+        name, status, maximum, groups = 1 if grade > 2 else None, None, grade + 1, range(2, grade)
     rows = []
-    for line, match in zip(sheet.lines, ids, strict=True):
-        assert match
-        others = line.cell(id_number), *(c for c in line.cells[:grade] if "@" in c)
+    for line, match in ids.items():
+        others = line.cell(id_number), *(each for each in line.cells if _EMAIL.fullmatch(each))
         student = row(line, line.cell(name) or match[0], match["id"], match[0], *others, lms=NAME)
-        groups = tuple(map(line.cell, [group] if english else between))
-        late = "late" in line.cell(status).split() if english and status else None
-        rows.append(replace(student, groups=groups, late=late))
-    maximum = number(sheet.lines[0].cell(sheet.place("Maximum grade") or grade + 1))
-    column = Column(grade, sheet.header.cells[grade], maximum)
-    return Export(NAME, sheet, rows, [column], worksheet=True)
+        student.groups = tuple(map(line.cell, groups))
+        student.late = None if status is None else "late" in line.cell(status).split()
+        rows.append(student)
+    most = number(rows[0].line.cell(maximum)) if rows else None
+    return Export(
+        NAME, sheet, rows, [Column(grade, sheet.header.cells[grade], most)], worksheet=True
+    )
 
 
-def _grade_column(sheet: Sheet) -> int | None:
+def _grade_column(header: Line, lines: Collection[Line]) -> int | None:
     """In any language it is followed by the maximum, and later by `Last modified (grade)`."""
-    if sheet.place("Identifier") is not None and sheet.place("Grade") is not None:
-        return sheet.place("Grade")
-    headings = sheet.header.cells
-    modified = max((place for place, each in enumerate(headings) if each.endswith(")")), default=0)
+    modified = max(
+        (n for n, heading in enumerate(header.cells) if heading.endswith(")")), default=0
+    )
     for place in reversed(range(2, modified)):
-        maxima = {line.cell(place) for line in sheet.lines}
+        maxima = {line.cell(place) for line in lines}
         if len(maxima) == 1 and number(maxima.pop()):
             return place - 1
     return None
@@ -140,7 +142,7 @@ def _course_grades(sheet: Sheet) -> Export | None:
         Column(place, match["title"])
         for place, heading in enumerate(sheet.header.cells)
         if len(heading) < 1000 and (match := _GRADE_ITEM.fullmatch(heading))
-        if not match["title"].endswith(" total")
+        if not match["title"].lower().endswith(" total")
     ]
     if first is None or last is None or not columns:
         return None
@@ -148,5 +150,6 @@ def _course_grades(sheet: Sheet) -> Export | None:
     rows = [
         row(line, f"{line.cell(first)} {line.cell(last)}", *map(line.cell, ids))
         for line in sheet.lines
+        if line.cell(first) and line.cell(last)
     ]
     return Export(NAME, sheet, rows, columns)

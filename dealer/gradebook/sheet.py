@@ -20,8 +20,8 @@ _TITLE_LINES = 20
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _LINE_END = re.compile(r"\r\n?|\n")
-_UNSEEN = "\u200b\u200e\u200f\ufeff\x1a"
-_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)")
+_UNSEEN = "\u200b\u200e\u200f\ufeff\x1a\0"
+_NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?0?[0-9])?")
 
 
 class Line(NamedTuple):
@@ -103,6 +103,7 @@ def read_sheet(data: bytes, name: str, understand: Callable[[Sheet], T | None]) 
 
 def number(text: str) -> float | None:
     """With a decimal point or a decimal comma."""
+    text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 

@@ -243,3 +243,12 @@ def test_partners_share_mended_files():
     ann, bo = students([ANN["Canvas"]], EXPORTS["Canvas"], text)
     assert ann.work is bo.work
     assert [item.parts for item in ann.work.items] == [("fixed.py",)]
+
+
+@pytest.mark.parametrize("lms", EXPORTS)
+def test_an_export_that_has_been_through_a_spreadsheet(lms):
+    header, rest = EXPORTS[lms].split("\n", 1)
+    book = gradebook(f"sep=,\nLab 4 grades\n\n{header.upper()}\n{rest}\n,,\nTotal\n")
+    assert [row.id for row in book.export.rows] == [
+        row.id for row in gradebook(EXPORTS[lms]).export.rows
+    ]
