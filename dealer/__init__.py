@@ -3,10 +3,10 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__all__ = ["Position", "Result", "play"]
+__all__ = ["Comparison", "Position", "Result", "Rules", "compare", "play", "worth"]
 
 if TYPE_CHECKING:
-    from dealer.api import Position, Result, play
+    from dealer.api import Comparison, Position, Result, Rules, compare, play, worth
 else:
     # Lazy, so that `python -m dealer` can put our packages ahead of a student's protocol.py.
     def __getattr__(name: str) -> object:

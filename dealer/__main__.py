@@ -12,8 +12,18 @@ def _could_shadow_us(folder: str) -> bool:
     return folder == os.getcwd() or any(map(os.path.exists, namesakes))
 
 
+def _use_utf8() -> None:
+    """In an ASCII locale, start again in UTF-8, or a seed or a name with an accent is misread."""
+    if sys.getfilesystemencoding() == "ascii":
+        os.environ["PYTHONUTF8"] = "1"  # For our own children too.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def main(arguments: list[str] | None = None) -> None:
-    sys.path[:] = [*(folder for folder in sys.path if not _could_shadow_us(folder)), str(ROOT)]
+    _use_utf8()
+    others = [folder for folder in sys.path if not _could_shadow_us(folder)]
+    # First, as in our children: all four packages must come from the same place as this one.
+    sys.path[:] = [str(ROOT), *others]
 
     from dealer import cli
 

@@ -1,24 +1,56 @@
-"""Play a strategy function in this process."""
+"""Play, compare and check strategy functions in this process."""
 
-from functools import cache
-from typing import TYPE_CHECKING
+from numbers import Integral
+from typing import NamedTuple
 
-from dealer.deck import secret_seed
-from dealer.grading.result import Result, conclude
-from dealer.grading.review import Reviewer
-from dealer.run import INTERRUPTED, run
+from dealer.game import loop
+from dealer.game.deck import secret_seed
+from dealer.game.ending import INTERRUPTED
+from dealer.game.record import Record
+from dealer.game.table import LAB_GAMES, Table
+from dealer.grading import result as grading
+from dealer.grading.comparison import Comparison, comparison_of
+from dealer.lab import solving
+from dealer.lab.examiner import Examiner
+from dealer.lab.settings import Lab
 from dealer.seats.local import StrategySeat
-from dealer.table import LAB_GAMES, Table
-from protocol.rules import Position, Strategy
+from protocol.cards import FULL_DECK
+from protocol.rules import LAB_RULES, Position, Rules, Strategy
+from protocol.text import count
 
-if TYPE_CHECKING:
-    from player.solver.solution import Solution
+__all__ = ["Comparison", "Position", "Result", "Rules", "compare", "play", "worth"]
 
-__all__ = ["Position", "Result", "play"]
+
+class Result(grading.Result):
+    """What `play` returns. In a notebook it shows as the report."""
+
+    _record: Record | None = None
+
+    def __repr__(self) -> str:
+        figures = {"average": self.average, "skill": self.score("skill"), "grade": self.grade}
+        shown = [f"{name} {value:.5g}" for name, value in figures.items() if value is not None]
+        outcome = shown if self.status == "ok" else [self.status]
+        return f"<Result of {self.player}: {', '.join([count(self.games, 'game'), *outcome])}>"
+
+    def _repr_html_(self) -> str:
+        from dealer.reports.as_html import framed, run_page
+
+        history = grading.history_of(self._record, self.games) if self._record else None
+        return framed(run_page(self, history))
+
+
+class Worth(NamedTuple):
+    hit: float
+    stand: float
 
 
 def play(
-    strategy: Strategy, *, games: int = LAB_GAMES, seed: str | None = None, review: bool = False
+    strategy: Strategy,
+    *,
+    games: int = LAB_GAMES,
+    seed: str | int | None = None,
+    review: bool = False,
+    rules: Rules = LAB_RULES,
 ) -> Result:
     """Play `games` games and return what `slackjack grade` would report.
 
@@ -27,29 +59,73 @@ def play(
     A `seed` deals the same cards as `--seed` does, and the default is a fresh secret one.
     `review` fills in `Result.review`, and solves the game first if that has not been done.
     """
+    record = _record(strategy, games, _seed(seed), rules)
+    examiner = Examiner(Lab(games=games, rules=rules), review=review)
+    result = Result(**vars(examiner.result(_name(strategy), record)))
+    object.__setattr__(result, "_record", record)
+    return result
+
+
+def compare(
+    a: Strategy,
+    b: Strategy,
+    *,
+    games: int = LAB_GAMES,
+    seed: str | int | None = None,
+    rules: Rules = LAB_RULES,
+) -> Comparison:
+    """Play both strategies on the same shuffles, as `slackjack compare` does."""
+    seed = _seed(seed)
+    records = [_record(strategy, games, seed, rules) for strategy in (a, b)]
+    first, second = map(grading.result_of, map(_name, (a, b)), records)
+    return comparison_of(first, second, records, solving.solution(rules))
+
+
+def worth(position: Position, *, rules: Rules | None = None) -> Worth:
+    """What hitting and standing are worth, in points, with best play afterwards.
+
+    A position that the dealer gave you knows its rules. One that you build has the lab's, unless
+    you give `rules`.
+    """
+    rules = _checked(rules or position.rules)
+    _, total, soft, left = position
+    if (total, soft) not in rules.live_hands:
+        raise ValueError(f"no move is asked for on {'soft' if soft else 'hard'} {total}")
+    if len(left) != len(FULL_DECK) or not all(
+        held in range(most + 1) for held, most in zip(left, FULL_DECK, strict=True)
+    ):
+        raise ValueError(f"left must be 11 counts, from all 0 to {FULL_DECK}, not {left!r}")
+    if not any(left):
+        raise ValueError("left holds no card to draw")
+    exact = Position((), int(total), bool(soft), tuple(map(int, left)))
+    hit, stand = solving.solution(rules).worth(exact)
+    return Worth(hit, stand)
+
+
+def _record(strategy: Strategy, games: int, seed: str, rules: Rules) -> Record:
     if not isinstance(games, int) or games < 1:
         raise ValueError(f"games must be a whole number of at least 1, not {games!r}")
-    if seed is None:
-        seed = secret_seed()
-    if not isinstance(seed, str) or not seed:
-        raise ValueError(f'seed must be some text, such as "42", not {seed!r}')
-    table = Table(seed, games)
-    reviewer = Reviewer(_solution()) if review else None
-    if reviewer:
-        table.watchers.append(reviewer)
-    ending = run(table, StrategySeat(strategy, table))
-    if ending == INTERRUPTED:
+    record = loop.play(Table(seed, games, _checked(rules)), StrategySeat(strategy))
+    if record.ending == INTERRUPTED:
         raise KeyboardInterrupt
-    name = getattr(strategy, "__name__", type(strategy).__name__)
-    return conclude(name, seed, table.tally, ending, reviewer.review() if reviewer else None)
+    return record
 
 
-@cache
-def _solution() -> "Solution":
-    try:
-        from player.solver.cache import solved
-    except ModuleNotFoundError as error:
-        if error.name != "player.solver":
-            raise
-        raise ImportError("a file named player.py hides Slackjack's solver: rename it") from None
-    return solved()
+def _checked(rules: Rules) -> Rules:
+    if not isinstance(rules, Rules):
+        raise ValueError(f"rules must be a dealer.Rules, such as Rules(target=19), not {rules!r}")
+    return rules
+
+
+def _seed(seed: object) -> str:
+    if seed is None:
+        return secret_seed()
+    if isinstance(seed, Integral) and not isinstance(seed, bool):
+        return str(seed)
+    if not isinstance(seed, str) or not seed:
+        raise ValueError(f"seed must be some text or a whole number, not {seed!r}")
+    return seed
+
+
+def _name(strategy: Strategy) -> str:
+    return getattr(strategy, "__name__", type(strategy).__name__)

@@ -1,25 +1,24 @@
-"""Whose fault it was: the player's, or that of what the user gave us to work with."""
+"""The faults that are not a player's. Either one makes a command exit with code 2."""
 
-from typing import Literal
-
-Status = Literal["ok", "invalid", "timeout", "crashed", "quit", "not_started", "memory"]
-Limit = Literal["timeout", "time_limit", "memory"]
+from dealer.game.ending import Fault, Status
 
 
-class PlayerFault(Exception):
-    """The player ended its run early. The run has a result, but no grade.
+class InputError(Fault):
+    """An argument or a file of the user's stops us from doing what was asked."""
 
-    `cause` is one line, `detail` any further lines, and `limit` the adjustable limit it hit.
-    """
+    blame = "user"
 
-    def __init__(
-        self, status: Status, cause: str, detail: str = "", limit: Limit | None = None
-    ) -> None:
-        super().__init__(cause)
-        self.status: Status = status
-        self.cause = cause
-        self.detail = detail
-        self.limit: Limit | None = limit
+    def __init__(self, cause: str) -> None:
+        super().__init__("not_started", cause)
+
+
+class MachineFault(Fault):
+    """This machine lacks something or got in the way. It must never cost a student a grade."""
+
+    blame = "machine"
+
+    def __init__(self, cause: str, status: Status = "not_started") -> None:
+        super().__init__(status, cause)
 
 
 def explain(error: BaseException) -> str:
@@ -27,7 +26,3 @@ def explain(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)
-
-
-class InputError(Exception):
-    """An argument, a file or this machine stops us from doing what was asked."""

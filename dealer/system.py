@@ -5,7 +5,7 @@ import select
 import signal
 import stat
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from time import monotonic
@@ -34,6 +34,17 @@ def interrupt_on_signals() -> None:
 
     for number in numbers:
         signal.signal(number, interrupt)
+
+
+def quote(words: Sequence[str]) -> str:
+    """A command line for this system's shell."""
+    if sys.platform == "win32":
+        from subprocess import list2cmdline
+
+        return list2cmdline(words)
+    import shlex
+
+    return shlex.join(words)
 
 
 def readiness(fd: int, *, writing: bool) -> Callable[[float], object]:

@@ -1,23 +1,20 @@
 """A person as a player: shows the dealer's messages and reads typed moves."""
 
 from collections.abc import Callable
+from textwrap import indent
 from typing import TextIO
 
 from rich.console import Console
 from rich.text import Text
 
-from player.loop import track_values
+from player.loop import START, track_values
 from player.script import WORDS
 from protocol.cards import SUIT_SYMBOLS, TWENTY_ONE, Card
-from protocol.messages import Deal, Greeting, Message, Reward, Shuffle
+from protocol.messages import Deal, Message, Note, Reward, Shuffle
 from protocol.replies import MAX_LINE_BYTES
-from protocol.rules import AFTER_SHUFFLE, BUST_REWARD, QUIT, TWENTY_ONE_REWARD, Move, Position
-from protocol.text import count, quote
+from protocol.rules import QUIT, Move, Position
+from protocol.text import count, harmless, quote
 
-_WELCOME = (
-    f"Slackjack: a hand pays its sum, {TWENTY_ONE_REWARD} for exactly {TWENTY_ONE}"
-    f" and {BUST_REWARD} above it.\nType hit (h), stand (s) or quit."
-)
 _TYPED: dict[str, Move] = {**WORDS, "q": QUIT, "exit": QUIT}
 
 
@@ -32,24 +29,26 @@ class Human:
         self._echoes = keyboard.isatty() and screen.isatty()
         self._draws_cards = screen.isatty() and self._console.encoding.startswith("utf")
         self._hint = hint
-        self._position = AFTER_SHUFFLE
+        self._position = START
         self._games = self._total = 0
 
     def show(self, message: Message) -> None:
         self._position = track_values(self._position, message)
         match message:
-            case Greeting():
-                self._console.print(_WELCOME)
             case Shuffle():
+                if not self._games:  # Not at the greeting, since other rules come after it.
+                    self._welcome()
                 self._console.print("\nShuffle: all 52 cards are back in the deck.", style="cyan")
             case Deal():
                 self._show_hand()
             case Reward(points):
                 self._show_reward(points)
+            case Note(text):
+                self._console.print(harmless(text))
 
     def move(self, position: Position) -> Move:
         if self._hint:
-            self._console.print(f"  {self._hint(position)}", style="dim")
+            self._console.print(indent(self._hint(position), "  "), style="dim")
         while True:
             self._console.print("hit or stand? ", end="", style="bold")
             typed = self._keyboard.readline(MAX_LINE_BYTES)
@@ -62,6 +61,13 @@ class Human:
                 return move
             if word:
                 self._console.print(f"{quote(word)} is not a move. Type hit, stand or quit.")
+
+    def _welcome(self) -> None:
+        rules = self._position.rules
+        self._console.print(
+            f"Slackjack: a hand pays its sum, {rules.exactly} for exactly {rules.target}"
+            f" and {rules.bust} above it.\nType hit (h), stand (s) or quit."
+        )
 
     def _show_hand(self) -> None:
         hand, total, soft, _ = self._position
@@ -79,7 +85,9 @@ class Human:
     def _show_reward(self, points: int) -> None:
         self._games += 1
         self._total += points
-        remarks = {BUST_REWARD: ("Bust. ", "red"), TWENTY_ONE_REWARD: ("Twenty-one! ", "green")}
+        rules = self._position.rules
+        cheer = "Twenty-one! " if rules.target == TWENTY_ONE else f"Exactly {rules.target}! "
+        remarks = {rules.bust: ("Bust. ", "red"), rules.exactly: (cheer, "green")}
         average = f"Average {self._total / self._games:.2f} after {count(self._games, 'game')}."
         self._console.print(
             Text.assemble("  ", remarks.get(points, ""), f"Reward {points}. {average}")

@@ -2,8 +2,21 @@
 
 from collections.abc import Callable, Iterable
 
-from protocol.messages import QUESTION, SHUFFLE, Deal, End, Error, Message, Reward, parse_message
-from protocol.rules import AFTER_SHUFFLE, Position, Strategy
+from protocol.messages import (
+    QUESTION,
+    SHUFFLE,
+    Announcement,
+    Deal,
+    End,
+    Error,
+    Message,
+    Reward,
+    parse_message,
+)
+from protocol.rules import LAB_RULES, Position, Strategy
+
+START = LAB_RULES.after_shuffle
+"""What a player takes for granted until the dealer says otherwise."""
 
 
 def track_values(position: Position, message: Message) -> Position:
@@ -12,7 +25,9 @@ def track_values(position: Position, message: Message) -> Position:
         return position.draw(message.card)
     if type(message) is Reward:
         return position.discard()
-    return AFTER_SHUFFLE if message is SHUFFLE else position
+    if type(message) is Announcement:
+        return message.rules.after_shuffle
+    return position.rules.after_shuffle if message is SHUFFLE else position
 
 
 def speak(
@@ -22,7 +37,7 @@ def speak(
     show: Callable[[Message], None] | None = None,
 ) -> None:
     """Play until `end`, `error` or the end of `lines`. `show` sees each message first."""
-    position = AFTER_SHUFFLE
+    position = START
     for message in map(parse_message, lines):
         if show:
             show(message)

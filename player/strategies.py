@@ -4,14 +4,8 @@ from collections.abc import Callable
 from functools import cache
 from operator import mul
 
-from protocol.cards import TWENTY_ONE, VALUES, add_value
-from protocol.rules import HIT, LIVE_HANDS, STAND, Move, Position, reward
-
-# For each hand, by card value: the change in reward from drawing that card and then standing.
-_GAINS = {
-    (total, soft): (0, *(reward(add_value(total, soft, v)[0]) - reward(total) for v in VALUES))
-    for total, soft in LIVE_HANDS
-}
+from protocol.cards import TEN
+from protocol.rules import HIT, STAND, Move, Position, Rules
 
 
 def starter(position: Position) -> Move:
@@ -21,17 +15,18 @@ def starter(position: Position) -> Move:
 
 def eleven(position: Position) -> Move:
     """Lab step 1: hits on 11 or less."""
-    return HIT if position.total <= 11 else STAND
+    return HIT if position.total <= position.rules.target - TEN else STAND
 
 
 def aces(position: Position) -> Move:
     """Lab step 2: also hits on soft 18 or less."""
-    return HIT if position.total <= (18 if position.soft else 11) else STAND
+    margin = 3 if position.soft else TEN
+    return HIT if position.total <= position.rules.target - margin else STAND
 
 
 def safe(position: Position) -> Move:
     """Lab step 3a: also hits a hard hand that no card left can bust."""
-    room = TWENTY_ONE - position.total
+    room = position.rules.target - position.total
     if not position.soft and not any(position.left[room + 1 :]):
         return HIT
     return aces(position)
@@ -40,19 +35,19 @@ def safe(position: Position) -> Move:
 def lookahead(position: Position) -> Move:
     """Lab step 3b: hits when one more card raises the mean reward."""
     _, total, soft, left = position
-    return HIT if sum(map(mul, left, _GAINS[total, soft])) > 0 else STAND
+    return HIT if sum(map(mul, left, position.rules.gains[total, soft])) > 0 else STAND
 
 
 def optimal(position: Position) -> Move:
     """Beyond the lab: the best move, counting the deck it leaves for later hands."""
-    return _best_move()(position)
+    return _best_move(position.rules)(position)
 
 
 @cache
-def _best_move() -> Callable[[Position], Move]:
+def _best_move(rules: Rules) -> Callable[[Position], Move]:
     from player.solver.cache import solved
 
-    return solved().best_move
+    return solved(rules=rules).best_move
 
 
 STRATEGIES = {each.__name__: each for each in (starter, eleven, aces, safe, lookahead, optimal)}

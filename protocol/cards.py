@@ -5,7 +5,7 @@ from typing import NamedTuple
 ACE = 1
 TEN = 10
 TWENTY_ONE = 21
-_SOFT_BONUS = 10  # What an ace adds by counting 11.
+SOFT_BONUS = 10  # What an ace adds by counting 11.
 
 RANKS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 SUIT_SYMBOLS = {"clubs": "♣", "diamonds": "♦", "hearts": "♥", "spades": "♠"}
@@ -23,11 +23,13 @@ class Card(NamedTuple):
 
 # Shuffles permute this order, so changing it would change the cards that every seed deals.
 DECK = tuple(Card(rank, suit, VALUE_OF_RANK[rank]) for suit in SUIT_SYMBOLS for rank in RANKS)
+FULL_DECK = tuple(sum(card.value == value for card in DECK) for value in range(TEN + 1))
+"""`FULL_DECK[value]` is how many cards have that value."""
 
 
-def add_value(total: int, soft: bool, value: int) -> tuple[int, bool]:
+def add_value(total: int, soft: bool, value: int, target: int = TWENTY_ONE) -> tuple[int, bool]:
     """A hand's sum after one more card, and whether it is then soft (an ace counts 11)."""
-    hard = total + value - _SOFT_BONUS if soft else total + value
-    if (soft or value == ACE) and hard + _SOFT_BONUS <= TWENTY_ONE:
-        return hard + _SOFT_BONUS, True
+    hard = total + value - SOFT_BONUS if soft else total + value
+    if (soft or value == ACE) and hard + SOFT_BONUS <= target:
+        return hard + SOFT_BONUS, True
     return hard, False

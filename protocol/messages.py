@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from protocol.cards import DECK, Card
-from protocol.rules import reward
+from protocol.rules import Rules
 
 VERSION = 1
 
@@ -29,6 +30,27 @@ class Greeting(Message):
 
     def __str__(self) -> str:
         return f"slackjack {self.version}"
+
+
+@dataclass(frozen=True)
+class Announcement(Message):
+    """Sent only when the rules are not the lab's."""
+
+    rules: Rules
+
+    def __str__(self) -> str:
+        rules = self.rules
+        return (
+            f"rules target {rules.target} bust {rules.bust} exactly {rules.exactly}"
+            f" shuffle_at {rules.shuffle_at}"
+        )
+
+
+class Invitation(Message):
+    """From now on, the player may report its counts before a reply."""
+
+    def __str__(self) -> str:
+        return "tell left"
 
 
 class Shuffle(Message):
@@ -55,6 +77,16 @@ class Reward(Message):
 
     def __str__(self) -> str:
         return f"reward {self.points}"
+
+
+@dataclass(frozen=True)
+class Note(Message):
+    """For the player's author."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return f"note {self.text}"
 
 
 @dataclass(frozen=True)
@@ -85,24 +117,30 @@ class Unknown(Message):
 
 
 GREETING = Greeting(VERSION)
+TELL_LEFT = Invitation()
 SHUFFLE = Shuffle()
 QUESTION = Question()
 DEALS = {card: Deal(card) for card in DECK}
-REWARDS = {points: Reward(points) for points in map(reward, range(2, 23))}
 
-_COMMON = {each.line: each for each in (SHUFFLE, QUESTION, *DEALS.values(), *REWARDS.values())}
+_FIXED = {each.line: each for each in (TELL_LEFT, SHUFFLE, QUESTION, *DEALS.values())}
+_N = "(-?[0-9]{1,18})"
 
 
+@lru_cache(maxsize=256)  # A run is the same 80 lines or so, over and over.
 def parse_message(line: bytes) -> Message:
     """The message that a line of the dealer's carries."""
-    return _COMMON.get(line) or _COMMON.get(line.strip() + b"\n") or _parse_rare(line)
-
-
-def _parse_rare(line: bytes) -> Message:
+    if fixed := _FIXED.get(line.strip() + b"\n"):
+        return fixed
     text = line.decode(errors="replace").strip()
-    if match := re.fullmatch(r"slackjack ([0-9]{1,9})", text):
+    if match := re.fullmatch(f"reward {_N}", text):
+        return Reward(int(match[1]))
+    if match := re.fullmatch("slackjack ([0-9]{1,9})", text):
         return Greeting(int(match[1]))
-    if match := re.fullmatch(r"end ([0-9]{1,18}) (-?[0-9]{1,18})", text):
+    if match := re.fullmatch(f"end {_N} {_N}", text):
         return End(int(match[1]), int(match[2]))
+    if match := re.fullmatch(f"rules target {_N} bust {_N} exactly {_N} shuffle_at {_N}", text):
+        target, bust, exactly, shuffle_at = map(int, match.groups())
+        with suppress(ValueError):  # Rules that only a later version allows.
+            return Announcement(Rules(target, exactly, bust, shuffle_at))
     word, _, rest = text.partition(" ")
-    return Error(rest) if word == "error" else Unknown(text)
+    return Error(rest) if word == "error" else Note(rest) if word == "note" else Unknown(text)

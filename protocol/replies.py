@@ -1,5 +1,6 @@
 """What the player says: a stream of bytes cut into lines, and the move that a line means."""
 
+import re
 from collections import deque
 
 from protocol.rules import HIT, QUIT, STAND, Move
@@ -8,6 +9,7 @@ MAX_LINE_BYTES = 1024
 
 MOVES: dict[str, Move] = {"hit": HIT, "h": HIT, "stand": STAND, "s": STAND, "quit": QUIT}
 _PLAIN = {word.encode(): move for word, move in MOVES.items()}
+_COUNTS = re.compile(r"left(?:\s+-?[0-9]{1,18}){10}", re.IGNORECASE)
 
 
 class LineTooLong(Exception):
@@ -21,6 +23,16 @@ class LineTooLong(Exception):
 def parse_reply(line: bytes) -> Move | None:
     """The move that a line means, or None if it is not a move."""
     return _PLAIN.get(line) or MOVES.get(_tidy(line).lower())
+
+
+def parse_counts(line: bytes) -> tuple[int, ...] | None:
+    """What a `left` line says, indexed like `Position.left`. A faulty count may be negative."""
+    text = _tidy(line)
+    return (0, *map(int, text.split()[1:])) if _COUNTS.fullmatch(text) else None
+
+
+def counts_line(left: tuple[int, ...]) -> bytes:
+    return f"left {' '.join(map(str, left[1:]))}\n".encode()
 
 
 def _tidy(line: bytes) -> str:

@@ -1,69 +1,150 @@
-"""Slackjack's rules: what a hand pays, when the deck is shuffled, and what a player can know."""
+"""Slackjack's rules as a value, and what a player can know under them."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import Final, Literal, NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import astuple, dataclass
+from functools import cache, cached_property
+from typing import Any, ClassVar, Final, Literal, NamedTuple
 
-from protocol.cards import DECK, TEN, TWENTY_ONE, Card, add_value
+from protocol.cards import ACE, FULL_DECK, SOFT_BONUS, TWENTY_ONE, VALUES, Card, add_value
 
 Move = Literal["hit", "stand", "quit"]
 HIT: Final = "hit"
 STAND: Final = "stand"
 QUIT: Final = "quit"
 
-BUST_REWARD = -10
-TWENTY_ONE_REWARD = 42
-
-# Every (sum, soft) at which a player can be asked to move.
-LIVE_HANDS = (
-    *((total, False) for total in range(2, TWENTY_ONE + 1)),
-    *((total, True) for total in range(11, TWENTY_ONE + 1)),
-)
+Hand = tuple[int, bool]
+"""A hand's sum, and whether it is soft."""
+NO_CARDS: Hand = (0, False)
 
 
-def reward(total: int) -> int:
-    """What a finished hand pays."""
-    if total < TWENTY_ONE:
-        return total
-    return TWENTY_ONE_REWARD if total == TWENTY_ONE else BUST_REWARD
+@dataclass(frozen=True, init=False)
+class Rules:
+    """The four numbers that a course may change. The defaults are the lab's."""
+
+    target: int
+    """Above this sum a hand busts."""
+    exactly: int
+    """The reward at the target."""
+    bust: int
+    """The reward above it."""
+    shuffle_at: int
+    """Before a hand, cards that sum to this or less are shuffled back. By default, the target."""
+
+    def __init__(
+        self,
+        target: int = TWENTY_ONE,
+        exactly: int = 42,
+        bust: int = -10,
+        shuffle_at: int | None = None,
+    ) -> None:
+        self._set("target", target, 15, TWENTY_ONE)
+        self._set("exactly", exactly, target, 100)
+        self._set("bust", bust, -100, 0)
+        self._set("shuffle_at", target if shuffle_at is None else shuffle_at, target, 170)
+
+    def _set(self, name: str, value: object, low: int, high: int) -> None:
+        if type(value) is not int or not low <= value <= high:
+            raise ValueError(f"{name} must be a whole number from {low} to {high}, not {value!r}")
+        object.__setattr__(self, name, value)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rules, astuple(self)  # Without the tables cached below.
+
+    def reward(self, total: int) -> int:
+        """What a finished hand pays."""
+        if total < self.target:
+            return total
+        return self.exactly if total == self.target else self.bust
+
+    def needs_shuffle(self, sum_left: int) -> bool:
+        """Whether to shuffle before a hand, given the sum of the cards left with aces as 1."""
+        return sum_left <= self.shuffle_at
+
+    @cached_property
+    def live_hands(self) -> tuple[Hand, ...]:
+        """Every hand on which a player can be asked to move."""
+        hard = ((total, False) for total in range(2, self.target + 1))
+        soft = ((total, True) for total in range(ACE + SOFT_BONUS, self.target + 1))
+        return (*hard, *soft)
+
+    @cached_property
+    def after_draw(self) -> Mapping[Hand, tuple[Hand, ...]]:
+        """`after_draw[hand][value]` is what a live or empty hand becomes with one more card."""
+        return {
+            hand: (hand, *(add_value(*hand, value, self.target) for value in VALUES))
+            for hand in (NO_CARDS, *self.live_hands)
+        }
+
+    @cached_property
+    def gains(self) -> Mapping[Hand, tuple[int, ...]]:
+        """`gains[hand][value]` is what drawing that card adds to the hand's reward."""
+        return {
+            hand: tuple(self.reward(total) - self.reward(hand[0]) for total, _ in after)
+            for hand, after in self.after_draw.items()
+        }
+
+    @cached_property
+    def after_shuffle(self) -> Position:
+        """No cards in the hand, and all in the deck."""
+        return _position(self, ((), 0, False, FULL_DECK))
 
 
-def needs_shuffle(sum_left: int) -> bool:
-    """Whether to shuffle before a hand, given the sum of the cards left with aces as 1."""
-    return sum_left <= TWENTY_ONE
+LAB_RULES = Rules()
 
 
-_build = tuple.__new__  # Half the cost of a NamedTuple's own constructor, paid on every card.
-
-
-class Position(NamedTuple):
-    """All that a player who remembers every card can know."""
-
+class _Fields(NamedTuple):
     hand: tuple[Card, ...]
     total: int
-    """The hand's sum, with one ace as 11 if that stays at or below 21."""
+    """The hand's sum, with one ace as 11 if that stays at or below the target."""
     soft: bool
     """Whether an ace counts 11."""
     left: tuple[int, ...]
     """`left[value]` cards of each value, 1 to 10, are still in the deck. `left[0]` is 0."""
 
+
+build = tuple.__new__
+"""Makes a Position at half the cost of its own constructor, which is paid on every card."""
+
+
+class Position(_Fields):
+    """All that a player who remembers every card can know.
+
+    The rules travel with it, so a strategy needs no second argument. They are not a fifth field,
+    which would break code that unpacks four: other rules have a subclass of their own.
+    """
+
+    __slots__ = ()
+    rules: ClassVar[Rules] = LAB_RULES
+
     def draw(self, card: Card) -> Position:
         """The position once `card` has gone from the deck to the hand."""
         hand, total, soft, left = self
         value = card.value
-        total, soft = add_value(total, soft, value)
+        total, soft = add_value(total, soft, value, self.rules.target)
         counts = [*left]
         counts[value] -= 1
-        return _build(Position, (hand + (card,), total, soft, tuple(counts)))  # noqa: RUF005
+        return build(type(self), (hand + (card,), total, soft, tuple(counts)))  # noqa: RUF005
 
     def discard(self) -> Position:
         """The position once the hand is over and put aside."""
-        return _build(Position, ((), 0, False, self.left))
+        return build(type(self), ((), 0, False, self.left))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _position, (self.rules, tuple(self))  # Pickle cannot find a subclass by name.
 
 
-FULL_DECK = tuple(sum(card.value == value for card in DECK) for value in range(TEN + 1))
-AFTER_SHUFFLE = Position((), 0, False, FULL_DECK)
+@cache
+def _position_class(rules: Rules) -> type[Position]:
+    if rules == LAB_RULES:
+        return Position
+    return type("Position", (Position,), {"__slots__": (), "rules": rules})
+
+
+def _position(rules: Rules, fields: tuple[Any, ...]) -> Position:
+    return _position_class(rules)(*fields)
+
 
 Strategy = Callable[[Position], str]
 """Chooses "hit" or "stand"."""

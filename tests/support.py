@@ -16,7 +16,7 @@ import pytest
 from dealer.home import ROOT
 from dealer.launch.sandbox import why_unavailable
 from protocol.cards import VALUE_OF_RANK, Card
-from protocol.rules import AFTER_SHUFFLE
+from protocol.rules import LAB_RULES, Rules
 
 BIN = Path(sys.executable).parent
 SLACKJACK = str(BIN / "slackjack")
@@ -30,6 +30,17 @@ EXACT = {
     "safe": 18.016597,
     "lookahead": 18.099873,
     "optimal": 18.110093,
+}
+
+OTHER_RULES = Rules(target=19, exactly=50, bust=-5, shuffle_at=30)
+OTHER_LAB = "[rules]\ntarget = 19\nexactly = 50\nbust = -5\nshuffle_at = 30\n"
+OTHER_EXACT = {
+    "starter": 13.587973,
+    "eleven": 14.122046,
+    "aces": 14.654744,
+    "safe": 14.704323,
+    "lookahead": 15.441523,
+    "optimal": 15.463213,
 }
 
 needs_java = pytest.mark.skipif(not shutil.which("javac"), reason="no JDK is installed")
@@ -101,10 +112,10 @@ def hits_below(limit, **parts):
     return program(f'print("hit" if total < {limit} else "stand", flush=True)', **parts)
 
 
-def position(hand, left):
+def position(hand, left, rules=LAB_RULES):
     """From strings of ranks, with T for 10."""
     ranks = [rank.replace("T", "10") for rank in hand]
-    held = AFTER_SHUFFLE
+    held = rules.after_shuffle
     for rank in ranks:
         held = held.draw(Card(rank, "spades", VALUE_OF_RANK[rank]))
     values = [VALUE_OF_RANK[rank.replace("T", "10")] for rank in left]

@@ -3,40 +3,35 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from dealer.classroom.settings import Settings
-from dealer.grading.result import Result, conclude
-from dealer.grading.review import Review, Reviewer
-from dealer.grading.tally import Tally
-from dealer.launch.enclosure import Enclosure, Walls
+from dealer.game.ending import Fault
+from dealer.game.loop import Seat, play
+from dealer.game.record import Record
+from dealer.game.table import Table
+from dealer.grading.result import Result
+from dealer.lab.examiner import Examiner
+from dealer.lab.settings import Lab
 from dealer.launch.programs import Entrant
 from dealer.launch.workspace import Setup
-from dealer.match import play_match
-from dealer.run import Ending
-from dealer.seats.limits import TimeLimits
+from dealer.seats.local import EmptySeat
+from dealer.seats.program import ProgramSeat
 from dealer.seats.transcript import Transcript
-from dealer.table import Table
-from player.solver.solution import Solution
 
 
 @dataclass(frozen=True)
 class Job:
+    name: str
     folder: Path
-    entry: Path
-    """Within `folder`."""
-    settings: Settings
-    secrets: tuple[Path, ...]
+    lab: Lab
+    seed: str
+    setup: Setup
 
-    def play(self, solution: Solution) -> tuple[Result, Ending]:
-        settings = self.settings
-        table, reviewer = Table(settings.seed, settings.games), Reviewer(solution)
-        table.watchers.append(reviewer)
-        setup = Setup(settings.python, entries=[str(self.entry)], memory=settings.memory)
-        enclosure = Enclosure(setup, Walls(settings.sandbox, secrets=self.secrets))
-        limits = TimeLimits(settings.limit("timeout"), settings.limit("time_limit"))
-        ending = play_match(table, Entrant((str(self.folder),)), enclosure, limits, Transcript())
-        name = self.entry.as_posix()
-        return conclude(name, settings.seed, table.tally, ending, reviewer.review()), ending
+    def play(self) -> tuple[Record, Result]:
+        entrant = Entrant((str(self.folder),))
+        return self._seat(ProgramSeat(entrant, self.setup, self.lab.time_limits, Transcript()))
 
+    def fail(self, fault: Fault) -> tuple[Record, Result]:
+        return self._seat(EmptySeat(fault))
 
-def unplayed(name: str, settings: Settings, ending: Ending) -> Result:
-    return conclude(name, settings.seed, Tally(), ending, Review())
+    def _seat(self, seat: Seat) -> tuple[Record, Result]:
+        record = play(Table(self.seed, self.lab.games, self.lab.rules), seat)
+        return record, Examiner(self.lab, review=True).analysed(self.name, record)

@@ -13,14 +13,15 @@ from pathlib import Path
 from typing import IO, cast
 
 from dealer import system
-from dealer.classroom.job import Job, unplayed
+from dealer.classroom.job import Job
+from dealer.errors import MachineFault
+from dealer.game.record import Record
 from dealer.grading.result import Result
 from dealer.launch.family import Family
 from dealer.launch.programs import our_module
-from dealer.run import Ending
 
 _EXIT_SECONDS = 10
-_WORKER_DIED = Ending("crashed", "the process that dealt this run was killed", blameless=True)
+_WORKER_DIED = "the process that dealt this run was killed"
 
 Worker = subprocess.Popen[bytes]
 
@@ -34,17 +35,17 @@ class Pool:
         self._family: Family | None = None
         self._closed = False
 
-    def play(self, job: Job) -> tuple[Result, Ending]:
+    def play(self, job: Job) -> tuple[Record, Result]:
         """Blocks until the job is done. Any number of threads may call it."""
         with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError, ValueError):
             worker = self._take()
             stdin, stdout = cast(IO[bytes], worker.stdin), cast(IO[bytes], worker.stdout)
             pickle.dump(job, stdin)
             stdin.flush()
-            outcome: tuple[Result, Ending] = pickle.load(stdout)
+            outcome: tuple[Record, Result] = pickle.load(stdout)
             self._idle.append(worker)
             return outcome
-        return unplayed(job.entry.as_posix(), job.settings, _WORKER_DIED), _WORKER_DIED
+        return job.fail(MachineFault(_WORKER_DIED, "crashed"))
 
     def close(self) -> None:
         """Stop the workers, mid-job if need be, and whatever a dead one left running."""

@@ -6,30 +6,31 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from dealer.classroom.job import Job, unplayed
+from dealer.classroom.job import Job
 from dealer.classroom.pool import Pool
 from dealer.classroom.settings import Settings
 from dealer.classroom.store import Store, fingerprint_of
-from dealer.errors import PlayerFault
 from dealer.files import scratch_folder
+from dealer.game.ending import PlayerFault
+from dealer.game.record import Record
 from dealer.gradebook.roster import Submission
 from dealer.grading.result import Result
-from dealer.match import not_started
+from dealer.lab.examiner import Examiner
+from dealer.lab.settings import Lab
+from dealer.launch.workspace import Setup
 from dealer.submissions.entry import find_entry, passed_over
 from dealer.submissions.staging import stage
 
 
 class ClassRuns:
-    def __init__(
-        self, store: Store, settings: Settings, entries: Sequence[str], secrets: Sequence[Path]
-    ) -> None:
+    def __init__(self, store: Store, settings: Settings, lab: Lab, setup: Setup) -> None:
         self.results: dict[str, Result] = {}
         """By the submissions' keys. It fills as they end."""
         self.reused: set[str] = set()
         self._store = store
         self._settings = settings
-        self._entries = entries
-        self._secrets = tuple(path.resolve() for path in secrets)
+        self._lab = lab
+        self._setup = setup
 
     def play(self, submissions: Sequence[Submission], jobs: int) -> None:
         with scratch_folder() as temporary:
@@ -49,23 +50,32 @@ class ClassRuns:
     def _settle(self, submission: Submission, *, pool: Pool, temporary: Path, alone: bool) -> None:
         key, settings = submission.key, self._settings
         with scratch_folder(temporary) as folder:
+            job = Job(submission.name, folder, self._lab, settings.seed, self._setup)
             try:
                 stage(submission.items, folder)
-                entry = find_entry(folder, self._entries)
+                entry = find_entry(folder, self._setup.entries)
             except PlayerFault as fault:
-                self._record(submission, unplayed(submission.name, settings, not_started(fault)))
+                self._record(submission, job.fail(fault)[1])
                 return
             fingerprint = fingerprint_of(folder, entry)
-            if result := self._store.load(key, fingerprint, settings):
+            if saved := self._store.load(key, fingerprint, settings):
                 self.reused.add(key)
+                examiner = Examiner(self._lab, review=True)
+                result = (
+                    examiner.analysed(entry.as_posix(), saved)
+                    if isinstance(saved, Record)
+                    else saved
+                )
             else:
-                job = Job(folder, entry, settings, (*self._secrets, temporary))
-                result, ending = pool.play(job)
+                secrets = *self._setup.secrets, temporary
+                setup = replace(self._setup, entries=[str(entry)], secrets=secrets)
+                record, result = pool.play(replace(job, name=entry.as_posix(), setup=setup))
+                ending = record.ending
                 if result.status == "timeout" and not alone:
                     return
-                if not ending.blameless:
+                if ending.blame in (None, "player"):
                     hit = {ending.limit: settings.limit(ending.limit)} if ending.limit else {}
-                    self._store.save(key, fingerprint, result, hit)
+                    self._store.save(key, fingerprint, record, hit)
             # A player that fails at once may be the wrong file, so then its helpers are named too.
             others = passed_over(folder, entry, helpers_too=not result.games)
             self._record(submission, result, *others)

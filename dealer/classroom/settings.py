@@ -4,8 +4,10 @@ from dataclasses import dataclass, fields
 from math import inf
 from typing import get_args
 
-from dealer.errors import Limit
+from dealer.game.ending import Limit
 from dealer.launch.guard import MB
+from dealer.reports import words
+from protocol.rules import LAB_RULES, Rules
 
 LIMITS: tuple[Limit, ...] = get_args(Limit)
 
@@ -21,6 +23,7 @@ class Settings:
     timeout: float | None
     time_limit: float | None
     memory: int | None
+    rules: Rules = LAB_RULES
 
     def limit(self, name: Limit) -> float:
         return getattr(self, name) or inf
@@ -39,6 +42,8 @@ class Settings:
         match name:
             case "seed":
                 return "another seed (leave --seed out to keep it)"
+            case "rules":
+                return f"other rules ({words.rules(value)})"
             case "python":
                 return f"--python {value}" if value else "no --python"
             case "sandbox":

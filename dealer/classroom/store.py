@@ -13,13 +13,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from dealer.classroom.formats import FORMAT, record_from_json, record_to_json, result_from_format_1
 from dealer.classroom.settings import Settings
-from dealer.errors import InputError, Limit
+from dealer.errors import InputError
 from dealer.files import write_atomically
+from dealer.game.ending import Limit
+from dealer.game.record import Record
 from dealer.grading.result import Result
-from dealer.reports.as_json import result_from_json, result_to_json
-
-FORMAT = 1
+from protocol.rules import Rules
 
 
 class Store:
@@ -52,7 +53,9 @@ class Store:
             data = json.loads(self._settings_file.read_bytes())
             if data["format"] > FORMAT:
                 raise InputError(f"{self._out} was written by a newer Slackjack; please upgrade")
-            return Settings(**data["settings"])
+            return Settings(
+                **data["settings"] | {"rules": Rules(**data["settings"].get("rules", {}))}
+            )
         except (ValueError, KeyError, TypeError):
             raise InputError(
                 f"{self._settings_file} is damaged. Choose another --out; to deal the same cards,"
@@ -69,18 +72,20 @@ class Store:
         data = {"format": FORMAT, "settings": asdict(settings)}
         write_atomically(self._settings_file, json.dumps(data, indent=1))
 
-    def load(self, key: str, fingerprint: str, settings: Settings) -> Result | None:
+    def load(self, key: str, fingerprint: str, settings: Settings) -> Record | Result | None:
         """None if the run is missing, damaged, of other files, or hit a limit since raised."""
         with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
             data = json.loads(self._path(key).read_bytes())
             raised = any(settings.limit(name) > was for name, was in data["hit"].items())
             if data["fingerprint"] == fingerprint and not raised:
-                return result_from_json(data["result"])
+                if data["format"] == 1:
+                    return result_from_format_1(data["result"])
+                return record_from_json(data["record"])
         return None
 
-    def save(self, key: str, fingerprint: str, result: Result, hit: dict[Limit, float]) -> None:
+    def save(self, key: str, fingerprint: str, record: Record, hit: dict[Limit, float]) -> None:
         data = {"format": FORMAT, "key": key, "fingerprint": fingerprint, "hit": hit}
-        write_atomically(self._path(key), json.dumps({**data, "result": result_to_json(result)}))
+        write_atomically(self._path(key), json.dumps({**data, "record": record_to_json(record)}))
 
     def count_others(self, keys: list[str]) -> int:
         """How many saved runs belong to none of `keys`."""
@@ -88,6 +93,16 @@ class Store:
 
     def _path(self, key: str) -> Path:
         return self._folder / f"{hashlib.sha256(_bytes(key)).hexdigest()[:24]}.json"
+
+
+def stored_run(out: Path, student: str) -> tuple[str, Record]:
+    """A student's name, and the record of their graded run."""
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        data = json.loads(Store(out)._path(student).read_bytes())
+        if data["format"] == 1:
+            raise InputError(f"the moves of {student} were not kept by the release that graded it")
+        return student, record_from_json(data["record"])
+    raise InputError(f"{out} holds no run of {student}")
 
 
 def fingerprint_of(folder: Path, entry: Path) -> str:

@@ -12,8 +12,7 @@ from contextlib import suppress
 
 from dealer import system
 from dealer.classroom.job import Job
-from dealer.run import INTERRUPTED
-from player.solver.cache import solved
+from dealer.game.ending import INTERRUPTED
 
 
 def _listen(jobs: "queue.SimpleQueue[Job | None]") -> None:
@@ -30,12 +29,11 @@ def main() -> None:
         system.interrupt_on_signals()
         jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
         threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
-        solution = solved()
         while job := jobs.get():
-            result, ending = job.play(solution)
-            if ending == INTERRUPTED:
+            record, result = job.play()
+            if record.ending == INTERRUPTED:
                 return
-            pickle.dump((result, ending), sys.stdout.buffer)
+            pickle.dump((record, result), sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
 

@@ -1,6 +1,7 @@
 """The `slackjack` command. Each subcommand's module is imported only when it is used."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any, cast
@@ -9,6 +10,8 @@ import click
 
 from dealer import system
 from dealer.errors import InputError, explain
+from dealer.game.ending import Fault
+from dealer.home import IN_KIT
 from player.errors import CannotPlay
 from protocol.text import harmless
 
@@ -17,21 +20,28 @@ _MODULES = {
     "new": "starting",
     "players": "starting",
     "grade": "grade",
+    "check": "check",
+    "show": "check",
+    "compare": "check",
     "solve": "solve",
     "serve": "network",
     "connect": "network",
     "class": "classroom",
-    "autograder": "autograder",
+    "autograder": "assign",
 }
+_IN_THE_KIT = "play", "new", "grade", "check", "show", "serve"
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_MODULES)
+        return list(_IN_THE_KIT if IN_KIT else _MODULES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _MODULES:
             return None
+        if cmd_name not in self.list_commands(ctx):
+            has = ", ".join(_IN_THE_KIT)
+            raise InputError(f"the student kit does not include `{cmd_name}`. It has {has}.")
         module = import_module(f"dealer.cli.{_MODULES[cmd_name]}")
         return cast(click.Command, getattr(module, f"{cmd_name}_command"))
 
@@ -43,7 +53,7 @@ class _Commands(click.Group):
             ctx.exit(130)
         except BrokenPipeError:
             raise  # click ends quietly.
-        except (InputError, CannotPlay, OSError) as error:
+        except (Fault, CannotPlay, OSError) as error:
             click.echo(f"Error: {harmless(explain(error))}", err=True)
             ctx.exit(2)
 
@@ -61,7 +71,9 @@ def slackjack() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    sys.stdin = sys.stdin or io.StringIO()  # None if the shell closed it.
+    for name, mode in ("stdin", "r"), ("stdout", "w"), ("stderr", "w"):
+        if getattr(sys, name) is None:  # The shell closed it, so a socket could get its number.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in sys.stdin, sys.stdout:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -2,114 +2,94 @@
 
 import sys
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
 
 import click
 
 from dealer.cli import options, output
-from dealer.deck import secret_seed
+from dealer.cli.options import LabChoice
+from dealer.cli.seating import play_program, way_to_show
 from dealer.errors import InputError
 from dealer.files import write_atomically
-from dealer.grading.history import History
-from dealer.grading.result import conclude
-from dealer.grading.review import Review, Reviewer
+from dealer.game.deck import secret_seed
+from dealer.game.ending import INTERRUPTED
+from dealer.grading.result import history_of
+from dealer.home import IN_KIT
+from dealer.lab.examiner import Examiner
+from dealer.lab.settings import Lab
 from dealer.launch.programs import HUMAN, Entrant
-from dealer.launch.workspace import Setup, Workspace
-from dealer.match import not_started, play_match
-from dealer.table import LAB_GAMES, Table
-from player.errors import CannotPlay
+from dealer.launch.workspace import Setup
 
 _HUMAN_GAMES = 10
 
 
 @click.command("grade", cls=options.PlayerCommand)
-@options.player
-@options.games
+@options.player()
+@options.lab("games", *options.GRADING, *options.TIMING, "memory")
 @options.seed
 @options.review
-@click.option("--report", type=options.OUTPUT_FILE, help="Write the review as an HTML page.")
+@click.option(
+    "--report", type=options.OUTPUT_FILE, hidden=IN_KIT, help="Write the review as an HTML page."
+)
 @options.json
 @options.log
-@options.show_stderr
-@options.timing()
-@options.python
-@options.entry
-@options.grading
-@options.grade_by
-@options.containment(sandbox="off", memory="1G with --sandbox or --user, else 0")
-@click.option("--user", metavar="NAME", help="Compile and run the player as this user (for root).")
-@click.option("--gradescope", type=options.OUTPUT_FILE, help="Write Gradescope's results.json.")
-def grade_command(**chosen: Any) -> None:
+@options.setup("show_stderr", "python", "entries", "sandbox", "user")
+@click.option(
+    "--gradescope", type=options.OUTPUT_FILE, hidden=IN_KIT, help="Write Gradescope's results.json."
+)
+def grade_command(
+    *,
+    entrant: Entrant,
+    choice: LabChoice,
+    seed: str | None,
+    review: bool,
+    report: Path | None,
+    as_json: bool,
+    log: Path | None,
+    setup: Setup,
+    gradescope: Path | None,
+) -> None:
     """Play PLAYER for 10,000 games, and grade it.
 
     \b
     PLAYER is any of:
+      a source file, such as my_player.py or Player.java, or an executable
+      a submission's folder or zip
       a built-in (see `slackjack players`; `human` plays 10 games by default)
       a .txt file of moves, repeated from the top
-      a .py, .java, .jar or .js file, or an executable
-      a submission's folder or zip
       -- COMMAND ARG...
     """
-    entrant, scheme = options.entrant_from(chosen), options.scheme_from(chosen)
-    report, gradescope = chosen["report"], chosen["gradescope"]
-    output.check_outputs(entrant.words, chosen["log"], report, gradescope)
-    if gradescope and chosen["seed"]:
-        click.echo("Warning: with --seed, every resubmission gets the same cards.", err=True)
-    reviewed = chosen["review"] or report or gradescope or scheme.grade_by == "skill"
     human = entrant.built_in == HUMAN
-    games = chosen["games"] or (_HUMAN_GAMES if human else LAB_GAMES)
-    seed = chosen["seed"] or secret_seed()
+    lab = choice.lab(Lab(games=_HUMAN_GAMES) if human else Lab())
+    review = review or bool(report or gradescope)
+    if review and IN_KIT:
+        raise InputError("the student kit does not include the solver, which reviews need")
+    output.check_outputs(entrant.words, log, report, gradescope)
+    if gradescope and seed:
+        output.warn("with --seed, every resubmission gets the same cards.")
+    seed = seed or secret_seed()
+    examiner = Examiner(lab, review=review, progress=output.solving)
+    with output.transcript(log, stdout_is_taken=as_json) as transcript:
+        table, bar = examiner.table(seed), log != output.STDOUT
+        record = play_program(examiner, table, entrant, setup, transcript, bar=bar)
 
-    table = Table(seed, games)
-    history, reviewer = History(table.tally), None
-    try:
-        workspace = _workspace(entrant, chosen)
-        if reviewed:
-            reviewer = Reviewer(output.solution())
-            table.watchers += [reviewer, history] if report else [reviewer]
-        elif entrant.built_in == "optimal":
-            output.solution()  # Before the player's clock starts.
-    except (InputError, CannotPlay) as problem:
-        ending = not_started(problem)
-    else:
-        limits = options.limits_from(chosen, games, entrant)
-        quiet = not human and not chosen["show_stderr"]
-        with (
-            output.transcript(chosen["log"]) as transcript,
-            output.progress("Playing", games, lambda: table.tally.games, shown=quiet),
-        ):
-            ending = play_match(table, entrant, workspace, limits, transcript)
-
-    review = reviewer.review() if reviewer else Review() if reviewed else None
-    result = conclude(
-        str(entrant), None if gradescope else seed, table.tally, ending, review, scheme
-    )
-    output.print_result(result, as_json=chosen["json"], graded_by=scheme.grade_by)
+    result, show = examiner.result(str(entrant), record), way_to_show(entrant, seed, choice, setup)
     if gradescope:
-        from dealer.reports.gradescope import results_json
+        result, show = replace(result, seed=None), None
+    try:
+        output.print_result(result, as_json=as_json, show=show)
+        if result.status == "ok" and not (examiner.checks or as_json):
+            check = output.command_line("check")
+            more = "" if IN_KIT else "Add --review for the skill score and the mistakes. "
+            output.say(f"{more}`{check}` tests the lab's steps.")
+    finally:  # The files do not depend on the screen.
+        # With no results, Gradescope reports a failed autograder instead of a score of 0.
+        if gradescope and result.blame != "machine" and record.ending != INTERRUPTED:
+            from dealer.reports.gradescope import results_json
 
-        write_atomically(gradescope, results_json(result, scheme))
-    if report:
-        from dealer.reports.as_html import run_page
+            write_atomically(gradescope, results_json(result))
+        if report:
+            from dealer.reports.as_html import run_page
 
-        hands = reviewer.hands if reviewer else {}
-        write_atomically(report, run_page(result, scheme, history.points(), table.tally, hands))
-    if result.status == "ok" and not (reviewed or chosen["json"]):
-        click.echo("Add --review for the skill score, which takes out the luck, and the mistakes.")
-    sys.exit(output.exit_code(ending))
-
-
-def _workspace(entrant: Entrant, chosen: options.Options) -> Workspace:
-    setup = Setup(chosen["python"], chosen["show_stderr"], chosen["entry"], chosen["memory"])
-    ours = entrant.built_in or entrant.is_script
-    if ours or (chosen["sandbox"] == "off" and not chosen["user"]):
-        return Workspace(setup)
-    if entrant.is_command:
-        raise InputError(
-            "--sandbox and --user copy the player, so it must be a file, folder or zip"
-        )
-    from dealer.launch.enclosure import DEFAULT_MEMORY, Enclosure, Walls
-
-    if setup.memory is None:
-        setup = replace(setup, memory=DEFAULT_MEMORY)
-    return Enclosure(setup, Walls(options.sandbox_from(chosen), chosen["user"]))
+            write_atomically(report, run_page(result, history_of(record, result.games), show))
+    sys.exit(output.exit_code(record.ending))

@@ -1,29 +1,35 @@
 """`slackjack serve` and `slackjack connect`."""
 
-import json
 import sys
 import threading
+from contextlib import suppress
+from dataclasses import replace
 from math import inf
-from typing import Any
+from pathlib import Path
 
 import click
 
-from dealer.cli import options, output, values
-from dealer.deck import secret_seed
-from dealer.errors import InputError
+from dealer.cli import options, output
+from dealer.cli.options import LabChoice
+from dealer.game.deck import secret_seed
+from dealer.game.loop import Seat, play, run
+from dealer.grading.handout import LADDER
 from dealer.grading.result import conclude
-from dealer.launch.programs import HUMAN
-from dealer.launch.workspace import Setup, Workspace
-from dealer.match import not_started, play_match
+from dealer.home import IN_KIT
+from dealer.lab import solving, values
+from dealer.lab.examiner import Examiner
+from dealer.lab.settings import Lab
+from dealer.launch.programs import HUMAN, Entrant
+from dealer.launch.workspace import Setup
+from dealer.network.client import RemoteTable
+from dealer.network.server import ClientSeat, listen, serve, show_address
 from dealer.reports import as_text
 from dealer.reports.as_json import result_to_json
-from dealer.run import Ending, Seat, run
-from dealer.seats.built_in import BuiltInSeat
-from dealer.seats.limits import TimeLimits
-from dealer.seats.remote import RemoteTable
-from dealer.seats.server import listen, serve, show_address
-from dealer.table import LAB_GAMES, Table
-from player.strategies import STRATEGIES
+from dealer.seats.local import WatchedSeat
+from dealer.seats.program import ProgramSeat
+from protocol.text import harmless
+
+_SERVER = Lab(timeout=300, time_limit=inf)
 
 
 @click.command("serve")
@@ -32,65 +38,97 @@ from player.strategies import STRATEGIES
     "--port", type=click.IntRange(0, 65535), default=5233, show_default=True, help="0 picks one."
 )
 @click.option("--max-connections", type=click.IntRange(1, 1000), default=64, show_default=True)
-@options.games
+@click.option("--check", is_flag=True, help="Check each player's steps, and send it the result.")
+@click.option(
+    "--review", is_flag=True, hidden=IN_KIT, help="Review each run, and send the player the result."
+)
+@options.lab("games", *options.TIMING)
 @options.seed
-@options.timing(timeout=300, time_limit="0")
 @options.json
-def serve_command(**chosen: Any) -> None:
-    """Deal over TCP: one run per connection, many at once."""
+def serve_command(
+    *,
+    host: str,
+    port: int,
+    max_connections: int,
+    check: bool,
+    review: bool,
+    choice: LabChoice,
+    seed: str | None,
+    as_json: bool,
+) -> None:
+    """Deal over TCP: one run per connection, many at once.
+
+    Start a starter with HOST:PORT as its argument, from an IDE if you like, and it connects.
+    """
+    lab = choice.lab(_SERVER)
+    if IN_KIT:  # A student serves in order to debug, and the grading limits would cut that short.
+        lab = replace(lab, **{"timeout": inf, "time_limit": inf, **choice.options})
+    examiner = Examiner(lab, review=review, check=check or None, progress=output.solving)
+    examiner.prepare()
     printing = threading.Lock()
 
-    def handle(seat: Seat, peer: str) -> None:
-        seed = chosen["seed"] or secret_seed()
-        table = Table(seed, chosen["games"] or LAB_GAMES)
-        result = conclude(peer, seed, table.tally, run(table, seat))
-        line = json.dumps(result_to_json(result)) if chosen["json"] else as_text.one_line(result)
-        with printing:
-            click.echo(line)
+    def handle(seat: ClientSeat, peer: str) -> list[str]:
+        record = play(examiner.table(seed or secret_seed(), tell_left=check), seat)
+        result = examiner.result(peer, record)
+        with printing, suppress(OSError):  # A log that cannot be written is no client's concern.
+            if as_json:
+                output.say_json(result_to_json(result))
+            else:
+                output.say(as_text.one_line(result))
+        if not (check or review):
+            return []
+        told = replace(result, player="Your player", seed=None if seed else result.seed)
+        return as_text.full(told if review else replace(told, review=None)).splitlines()
 
-    with listen(chosen["host"], chosen["port"]) as listener:
-        if chosen["seed"]:
-            click.echo("Warning: with --seed, every connection gets the same cards.", err=True)
-        click.echo(f"Listening on {show_address(*listener.getsockname()[:2])}", err=chosen["json"])
-        limits = TimeLimits(chosen["timeout"], chosen["time_limit"] or inf)
-        serve(listener, handle, limits, chosen["max_connections"])
+    with listen(host, port) as listener:
+        if seed:
+            output.warn("with --seed, every connection gets the same cards.")
+        listening = f"Listening on {show_address(*listener.getsockname()[:2])}"
+        if as_json:
+            click.echo(listening, err=True)
+        else:
+            output.say(listening)
+        serve(listener, handle, lab.time_limits, max_connections)
 
 
 @click.command("connect", cls=options.PlayerCommand)
 @click.argument("address", type=values.address, metavar="HOST:PORT")
-@options.player
+@options.player()
+@options.lab(*options.TIMING, file=False)
 @options.json
 @options.log
-@options.show_stderr
-@options.timing(time_limit="0")
-@options.python
-@options.entry
-def connect_command(**chosen: Any) -> None:
+@options.setup("show_stderr", "python", "entries")
+def connect_command(
+    *,
+    address: tuple[str, int],
+    entrant: Entrant,
+    choice: LabChoice,
+    as_json: bool,
+    log: Path | None,
+    setup: Setup,
+) -> None:
     """Seat PLAYER at a dealer that `serve` runs. PLAYER is as for `grade`."""
-    entrant = options.entrant_from(chosen)
-    output.check_outputs(entrant.words, chosen["log"])
-    if entrant.built_in == "optimal":
-        output.solution()
-    limits = options.limits_from(chosen, inf, entrant)
-    setup = Setup(chosen["python"], chosen["show_stderr"], chosen["entry"])
-    quiet = entrant.built_in != HUMAN and not setup.show_stderr
+    output.check_outputs(entrant.words, log)
+    limits = choice.lab(Lab(time_limit=inf)).time_limits
+    bar = entrant.built_in != HUMAN and not setup.show_stderr and log != output.STDOUT
     with (
-        RemoteTable(*chosen["address"]) as table,
-        output.transcript(chosen["log"]) as transcript,
-        output.progress("Playing", None, lambda: table.tally.games, shown=quiet),
+        RemoteTable(*address) as table,
+        output.transcript(log, stdout_is_taken=as_json) as transcript,
+        output.progress("Playing", None, lambda: table.played, shown=bar),
     ):
-        if entrant.built_in in STRATEGIES:  # Relaying to a process would double the round trips.
-            ending = _play_here(table, BuiltInSeat(STRATEGIES[entrant.built_in], transcript))
-        else:
-            ending = play_match(table, entrant, Workspace(setup), limits, transcript)
+        seat: Seat = ProgramSeat(entrant, setup, limits, transcript)
+        if entrant.built_in in LADDER:  # Relaying to a process would double the round trips.
+            seat = WatchedSeat(solving.built_in(str(entrant)), transcript)
+        ending = run(table, seat)
         if ending.status == "quit":
             table.quit()
-    output.print_result(conclude(str(entrant), None, table.tally, ending), as_json=chosen["json"])
+
+    rules = table.position.rules
+    result = conclude(str(entrant), None, rules, table.tally, ending)
+    if table.notes and not as_json:  # The dealer's own account, by its own scheme.
+        output.print_remarks(result)
+        output.say("\n".join(map(harmless, table.notes)))
+    else:
+        examiner = Examiner(Lab(rules=rules), progress=output.solving)
+        output.print_result(examiner.graded(result), as_json=as_json)
     sys.exit(output.exit_code(ending))
-
-
-def _play_here(table: RemoteTable, seat: Seat) -> Ending:
-    try:
-        return run(table, seat)
-    except InputError as problem:
-        return not_started(problem)

@@ -1,51 +1,90 @@
 """What commands put on the screen and in the user's files."""
 
-from __future__ import annotations
-
+import errno
 import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from dealer import system
 from dealer.errors import InputError
+from dealer.game.ending import INTERRUPTED, Ending
 from dealer.grading.result import Result
-from dealer.grading.scheme import Measure
+from dealer.home import IN_KIT, ROOT
 from dealer.launch.programs import HUMAN
 from dealer.reports import as_text
-from dealer.run import INTERRUPTED, Ending
+from dealer.reports.words import ShowCommand
 from dealer.seats.transcript import Transcript
 from dealer.submissions import CODE_SUFFIXES
 from protocol.text import harmless
 
-if TYPE_CHECKING:
-    from player.solver.solution import Solution
+STDOUT = Path("-")
 
 
-def print_result(result: Result, *, as_json: bool, graded_by: Measure = "average") -> None:
+def say(text: str = "") -> None:
+    """Print a line. A reader that has left, such as `head`, does not stop the work."""
+    try:
+        click.echo(text)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second.
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def warn(text: str) -> None:
+    click.echo(f"Warning: {harmless(text)}", err=True)
+
+
+def say_json(data: object) -> None:
+    import json
+
+    say(json.dumps(data))
+
+
+def command_line(*arguments: str) -> str:
+    """One of our commands, as the user would type it."""
+    program = (
+        ["python" if not system.POSIX else "python3", _short(ROOT)] if IN_KIT else ["slackjack"]
+    )
+    return harmless(system.quote([*program, *arguments]))
+
+
+def _short(path: Path) -> str:
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+
+
+def print_remarks(result: Result) -> None:
+    for remark in as_text.remarks(result):
+        click.echo(remark, err=True)
+
+
+def print_result(
+    result: Result,
+    *,
+    as_json: bool,
+    show: ShowCommand | None = None,
+    view: Callable[[Result, ShowCommand | None], str] = as_text.summary,
+) -> None:
     if result.player == HUMAN and result.status == "quit":  # How a person leaves: no error.
         result = replace(result, error=None)
         click.echo(err=True)
-    for remark in as_text.remarks(result):
-        click.echo(remark, err=True)
+    print_remarks(result)
     if as_json:
-        import json
-
         from dealer.reports.as_json import result_to_json
 
-        click.echo(json.dumps(result_to_json(result)))
+        say_json(result_to_json(result))
     elif result.status != "not_started":
-        click.echo(as_text.summary(result, graded_by))
+        say(view(result, show))
 
 
 def exit_code(ending: Ending) -> int:
     if ending == INTERRUPTED:
         return 130
-    return 0 if ending.status == "ok" else 2 if ending.blameless else 1
+    return 0 if ending.status == "ok" else 1 if ending.blame == "player" else 2
 
 
 def check_outputs(player: tuple[str, ...], *paths: Path | None) -> None:
@@ -54,7 +93,7 @@ def check_outputs(player: tuple[str, ...], *paths: Path | None) -> None:
     for path in filter(None, paths):
         if not path.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
-        if path.suffix.lower() in CODE_SUFFIXES and path.exists():
+        if path.suffix.lower() in (*CODE_SUFFIXES, ".toml") and path.exists():
             raise InputError(f"will not write over {path}: it is the player, or other code")
         if os.path.realpath(path) in taken:
             raise InputError(f"will not write {path}: it is the player, or another output")
@@ -62,15 +101,18 @@ def check_outputs(player: tuple[str, ...], *paths: Path | None) -> None:
 
 
 @contextmanager
-def transcript(log: Path | None) -> Iterator[Transcript]:
+def transcript(log: Path | None, *, stdout_is_taken: bool = False) -> Iterator[Transcript]:
     if log is None:
         yield Transcript()
         return
-    with log.open("w", encoding="utf-8", newline="\n") as file:
+    if log == STDOUT and stdout_is_taken:
+        raise click.UsageError("--log - needs stdout, which --json and --raw keep for themselves.")
+    target = os.dup(1) if log == STDOUT else log
+    with open(target, "w", 1 if log == STDOUT else -1, "utf-8", newline="\n") as file:
         kept = Transcript(file)
         yield kept
-        if error := kept.close_log():
-            click.echo(f"Warning: {harmless(str(log))} is incomplete: {error.strerror}", err=True)
+        if (error := kept.close_log()) and not isinstance(error, BrokenPipeError):
+            warn(f"{log} is incomplete: {error.strerror}")
 
 
 @contextmanager
@@ -102,20 +144,15 @@ def progress(
         yield
 
 
-def solution() -> Solution:
-    """The solved game. Building it is announced, since it takes a while."""
-    from player.solver.cache import solved
+@contextmanager
+def solving() -> Iterator[Callable[[float], None]]:
+    """Announce the solver's work, since it takes a while."""
+    fraction = 0.0
 
-    @contextmanager
-    def announce() -> Iterator[Callable[[float], None]]:
-        fraction = 0.0
+    def advance(done: float) -> None:
+        nonlocal fraction
+        fraction = done
 
-        def advance(done: float) -> None:
-            nonlocal fraction
-            fraction = done
-
-        click.echo("Solving the game. This is done once, and takes about ten seconds.", err=True)
-        with progress("Solving", 100, lambda: 100 * fraction):
-            yield advance
-
-    return solved(announce)
+    click.echo("Solving the game. This is done once for each set of rules.", err=True)
+    with progress("Solving", 100, lambda: 100 * fraction):
+        yield advance

@@ -1,73 +1,104 @@
 """`slackjack play`."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 import click
 
 from dealer.cli import options, output
-from dealer.deck import secret_seed
-from dealer.grading.result import conclude
-from dealer.grading.review import Reviewer
+from dealer.cli.options import LabChoice
+from dealer.game.deck import secret_seed
+from dealer.game.ending import INTERRUPTED
+from dealer.game.loop import Seat, play
+from dealer.grading.handout import gain
+from dealer.home import IN_KIT
+from dealer.lab.examiner import Examiner
+from dealer.lab.settings import Lab
 from dealer.launch.programs import HUMAN
-from dealer.reports import as_text
-from dealer.run import INTERRUPTED, Seat, run
-from dealer.seats.built_in import BuiltInSeat
+from dealer.reports import as_text, words
 from dealer.seats.channel import Channel
-from dealer.seats.limits import TimeLimits
-from dealer.seats.lines import LineSeat
+from dealer.seats.lines import LineSeat, TimeLimits
+from dealer.seats.local import WatchedSeat
 from dealer.seats.transcript import Transcript
-from dealer.table import LAB_GAMES, Table
-from player.solver.solution import Solution
 from protocol.rules import Position
 
 
 @click.command("play")
-@options.games
+@options.lab("games")
 @options.seed
-@click.option("--hints", is_flag=True, help="Show what hit and stand are worth before each move.")
+@click.option(
+    "--hints", is_flag=True, help="Before each move, show the cards left and each move's worth."
+)
 @options.review
 @options.json
 @options.log
 @click.option("--raw", is_flag=True, help="Speak the bare protocol on stdin and stdout.")
-def play_command(**chosen: Any) -> None:
+def play_command(
+    *,
+    choice: LabChoice,
+    seed: str | None,
+    hints: bool,
+    review: bool,
+    as_json: bool,
+    log: Path | None,
+    raw: bool,
+) -> None:
     """Play at the keyboard, until you quit."""
-    if chosen["raw"] and (chosen["hints"] or chosen["json"]):
+    if raw and (hints or as_json):
         raise click.UsageError("--raw keeps stdout for the protocol, so not --hints or --json.")
-    output.check_outputs((), chosen["log"])
-    seed = chosen["seed"] or secret_seed()
-    table = Table(seed, chosen["games"] or LAB_GAMES)
-    solution = output.solution() if chosen["review"] or chosen["hints"] else None
-    reviewer = Reviewer(solution) if solution and chosen["review"] else None
-    if reviewer:
-        table.watchers.append(reviewer)
-    with output.transcript(chosen["log"]) as transcript:
-        ending = run(table, _seat(transcript, chosen, solution))
+    output.check_outputs((), log)
+    # A few hands by a person are not the assignment, so they get no steps and no solver's wait.
+    lab = choice.lab()
+    if not (raw or IN_KIT):
+        lab = Lab(games=lab.games, rules=lab.rules, scale=lab.plain_scale)
+    examiner = Examiner(lab, review=review, check=None if raw else False, progress=output.solving)
+    if review:
+        examiner.solution()
+    hint = None
+    if hints:
+        hint = _mean_hint if IN_KIT else partial(_best_hint, examiner.solution().worth)
+    with output.transcript(log, stdout_is_taken=raw or as_json) as transcript:
+        seat = _raw_seat(transcript) if raw else _human_seat(transcript, hint, as_json)
+        record = play(examiner.table(seed or secret_seed()), seat)
 
-    name = "stdin" if chosen["raw"] else HUMAN
-    result = conclude(name, seed, table.tally, ending, reviewer.review() if reviewer else None)
-    if chosen["raw"]:
+    result = examiner.result("stdin" if raw else HUMAN, record)
+    if raw:
         click.echo("\n".join([*as_text.remarks(result), as_text.summary(result)]), err=True)
     else:
         if result.status == "ok":
             click.echo(err=True)
-        output.print_result(result, as_json=chosen["json"])
-    left_early = ending.status == "quit" and ending != INTERRUPTED
-    sys.exit(0 if left_early else output.exit_code(ending))
+        output.print_result(result, as_json=as_json)
+    left_early = result.status == "quit" and record.ending != INTERRUPTED
+    sys.exit(0 if left_early else output.exit_code(record.ending))
 
 
-def _seat(transcript: Transcript, chosen: options.Options, solution: Solution | None) -> Seat:
-    if chosen["raw"]:
-        return LineSeat(Channel(), TimeLimits(), transcript)
+def _raw_seat(transcript: Transcript) -> Seat:
+    return LineSeat(Channel(), TimeLimits(), transcript)
+
+
+def _human_seat(
+    transcript: Transcript, hint: Callable[[Position], str] | None, as_json: bool
+) -> Seat:
     from player.human import Human
 
-    screen = sys.stderr if chosen["json"] else sys.stdout
-    hint = partial(_hint, solution) if solution and chosen["hints"] else None
-    human = Human(sys.stdin, screen, hint)
-    return BuiltInSeat(human.move, transcript, human.show)
+    human = Human(sys.stdin, sys.stderr if as_json else sys.stdout, hint)
+    return WatchedSeat(human.move, transcript, human.show)
 
 
-def _hint(solution: Solution, position: Position) -> str:
-    hit, stand = solution.worth(position)
-    return f"Hint: hit is worth {hit:.2f}, stand {stand:.2f}."
+def _best_hint(worth: Callable[[Position], tuple[float, float]], position: Position) -> str:
+    hit, stand = worth(position)
+    return f"{_cards_left(position)}\nHint: hit is worth {hit:.2f}, stand {stand:.2f}."
+
+
+def _mean_hint(position: Position) -> str:
+    stand = position.rules.reward(position.total)
+    mean = stand + gain(position) / sum(position.left)
+    return (
+        f"{_cards_left(position)}\nHint: one more card pays {mean:.2f} on average, stand {stand}."
+    )
+
+
+def _cards_left(position: Position) -> str:
+    return f"Cards left: {words.cards_left(position.left)}"

@@ -1,28 +1,30 @@
 """`slackjack solve`."""
 
-import json
 from time import perf_counter
 
 import click
 
 from dealer.cli import options, output
+from dealer.cli.options import LabChoice
+from dealer.lab import solving
 from protocol.text import harmless
 
 
 @click.command("solve")
+@options.lab()
 @options.json
-def solve_command(**chosen: bool) -> None:
+def solve_command(*, choice: LabChoice, as_json: bool) -> None:
     """Solve the game exactly, and print its value.
 
     The table is kept for `optimal`, --review and --hints. SLACKJACK_CACHE sets where.
     """
     start = perf_counter()
-    solution = output.solution()
+    solution = solving.solution(choice.lab().rules, output.solving)
     seconds = round(perf_counter() - start, 3)
-    if chosen["json"]:
+    if as_json:
         figures = {"average": solution.average, "residual": solution.residual, "seconds": seconds}
-        click.echo(json.dumps({"format": 1, **figures, "path": str(solution.path)}))
+        output.say_json({"format": 1, **figures, "path": str(solution.path)})
     else:
-        click.echo(f"The best long-run average is {solution.average:.5f} a game.")
-        click.echo(f"Residual {solution.residual:.1e}, in {seconds:.1f} s.")
-        click.echo(f"Table: {harmless(str(solution.path))}")
+        output.say(f"The best long-run average is {solution.average:.5f} a game.")
+        output.say(f"Residual {solution.residual:.1e}, in {seconds:.1f} s.")
+        output.say(f"Table: {harmless(str(solution.path))}")

@@ -1,33 +1,49 @@
 """`slackjack new` and `slackjack players`."""
 
-from importlib.resources import files
 from pathlib import Path
 
 import click
 
+from dealer.cli import options, output
+from dealer.cli.options import LabChoice
 from dealer.errors import InputError
+from dealer.grading.handout import LADDER
+from dealer.home import IN_KIT
+from dealer.lab import solving
 from dealer.launch.programs import HUMAN
-from dealer.starters import STARTERS
-from player.strategies import STRATEGIES
+from dealer.starters import STARTERS, template
+
+_LAB_FILE = "lab.toml"
 
 
 @click.command("new")
-@click.argument("language", type=click.Choice(list(STARTERS), case_sensitive=False))
-def new_command(language: str) -> None:
-    """Write the lab's starter player into this folder."""
-    name = STARTERS[language]
-    starter = files("dealer.starters").joinpath(name).read_bytes()
+@click.argument("kind", type=click.Choice([*STARTERS, "lab"], case_sensitive=False))
+@options.lab()
+def new_command(*, kind: str, choice: LabChoice) -> None:
+    """Write a starter player into this folder, or for an instructor, a lab file."""
+    if kind in STARTERS:
+        name = STARTERS[kind]
+        _write(name, template(name, choice.lab().rules, for_kit=IN_KIT))
+        output.say(f"Wrote {name}. Try it: {output.command_line('grade', name, *choice.again)}")
+    elif IN_KIT:
+        raise InputError(f"the student kit does not include `new {kind}`")
+    else:
+        _write(_LAB_FILE, template(_LAB_FILE))
+        then = output.command_line("assign", _LAB_FILE, "--out", "term")
+        output.say(f"Wrote {_LAB_FILE}. Edit it, and then: {then}")
+
+
+def _write(name: str, text: str) -> None:
     try:
         with Path(name).open("xb") as file:
-            file.write(starter)
+            file.write(text.encode())
     except FileExistsError:
         raise InputError(f"{name} exists already, and was left as it is") from None
-    click.echo(f"Wrote {name}. Try it: slackjack grade {name}")
 
 
 @click.command("players")
 def players_command() -> None:
     """List the built-in players."""
-    for name, strategy in STRATEGIES.items():
-        click.echo(f"{name:<10} {strategy.__doc__}")
-    click.echo(f"{HUMAN:<10} You, at the keyboard.")
+    for name in LADDER:
+        output.say(f"{name:<10} {solving.built_in(name).__doc__}")
+    output.say(f"{HUMAN:<10} You, at the keyboard.")

@@ -1,1 +1,1 @@
-"""From games to figures: averages, intervals, grades and the review of moves."""
+"""Records in, frozen results out: averages, grades, the review, the steps and comparisons."""

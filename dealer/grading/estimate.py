@@ -12,6 +12,11 @@ MIN_SHUFFLES = 30
 _Z = 1.959964  # The normal distribution's 97.5% point.
 
 
+def half_width(error: float, samples: int) -> float:
+    """Of a 95% interval, by Student's t to first order in 1/n: within 0.2% from 30 samples on."""
+    return (_Z + (_Z**3 + _Z) / (4 * (samples - 1))) * error
+
+
 class PerGame:
     """Some amount per game, in constant memory."""
 
@@ -48,9 +53,8 @@ class PerGame:
         error = self.standard_error()
         if error is None:
             return None
-        # Student's t to first order in 1/n, which is within 0.2% from 30 samples on.
-        t = _Z + (_Z**3 + _Z) / (4 * (self._sums()[0] - 1))
-        return self.mean - t * error, self.mean + t * error
+        reach = half_width(error, self._sums()[0])
+        return self.mean - reach, self.mean + reach
 
     def _sums(self) -> tuple[int, float, float, float]:
         """Count, and sums of amount², amount * games and games², with the shuffle in play."""

@@ -1,14 +1,18 @@
 """What a run came to."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from dealer.errors import Status
-from dealer.grading.estimate import Interval
+from dealer.game.ending import Blame, Ending, Status
+from dealer.game.record import Record
+from dealer.grading.estimate import Interval, PerGame
 from dealer.grading.review import Review
 from dealer.grading.scheme import LAB, Measure, Scheme
-from dealer.grading.tally import Tally
-from dealer.run import Ending
-from protocol.rules import BUST_REWARD, TWENTY_ONE_REWARD
+from dealer.grading.steps import Check
+from protocol.rules import LAB_RULES, Rules
+
+_CHART_POINTS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,10 +29,17 @@ class Result:
     grade: float | None
     busts: int
     twenty_ones: int
+    """The games that ended on the target, whatever that is."""
     shuffles: int
     seed: str | None
     warnings: tuple[str, ...]
-    review: Review | None
+    review: Review | None = None
+    check: Check | None = None
+    blame: Blame | None = None
+    rules: Rules = LAB_RULES
+    scheme: Scheme = LAB
+    grade_note: str | None = None
+    """How the grade came about, when that is not plain from the scale that the user gave."""
 
     def score(self, measure: Measure) -> float | None:
         """What a whole run is graded or ranked by."""
@@ -39,15 +50,37 @@ class Result:
         return self.average
 
 
-def conclude(
-    player: str,
-    seed: str | None,
-    tally: Tally,
-    ending: Ending,
-    review: Review | None = None,
-    scheme: Scheme = LAB,
-) -> Result:
-    result = Result(
+class Tally(PerGame):
+    """The running count of a run's games, rewards and shuffles."""
+
+    total: int
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shuffles = 0
+        self.rewards: Counter[int] = Counter()
+        """How many games paid each reward."""
+
+    def add(self, reward: int | None) -> None:
+        """Count a game, or for None a shuffle."""
+        if reward is None:
+            self.add_shuffle()
+            self.shuffles += 1
+        else:
+            self.add_game(reward)
+            self.rewards[reward] += 1
+
+
+def result_of(player: str, record: Record) -> Result:
+    """The figures of a run, not yet graded."""
+    tally = Tally()
+    for reward in record.rewards():
+        tally.add(reward)
+    return conclude(player, record.seed, record.rules, tally, record.ending)
+
+
+def conclude(player: str, seed: str | None, rules: Rules, tally: Tally, ending: Ending) -> Result:
+    return Result(
         player=player,
         status=ending.status,
         error=ending.error,
@@ -56,16 +89,50 @@ def conclude(
         average=tally.mean if tally.games else None,
         interval=tally.interval(),
         grade=None,
-        busts=tally.rewards.get(BUST_REWARD, 0),
-        twenty_ones=tally.rewards.get(TWENTY_ONE_REWARD, 0),
+        busts=tally.rewards[rules.bust],
+        twenty_ones=tally.rewards[rules.exactly],
         shuffles=tally.shuffles,
         seed=seed,
         warnings=ending.warnings,
-        review=review,
+        blame=ending.blame,
+        rules=rules,
     )
-    return graded(result, scheme)
 
 
 def graded(result: Result, scheme: Scheme) -> Result:
-    score = result.score(scheme.grade_by)
-    return replace(result, grade=None if score is None else scheme.grade(score))
+    """A step that holds earns at least its mark, whatever the score."""
+    if (score := result.score(scheme.grade_by)) is None:
+        return replace(result, scheme=scheme, grade=None, grade_note=None)
+    grade, note, warnings = scheme.grade(score), scheme.note, result.warnings
+    held = result.check.held if result.check else ()
+    earned = [(mark, step) for step, mark in scheme.step_marks if step in held]
+    if earned and max(earned)[0] > grade:
+        grade, step = max(earned)
+        note = f"{note or ''} Step {step} holds, which earns at least {grade:g}.".lstrip()
+        if scheme.scale and score < scheme.scale[0][0] - 1:  # As when it hits every hand.
+            warning = f"step {step} earns it {grade:g}, but it plays far below the lowest mark"
+            warnings = (*(each for each in warnings if each != warning), warning)
+    return replace(result, scheme=scheme, grade=grade, grade_note=note, warnings=warnings)
+
+
+class Point(NamedTuple):
+    games: int
+    average: float
+    interval: Interval | None
+
+
+class History(NamedTuple):
+    """What a run's charts show: the average as it went, and how many games paid each reward."""
+
+    points: list[Point]
+    rewards: Counter[int]
+
+
+def history_of(record: Record, games: int) -> History:
+    """`games` is how many the run finished."""
+    tally, points, step = Tally(), [], max(1, games // _CHART_POINTS)
+    for reward in record.rewards():
+        tally.add(reward)
+        if reward is not None and (tally.games % step == 0 or tally.games == games):
+            points.append(Point(tally.games, tally.mean, tally.interval()))
+    return History(points, tally.rewards)

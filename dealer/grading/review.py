@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import heapq
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from dealer.game.record import Game, Record
 from dealer.grading.estimate import Interval, PerGame
+from dealer.grading.handout import allows
 from protocol.cards import Card
-from protocol.rules import HIT, Move, Position
+from protocol.rules import HIT, STAND, Move, Position
 
 if TYPE_CHECKING:
-    from dealer.table import Game
     from player.solver.solution import Solution
 
 ROUNDING = 1e-4
 """A cost below this is rounding in the table, not a mistake."""
-_ROUGH_BELOW_MISTAKES = 100
+ROUGH_BELOW_MISTAKES = 100
 _SUSPICIOUS_SHUFFLES = 100
 _SUSPICIOUS_ERRORS = 5
 _LISTED = 5
-_BATCH = 100
+
+_Kind = tuple[Move, int, bool]  # A move, and the sum and softness that it was made on.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +36,8 @@ class Habit:
     soft: bool
     times: int
     cost_per_game: float
+    handout_times: int | None = None
+    """How many of them were what the handout's last step asks for."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +51,19 @@ class Mistake:
     left: tuple[int, ...]
     move: Move
     better: Move
+    cost: float
+    handout: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SumRecord:
+    """What happened on one sum, over all the decks it was held with."""
+
+    total: int
+    soft: bool
+    asked: int
+    hits: int
+    best_hits: int
     cost: float
 
 
@@ -64,98 +82,117 @@ class Review:
     mistakes: int = 0
     habits: tuple[Habit, ...] = ()
     worst_moves: tuple[Mistake, ...] = ()
+    handout_mistakes: int | None = None
+    sums: tuple[SumRecord, ...] = field(default=(), repr=False)
 
 
-@dataclass
-class HandRecord:
-    """What happened on one sum, over all the decks it was held with."""
+def cost_of(position: Position, move: Move, solution: Solution) -> float:
+    """The worth of the best move, less that of this one."""
+    if move == solution.best_move(position):
+        return 0
+    hit, stand = solution.worth(position)
+    cost = stand - hit if move == HIT else hit - stand
+    return cost if cost >= ROUNDING else 0
 
-    asked: int = 0
-    hits: int = 0
-    best_hits: int = 0
-    cost: float = 0
+
+def costs_of(record: Record, solution: Solution) -> Iterator[tuple[Game, list[float]]]:
+    """Each game, with the cost of each of its moves."""
+    for game in record.deal_again():
+        yield game, [cost_of(position, move, solution) for position, move in game.decisions]
 
 
-class Reviewer:
-    """A table's watcher. Its memory does not grow with the games."""
+def review_of(record: Record, solution: Solution) -> Review:
+    """Its memory does not grow with the games."""
+    optimum, shuffle = solution.average, 0
+    costs, luck, moves = PerGame(), PerGame(), _Moves()
+    for game, each_cost in costs_of(record, solution):
+        if game.shuffle != shuffle:
+            shuffle = game.shuffle
+            costs.add_shuffle()
+            luck.add_shuffle()
+        moves.add(game, each_cost)
+        cost = sum(each_cost)
+        costs.add_game(cost)
+        luck.add_game(game.reward - (optimum - cost))
+    if not costs.games:
+        return Review()
+    interval, luck_error = costs.interval(), luck.standard_error()
+    mistakes = moves.wrong.total()
+    return Review(
+        skill=optimum - costs.mean,
+        skill_interval=interval and (optimum - interval[1], optimum - max(interval[0], 0)),
+        rough=0 < mistakes < ROUGH_BELOW_MISTAKES,
+        luck=luck.mean,
+        suspicious=shuffle >= _SUSPICIOUS_SHUFFLES
+        and luck_error is not None
+        and luck.mean > _SUSPICIOUS_ERRORS * luck_error,
+        optimum=optimum,
+        mistakes=mistakes,
+        habits=moves.habits(costs.games),
+        worst_moves=moves.worst(),
+        handout_mistakes=moves.handout.total(),
+        sums=moves.sums(),
+    )
 
-    def __init__(self, solution: Solution) -> None:
-        self.hands: defaultdict[tuple[int, bool], HandRecord] = defaultdict(HandRecord)
-        self._solution = solution
-        self._waiting: list[Game] = []
-        self._shuffle = 0
-        self._costs = PerGame()
-        self._luck = PerGame()
-        self._habits: dict[tuple[Move, int, bool], tuple[int, float]] = {}
-        self._worst: list[tuple[float, int, Position, Move, Move]] = []
 
-    def __call__(self, game: Game) -> None:
-        # In batches: between two turns of the player's process, every look-up would start cold.
-        self._waiting.append(game)
-        if len(self._waiting) == _BATCH:
-            self._catch_up()
+class _Moves:
+    """The moves of a run, counted by kind, and the worst of them."""
 
-    def _catch_up(self) -> None:
-        for game in self._waiting:
-            self._add(game)
-        self._waiting.clear()
+    def __init__(self) -> None:
+        self.wrong: Counter[_Kind] = Counter()
+        self.handout: Counter[_Kind] = Counter()
+        self._made: defaultdict[_Kind, int] = defaultdict(int)
+        self._cost: defaultdict[_Kind, float] = defaultdict(float)
+        self._worst: list[tuple[float, int, Position, Move]] = []
 
-    def _add(self, game: Game) -> None:
-        if game.shuffle != self._shuffle:
-            self._shuffle = game.shuffle
-            self._costs.add_shuffle()
-            self._luck.add_shuffle()
-        cost = 0.0
-        for position, move in game.decisions:
-            best = self._solution.best_move(position)
-            record = self.hands[position.total, position.soft]
-            record.asked += 1
-            record.hits += move == HIT
-            record.best_hits += best == HIT
-            if move != best:
-                lost = self._charge(game.number, position, move, best)
-                record.cost += lost
-                cost += lost
-        self._costs.add_game(cost)
-        self._luck.add_game(game.reward - (self._solution.average - cost))
+    def add(self, game: Game, costs: list[float]) -> None:
+        for (position, move), cost in zip(game.decisions, costs, strict=True):
+            kind = move, position.total, position.soft
+            self._made[kind] += 1
+            if cost:
+                self.wrong[kind] += 1
+                self.handout[kind] += allows(position, move)
+                self._cost[kind] += cost
+                keep = heapq.heappush if len(self._worst) < _LISTED else heapq.heappushpop
+                keep(self._worst, (cost, -game.number, position, move))  # Ties go to the earlier.
 
-    def review(self) -> Review:
-        """It also brings `hands` up to date."""
-        self._catch_up()
-        optimum, costs, luck = self._solution.average, self._costs, self._luck
-        if not costs.games:
-            return Review()
-        habits = [
-            Habit(move=move, total=total, soft=soft, times=times, cost_per_game=cost / costs.games)
-            for (move, total, soft), (times, cost) in self._habits.items()
-        ]
-        mistakes = sum(habit.times for habit in habits)
-        interval, luck_error = costs.interval(), luck.standard_error()
-        return Review(
-            skill=optimum - costs.mean,
-            skill_interval=interval and (optimum - interval[1], optimum - max(interval[0], 0)),
-            rough=0 < mistakes < _ROUGH_BELOW_MISTAKES,
-            luck=luck.mean,
-            suspicious=self._shuffle >= _SUSPICIOUS_SHUFFLES
-            and luck_error is not None
-            and luck.mean > _SUSPICIOUS_ERRORS * luck_error,
-            optimum=optimum,
-            mistakes=mistakes,
-            habits=tuple(heapq.nlargest(_LISTED, habits, key=lambda habit: habit.cost_per_game)),
-            worst_moves=tuple(
-                Mistake(game=-game, **position._asdict(), move=move, better=best, cost=cost)
-                for cost, game, position, move, best in sorted(self._worst, reverse=True)
-            ),
+    def habits(self, games: int) -> tuple[Habit, ...]:
+        return tuple(
+            Habit(
+                move=kind[0],
+                total=kind[1],
+                soft=kind[2],
+                times=self.wrong[kind],
+                cost_per_game=self._cost[kind] / games,
+                handout_times=self.handout[kind],
+            )
+            for kind in heapq.nlargest(_LISTED, self.wrong, key=self._cost.__getitem__)
         )
 
-    def _charge(self, game: int, position: Position, move: Move, best: Move) -> float:
-        hit, stand = self._solution.worth(position)
-        cost = stand - hit if move == HIT else hit - stand
-        if cost < ROUNDING:
-            return 0
-        kind = move, position.total, position.soft
-        times, total = self._habits.get(kind, (0, 0))
-        self._habits[kind] = times + 1, total + cost
-        keep = heapq.heappush if len(self._worst) < _LISTED else heapq.heappushpop
-        keep(self._worst, (cost, -game, position, move, best))  # Ties go to the earlier game.
-        return cost
+    def worst(self) -> tuple[Mistake, ...]:
+        return tuple(
+            Mistake(
+                game=-game,
+                **position._asdict(),
+                move=move,
+                better=STAND if move == HIT else HIT,
+                cost=cost,
+                handout=allows(position, move),
+            )
+            for cost, game, position, move in sorted(self._worst, reverse=True)
+        )
+
+    def sums(self) -> tuple[SumRecord, ...]:
+        return tuple(self._sum(*hand) for hand in sorted({kind[1:] for kind in self._made}))
+
+    def _sum(self, total: int, soft: bool) -> SumRecord:
+        hit: _Kind = HIT, total, soft
+        stand: _Kind = STAND, total, soft
+        return SumRecord(
+            total=total,
+            soft=soft,
+            asked=self._made[hit] + self._made[stand],
+            hits=self._made[hit],
+            best_hits=self._made[hit] - self.wrong[hit] + self.wrong[stand],
+            cost=self._cost[hit] + self._cost[stand],
+        )

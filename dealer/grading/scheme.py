@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
 
+from dealer.grading.handout import Step
+
 Measure = Literal["average", "skill"]
 
 
@@ -12,15 +14,19 @@ class Scheme:
     """The defaults are the lab's."""
 
     scale: tuple[tuple[float, float], ...] = ((16, 80), (18, 100))
-    """Two or more (score, grade) marks, by rising score."""
+    """Two or more (score, grade) marks, by rising score. With none, only the steps count."""
     min_grade: float = 0
     grade_by: Measure = "average"
     rank_by: Measure = "average"
     bonuses: tuple[float, ...] = (100, 80, 60, 40, 20)
+    step_marks: tuple[tuple[Step, float], ...] = ()
+    """The least that a player gets for holding each of these steps."""
+    note: str | None = None
+    """Where the marks came from, if the user did not give them as numbers."""
 
     def grade(self, score: float) -> float:
         """Linear between the marks, capped at the last, and continued below the first."""
-        grade = self.scale[-1][1]
+        grade = self.scale[-1][1] if self.scale else self.min_grade
         for (low, low_grade), (high, high_grade) in pairwise(self.scale):
             if score < high:
                 grade = low_grade + (score - low) * (high_grade - low_grade) / (high - low)

@@ -2,16 +2,16 @@
 
 import signal
 import subprocess
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext, suppress
 from functools import cached_property
 from subprocess import PIPE
 from typing import IO, TYPE_CHECKING, Any, cast
 
 from dealer import system
-from dealer.errors import PlayerFault
+from dealer.game.ending import PlayerFault
 from dealer.launch.guard import Caps, Guard
-from dealer.launch.stderr import Drain
+from dealer.launch.stderr import Drain, Spool
 from protocol.text import quote
 
 if TYPE_CHECKING:
@@ -35,19 +35,24 @@ class Child:
         at_terminal: bool = False,
         caps: Caps | None = None,
         wrapped: bool = False,
+        spool: Spool | None = None,
+        tidy: Callable[[str], str] = str,
         **options: Any,
     ) -> None:
+        self._tidy = tidy
         self._own_group = not at_terminal
         self._wrapped = wrapped
         self._stopped = False
-        self._drain: Drain | None = None
+        self._drain: Drain | Spool | None = spool
         self._guard: Guard | None = None
         options = {"stdin": PIPE, "stdout": PIPE, "stderr": None if at_terminal else PIPE} | options
         system.adopt_orphans()
         try:
-            self._process = subprocess.Popen(
-                argv, bufsize=0, start_new_session=self._own_group, **options
-            )
+            with spool.open() if spool else nullcontext(options.pop("stderr")) as errors:
+                options["stderr"] = errors
+                self._process = subprocess.Popen(
+                    argv, bufsize=0, start_new_session=self._own_group, **options
+                )
         except OSError as error:
             cause = f"cannot start {quote(argv[0])}: {error.strerror}"
             advice = "" if isinstance(error, PermissionError) else _SCRIPT_ADVICE
@@ -100,7 +105,11 @@ class Child:
 
     def last_errors(self) -> str:
         """The end of its stderr, made harmless."""
-        return self._drain.last_lines() if self._drain else ""
+        return self._tidy(self._drain.last_lines()) if self._drain else ""
+
+    def new_errors(self) -> str:
+        """What it has written to stderr since the last call, if that is spooled."""
+        return self._tidy(self._drain.new_lines()) if isinstance(self._drain, Spool) else ""
 
     def check_caps(self) -> None:
         """Raise PlayerFault if it has broken a cap, or died of one."""

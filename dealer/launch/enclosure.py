@@ -1,7 +1,6 @@
 """Where other people's code is built and run: a scratch copy, a bare environment, and caps."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +9,7 @@ from dealer.launch import sandbox
 from dealer.launch.child import Child
 from dealer.launch.guard import MAX_THREADS, MAX_WRITTEN_BYTES, MB, Caps
 from dealer.launch.interpreters import describe_python
-from dealer.launch.workspace import Command, Setup, Workspace
-
-DEFAULT_MEMORY = 1024 * MB
+from dealer.launch.workspace import DEFAULT_MEMORY, Command, Setup, Workspace
 
 _ENVIRONMENT = {
     "USER": "player",
@@ -25,20 +22,11 @@ _ENVIRONMENT = {
 _WINDOWS_NEEDS = ("SYSTEMROOT", "PATH", "PATHEXT", "COMSPEC")
 
 
-@dataclass(frozen=True)
-class Walls:
-    """What stands between a player and the machine, beyond the caps."""
-
-    sandbox: bool = False
-    user: str | None = None
-    secrets: tuple[Path, ...] = ()
-    """What the sandbox must hide even if it lies in a folder that the interpreter needs."""
-
-
 class Enclosure(Workspace):
-    def __init__(self, setup: Setup, walls: Walls) -> None:
+    def __init__(self, setup: Setup, sandboxed: bool) -> None:
         super().__init__(setup)
-        self._walls = walls
+        self.memory = setup.memory or DEFAULT_MEMORY
+        self._sandboxed = sandboxed
 
     def python(self) -> str:
         # A version manager's shim would not work in the bare environment.
@@ -48,25 +36,26 @@ class Enclosure(Workspace):
         return self._copy_in(path)
 
     def start(self, command: Command, **options: Any) -> Child:
-        walls, argv, cwd = self._walls, command.argv, command.cwd or self.scratch
+        setup, argv, cwd = self.setup, command.argv, command.cwd or self.scratch
         temporary = self.scratch / "tmp"
         temporary.mkdir(exist_ok=True)
-        if walls.sandbox:
+        if self._sandboxed:
             python = describe_python(self.python())
-            argv = sandbox.wrap(argv, self.scratch, temporary, cwd, python, walls.secrets)
-        if walls.user:
-            options |= system.account(walls.user)
+            argv = sandbox.wrap(argv, self.scratch, temporary, cwd, python, setup.secrets)
+        if setup.user:
+            options |= system.account(setup.user)
             system.give_away(self.scratch, options["user"], options["group"])
         return Child(
             argv,
             cwd=cwd,
             env={**_environment(temporary), **command.env},
             show_stderr=self.setup.show_stderr,
-            caps=Caps(self.setup.memory, self.scratch, sandbox.OWN_PROCESSES * walls.sandbox),
-            wrapped=walls.sandbox,
+            caps=Caps(self.memory, self.scratch, sandbox.OWN_PROCESSES * self._sandboxed),
+            tidy=self.tidy,
+            wrapped=self._sandboxed,
             # A file may grow just past the guard's cap, so that the guard names the cause.
             preexec_fn=system.kernel_limits(
-                MAX_WRITTEN_BYTES + MB, MAX_THREADS if walls.user else None
+                MAX_WRITTEN_BYTES + MB, MAX_THREADS if setup.user else None
             ),
             **options,
         )

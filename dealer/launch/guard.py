@@ -10,11 +10,12 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dealer import system
-from dealer.errors import PlayerFault
+from dealer.game.ending import PlayerFault
 
 if TYPE_CHECKING:
     from psutil import Process
@@ -35,7 +36,7 @@ _OUT_OF_MEMORY = ("MemoryError", "heap out of memory")
 class Caps:
     """Made before the player starts. A scratch `folder` adds caps on files and processes."""
 
-    def __init__(self, memory: int | None, folder: Path | None = None, wrappers: int = 0) -> None:
+    def __init__(self, memory: float, folder: Path | None = None, wrappers: int = 0) -> None:
         self.memory = memory
         self.processes = MAX_PROCESSES + wrappers
         self.folder = folder
@@ -58,7 +59,7 @@ class Guard:
     def check(self, dying_words: str) -> None:
         """Raise the breach, if any. A runtime may hit its own heap limit first, and say so."""
         breach = self._breach or self._search() or self._look()
-        if not breach and self._caps.memory and any(s in dying_words for s in _OUT_OF_MEMORY):
+        if not breach and self._caps.memory < inf and any(s in dying_words for s in _OUT_OF_MEMORY):
             breach = self._out_of_memory(self._caps.memory)
         if breach:
             raise breach
@@ -104,15 +105,15 @@ class Guard:
             with suppress(psutil.Error):
                 resident += process.memory_info().rss
         cap = self._caps.memory
-        return self._out_of_memory(cap) if cap and resident > cap else None
+        return self._out_of_memory(cap) if resident > cap else None
 
     @staticmethod
-    def _out_of_memory(cap: int) -> PlayerFault:
+    def _out_of_memory(cap: float) -> PlayerFault:
         cause = f"the player needed more than its {cap / MB:.0f} MB of memory"
         return PlayerFault("memory", cause, "--memory raises it. Java's heap gets half.", "memory")
 
 
-def _usage(folder: Path, enough: float = float("inf")) -> tuple[int, int]:
+def _usage(folder: Path, enough: float = inf) -> tuple[int, int]:
     """The bytes and the entries under a folder. Counting stops past `enough` entries."""
     size = entries = 0
     folders = [str(folder)]

@@ -3,10 +3,11 @@
 import subprocess
 from collections.abc import Iterable
 from contextlib import suppress
+from math import inf
 from os import pathsep
 from pathlib import Path
 
-from dealer.errors import PlayerFault
+from dealer.game.ending import PlayerFault
 from dealer.launch.stderr import headline
 from dealer.launch.workspace import Command, Workspace, find_tool
 from dealer.submissions.java_source import JavaSource
@@ -49,15 +50,15 @@ def compile_java(entry: Path, workspace: Workspace) -> list[str]:
     # javac finds a class by its file's name, so one tucked into another file must be handed over.
     others = [str(path) for path in neighbours - {main}]
     if errors is not None and (not others or _compile(argv + others, workspace) is not None):
-        cause = f"{entry.name} does not compile{headline(workspace.tidy(errors))}"
+        cause = f"{entry.name} does not compile{headline(errors)}"
         raise PlayerFault("not_started", cause, errors)
     return [*java, "-cp", _path(classes, root, *libraries), source.main_class]
 
 
 def _jvm_options(workspace: Workspace) -> list[str]:
     options = ["-XX:+UseSerialGC", "-XX:-UsePerfData"]
-    if memory := workspace.setup.memory:
-        options.append(f"-Xmx{memory // 2048}k")
+    if workspace.memory < inf:
+        options.append(f"-Xmx{int(workspace.memory) // 2048}k")
     return options
 
 

@@ -5,17 +5,23 @@ import re
 import shlex
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dealer.errors import InputError
-from dealer.home import ROOT
-from dealer.launch.workspace import Command, Workspace, find_tool
-from player.strategies import STRATEGIES
+from dealer import system
+from dealer.errors import InputError, MachineFault, explain
+from dealer.game.ending import PlayerFault
+from dealer.grading.handout import LADDER
+from dealer.home import IN_KIT, ROOT
+from dealer.launch.child import Child
+from dealer.launch.stderr import Spool
+from dealer.launch.workspace import Command, Setup, Workspace, find_tool, is_bundle
+from player.errors import CannotPlay
 
 HUMAN = "human"
-BUILT_INS = (*STRATEGIES, HUMAN)
+BUILT_INS = (*LADDER, HUMAN)
 
 
 @dataclass(frozen=True)
@@ -33,18 +39,69 @@ class Entrant:
         return str(self) if not self.is_command and str(self) in BUILT_INS else None
 
     @property
+    def is_bundle(self) -> bool:
+        """Whether it is a folder or an archive, as a student hands in."""
+        return not (self.is_command or self.built_in) and is_bundle(Path(self.words[0]))
+
+    @property
     def is_script(self) -> bool:
         named = not self.is_command and str(self).lower().endswith(".txt")
         return named and not os.path.isdir(str(self))
 
 
-def prepare(entrant: Entrant, workspace: Workspace) -> Command:
+@contextmanager
+def started(entrant: Entrant, setup: Setup, warn: Callable[[str], object]) -> Iterator[Child]:
+    """The running player, or a Fault. `warn` is told what its author or grader should know."""
+    with _workspace(entrant, setup, warn) as workspace:
+        try:
+            child = _start(_prepare(entrant, workspace), workspace, entrant.built_in == HUMAN)
+        except PlayerFault as fault:
+            fault.cause = workspace.tidy(fault.cause)
+            raise
+        except CannotPlay as problem:
+            raise InputError(str(problem)) from None
+        except OSError as problem:
+            raise MachineFault(explain(problem)) from None
+        with child:
+            yield child
+
+
+def _workspace(entrant: Entrant, setup: Setup, warn: Callable[[str], object]) -> Workspace:
+    ours = entrant.built_in or entrant.is_script
+    if ours or (setup.trusted and setup.sandbox == "off" and not setup.user):
+        return Workspace(setup)
+    if entrant.is_command:
+        raise InputError(
+            "--sandbox and --user copy the player, so it must be a file, folder or zip"
+        )
+    from dealer.launch.enclosure import Enclosure
+    from dealer.launch.sandbox import use_sandbox
+
+    return Enclosure(setup, use_sandbox(setup.sandbox, warn))
+
+
+def _start(command: Command, workspace: Workspace, human: bool) -> Child:
+    keyboard = system.lend_stdin() if human else None
+    if workspace.setup.spool_stderr and not human:
+        return workspace.start(command, spool=Spool(workspace.scratch / "stderr"))
+    if keyboard is None:
+        return workspace.start(command, at_terminal=human)
+    try:
+        lent = replace(command, env={**command.env, "SLACKJACK_KEYBOARD_FD": str(keyboard)})
+        return workspace.start(lent, at_terminal=True, pass_fds=[keyboard])
+    finally:
+        os.close(keyboard)
+
+
+def _prepare(entrant: Entrant, workspace: Workspace) -> Command:
     """Find, check and if need be compile the player."""
     first = entrant.words[0]
     if entrant.is_command:
         if not (program := shutil.which(first)):
             raise InputError(f"there is no command {first}")
         return Command([program, *entrant.words[1:]])
+    if IN_KIT and entrant.built_in in LADDER:
+        raise InputError("the student kit does not include the built-in players")
     if entrant.built_in:
         return our_module("player", first)
     if not first or not os.path.exists(first):
@@ -63,7 +120,9 @@ def our_module(*arguments: str) -> Command:
     env = {"PYTHONPATH": os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))}
     if cache := os.environ.get("SLACKJACK_CACHE"):
         env["SLACKJACK_CACHE"] = os.path.abspath(os.path.expanduser(cache))
-    return Command([sys.executable, "-m", *arguments], ROOT, env)
+    return Command(
+        [sys.executable, "-m", *arguments], ROOT if ROOT.is_dir() else Path(sys.prefix), env
+    )
 
 
 def _not_found(name: str) -> str:

@@ -5,9 +5,11 @@ import platform
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 
+from dealer.errors import MachineFault
 from dealer.home import PACKAGES, ROOT
 from dealer.launch.guard import MAX_THREADS
 from dealer.launch.interpreters import Python, needed_by
@@ -23,6 +25,22 @@ _SYSTEM = (
 )
 
 
+def use_sandbox(choice: str, warn: Callable[[str], object]) -> bool:
+    """Whether `--sandbox CHOICE` means a sandbox here. It warns if `auto` has to go without."""
+    if choice == "off":
+        return False
+    if not (reason := why_unavailable()):
+        return True
+    if choice == "on":
+        raise MachineFault(f"--sandbox on, but {reason}")
+    warn(
+        f"no sandbox, as {reason}. Submissions can use the network, read and change your"
+        " files, and see the seed, the results, each other and the lab's answers."
+    )
+    return False
+
+
+@cache
 def why_unavailable() -> str | None:
     """None if a sandbox can be started here."""
     if not (bwrap := shutil.which("bwrap")):

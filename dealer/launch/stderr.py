@@ -5,6 +5,7 @@ import re
 import sys
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from protocol.text import harmless, shorten
@@ -24,6 +25,41 @@ def headline(errors: str) -> str:
     return f" ({shorten(harmless(found[0]), 120)})" if found else ""
 
 
+def _last_lines(data: bytes) -> str:
+    lines = data.splitlines()[-_KEPT_LINES:]
+    return "\n".join(shorten(harmless(line, keep="\t"), _WIDTH) for line in lines)
+
+
+class Spool:
+    """Stderr in a file. Unlike a drained pipe, it shows just what was written before a reply."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._taken = 0
+
+    def open(self) -> IO[bytes]:
+        return self._path.open("wb")
+
+    def new_lines(self) -> str:
+        """The last lines of what has come since the last call."""
+        start, self._taken = self._taken, self._path.stat().st_size
+        data = self._read(start, self._taken)
+        cut = self._taken - start > len(data) or len(data.splitlines()) > _KEPT_LINES
+        return "(earlier lines left out)\n" * cut + _last_lines(data)
+
+    def last_lines(self) -> str:
+        return _last_lines(self._read(0, self._path.stat().st_size).strip())
+
+    def finish(self) -> None:
+        pass
+
+    def _read(self, start: int, end: int) -> bytes:
+        if start == end:
+            return b""
+        with self._path.open("rb") as file:
+            return file.read(end - file.seek(max(start, end - _KEPT_BYTES)))
+
+
 class Drain:
     def __init__(self, stream: IO[bytes], *, echo: bool) -> None:
         self._tail = b""
@@ -32,8 +68,7 @@ class Drain:
 
     def last_lines(self) -> str:
         self.finish()
-        lines = self._tail.strip().splitlines()[-_KEPT_LINES:]
-        return "\n".join(shorten(harmless(line, keep="\t"), _WIDTH) for line in lines)
+        return _last_lines(self._tail.strip())
 
     def finish(self) -> None:
         """Wait for what the child wrote before it died."""

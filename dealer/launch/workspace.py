@@ -7,13 +7,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
+from math import inf
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
-from dealer.errors import InputError
+from dealer.errors import InputError, MachineFault
 from dealer.files import scratch_folder
 from dealer.launch.child import Child
-from dealer.launch.guard import Caps
+from dealer.launch.guard import MB, Caps
+
+Sandbox = Literal["auto", "on", "off"]
+DEFAULT_MEMORY = 1024 * MB
 
 
 @dataclass(frozen=True)
@@ -30,9 +34,19 @@ class Setup:
 
     python: str | None = None
     show_stderr: bool = False
+    spool_stderr: bool = False
+    """Keep it so that `Child.new_errors` can place it between the moves."""
     entries: Sequence[str] = ()
     """Names of the file to start, in a submission that has several."""
-    memory: int | None = None
+    memory: float | None = None
+    """In bytes. The default is no cap, or DEFAULT_MEMORY for a player that is not trusted."""
+    sandbox: Sandbox = "off"
+    user: str | None = None
+    """Compile and run the player as this user."""
+    trusted: bool = True
+    """If not, it gets a scratch copy, a bare environment and caps, even with no sandbox."""
+    secrets: tuple[Path, ...] = ()
+    """What the sandbox must hide even if it lies in a folder that the interpreter needs."""
 
 
 class Workspace(ExitStack):
@@ -41,6 +55,7 @@ class Workspace(ExitStack):
     def __init__(self, setup: Setup) -> None:
         super().__init__()
         self.setup = setup
+        self.memory = setup.memory or inf
         self.copy: Path | None = None
 
     @cached_property
@@ -52,7 +67,7 @@ class Workspace(ExitStack):
 
     def admit(self, path: Path) -> tuple[Path, Path | None]:
         """The file to start for a file, folder or zip, and the folder to start it in."""
-        if _is_bundle(path):
+        if is_bundle(path):
             return self._copy_in(path)
         return path.absolute(), None
 
@@ -66,7 +81,8 @@ class Workspace(ExitStack):
             cwd=command.cwd,
             env={**os.environ, **command.env},
             show_stderr=self.setup.show_stderr,
-            caps=Caps(self.setup.memory) if self.setup.memory else None,
+            caps=Caps(self.memory) if self.memory < inf else None,
+            tidy=self.tidy,
             **options,
         )
 
@@ -83,11 +99,11 @@ class Workspace(ExitStack):
 
         self.copy = copy = self.scratch / "submission"
         stage_path(path, copy)
-        entry = copy / (find_entry(copy, self.setup.entries) if _is_bundle(path) else path.name)
+        entry = copy / (find_entry(copy, self.setup.entries) if is_bundle(path) else path.name)
         return entry, entry.parent
 
 
-def _is_bundle(path: Path) -> bool:
+def is_bundle(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".zip"
 
 
@@ -102,4 +118,4 @@ def find_python(name: str | None) -> str:
 def find_tool(name: str, needed_for: str) -> str:
     if found := shutil.which(name):
         return os.path.abspath(found)
-    raise InputError(f"`{name}` is not installed, or not on PATH: {needed_for}")
+    raise MachineFault(f"`{name}` is not installed, or not on PATH: {needed_for}")

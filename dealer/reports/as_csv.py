@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from dealer.classroom.ranking import ClassResult
+from dealer.grading.ranking import ClassResult
 from dealer.reports import words
 from dealer.reports.class_text import flags, label
 from protocol.text import harmless

@@ -1,39 +1,58 @@
-"""A result as a JSON object, and back. Keys may be added, but never changed or removed."""
+"""Results as JSON objects. Keys may be added, but never changed or removed."""
 
-from dataclasses import asdict, fields
+from dataclasses import fields, is_dataclass
 from typing import Any
 
+from dealer.grading.comparison import Comparison
 from dealer.grading.result import Result
-from dealer.grading.review import Habit, Mistake, Review
-from protocol.cards import RANKS, VALUE_OF_RANK, VALUES, Card
+from dealer.grading.steps import Check
+from protocol.cards import RANKS, VALUES
+from protocol.rules import LAB_RULES
 
 FORMAT = 1
 
+_NESTED = "review", "check", "scheme", "sums"
+_LEFT_OUT_IF_NONE = "blame", "grade_note", "handout", "handout_times", "handout_mistakes"
+
 
 def result_to_json(result: Result) -> dict[str, Any]:
-    data = {"format": FORMAT, **asdict(result)}
-    data |= data.pop("review") or {}
-    for move in data.get("worst_moves", ()):
-        move["hand"] = [f"{card.rank} {card.suit}" for card in move["hand"]]
-        move["left"] = {RANKS[value - 1]: move["left"][value] for value in VALUES}
+    data = {"format": FORMAT, **_object(result)}
+    if result.rules == LAB_RULES:
+        del data["rules"]
+    if result.review:
+        data |= _object(result.review)
+    if result.check:
+        data |= _check(result.check)
     return data
 
 
-def result_from_json(data: dict[str, Any]) -> Result:
-    """Read a reviewed result. Raises KeyError, TypeError or ValueError if it is not one."""
-    review: dict[str, Any] = _pick(Review, data) | {
-        "habits": tuple(Habit(**habit) for habit in data["habits"]),
-        "worst_moves": tuple(map(_mistake, data["worst_moves"])),
+def comparison_to_json(comparison: Comparison) -> dict[str, Any]:
+    players = {"a": result_to_json(comparison.a), "b": result_to_json(comparison.b)}
+    return {"format": FORMAT, **_object(comparison), **players}
+
+
+def _check(check: Check) -> dict[str, Any]:
+    data = _object(check)
+    del data["held"]
+    if check.counts and check.counts.verdict != "wrong":
+        data["counts"] = {"verdict": check.counts.verdict}
+    return {"steps": check.steps, **data}
+
+
+def _object(value: Any) -> dict[str, Any]:
+    found = {field.name: getattr(value, field.name) for field in fields(value)}
+    return {
+        key: _value(key, each)
+        for key, each in found.items()
+        if key not in _NESTED and not (key in _LEFT_OUT_IF_NONE and each is None)
     }
-    return Result(**_pick(Result, data | {"review": Review(**review)}))
 
 
-def _pick(kind: type[Result | Review], data: dict[str, Any]) -> dict[str, Any]:
-    values = {field.name: data[field.name] for field in fields(kind)}
-    return {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
-
-
-def _mistake(data: dict[str, Any]) -> Mistake:
-    hand = tuple(Card(r, suit, VALUE_OF_RANK[r]) for r, suit in map(str.split, data["hand"]))
-    data = data | {"hand": hand, "left": (0, *data["left"].values())}
-    return Mistake(**data)
+def _value(key: str, value: Any) -> Any:
+    if key in ("hand", "last_hand"):
+        return [f"{card.rank} {card.suit}" for card in value]
+    if key in ("left", "told") and value:
+        return {RANKS[each - 1]: value[each] for each in VALUES}
+    if is_dataclass(value):
+        return _object(value)
+    return [_value("", each) for each in value] if isinstance(value, tuple) else value

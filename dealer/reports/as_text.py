@@ -1,17 +1,20 @@
-"""A result as plain text, for a terminal or a feedback file."""
+"""Results and comparisons as plain text, for a terminal or a feedback file."""
 
+from textwrap import fill
+
+from dealer.grading.comparison import Comparison
 from dealer.grading.result import Result
 from dealer.grading.review import Review
-from dealer.grading.scheme import Measure
-from dealer.reports import words
+from dealer.reports import steps, words
+from dealer.reports.words import ShowCommand
+from protocol.rules import LAB_RULES
 from protocol.text import count, harmless
 
 _ENDINGS = {"ok": "", "quit": ", then quit", "not_started": ", as it did not start"}
 
 
-def summary(result: Result, graded_by: Measure = "average") -> str:
-    """The figures and the review. The seed is shown if the result has one."""
-    stopped = _ENDINGS.get(result.status, f", then failed ({result.status})")
+def summary(result: Result, show: ShowCommand | None = None) -> str:
+    """The figures, the steps and the review. The seed is shown if the result has one."""
     rows = []
     if result.average is not None:
         rows += [
@@ -20,17 +23,32 @@ def summary(result: Result, graded_by: Measure = "average") -> str:
     if result.grade is None:
         rows += [("Grade", "none, as the run did not finish")]
     else:
-        rows += [("Grade", words.points(result.grade) + "  (by skill)" * (graded_by == "skill"))]
+        by_skill = "  (by skill)" * (result.scheme.grade_by == "skill")
+        at_least = "at least " * (not result.scheme.scale)
+        rows += [("Grade", at_least + words.points(result.grade) + by_skill)]
     if result.games:
         rows += [("Busts", f"{result.busts / result.games:.1%}")]
-        rows += [("21s", f"{result.twenty_ones / result.games:.1%}")]
-    if result.seed is not None:
-        rows += [("Seed", harmless(result.seed))]
-    heading = f"{harmless(result.player)}: {count(result.games, 'game')}{stopped}"
-    lines = [heading, *_aligned(rows)]
+        rows += [(f"{result.rules.target}s", f"{result.twenty_ones / result.games:.1%}")]
+    parts = [[_heading(result), *_aligned(rows + _terms(result)), *_last_game(result, show)]]
+    if result.grade_note:
+        parts.append([fill(result.grade_note, words.WIDTH)])
+    parts.append(steps.section(result, show))
     if result.review and result.games and result.status in ("ok", "quit"):
-        lines += ["", *_review(result.review)]
-    return "\n".join(lines)
+        parts += _review(result.review, show)
+    return "\n".join(words.paragraphs(*parts))
+
+
+def checked(result: Result, show: ShowCommand | None, guaranteed: float | None) -> str:
+    """The steps alone. `guaranteed` is the grade that they earn, if the scale names steps."""
+    heading = [_heading(result), *_aligned(_terms(result)), *_last_game(result, show)]
+    verdict = []
+    if result.status != "ok":
+        verdict.append("No step can hold until the player finishes its run.")
+    elif result.check and not result.check.evidence:
+        verdict.append("All steps hold.")
+    if guaranteed is not None:
+        verdict.append(f"The steps that hold earn a grade of at least {words.points(guaranteed)}.")
+    return "\n".join(words.paragraphs(heading, steps.section(result, show), verdict))
 
 
 def remarks(result: Result) -> list[str]:
@@ -40,8 +58,8 @@ def remarks(result: Result) -> list[str]:
     return errors + [f"Warning: {harmless(warning)}" for warning in (*result.warnings, *suspicious)]
 
 
-def full(result: Result, graded_by: Measure) -> str:
-    return "\n\n".join([*remarks(result), summary(result, graded_by)])
+def full(result: Result) -> str:
+    return "\n\n".join([*remarks(result), summary(result)])
 
 
 def one_line(result: Result) -> str:
@@ -52,30 +70,72 @@ def one_line(result: Result) -> str:
         )
     else:
         outcome = f"{result.status}, {words.cause(result.error)}"
-    parts = [outcome, *result.warnings, f"seed {harmless(result.seed or '')}"]
+    reached = [steps.in_brief(result.check)] if result.check and result.status == "ok" else []
+    parts = [outcome, *reached, *result.warnings, f"seed {harmless(result.seed or '')}"]
     return f"{harmless(result.player)}: {'; '.join(parts)}"
 
 
-def _review(review: Review) -> list[str]:
+def compared(comparison: Comparison, shows: tuple[ShowCommand | None, ShowCommand | None]) -> str:
+    a, b = comparison.a, comparison.b
+    rows = []
+    for number, (label, result) in enumerate((("A", a), ("B", b))):
+        if comparison.skills:
+            figures = f"skill {comparison.skills[number]:.3f}, average {result.average:.3f}"
+            rows.append((label, f"{_heading(result)}, {figures}"))
+        else:
+            rows.append((label, _heading(result)))
+    if comparison.difference is not None:
+        bounds = comparison.interval
+        interval = f"95% interval {bounds[0]:+.4f} to {bounds[1]:+.4f}" if bounds else "no interval"
+        rows.append(("A less B", f"{comparison.difference:+.4f} in skill  ({interval})"))
+    partings = ["Where they first part"] if comparison.partings else []
+    for each in comparison.partings:
+        partings += [
+            f"  With {words.ranks(each.hand)} ({words.hand(each.total, each.soft)}),"
+            f" A {words.did(each.moves[0])} in its game {each.games[0]} and"
+            f" B {words.did(each.moves[1])} in its game {each.games[1]}.",
+            f"    hit is worth {each.hit_worth:.2f}, stand {each.stand_worth:.2f}",
+            f"    cards left: {words.cards_left(each.left)}",
+            *(f"    {show(game)}" for show, game in zip(shows, each.games, strict=True) if show),
+        ]
+    return "\n".join(words.paragraphs([comparison.verdict, *_aligned(rows + _terms(a))], partings))
+
+
+def _heading(result: Result) -> str:
+    stopped = _ENDINGS.get(result.status, f", then failed ({result.status})")
+    return f"{harmless(result.player)}: {count(result.games, 'game')}{stopped}"
+
+
+def _terms(result: Result) -> list[tuple[str, str]]:
+    rules = [("Rules", words.rules(result.rules))] if result.rules != LAB_RULES else []
+    return rules + ([("Seed", harmless(result.seed))] if result.seed is not None else [])
+
+
+def _last_game(result: Result, show: ShowCommand | None) -> list[str]:
+    named = (result.error or "").startswith("game ")
+    return words.to_see(result.games + 1, show) if named else []
+
+
+def _review(review: Review, show: ShowCommand | None) -> list[list[str]]:
     interval = words.interval(review.skill_interval, review.rough)
     rows = [
         ("Skill", f"{words.figure(review.skill)}  ({interval})"),
         ("Optimum", words.figure(review.optimum)),
         ("Luck", f"{review.luck:+.3f}  (average minus skill)"),
-        ("Mistakes", f"{review.mistakes:,}"),
+        ("Mistakes", words.mistakes(review)),
     ]
-    lines = ["Review", *_aligned(rows)]
+    parts = [["Review", f"  {words.STRONGER}", *_aligned(rows)]]
     if review.mistakes:
-        lines += ["", "Costliest habits", *(f"  {words.habit(habit)}" for habit in review.habits)]
-        lines += ["", "Worst moves"]
+        parts += [["Costliest habits", *(f"  {words.habit(habit)}" for habit in review.habits)]]
+        parts += [["Worst moves"]]
     for move in review.worst_moves:
-        hand = " ".join(card.rank for card in move.hand)
-        lines += [
-            f"  game {move.game}: {words.deed(move)} ({hand});"
+        parts[-1] += [
+            f"  game {move.game}: {words.deed(move)} ({words.ranks(move.hand)});"
             f" {move.better} was better by {move.cost:.2f}",
             f"    cards left: {words.cards_left(move.left)}",
+            *([f"    {show(move.game)}"] if show else []),
         ]
-    return lines
+    return parts
 
 
 def _aligned(rows: list[tuple[str, str]]) -> list[str]:

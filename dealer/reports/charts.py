@@ -8,17 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
 
-from dealer.grading.history import Point
+from dealer.grading.result import Point
 from dealer.grading.scheme import Scheme
 from dealer.reports import words
-from protocol.cards import TWENTY_ONE
-from protocol.rules import BUST_REWARD, TWENTY_ONE_REWARD
+from protocol.rules import Rules
 
 _INK, _GREY = "#14532d", "#555555"
 _SIZE = 4.6, 2.9  # Inches: narrow, so that the labels can still be read on a phone.
 
 
-def running_average(points: Sequence[Point], scheme: Scheme, optimum: float) -> str:
+def running_average(points: Sequence[Point], scheme: Scheme, optimum: float | None) -> str:
     axes = _axes()
     axes.plot(
         [point.games for point in points],
@@ -30,13 +29,15 @@ def running_average(points: Sequence[Point], scheme: Scheme, optimum: float) -> 
     if known := [(point.games, *point.interval) for point in points if point.interval]:
         games, lows, highs = zip(*known, strict=True)
         axes.fill_between(games, lows, highs, color=_INK, alpha=0.18, lw=0, label="95% interval")
-    axes.axhline(optimum, color="black", lw=1, ls=":", label=f"optimum, {optimum:.2f}")
-    for (score, grade), style in zip(reversed(scheme.scale), _dashes(scheme), strict=True):
-        label = f"{score:g} earns {words.points(grade)}"
+    if optimum is not None:
+        axes.axhline(optimum, color="black", lw=1, ls=":", label=f"optimum, {optimum:.2f}")
+    for place, (score, grade) in enumerate(reversed(scheme.scale)):
+        style = "-." if place else "--"
+        label = f"{round(score, 2):g} earns {words.points(grade)}"
         axes.axhline(score, color=_GREY, lw=0.9, ls=style, label=label)
     # The first games swing too widely to set the range.
     heights = [point.average for point in points[len(points) // 20 :]]
-    heights += [optimum, *(score for score, _ in scheme.scale)]
+    heights += [score for score, _ in scheme.scale] + ([] if optimum is None else [optimum])
     axes.set(
         xlabel="games", xlim=(0, points[-1].games), ylim=(min(heights) - 0.5, max(heights) + 0.5)
     )
@@ -53,22 +54,18 @@ def running_average(points: Sequence[Point], scheme: Scheme, optimum: float) -> 
     return _svg(axes, "running-average")
 
 
-def reward_spread(rewards: Mapping[float, int]) -> str:
+def reward_spread(rewards: Mapping[int, int], rules: Rules) -> str:
     games = sum(rewards.values())
-    # A bust and a 21 stand beside the sums, rather than far off at their rewards.
-    places: dict[float, float] = {BUST_REWARD: -0.5, TWENTY_ONE_REWARD: TWENTY_ONE + 1.5}
+    # A bust and the target stand beside the sums, rather than far off at their rewards.
+    places: dict[float, float] = {rules.bust: -0.5, rules.exactly: rules.target + 1.5}
     axes = _axes()
     axes.bar([places.get(r, r) for r in rewards], [n / games for n in rewards.values()], color=_INK)
-    sums = range(2, TWENTY_ONE, 2)
-    ends = f"{BUST_REWARD}\nbust", f"{TWENTY_ONE_REWARD}\nfor {TWENTY_ONE}"
+    sums = range(2, rules.target, 2)
+    ends = f"{rules.bust}\nbust", f"{rules.exactly}\nfor {rules.target}"
     axes.set_xticks([*places.values(), *sums], [*ends, *map(str, sums)])
-    axes.set(xlabel="reward", ylabel="share of games", xlim=(-1.5, TWENTY_ONE + 2.5))
+    axes.set(xlabel="reward", ylabel="share of games", xlim=(-1.5, rules.target + 2.5))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     return _svg(axes, "reward-spread")
-
-
-def _dashes(scheme: Scheme) -> list[str]:
-    return ["--", *["-."] * (len(scheme.scale) - 1)]
 
 
 def _axes() -> Axes:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from dealer.classroom.ranking import ClassResult, Standing
+from dealer.grading.ranking import ClassResult, Standing
 from dealer.reports import as_text, words
 from protocol.text import harmless, shorten
 
@@ -66,5 +66,5 @@ def feedback(standing: Standing, results: ClassResult) -> str:
     if standing.rank:
         place = f"Place {standing.rank} of {len(results.standings)} by {results.scheme.rank_by}"
         heading.append(f"{place}. Bonus: {words.points(standing.bonus)}.")
-    parts = ["\n".join(heading), as_text.full(result, results.scheme.grade_by)]
+    parts = ["\n".join(heading), as_text.full(result)]
     return "\n\n".join(parts) + "\n"

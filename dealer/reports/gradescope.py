@@ -5,15 +5,15 @@ from dataclasses import replace
 from typing import get_args
 
 from dealer.grading.result import Result
-from dealer.grading.scheme import Measure, Scheme
+from dealer.grading.scheme import Measure
 from dealer.reports import as_text
 
 
-def results_json(result: Result, scheme: Scheme) -> str:
+def results_json(result: Result) -> str:
     scores = {measure: result.score(measure) for measure in get_args(Measure)}
     data = {
         "score": round(result.grade or 0, 2),
-        "output": as_text.full(replace(result, seed=None), scheme.grade_by),
+        "output": as_text.full(replace(result, seed=None)),
         "output_format": "text",
         "leaderboard": [
             {"name": name, "value": round(score, 6)}

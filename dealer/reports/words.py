@@ -1,10 +1,17 @@
 """Phrases that the text and HTML views share."""
 
-from dealer.grading.estimate import MIN_SHUFFLES, Interval
-from dealer.grading.review import Habit, Mistake
-from protocol.cards import RANKS, VALUES
-from protocol.rules import HIT
+from collections.abc import Callable, Sequence
 
+from dealer.grading.estimate import MIN_SHUFFLES, Interval
+from dealer.grading.review import Habit, Mistake, Review
+from protocol.cards import RANKS, VALUES, Card
+from protocol.rules import HIT, Move, Rules
+
+ShowCommand = Callable[[int], str]
+"""From a game's number to the command that shows it, for a reader who may know the seed."""
+
+WIDTH = 96
+STRONGER = "This compares each move with perfect play, which is stronger than the handout's player."
 SUSPICIOUS = (
     "this much luck is next to impossible in fair play: the player seems to know the coming cards"
 )
@@ -30,15 +37,46 @@ def interval(bounds: Interval | None, rough: bool = False) -> str:
     return f"95% interval {figure(bounds[0])} to {figure(bounds[1])}{caveat}"
 
 
+def rules(numbers: Rules) -> str:
+    return (
+        f"target {numbers.target}, exactly {numbers.exactly}, bust {numbers.bust},"
+        f" shuffle at {numbers.shuffle_at}"
+    )
+
+
+def ranks(cards: Sequence[Card]) -> str:
+    return " ".join(card.rank for card in cards)
+
+
+def hand(total: int, soft: bool) -> str:
+    return f"{'soft' if soft else 'hard'} {total}"
+
+
+def did(move: Move) -> str:
+    return "hit" if move == HIT else "stood"
+
+
 def deed(done: Habit | Mistake) -> str:
     """`stood on soft 15`."""
-    verb = "hit" if done.move == HIT else "stood"
-    return f"{verb} on {'soft' if done.soft else 'hard'} {done.total}"
+    handout = ", as the handout asks" if isinstance(done, Mistake) and done.handout else ""
+    return f"{did(done.move)} on {hand(done.total, done.soft)}{handout}"
 
 
 def habit(kind: Habit) -> str:
     times = "once" if kind.times == 1 else f"{kind.times:,} times"
-    return f"{deed(kind)}: {times}, {cost(kind.cost_per_game)} a game"
+    excused = _by_the_handout(kind.handout_times, kind.times)
+    return f"{deed(kind)}: {times}, {cost(kind.cost_per_game)} a game{excused}"
+
+
+def mistakes(review: Review) -> str:
+    return f"{review.mistakes:,}{_by_the_handout(review.handout_mistakes, review.mistakes)}"
+
+
+def _by_the_handout(some: int | None, of: int) -> str:
+    if not some:
+        return ""
+    share = f"{some:,} of them " if some < of else "all " if of > 1 else ""
+    return f" ({share}just as the handout asks)"
 
 
 def cards_left(left: tuple[int, ...]) -> str:
@@ -53,3 +91,30 @@ def cards_left(left: tuple[int, ...]) -> str:
 def cause(error: str | None) -> str:
     """The first line of an error, which stands on its own."""
     return (error or "").partition("\n")[0]
+
+
+def to_see(game: int, show: ShowCommand | None) -> list[str]:
+    return [f"  To see game {game}: {show(game)}"] if show else []
+
+
+def columns(*rows: tuple[str, Sequence[object]]) -> list[str]:
+    width = max(len(str(cell)) for _, cells in rows for cell in cells) + 2
+    return [
+        f"    {label:<11}{''.join(f'{cell!s:>{width}}' for cell in cells)}".rstrip()
+        for label, cells in rows
+    ]
+
+
+def counts_table(left: tuple[int, ...], told: tuple[int, ...] | None) -> list[str]:
+    """The cards really left, and the player's own counts if it reported them."""
+    rows: list[tuple[str, Sequence[object]]] = [("Card", RANKS[:10]), ("Cards left", left[1:])]
+    if told:
+        rows.append(("Its counts", told[1:]))
+    if told and told != left:
+        rows.append(("", ["^" * (told[value] != left[value]) for value in VALUES]))
+    return columns(*rows)
+
+
+def paragraphs(*parts: Sequence[str]) -> list[str]:
+    """The lines of the parts that have any, with a blank line between two parts."""
+    return [line for part in parts if part for line in ("", *part)][1:]

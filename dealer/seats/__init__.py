@@ -1,1 +1,1 @@
-"""The ways a player can be seated: in this process, as a child process, or over a socket."""
+"""The ways a player can be seated: as a function, as lines on a channel, or as a program."""

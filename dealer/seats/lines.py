@@ -2,23 +2,40 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from math import inf
 from textwrap import indent
 from time import monotonic, sleep
 
-from dealer.errors import PlayerFault
-from dealer.run import Seat
+from dealer.game.ending import Fault, PlayerFault
+from dealer.game.loop import Dealing, Seat
 from dealer.seats.channel import Channel, Late
-from dealer.seats.limits import START_SECONDS, TimeLimits
 from dealer.seats.transcript import Transcript
-from protocol.messages import Message
-from protocol.replies import MAX_LINE_BYTES, Lines, LineTooLong, parse_reply
+from protocol.messages import TELL_LEFT, Message
+from protocol.replies import MAX_LINE_BYTES, Lines, LineTooLong, parse_counts, parse_reply
 from protocol.rules import Move
 from protocol.text import quote
+
+START_SECONDS = 30
+"""Added to the first reply's time, for a player that is slow to start."""
 
 _PARTING_SECONDS = 1
 _FLOOD_BYTES_PER_SECOND = 1e6
 _USE_STDERR = "Only moves belong on stdout: print debug output to stderr."
+ONE_READER = (
+    "If it has read all its input, check that it makes only one Scanner or reader: each new one"
+    " takes several lines at once, and loses those that it does not return."
+)
+
+
+@dataclass(frozen=True)
+class TimeLimits:
+    """In seconds. Here as everywhere, no limit is `inf`."""
+
+    timeout: float = inf
+    """For one reply."""
+    time_limit: float = inf
+    """For the whole run after the first reply."""
 
 
 class LineSeat(Seat):
@@ -32,6 +49,10 @@ class LineSeat(Seat):
         self._closing_time = inf
         self._last_lines: list[str] = []
         self._surplus = False
+        self._may_tell = False
+
+    def join(self, table: Dealing) -> None:
+        self._table = table
 
     def ask(self, messages: Sequence[Message]) -> Move:
         data = b"".join([message.line for message in messages])
@@ -45,19 +66,28 @@ class LineSeat(Seat):
             raise self._timed_out(deadline, stopped_reading=True) from None
         finally:
             self._transcript.add(">", data)
+        if not self._started:
+            self._may_tell = TELL_LEFT in messages
         line = self._next_line(deadline)
-        self._transcript.add("<", line)
+        if self._may_tell and (counts := parse_counts(line)):
+            self._table.hear(counts)
+            line = self._next_line(deadline)
         move = parse_reply(line)
         if move is None:
-            cause = f"the player replied {quote(line)}, which is not hit or stand"
-            stay = line.strip().lower() == b"stay"
-            raise PlayerFault("invalid", cause, 'Say "stand".' if stay else _USE_STDERR)
+            raise self._not_a_move(line)
         if not self._started:
             self._start_clock()
         return move
 
     def dismiss(self, messages: Sequence[Message]) -> None:
+        self._note_the_end()
+        self._hang_up(messages)
+
+    def _note_the_end(self) -> None:
         self._last_lines = self._transcript.last_lines()
+        self._look_for_surplus()
+
+    def _hang_up(self, messages: Sequence[Message]) -> None:
         data = b"".join(message.line for message in messages)
         self._transcript.add(">", data)
         deadline = monotonic() + _PARTING_SECONDS
@@ -103,6 +133,7 @@ class LineSeat(Seat):
             self._transcript.add("<", error.start)
             cause = f"the player sent a line of over {MAX_LINE_BYTES:,} bytes: {quote(error.start)}"
             raise PlayerFault("invalid", cause, _USE_STDERR) from None
+        self._transcript.add("<", line)
         return line
 
     def _look_for_surplus(self) -> bool:
@@ -114,7 +145,18 @@ class LineSeat(Seat):
             return False
         return not self._surplus
 
-    def _left_early(self) -> PlayerFault:
+    def _not_a_move(self, line: bytes) -> PlayerFault:
+        advice, words = _USE_STDERR, line.lower().split()
+        if words == [b"stay"]:
+            advice = 'Say "stand".'
+        elif self._may_tell and words[:1] == [b"left"]:
+            advice = 'A reply may have one "left" line before it, with ten whole numbers.'
+        elif line.startswith(b"Listening for transport"):
+            advice = "That is Java's debug agent. Give it quiet=y, or debug with `slackjack serve`."
+        cause = f"the player replied {quote(line)}, which is not hit or stand"
+        return PlayerFault("invalid", cause, advice)
+
+    def _left_early(self) -> Fault:
         return PlayerFault("crashed", "the player hung up while a reply was needed")
 
     def _too_slow(self) -> PlayerFault:
@@ -135,6 +177,7 @@ class LineSeat(Seat):
             advice = "Read each line as it comes, and flush the output after each reply."
         else:
             advice = "Does it flush its output after each reply? Blank lines are not replies."
+            advice += f"\n{ONE_READER}"
         advice += "\n--timeout raises the limit, and 0 turns it off."
         return PlayerFault("timeout", cause, advice, "timeout")
 

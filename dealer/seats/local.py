@@ -1,10 +1,10 @@
-"""A seat for a strategy function, in the dealer's own process."""
+"""Seats in the dealer's own process."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from dealer.errors import PlayerFault
-from dealer.run import Seat
-from dealer.table import Table
+from dealer.game.ending import Fault, PlayerFault
+from dealer.game.loop import Dealing, Seat
+from dealer.seats.transcript import Transcript
 from protocol.messages import Message
 from protocol.replies import MOVES
 from protocol.rules import Move, Strategy
@@ -14,8 +14,10 @@ from protocol.text import harmless, shorten
 class StrategySeat(Seat):
     """A function that is given the position, in place of the messages that would reveal it."""
 
-    def __init__(self, strategy: Strategy, table: Table) -> None:
+    def __init__(self, strategy: Strategy) -> None:
         self._strategy = strategy
+
+    def join(self, table: Dealing) -> None:
         self._table = table
 
     def ask(self, messages: Sequence[Message]) -> Move:
@@ -26,3 +28,42 @@ class StrategySeat(Seat):
             return move
         returned = shorten(harmless(repr(reply)), 60)
         raise PlayerFault("invalid", f'the strategy returned {returned}, not "hit" or "stand"')
+
+
+class WatchedSeat(StrategySeat):
+    """A function whose run is logged, and whose messages may be shown to a person."""
+
+    def __init__(
+        self,
+        strategy: Strategy,
+        transcript: Transcript,
+        show: Callable[[Message], None] | None = None,
+    ) -> None:
+        super().__init__(strategy)
+        self._transcript = transcript
+        self._show = show
+
+    def ask(self, messages: Sequence[Message]) -> Move:
+        self._deliver(messages)
+        move = super().ask(messages)
+        self._transcript.add("<", move.encode())
+        return move
+
+    def dismiss(self, messages: Sequence[Message]) -> None:
+        self._deliver(messages)
+
+    def _deliver(self, messages: Sequence[Message]) -> None:
+        for message in messages:
+            self._transcript.add(">", message.line)
+            if self._show:
+                self._show(message)
+
+
+class EmptySeat(Seat):
+    """For a player that a fault has kept from the table. Its run still gets a record."""
+
+    def __init__(self, fault: Fault) -> None:
+        self._fault = fault
+
+    def join(self, table: Dealing) -> None:
+        raise self._fault

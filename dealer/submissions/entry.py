@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from dealer.errors import PlayerFault
+from dealer.game.ending import PlayerFault
 from dealer.starters import STARTERS
 from dealer.submissions import CODE_SUFFIXES
 from dealer.submissions.java_source import JavaSource

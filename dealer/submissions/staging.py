@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
-from dealer.errors import PlayerFault
+from dealer.game.ending import PlayerFault
 from dealer.submissions.entry import helpers_of, is_executable
 from dealer.submissions.items import Item, Refusal, file_item, list_folder, list_zip, open_zip
 

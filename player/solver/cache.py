@@ -1,26 +1,34 @@
-"""The solved table on disk: found, checked, and built on first need."""
+"""The solver's results on disk: found, checked, and built on first need."""
 
-import mmap
 import os
 import struct
+import time
 import zlib
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import astuple, dataclass
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import BinaryIO
 
 from player.errors import CannotPlay
 from player.solver.layout import Layout
 from player.solver.solution import RECORD_BYTES, Solution
-from protocol.rules import FULL_DECK
+from protocol.cards import FULL_DECK
+from protocol.rules import LAB_RULES, Rules
 
-Progress = Callable[[], AbstractContextManager[Callable[[float], None]]]
-"""Entered when a table must be built. It gives a function to call with the fraction done."""
+Advance = Callable[[float], None]
+"""Is told the fraction done."""
+Progress = Callable[[], AbstractContextManager[Advance]]
+"""Entered when something must be worked out, and not otherwise."""
 
-_VERSION = 1  # Raise it with any change to the rules, the layout or the file.
-_FIRST_GUESS = 18.110093  # Only saves sweeps: any guess leads to the same answer.
-# The file is the records, then the average and the residual, then a CRC-32 of all that.
-_FIGURES = struct.Struct("<dd")
+TABLES_KEPT = 4
+"""A table takes 266 MB, so only those of the rules used last are kept."""
+
+_VERSION = 1  # Raise it with any change to the layout or the files.
+_LAB_VALUE = 18.110093  # Only saves sweeps: any guess leads to the same answer.
+_USUAL_SWEEPS = 4  # From any other guess. It only paces the progress bar.
+_FIGURES = struct.Struct("<dd")  # After a table's records: the average and the residual.
 _CHECKSUM = struct.Struct("<I")
 
 
@@ -32,80 +40,134 @@ def cache_folder() -> Path:
     return user_cache_path("slackjack", appauthor=False)
 
 
+def cache_path(kind: str, layout: Layout) -> Path:
+    numbers = layout.full[1:] + (() if layout.rules == LAB_RULES else astuple(layout.rules))
+    return cache_folder() / f"{kind}-v{_VERSION}-{'-'.join(map(str, numbers))}.bin"
+
+
+@contextmanager
+def quietly() -> Iterator[Advance]:
+    yield lambda _fraction: None
+
+
+@dataclass(frozen=True)
+class CacheFile:
+    """`size` bytes and then their CRC-32. Several processes may ask for one at once."""
+
+    path: Path
+    size: int
+    what: str
+    """Its name in an error message."""
+
+    def read(self) -> mmap | None:
+        """None if the file is missing, cut short or damaged."""
+        with suppress(OSError), self.path.open("rb") as file:
+            whole = os.fstat(file.fileno()).st_size == self.size + _CHECKSUM.size
+            if whole and self._checksum(file) == file.read():
+                return mmap(file.fileno(), 0, access=ACCESS_READ)
+        return None
+
+    def build(self, write: Callable[[BinaryIO], object]) -> mmap:
+        """What `write` puts in the file, unless another process gets there first."""
+        from filelock import FileLock
+
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.path.with_suffix(".lock")):
+                if content := self.read() or self._replace(write):
+                    return content
+            reason = "it did not read back as written"
+        except OSError as error:
+            reason = error.strerror or str(error)
+        raise CannotPlay(
+            f"cannot store {self.what} in {self.path.parent}: {reason}."
+            " Set SLACKJACK_CACHE to a writable folder with room for it."
+        )
+
+    def _replace(self, write: Callable[[BinaryIO], object]) -> mmap | None:
+        # One fixed name, safe under the lock, so that killed builds cannot pile up.
+        unfinished = self.path.with_suffix(".part")
+        try:
+            with unfinished.open("w+b") as file:
+                write(file)
+                file.write(self._checksum(file))
+            unfinished.replace(self.path)
+        finally:
+            unfinished.unlink(missing_ok=True)
+        return self.read()
+
+    def _checksum(self, file: BinaryIO) -> bytes:
+        """The bytes are read, not mapped, so that they do not stay resident."""
+        file.seek(0)
+        crc, chunk = 0, 2**18
+        for start in range(0, self.size, chunk):
+            crc = zlib.crc32(file.read(min(chunk, self.size - start)), crc)
+        return _CHECKSUM.pack(crc)
+
+
 def solved(
-    progress: Progress = lambda: nullcontext(lambda _fraction: None),
+    progress: Progress = quietly,
     *,
+    rules: Rules = LAB_RULES,
     deck: Sequence[int] = FULL_DECK,
-    guess: float = _FIRST_GUESS,
+    guess: float | None = None,
 ) -> Solution:
     """The solution for a deck, built first if the cache has no sound copy."""
-    layout = Layout(deck)
-    folder = cache_folder()
-    path = folder / f"table-v{_VERSION}-{'-'.join(map(str, deck[1:]))}.bin"
-    if solution := _load(path, layout):
-        return solution
-
-    from filelock import FileLock
-
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with progress() as advance, FileLock(path.with_suffix(".lock")):
-            if solution := _load(path, layout):  # Another process built it while we waited.
-                return solution
-            _build(path, layout, guess, advance)
-    except OSError as error:
-        reason = error.strerror or str(error)
-    else:
-        if solution := _load(path, layout):
-            return solution
-        reason = "it did not read back as written"
-    raise CannotPlay(
-        f"cannot store the solver's table ({layout.size * RECORD_BYTES / 1e6:.0f} MB) in {folder}:"
-        f" {reason}. Set SLACKJACK_CACHE to a writable folder with room for it."
-    )
+    layout = Layout(deck, rules)
+    table = _table(layout)
+    if not (content := table.read()):
+        with progress() as advance:
+            content = table.build(lambda file: _write_table(file, layout, guess, advance))
+    return _solution(layout, table, content)
 
 
-def _load(path: Path, layout: Layout) -> Solution | None:
-    """None if the file is missing, cut short or damaged."""
-    figures_at = layout.size * RECORD_BYTES
-    checksum_at = figures_at + _FIGURES.size
-    with suppress(OSError), path.open("rb") as file:
-        if os.fstat(file.fileno()).st_size != checksum_at + _CHECKSUM.size:
-            return None
-        if _checksum(file, checksum_at) != file.read():
-            return None
-        records = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-        average, residual = _FIGURES.unpack_from(records, figures_at)
-        return Solution(layout, records, average, residual, path)
-    return None
+def at_hand(rules: Rules) -> Solution | None:
+    """The solution if the cache holds it. Nothing is built."""
+    layout = Layout(FULL_DECK, rules)
+    table = _table(layout)
+    return _solution(layout, table, content) if (content := table.read()) else None
 
 
-def _checksum(file: BinaryIO, size: int) -> bytes:
-    """Of the file's first `size` bytes. Read, not mapped, so that they do not stay resident."""
-    file.seek(0)
-    crc, chunk = 0, 2**18
-    for start in range(0, size, chunk):
-        crc = zlib.crc32(file.read(min(chunk, size - start)), crc)
-    return _CHECKSUM.pack(crc)
+def _table(layout: Layout) -> CacheFile:
+    size = layout.size * RECORD_BYTES + _FIGURES.size
+    return CacheFile(cache_path("table", layout), size, f"the solver's table ({size / 1e6:.0f} MB)")
 
 
-def _build(path: Path, layout: Layout, guess: float, advance: Callable[[float], None]) -> None:
-    from player.solver.sweep import find_price, sweep
+def _solution(layout: Layout, table: CacheFile, content: mmap) -> Solution:
+    with suppress(OSError):  # Many systems do not note a read, and `_make_room` goes by it.
+        os.utime(table.path, ns=(time.time_ns(), table.path.stat().st_mtime_ns))
+    average, residual = _FIGURES.unpack_from(content, table.size - _FIGURES.size)
+    return Solution(layout, content, average, residual, table.path)
 
-    # One fixed name, safe under the lock, so that killed builds cannot pile up.
-    unfinished = path.with_suffix(".part")
-    try:
-        with unfinished.open("w+b") as file:
 
-            def full_deck_value(price: float) -> float:
-                file.seek(0)
-                for records in sweep(layout, price):
-                    file.write(records.data)
-                    advance(file.tell() / (layout.size * RECORD_BYTES))
-                return float(records["value"][-1])
+def _write_table(file: BinaryIO, layout: Layout, guess: float | None, advance: Advance) -> None:
+    from player.solver.sweep import find_price, guess_price, records
 
-            file.write(_FIGURES.pack(*find_price(layout, guess, full_deck_value)))
-            file.write(_checksum(file, file.tell()))
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    _make_room(layout)
+    if guess is None:
+        is_lab = (layout.full, layout.rules) == (FULL_DECK, LAB_RULES)
+        guess = _LAB_VALUE if is_lab else guess_price(layout)
+    expected = layout.size * (1 if guess == _LAB_VALUE else _USUAL_SWEEPS)
+    done = 0
+
+    def full_deck_value(price: float) -> float:
+        nonlocal done
+        file.seek(0)
+        for chunk in records(layout, price):
+            file.write(chunk.data)
+            done += len(chunk)
+            advance(min(done / expected, 1))
+        return float(chunk["value"][-1])
+
+    file.write(_FIGURES.pack(*find_price(layout, guess, full_deck_value)))
+
+
+def _make_room(layout: Layout) -> None:
+    """Delete this deck's tables that were used longest ago. One that is open stays readable."""
+    own = cache_path("table", layout)
+    any_rules = f"{cache_path('table', Layout(layout.full)).stem}*.bin"
+    with suppress(OSError):  # Windows will not delete a table that is in use.
+        others = [path for path in own.parent.glob(any_rules) if path != own]
+        others.sort(key=lambda path: path.stat().st_atime_ns, reverse=True)
+        for path in others[TABLES_KEPT - 1 :]:
+            path.unlink()

@@ -47,29 +47,32 @@ class Work(NamedTuple):
     # Slot 0 is padding, for draws that have no chance to read harmlessly.
     ring: Floats
     rows: Indexes  # [card]: where in the ring a draw from this block leads.
+    counts: Floats  # [card, lane]
     chance: Floats  # [card, lane]
     sizes: Floats  # [lane]: the number of cards in a deck,
     sums: Floats  # [lane]: and their sum.
     hit: Floats  # [lane]: the worth of hitting the hand being solved.
+    score: Floats  # [lane]: what a fixed policy makes of it. Above 0, it hits.
 
 
 @_inner
 def _find_chances(tables: Tables, block: np.uint64, work: Work) -> None:
-    chance, sizes, sums = work.chance, work.sizes, work.sums
+    counts, chance, sizes, sums = work.counts, work.chance, work.sizes, work.sums
     cards, width = chance.shape
     for lane in range(width):
         sizes[lane] = sums[lane] = 0
     for card in range(cards):
         for lane in range(width):
             in_block = tables.block_counts[card, block + tables.lead[lane]]
-            chance[card, lane] = tables.lane_counts[card, lane] + in_block
+            counts[card, lane] = tables.lane_counts[card, lane] + in_block
         value = tables.card_values[card]
         for lane in range(width):
-            sizes[lane] += chance[card, lane]
-            sums[lane] += chance[card, lane] * value
+            sizes[lane] += counts[card, lane]
+            sums[lane] += counts[card, lane] * value
     for card in range(cards):
         for lane in range(width):
-            chance[card, lane] /= sizes[lane] if sizes[lane] > 0 else np.float32(1)
+            size = sizes[lane] if sizes[lane] > 0 else np.float32(1)
+            chance[card, lane] = counts[card, lane] / size
 
 
 @_inner
@@ -91,10 +94,29 @@ def _mean_of_draws(ring: Floats, rows: Indexes, hands: Indexes, p: Floats, out: 
         )
 
 
+@_inner
+def _any_hits(weights: Floats, n: Floats, score: Floats) -> bool:
+    """Score each lane's deck by a fixed policy's weights for one hand."""
+    a, b, c, d, e = weights[0], weights[1], weights[2], weights[3], weights[4]
+    f, g, h, j, k = weights[5], weights[6], weights[7], weights[8], weights[9]
+    hits = False
+    for i in range(np.uint64(score.size)):
+        score[i] = (a * n[0, i] + b * n[1, i] + c * n[2, i] + d * n[3, i] + e * n[4, i]) + (
+            f * n[5, i] + g * n[6, i] + h * n[7, i] + j * n[8, i] + k * n[9, i]
+        )
+        hits |= score[i] > 0
+    return hits
+
+
 @_compile()
-def solve_blocks(tables: Tables, work: Work, first: int, values: Floats, hits: Words) -> None:
-    """Fill `values` and `hits`, both [block, lane], for the blocks from `first` on."""
-    ring, rows, chance, _, sums, hit = work
+def solve_blocks(
+    tables: Tables, policy: Floats | None, work: Work, first: int, values: Floats, hits: Words
+) -> None:
+    """Fill `values` and `hits`, both [block, lane], for the blocks from `first` on.
+
+    `policy` is a fixed policy's weights, as [live hand, card]. With None, the best move is made.
+    """
+    ring, rows, counts, chance, _, sums, hit, score = work
     cards, width = chance.shape
     bust = tables.net_reward.size - 1
     slot_size = (bust + 1) * width
@@ -117,11 +139,12 @@ def solve_blocks(tables: Tables, work: Work, first: int, values: Floats, hits: W
             word[i] = 0
 
         for hand in range(bust):
-            _mean_of_draws(ring, rows, tables.after_draw[hand], chance, hit)
+            if policy is None or _any_hits(policy[hand], counts, score):
+                _mean_of_draws(ring, rows, tables.after_draw[hand], chance, hit)
             at = np.uint64(here + hand * width)
             net, bit = tables.net_reward[hand], np.uint32(1 << hand)
             for i in range(np.uint64(width)):
                 stand = net + value[i]
-                better = hit[i] > stand
+                better = hit[i] > stand if policy is None else score[i] > 0
                 ring[at + i] = hit[i] if better else stand
                 word[i] |= bit if better else np.uint32(0)

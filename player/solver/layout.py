@@ -11,34 +11,20 @@ from collections.abc import Sequence
 from math import prod
 from operator import mul
 
-from protocol.cards import VALUES, add_value
-from protocol.rules import BUST_REWARD, LIVE_HANDS, reward
+from protocol.cards import VALUES
+from protocol.rules import LAB_RULES, NO_CARDS, Hand, Rules
 
 LANE_VALUES = VALUES[:3]
 """The card values whose counts pick a deck's lane in its block."""
-
-HAND_NUMBER = {hand: number for number, hand in enumerate(LIVE_HANDS)}
-"""Each (sum, soft) hand's number, which is also its bit in a deck's word of best moves."""
-BUST = len(LIVE_HANDS)
-"""The number shared by all bust hands."""
-REWARDS = (*(reward(total) for total, _ in LIVE_HANDS), BUST_REWARD)
-"""What each numbered hand pays."""
-
-
-def _after_draw(total: int, soft: bool) -> tuple[int, ...]:
-    return tuple(HAND_NUMBER.get(add_value(total, soft, value), BUST) for value in VALUES)
-
-
-AFTER_DRAW = tuple(_after_draw(*hand) for hand in LIVE_HANDS)
-"""The hand that each live hand becomes on drawing an ace, a two, ... a ten."""
-AFTER_FIRST_CARD = _after_draw(0, False)
 
 
 class Layout:
     """For the decks that can be left of `full`, which is counts by value like `Position.left`."""
 
-    def __init__(self, full: Sequence[int]) -> None:
+    def __init__(self, full: Sequence[int], rules: Rules = LAB_RULES) -> None:
+        self.rules = rules
         self.full = tuple(full)
+        self.total = sum(value * full[value] for value in VALUES)
         radixes = [count + 1 for count in full]
         self.lanes = prod(radixes[value] for value in LANE_VALUES)
         self.strides = (
@@ -48,5 +34,17 @@ class Layout:
         self.size = self.index(full) + 1
         self.blocks = self.size // self.lanes
 
+        live = rules.live_hands
+        self.hand_number = {hand: number for number, hand in enumerate(live)}
+        """A live hand's number is also its bit in a deck's word. All bust hands share the next."""
+        self.rewards = (*(rules.reward(total) for total, _ in live), rules.bust)
+        self.after_draw = tuple(map(self._after_draw, live))
+        """The hand that each live hand becomes on drawing an ace, a two, ... a ten."""
+        self.after_first_card = self._after_draw(NO_CARDS)
+
     def index(self, left: Sequence[int]) -> int:
         return sum(map(mul, left, self.strides))
+
+    def _after_draw(self, hand: Hand) -> tuple[int, ...]:
+        bust = len(self.hand_number)
+        return tuple(self.hand_number.get(each, bust) for each in self.rules.after_draw[hand][1:])

@@ -3,7 +3,7 @@
 from mmap import mmap
 from pathlib import Path
 
-from player.solver.layout import AFTER_DRAW, HAND_NUMBER, REWARDS, Layout
+from player.solver.layout import Layout
 from protocol.cards import VALUES
 from protocol.rules import HIT, STAND, Move, Position
 
@@ -21,20 +21,22 @@ class Solution:
         self.residual = residual
         self.path = path
         self._index = layout.index
+        self._hand_number = layout.hand_number
+        self._rewards = layout.rewards
         view = memoryview(records)[: layout.size * RECORD_BYTES]
         self._values = view.cast("f")[::2]
         self._hits = view.cast("I")[1::2]
         self._draws = [
             [
-                (value, layout.strides[value], hand, 1 << hand, REWARDS[hand])
+                (value, layout.strides[value], hand, 1 << hand, layout.rewards[hand])
                 for value, hand in zip(VALUES, hands, strict=True)
             ]
-            for hands in AFTER_DRAW
+            for hands in layout.after_draw
         ]
 
     def best_move(self, position: Position) -> Move:
         _, total, soft, left = position
-        return HIT if self._hits[self._index(left)] >> HAND_NUMBER[total, soft] & 1 else STAND
+        return HIT if self._hits[self._index(left)] >> self._hand_number[total, soft] & 1 else STAND
 
     def worth(self, position: Position) -> tuple[float, float]:
         """What hitting and standing are worth, in points, with best play afterwards.
@@ -43,8 +45,9 @@ class Solution:
         expected change in the value of the deck that it leaves.
         """
         _, total, soft, left = position
-        deck, hand = self._index(left), HAND_NUMBER[total, soft]
-        return self._hit(deck, hand, list(left), sum(left), {}) - self._values[deck], REWARDS[hand]
+        deck, hand = self._index(left), self._hand_number[total, soft]
+        hit = self._hit(deck, hand, list(left), sum(left), {})
+        return hit - self._values[deck], self._rewards[hand]
 
     def _hit(
         self, deck: int, hand: int, left: list[int], cards: int, known: dict[int, float]

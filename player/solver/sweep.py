@@ -1,61 +1,71 @@
-"""Fill the table for one price, and search for the price that is the value of the game.
+"""Sweep over every deck at one price, and search for the price that is the value of the game.
 
-Charge each hand a price. A deck's value is the best expected sum of (reward - price) from the
-start of a hand until the next shuffle. The best long-run average is the price at which the full
-deck's value is 0.
+Charge each hand a price. A deck's value is the expected sum of (reward - price) from the start of
+a hand until the next shuffle. The long-run average is the price at which the full deck's value
+is 0.
 """
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
+from dataclasses import replace
 from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
 
 from player.errors import CannotPlay
-from player.solver.kernel import Counts, Tables, Work, solve_blocks
-from player.solver.layout import AFTER_DRAW, AFTER_FIRST_CARD, LANE_VALUES, REWARDS, Layout
+from player.solver.kernel import Counts, Floats, Tables, Words, Work, solve_blocks
+from player.solver.layout import LANE_VALUES, Layout
 from protocol.cards import VALUES
-from protocol.rules import needs_shuffle
 
 TOLERANCE = 1e-4
 _MAX_SWEEPS = 20
-_CARDS_PER_HAND = 2.5  # Roughly. It only sizes the search's first step.
 _CHUNK_BLOCKS = 2048
 _VECTOR = 32  # Lanes are padded to a multiple of this, so that no loop has a scalar tail.
+_CACHE_LINE = 64
 
 RECORD = np.dtype([("value", np.float32), ("hits", np.uint32)])
 
 
-def sweep(layout: Layout, price: float) -> Iterator[NDArray[np.void]]:
-    """Every deck's record, in order of index, a chunk at a time. The full deck's is the last."""
+def sweep(
+    layout: Layout, price: float, policy: Floats | None = None
+) -> Iterator[tuple[Floats, Words]]:
+    """Every deck's value and hit bits as [block, lane], a chunk at a time. The full deck is last.
+
+    The play is the best, unless `policy` holds a fixed policy's weights as [live hand, card].
+    """
     tables = _tables(layout, price)
     width = tables.lead.size
     slots = int(tables.blocks_back.max()) + 2
     work = Work(
-        np.zeros(slots * len(REWARDS) * width, np.float32),
+        _aligned_zeros(slots * len(layout.rewards) * width),
         np.zeros(len(VALUES), np.uint64),
-        np.zeros((len(VALUES), width), np.float32),
-        *np.zeros((3, width), np.float32),
+        *_aligned_zeros(2, len(VALUES), width),
+        *_aligned_zeros(4, width),
     )
 
-    def solve(first: int) -> tuple[NDArray[np.float32], NDArray[np.uint32]]:
+    def solve(first: int) -> tuple[Floats, Words]:
         shape = min(_CHUNK_BLOCKS, layout.blocks - first), width
         values, hits = np.empty(shape, np.float32), np.empty(shape, np.uint32)
-        solve_blocks(tables, work, first, values, hits)
-        return values, hits
+        solve_blocks(tables, policy, work, first, values, hits)
+        return values[:, : layout.lanes], hits[:, : layout.lanes]
 
-    # The kernel runs a chunk ahead on one core while the other packs and writes.
+    # The kernel runs a chunk ahead on a core of its own, while the caller deals with the last.
     with ThreadPoolExecutor(1) as kernel:
         ahead = kernel.submit(solve, 0)
         for first in range(0, layout.blocks, _CHUNK_BLOCKS):
-            values, hits = ahead.result()
+            chunk = ahead.result()
             if first + _CHUNK_BLOCKS < layout.blocks:
                 ahead = kernel.submit(solve, first + _CHUNK_BLOCKS)
-            records = np.empty((len(values), layout.lanes), RECORD)
-            records["value"], records["hits"] = values[:, : layout.lanes], hits[:, : layout.lanes]
-            yield records.ravel()
+            yield chunk
+
+
+def records(layout: Layout, price: float) -> Iterator[NDArray[np.void]]:
+    """Every deck's record under the best play, in order of index, a chunk at a time."""
+    for values, hits in sweep(layout, price):
+        chunk = np.empty(values.shape, RECORD)
+        chunk["value"], chunk["hits"] = values, hits
+        yield chunk.ravel()
 
 
 def find_price(
@@ -63,7 +73,8 @@ def find_price(
 ) -> tuple[float, float]:
     """The last price tried and its residual: secant steps until that is within tolerance."""
     price, residual = guess, full_deck_value(guess)
-    slope = -sum(layout.full) / _CARDS_PER_HAND
+    # The slope is minus the hands in a shuffle, and a hand takes about 3/4 of the target.
+    slope = -1 - (layout.total - layout.rules.shuffle_at) / (0.75 * layout.rules.target)
     for _ in range(_MAX_SWEEPS):
         if abs(residual) < TOLERANCE:
             return price, residual
@@ -72,6 +83,28 @@ def find_price(
         residual = full_deck_value(price)
         slope = min((residual - before) / step, -1)  # At least one hand pays the price.
     raise CannotPlay(f"the solver did not converge: the residual is still {residual:g}")
+
+
+def guess_price(layout: Layout) -> float:
+    """The value of the game with half the cards, which has 200 times fewer decks to solve."""
+    rules = layout.rules
+    half = Layout(
+        [(count + 1) // 2 for count in layout.full],
+        replace(rules, shuffle_at=max(rules.target, rules.shuffle_at // 2)),
+    )
+
+    def full_deck_value(price: float) -> float:
+        *_, (values, _hits) = sweep(half, price)
+        return float(values[-1, -1])
+
+    return find_price(half, rules.target, full_deck_value)[0]
+
+
+def _aligned_zeros(*shape: int) -> Floats:
+    """NumPy's own arrays start inside a cache line, which makes a sweep a third slower."""
+    spare = np.zeros(prod(shape) + _CACHE_LINE, np.float32)
+    start = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
+    return spare[start : start + prod(shape)].reshape(shape)
 
 
 def _tables(layout: Layout, price: float) -> Tables:
@@ -88,11 +121,11 @@ def _tables(layout: Layout, price: float) -> Tables:
         lead=lag.max() - lag,
         blocks_back=blocks_back.astype(np.int64),
         lanes_back=lanes_back.astype(np.int64),
-        after_draw=np.array(AFTER_DRAW, np.uint64),
-        after_first_card=np.array(AFTER_FIRST_CARD, np.uint64),
-        net_reward=(np.array(REWARDS) - price).astype(np.float32),
+        after_draw=np.array(layout.after_draw, np.uint64),
+        after_first_card=np.array(layout.after_first_card, np.uint64),
+        net_reward=(np.array(layout.rewards) - price).astype(np.float32),
         card_values=np.array(VALUES, np.float32),
-        shuffle_below=np.float32(next(total for total in count() if not needs_shuffle(total))),
+        shuffle_below=np.float32(layout.rules.shuffle_at + 1),
     )
 
 

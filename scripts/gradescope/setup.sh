@@ -16,4 +16,4 @@ fi
 
 [ -x venv/bin/python ] || /usr/bin/python3 -m venv venv
 venv/bin/python -m pip install --quiet --no-cache-dir --requirement requirements.txt
-SLACKJACK_CACHE=$source/cache venv/bin/python -m dealer solve
+SLACKJACK_CACHE=$source/cache venv/bin/python -m dealer solve --lab lab.toml

@@ -31,7 +31,9 @@ def test_exceptions_pass_through(error):
         dealer.play(strategy)
 
 
-@pytest.mark.parametrize("arguments", [{"games": 0}, {"games": 1.5}, {"seed": 7}, {"seed": ""}])
+@pytest.mark.parametrize(
+    "arguments", [{"games": 0}, {"games": 1.5}, {"seed": 0.5}, {"rules": 19}, {"seed": ""}]
+)
 def test_bad_arguments(arguments):
     with pytest.raises(ValueError, match=next(iter(arguments))):
         dealer.play(player.eleven, **arguments)

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
+from dealer.game.loop import run
+from dealer.game.table import Table
+from dealer.lab.settings import default_time_limit
 from dealer.launch.child import Child
-from dealer.run import run
 from dealer.seats.channel import bridged
-from dealer.seats.limits import TimeLimits, default_time_limit
-from dealer.seats.lines import LineSeat
+from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
-from dealer.table import Table
 from tests.support import (
     EXACT,
     JAVA_STARTER,
@@ -33,7 +33,7 @@ def standing():
     table.start()
     while not table.over:
         table.play("stand")
-    return table.tally.total
+    return table.total
 
 
 def test_the_main_job():
@@ -187,7 +187,7 @@ def test_the_bridge_that_windows_uses_carries_a_run(standing):
         channel = bridged(child.stdout, child.stdin, child.has_exited)
         ending = run(table, LineSeat(channel, TimeLimits(timeout=30), Transcript()))
         assert child.wait(30)
-    assert (ending.status, table.tally.total) == ("ok", standing)
+    assert (ending.status, table.total) == ("ok", standing)
 
 
 def test_the_default_time_limit():

@@ -5,7 +5,7 @@ import pytest
 
 import dealer
 import player
-from dealer.deck import shuffled_deck
+from dealer.game.deck import shuffled_deck
 from dealer.grading.estimate import PerGame
 from dealer.grading.scheme import LAB, Scheme
 from protocol.cards import add_value

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from dealer.errors import PlayerFault
+from dealer.game.ending import PlayerFault
 from dealer.submissions.entry import find_entry
 from dealer.submissions.staging import MAX_BYTES, MAX_FILES, stage_path
 from tests.support import write, zipped

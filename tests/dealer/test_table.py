@@ -7,12 +7,11 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dealer.deck import secret_seed, shuffled_deck
-from dealer.table import Table
-from player.loop import track_values
+from dealer.game.deck import secret_seed, shuffled_deck
+from dealer.game.table import Table
+from player.loop import START, track_values
 from protocol.cards import DECK
 from protocol.messages import QUESTION, SHUFFLE, Deal, End, Reward
-from protocol.rules import AFTER_SHUFFLE
 
 
 def test_the_first_deck_of_a_seed_never_changes():
@@ -48,7 +47,7 @@ def test_secret_seeds_have_128_bits():
 @given(st.text(min_size=1), st.floats(0, 1), st.integers(1, 80))
 def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games):
     table, dice = Table(seed, games), random.Random(0)
-    said, known = [], AFTER_SHUFFLE
+    said, known = [], START
     messages = table.start()
     while not table.over:
         said += messages
@@ -77,4 +76,4 @@ def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games)
             rewards.append(message.points)
             hand = []
     assert said[-1] == End(games, sum(rewards))
-    assert (len(rewards), table.tally.shuffles) == (games, shuffles)
+    assert (len(rewards), table.shuffles) == (games, shuffles)

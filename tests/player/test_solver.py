@@ -12,7 +12,8 @@ import player
 from player.errors import CannotPlay
 from player.solver.cache import solved
 from player.solver.layout import Layout
-from protocol.rules import FULL_DECK, Position
+from protocol.cards import FULL_DECK
+from protocol.rules import Position
 from tests.support import eventually, execute, position, slackjack, write
 
 ONE_SUIT = (0, *[1] * 9, 4)

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from protocol.cards import DECK
-from protocol.rules import AFTER_SHUFFLE, FULL_DECK, LIVE_HANDS, needs_shuffle, reward
+from protocol.cards import DECK, FULL_DECK
+from protocol.rules import LAB_RULES
 
 
 def test_the_deck():
@@ -13,23 +13,23 @@ def test_the_deck():
 
 @pytest.mark.parametrize("total, points", [(2, 2), (20, 20), (21, 42), (22, -10), (31, -10)])
 def test_rewards(total, points):
-    assert reward(total) == points
+    assert LAB_RULES.reward(total) == points
 
 
 def test_a_deck_is_shuffled_at_21_or_less():
-    assert needs_shuffle(21)
-    assert not needs_shuffle(22)
+    assert LAB_RULES.needs_shuffle(21)
+    assert not LAB_RULES.needs_shuffle(22)
 
 
 @given(st.lists(st.sampled_from(DECK), min_size=1, max_size=9, unique=True))
 def test_a_position_follows_the_ace_rule_and_counts_the_cards(cards):
-    position = AFTER_SHUFFLE
+    position = LAB_RULES.after_shuffle
     for card in cards:
         position = position.draw(card)
     values = [card.value for card in cards]
     soft = 1 in values and sum(values) + 10 <= 21
     assert (position.total, position.soft) == (sum(values) + 10 * soft, soft)
-    assert ((position.total, soft) in LIVE_HANDS) == (position.total <= 21)
+    assert ((position.total, soft) in LAB_RULES.live_hands) == (position.total <= 21)
     assert position.hand == tuple(cards)
     assert position.left == tuple(n - values.count(v) for v, n in enumerate(FULL_DECK))
     assert position.discard() == ((), 0, False, position.left)

@@ -6,10 +6,12 @@ from contextlib import ExitStack, suppress
 from time import monotonic
 from typing import get_args
 
-from dealer.errors import InputError, PlayerFault, Status
-from dealer.grading.tally import Tally
+from dealer.errors import InputError
+from dealer.game.ending import PlayerFault, Status
+from dealer.grading.result import Tally
+from dealer.network.server import show_address, why_not
 from dealer.seats.channel import Channel, Late, SocketChannel
-from dealer.seats.server import show_address, why_not
+from player.loop import START, track_values
 from protocol.messages import (
     GREETING,
     QUESTION,
@@ -17,10 +19,11 @@ from protocol.messages import (
     End,
     Error,
     Message,
+    Note,
     Reward,
     parse_message,
 )
-from protocol.replies import Lines, LineTooLong
+from protocol.replies import Lines, LineTooLong, counts_line
 from protocol.rules import QUIT, Move
 from protocol.text import harmless, quote
 
@@ -37,7 +40,11 @@ class RemoteTable(ExitStack):
     def __init__(self, host: str, port: int) -> None:
         super().__init__()
         self.tally = Tally()
+        self.position = START
+        self.played = 0
         self.over = False
+        self.notes: list[str] = []
+        self._told = b""
         self._endpoint = host, port
         self._address = show_address(host, port)
         self._lines = Lines()
@@ -54,9 +61,13 @@ class RemoteTable(ExitStack):
             )
         return [first, *self._turn()]
 
+    def hear(self, counts: tuple[int, ...]) -> None:
+        self._told = counts_line(counts)
+
     def play(self, move: Move) -> Sequence[Message]:
+        reply, self._told = self._told + f"{move}\n".encode(), b""
         with suppress(Late):  # Then no lines will come either, which `_turn` reports.
-            self._channel.send(f"{move}\n".encode(), monotonic() + _DEALER_SECONDS)
+            self._channel.send(reply, monotonic() + _DEALER_SECONDS)
         return self._turn()
 
     def quit(self) -> None:
@@ -83,10 +94,14 @@ class RemoteTable(ExitStack):
             messages.append(message)
             if message is QUESTION:
                 return messages
+            self.position = track_values(self.position, message)
             if type(message) is Reward:
-                self.tally.add_game(message.points)
+                self.tally.add(message.points)
+                self.played += 1
             elif message is SHUFFLE:
-                self.tally.add_shuffle()
+                self.tally.add(None)
+            elif type(message) is Note:
+                self.notes.append(message.text)
             elif type(message) is End:
                 if message != End(self.tally.games, self.tally.total):
                     raise PlayerFault("invalid", f'the dealer\'s "{message}" does not add up')

@@ -9,8 +9,8 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from dealer.classroom.ranking import ClassResult, Standing
 from dealer.files import write_atomically
+from dealer.grading.ranking import ClassResult, Standing
 from dealer.reports import as_csv, class_text
 from dealer.reports.as_html import class_page
 from dealer.reports.as_json import FORMAT, result_to_json

@@ -3,21 +3,27 @@
 import io
 import zipfile
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
 from dealer.errors import InputError
 from dealer.home import PACKAGES, ROOT
+from dealer.lab.settings import Lab, to_toml
+from dealer.launch.guard import MB
+from protocol.text import harmless
 
 _SCRIPTS = ("setup.sh", "run_autograder")
+_MEMORY = 400 * MB
 
 
-def build_bundle(grade_options: Sequence[str]) -> bytes:
-    """`grade_options` are passed to `slackjack grade` on every run."""
+def build_bundle(lab: Lab, entries: Sequence[str]) -> bytes:
+    lab = replace(lab, memory=lab.memory or _MEMORY)
     needs = [need for need in metadata.requires("slackjack") or () if "extra ==" not in need]
     files = {name: _script(name).read_bytes() for name in _SCRIPTS}
     files["requirements.txt"] = _lines(needs)
-    files["options.txt"] = _lines(grade_options)
+    files["options.txt"] = _lines([f"--entry={harmless(name)}" for name in entries])
+    files["lab.toml"] = to_toml(lab).encode()
     for package in PACKAGES:
         for path in sorted((ROOT / package).rglob("*")):
             if path.is_file() and "__pycache__" not in path.parts:

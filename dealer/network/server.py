@@ -3,41 +3,51 @@
 import os
 import socket
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from time import monotonic, sleep
 
-from dealer.errors import InputError, PlayerFault
-from dealer.run import Seat
+from dealer.errors import InputError, MachineFault
+from dealer.game.ending import Fault
 from dealer.seats.channel import SocketChannel
-from dealer.seats.limits import TimeLimits
-from dealer.seats.lines import LineSeat
+from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
-from protocol.messages import GREETING, Error, Message
+from protocol.messages import GREETING, Error, Message, Note
 from protocol.rules import Move
 
-Handler = Callable[[Seat, str], None]
-"""Plays a run with a seated client, whose address is given."""
+Handler = Callable[["ClientSeat", str], Iterable[str]]
+"""Plays a run with a seated client, whose address is given, and returns the notes to send it."""
 
 _GLANCE_SECONDS = 0.2
 _SHUTDOWN_SECONDS = 2
 
 
-class _ClientSeat(LineSeat):
+class ClientSeat(LineSeat):
+    """It holds the last line back, as notes on the run must come before that."""
+
     def __init__(
         self, connection: socket.socket, limits: TimeLimits, closing: threading.Event
     ) -> None:
         super().__init__(SocketChannel(connection, closing.is_set), limits, Transcript())
         self._closing = closing
+        self._last_messages: Sequence[Message] = ()
 
     def ask(self, messages: Sequence[Message]) -> Move:
         if self._closing.is_set():
             raise self._left_early()
         return super().ask(messages)
 
-    def _left_early(self) -> PlayerFault:
+    def dismiss(self, messages: Sequence[Message]) -> None:
+        self._last_messages = messages
+        self._note_the_end()
+
+    def part(self, notes: Iterable[str]) -> None:
+        last = self._last_messages
+        self._hang_up([*last[:-1], *map(Note, notes), *last[-1:]])
+
+    def _left_early(self) -> Fault:
         if self._closing.is_set():
-            return PlayerFault("quit", "the server was shut down")
+            return MachineFault("the server was shut down", "quit")
         return super()._left_early()
 
 
@@ -74,7 +84,8 @@ def serve(
 
     def attend(connection: socket.socket, peer: str, act: Handler) -> None:
         with connection:
-            act(_ClientSeat(connection, limits, closing), peer)
+            seat = ClientSeat(connection, limits, closing)
+            seat.part(act(seat, peer))
 
     listener.settimeout(_GLANCE_SECONDS)  # Windows delivers Ctrl-C only between calls.
     try:
@@ -103,5 +114,6 @@ def serve(
                 thread.join(max(0, deadline - monotonic()))
 
 
-def _refuse(seat: Seat, _peer: str) -> None:
+def _refuse(seat: ClientSeat, _peer: str) -> Iterable[str]:
     seat.dismiss([GREETING, Error("not_started: the server is full; try again later")])
+    return ()

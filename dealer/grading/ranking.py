@@ -1,13 +1,17 @@
 """A class's standings: grades by the scheme, places, and bonuses."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Protocol
 
-from dealer.gradebook.roster import Roster
 from dealer.grading.estimate import Interval
 from dealer.grading.result import Result, graded
 from dealer.grading.scheme import Measure, Scheme
+
+
+class Student(Protocol):
+    key: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,12 +39,17 @@ class ClassResult:
 
 
 def rank_class(
-    roster: Roster, results: Mapping[str, Result], scheme: Scheme, seed: str, games: int
+    students: Sequence[Student],
+    ignored: Sequence[str],
+    results: Mapping[str, Result],
+    scheme: Scheme,
+    seed: str,
+    games: int,
 ) -> ClassResult:
     scores = {key: result.score(scheme.rank_by) for key, result in results.items()}
     ladder = sorted((score for score in scores.values() if score is not None), reverse=True)
     standings = []
-    for each in roster.submissions:
+    for each in students:
         score, rank, bonus = scores[each.key], None, 0.0
         if score is not None:
             rank = ladder.index(score) + 1
@@ -55,7 +64,7 @@ def rank_class(
         scheme=scheme,
         standings=tuple(standings),
         bonuses_within_noise=_within_noise(standings[: len(ladder)], scheme.rank_by),
-        ignored=tuple(roster.ignored),
+        ignored=tuple(ignored),
     )
 
 

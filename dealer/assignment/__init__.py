@@ -1,0 +1,1 @@
+"""What an instructor hands out and uploads: the student kit, the solutions, the autograder."""

@@ -1,0 +1,327 @@
+"""Players that have one slip each, to hold against a student's moves.
+
+A player is three choices: how it counts the cards, how it reads a hand, and how it decides. To
+teach the check another way of writing a slip, add it to `countings`, `readings` or `_DIVISIONS`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
+from itertools import product
+from math import trunc
+from operator import mul
+from typing import Literal, NamedTuple
+
+from dealer.game.record import Game
+from dealer.grading.handout import hard_limit, soft_limit
+from protocol.cards import ACE, FULL_DECK, SOFT_BONUS, VALUES, Card
+from protocol.rules import HIT, LAB_RULES, STAND, Hand, Move, Position, Rules
+
+Cause = Literal[
+    "no_reset",
+    "bust_untracked",
+    "counted_twice",
+    "wrong_deck",
+    "ace",
+    "integer_division",
+    "other_rules",
+]
+Cards = tuple[Card, ...]
+Values = tuple[int, ...]
+Left = tuple[int, ...]
+
+_MOVES: tuple[Move, ...] = STAND, HIT
+
+
+@dataclass
+class Moment:
+    """One move, with all that a count could depend on."""
+
+    position: Position
+    move: Move
+    told: Left | None
+    shuffle: int
+    earlier: Sequence[Game]
+    """The games before it since the shuffle."""
+    gone_before: Sequence[int]
+    """The cards dealt in all the shuffles before, by value."""
+    beliefs: dict[Counting, Left] = field(default_factory=dict)
+
+    @cached_property
+    def values(self) -> Values:
+        return tuple(card.value for card in self.position.hand)
+
+
+# How it counts.
+
+
+def _once(cards: Cards, _bust: bool = False) -> Cards:
+    return cards
+
+
+class Counting(NamedTuple):
+    cause: Cause | None = None
+    deck: Left = FULL_DECK
+    at_shuffle: Literal["reset", "ignore", "add a deck"] = "reset"
+    in_play: Callable[[Cards], Cards] = _once
+    """The cards that it has taken off for the hand that it holds,"""
+    finished: Callable[[Cards, bool], Cards] = _once
+    """and for a finished hand, which may have bust."""
+
+    def believed(self, moment: Moment, clamp: bool) -> Left:
+        """Its counts at a move. With `clamp`, none goes below 0."""
+        if self not in moment.beliefs:
+            moment.beliefs[self] = self._count(moment)
+        left = moment.beliefs[self]
+        return tuple(max(count, 0) for count in left) if clamp and min(left) < 0 else left
+
+    def _count(self, moment: Moment) -> Left:
+        if self is RIGHT_COUNTING:
+            return moment.position.left
+        left = [*self.deck]
+        if self.at_shuffle != "reset":
+            decks = moment.shuffle if self.at_shuffle == "add a deck" else 1
+            left = [decks * n - gone for n, gone in zip(left, moment.gone_before, strict=True)]
+        bust = moment.position.rules.bust
+        for game in moment.earlier:
+            for card in self.finished(game.cards, game.reward == bust):
+                left[card.value] -= 1
+        for card in self.in_play(moment.position.hand):
+            left[card.value] -= 1
+        return tuple(left)
+
+
+RIGHT_COUNTING = Counting()
+
+
+def _at_every_card(cards: Cards) -> Cards:
+    """The whole hand so far, each time that it grows."""
+    return tuple(card for size in range(len(cards)) for card in cards[: size + 1])
+
+
+def _asked_about(cards: Cards, bust: bool) -> Cards:
+    return cards[:-1] if bust else cards
+
+
+@cache
+def countings() -> tuple[Counting, ...]:
+    twice = partial(Counting, "counted_twice")
+    decks = [
+        *((0, *[4] * 9, tens) for tens in (0, 4, 8, 12, 13, 20)),
+        *(tuple(decks * count for count in FULL_DECK) for decks in (2, 4, 6, 8)),
+        (0, *[1] * 9, 4),
+        (0, *[1] * 10),
+        (0, 0, *FULL_DECK[2:]),
+        (0, *FULL_DECK[2:], 0),  # Written from index 0, but read by value.
+        (4, *FULL_DECK[1:]),  # Filled with 4s, the unused place too.
+        (4,) * 11,
+    ]
+    return (
+        Counting("no_reset", at_shuffle="ignore"),
+        Counting("no_reset", at_shuffle="ignore", deck=(0,) * 11),
+        Counting("no_reset", at_shuffle="add a deck"),
+        Counting("bust_untracked", finished=_asked_about),
+        Counting("bust_untracked", finished=lambda cards, bust: () if bust else cards),
+        twice(in_play=lambda cards: cards * 2, finished=lambda cards, _: cards * 2),
+        twice(in_play=lambda cards: cards * 2),
+        twice(finished=lambda cards, _: cards * 2),
+        twice(in_play=_at_every_card, finished=lambda cards, _: _at_every_card(cards)),
+        twice(
+            in_play=_at_every_card,
+            finished=lambda cards, bust: _at_every_card(_asked_about(cards, bust)),
+        ),
+        twice(
+            in_play=lambda cards: cards * 2,
+            finished=lambda cards, bust: cards + _asked_about(cards, bust),
+        ),
+        twice(
+            in_play=lambda cards: cards + _at_every_card(cards),
+            finished=lambda cards, bust: cards + _at_every_card(_asked_about(cards, bust)),
+        ),
+        twice(in_play=lambda cards: cards + cards[:1], finished=lambda cards, _: cards + cards[:1]),
+        twice(in_play=lambda cards: cards + cards[1:], finished=lambda cards, _: cards + cards[1:]),
+        twice(finished=lambda cards, _: cards + cards[-1:]),
+        *(Counting("wrong_deck", deck) for deck in decks),
+    )
+
+
+# How it reads a hand.
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    cause: Cause | None
+    rules: Rules
+    now: Callable[[Values], Hand]
+    after: Callable[[Values, int], int] | None = None
+    """The sum with one more card, if it does not simply read the longer hand."""
+    _rewards: dict[Values, Left] = field(default_factory=dict, init=False)
+
+    def rewards(self, values: Values) -> Left:
+        """What it expects from drawing each value, and at index 0 from standing."""
+        if values not in self._rewards:
+            after = self.after or (lambda values, value: self.now((*values, value))[0])
+            totals = self.now(values)[0], *(after(values, value) for value in VALUES)
+            self._rewards[values] = tuple(map(self.rules.reward, totals))
+        return self._rewards[values]
+
+
+def _best_sum(values: Values, most: float) -> Hand:
+    """One ace counts 11 if the sum then stays at or below `most`."""
+    soft = ACE in values and sum(values) + SOFT_BONUS <= most
+    return sum(values) + SOFT_BONUS * soft, soft
+
+
+def right_reading(rules: Rules) -> Reading:
+    return Reading(None, rules, partial(_best_sum, most=rules.target))
+
+
+def readings(rules: Rules) -> Iterator[Reading]:
+    target, right = rules.target, right_reading(rules).now
+
+    def all_eleven(values: Values) -> Hand:
+        return sum(values) + SOFT_BONUS * values.count(ACE), ACE in values
+
+    def fixed_when_drawn(values: Values) -> Hand:
+        total = 0
+        for value in values:
+            total += value + SOFT_BONUS * (value == ACE and total + value + SOFT_BONUS <= target)
+        return total, total != sum(values)
+
+    def plus_an_ace_that_fits(values: Values, value: int) -> int:
+        total = right(values)[0] + value
+        return total + SOFT_BONUS * (value == ACE and total + SOFT_BONUS <= target)
+
+    def new_ace_is_one(values: Values, value: int) -> int:
+        return right((*values, value))[0] if ACE in values else sum(values) + value
+
+    ace = partial(Reading, "ace", rules)
+    yield ace(partial(_best_sum, most=0))
+    yield ace(partial(_best_sum, most=target - 1))
+    yield ace(partial(_best_sum, most=target + 1))
+    yield ace(partial(_best_sum, most=float("inf")))
+    yield ace(all_eleven)
+    yield ace(fixed_when_drawn)
+    yield ace(right, lambda values, value: right(values)[0] + value)
+    yield ace(right, lambda values, value: sum(values) + value)
+    yield ace(right, lambda values, value: right(values)[0] + value + SOFT_BONUS * (value == ACE))
+    yield ace(right, plus_an_ace_that_fits)
+    yield ace(right, new_ace_is_one)
+
+    # Any of the numbers may have been left as the lab's, in the reward or in the sum.
+    both = rules, LAB_RULES
+    for paid, exactly, bust, summed in {
+        (a.target, b.exactly, c.bust, d.target) for a, b, c, d in product(both, repeat=4)
+    } - {(target, rules.exactly, rules.bust, target)}:
+        stale = Rules(paid, max(exactly, paid), bust)
+        yield Reading("other_rules", stale, partial(_best_sum, most=summed))
+
+
+# How it decides.
+
+Division = Callable[[Left, Left, int], float]
+"""The mean, from the counts, the rewards and the number of cards."""
+
+
+def _exact(left: Left, rewards: Left, size: int) -> float:
+    return sum(map(mul, left[1:], rewards[1:])) / size
+
+
+def _each(rounded: Callable[[int, int, int], float]) -> Division:
+    return lambda left, rewards, size: sum(rounded(left[v], rewards[v], size) for v in VALUES)
+
+
+_DIVISIONS: tuple[Division, ...] = (
+    lambda left, rewards, size: _exact(left, rewards, size) // 1,
+    _each(lambda count, reward, size: count * reward // size),
+    _each(lambda count, reward, size: trunc(count * reward / size)),  # As Java divides.
+    _each(lambda count, reward, size: count * (reward // size)),
+    _each(lambda count, reward, size: count * trunc(reward / size)),
+    _each(lambda count, reward, size: count // size * reward),
+)
+
+
+@dataclass(frozen=True)
+class FaultyPlayer:
+    cause: Cause | None
+    reading: Reading
+    counting: Counting = RIGHT_COUNTING
+    clamp: bool = False
+    size: Literal["sum", "unclamped sum", "own counter", "never reset"] = "sum"
+    """Where it gets the number of cards left."""
+    mean: Division | None = _exact
+    """None for a player that has only come as far as step 3a."""
+    multiplies: bool = False
+    """It compares sums instead of means, which differs once the number of cards is negative."""
+    safe_first: bool = False
+    """It still hits a hand that it believes cannot bust, before it looks at the mean."""
+    if_empty: Move = STAND
+    if_tied: Move | None = None
+
+    def misses(self, moments: Sequence[Moment]) -> Iterator[int]:
+        """The indexes of the moves that it would not have made."""
+        return (index for index, moment in enumerate(moments) if not self._may_make(moment))
+
+    def _may_make(self, moment: Moment) -> bool:
+        rules = self.reading.rules
+        total, soft = self.reading.now(moment.values)
+        # Many keep their rules from steps 1 and 2 in front of step 3, so those prove nothing.
+        if moment.move == HIT:
+            if total <= (rules.target - 3 if soft else hard_limit(rules)):
+                return True
+        elif total >= (soft_limit(rules) + 1 if soft else rules.target):
+            return True
+        left = self.counting.believed(moment, self.clamp)
+        if self.safe_first and not soft and not any(left[max(rules.target - total, 0) + 1 :]):
+            return moment.move == HIT
+        if self.mean is None:
+            return moment.move == STAND
+        if not (size := self._size(moment, left)):
+            return moment.move == self.if_empty
+        rewards = self.reading.rewards(moment.values)
+        lead = self.mean(left, rewards, size) - rewards[0]
+        if not lead:
+            return self.if_tied in (None, moment.move)
+        return (lead * (size if self.multiplies else 1) > 0) == (moment.move == HIT)
+
+    def _size(self, moment: Moment, left: Left) -> int:
+        if self.size == "sum":
+            return sum(left)
+        if self.size == "unclamped sum":
+            return sum(self.counting.believed(moment, clamp=False))
+        size = sum(moment.position.left)
+        return size if self.size == "own counter" else size - sum(moment.gone_before)
+
+
+def sound_players(rules: Rules) -> Iterator[FaultyPlayer]:
+    return _at_either_step(FaultyPlayer(None, right_reading(rules)))
+
+
+def faulty_players(rules: Rules) -> Iterator[FaultyPlayer]:
+    right = right_reading(rules)
+    for reading in readings(rules):
+        yield from _at_either_step(FaultyPlayer(reading.cause, reading))
+    for mean, safe_first, tied in product(_DIVISIONS, (False, True), _MOVES):
+        yield FaultyPlayer(
+            "integer_division", right, mean=mean, safe_first=safe_first, if_tied=tied
+        )
+    miscounting = [FaultyPlayer("no_reset", right, size="never reset")]
+    for counting in countings():
+        player = FaultyPlayer(counting.cause, right, counting)
+        miscounting += [
+            player,
+            replace(player, size="own counter"),
+            replace(player, clamp=True),
+            replace(player, clamp=True, size="own counter"),
+            replace(player, clamp=True, size="unclamped sum"),
+        ]
+    for player, multiplies, if_empty in product(miscounting, (False, True), _MOVES):
+        yield from _at_either_step(replace(player, multiplies=multiplies, if_empty=if_empty))
+
+
+def _at_either_step(player: FaultyPlayer) -> Iterator[FaultyPlayer]:
+    yield player
+    yield replace(player, safe_first=True)
+    yield replace(player, safe_first=True, mean=None)

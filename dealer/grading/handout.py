@@ -1,0 +1,73 @@
+"""What the handout asks of a move. This is all that the step check knows about good play."""
+
+from functools import cache
+from operator import mul
+from typing import Literal, get_args
+
+from protocol.cards import TEN, VALUES
+from protocol.rules import HIT, Hand, Move, Position, Rules
+
+Step = Literal["1", "2", "3a", "3b"]
+STEPS: tuple[Step, ...] = get_args(Step)
+
+STEP_OF_PLAYER: dict[str, Step] = {"eleven": "1", "aces": "2", "safe": "3a", "lookahead": "3b"}
+"""The built-in player that is each step's worked solution."""
+LADDER = ("starter", *STEP_OF_PLAYER, "optimal")
+"""All the built-in strategies, weakest first."""
+
+_TIE = 1e-9
+
+
+def hard_limit(rules: Rules) -> int:
+    """No card can bust this sum, so step 1 hits it and all below."""
+    return rules.target - TEN
+
+
+def soft_limit(rules: Rules) -> int:
+    """Step 2 hits a soft hand up to this sum. A little above it, it leaves the choice open."""
+    return rules.target - 5
+
+
+def gain(position: Position) -> int:
+    """What one more card adds to the reward, summed over the cards left."""
+    _, total, soft, left = position
+    return sum(map(mul, left, position.rules.gains[total, soft]))
+
+
+def allows(position: Position, move: Move) -> bool:
+    """Whether the last step makes this move. A tie may go either way."""
+    return gain(position) >= 0 if move == HIT else gain(position) <= 0
+
+
+def first_step_against(position: Position, move: Move) -> Step:
+    """The earliest step that forbids a move which the last one forbids."""
+    _, total, soft, left = position
+    rules = position.rules
+    if move == HIT:
+        return "2" if total == rules.target else "3b"
+    if total <= hard_limit(rules):
+        return "1"
+    if soft:
+        return "2" if total <= soft_limit(rules) else "3b"
+    return "3b" if any(left[rules.target - total + 1 :]) else "3a"
+
+
+def search_allows_hit(position: Position) -> bool:
+    """Whether hitting pays at least as much as standing, given that the hand may hit again."""
+    rules = position.rules
+
+    @cache
+    def hit(hand: Hand, left: tuple[int, ...]) -> float:
+        worth = 0.0
+        for value in VALUES:
+            if left[value]:
+                after = rules.after_draw[hand][value]
+                best: float = rules.reward(after[0])
+                rest = (*left[:value], left[value] - 1, *left[value + 1 :])
+                if after[0] < rules.target:  # Nothing pays more than the target.
+                    best = max(best, hit(after, rest))
+                worth += left[value] * best
+        return worth / sum(left)
+
+    worth = hit((position.total, position.soft), position.left)
+    return worth >= rules.reward(position.total) - _TIE

@@ -1,0 +1,1 @@
+"""What a course sets, and the grading of a run by it."""

@@ -1,0 +1,1 @@
+"""The dealer on TCP, and its client."""

@@ -1,0 +1,84 @@
+"""One game of a run in full, after the earlier games of its shuffle in brief."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from dealer.game.record import Game
+from dealer.grading.handout import allows, gain
+from dealer.reports import words
+from protocol.rules import QUIT, Move, Position
+from protocol.text import harmless
+
+Worth = Callable[[Position], tuple[float, float]]
+
+
+def shown(
+    player: str,
+    games: Sequence[Game],
+    told: Mapping[int, tuple[int, ...]],
+    said: Mapping[int, str],
+    worth: Worth | None,
+) -> str:
+    """`games` are those of one shuffle, up to the one to show.
+
+    `told` and `said` are the player's counts and its stderr, by the number of moves made before.
+    """
+    *earlier, game = games
+    heading = f"{harmless(player)}: game {game.number}, in shuffle {game.shuffle}"
+    before = ["Earlier in this shuffle", *(_in_brief(each, told) for each in earlier)]
+    moves = []
+    for number, (position, move) in enumerate(game.decisions, start=game.moves_before):
+        moves.append(
+            [
+                f"{_dealt(position)}: {words.hand(position.total, position.soft)}",
+                *words.counts_table(position.left, told.get(number)),
+                *_stderr(said.get(number, "")),
+                *_move(position, move, worth),
+            ]
+        )
+    after = said.get(game.moves_before + len(game.decisions), "")
+    ending = [*_ending(game), *_stderr(after)]
+    first = before if earlier else ["It is the first game of this shuffle."]
+    return "\n".join(words.paragraphs([heading], first, *moves, ending))
+
+
+def _in_brief(game: Game, told: Mapping[int, tuple[int, ...]]) -> str:
+    position = game.decisions[-1][0]
+    end = "bust" if len(game.cards) > len(position.hand) else f"stood on {position.total}"
+    numbered = enumerate(game.decisions, start=game.moves_before)
+    miscounted = any(told.get(number, at.left) != at.left for number, (at, _) in numbered)
+    tracks = len(set(told.values())) > 1
+    note = "  (its counts are wrong)" * (miscounted and tracks)
+    return f"  game {game.number}: {words.ranks(game.cards):<14} {end}, reward {game.reward}{note}"
+
+
+def _dealt(position: Position) -> str:
+    card = position.hand[-1]
+    held = f", holding {words.ranks(position.hand)}" if len(position.hand) > 1 else ""
+    return f"Dealt the {card.rank} of {card.suit}{held}"
+
+
+def _stderr(text: str) -> list[str]:
+    return [f"  stderr | {line}" for line in text.splitlines()]
+
+
+def _move(position: Position, move: Move, worth: Worth | None) -> list[str]:
+    standing = position.rules.reward(position.total)
+    mean = standing + gain(position) / sum(position.left)
+    lines = [f"  Standing pays {standing}. One more card pays {mean:.2f} on average."]
+    if worth:
+        lines[0] += f" With best play, a hit is worth {worth(position)[0]:.2f}."
+    if move == QUIT:
+        return [*lines, "  The run ended here, with no move."]
+    remark = "" if allows(position, move) else ", which is not step 3b's move"
+    return [*lines, f"  It {words.did(move)}{remark}."]
+
+
+def _ending(game: Game) -> list[str]:
+    position, move = game.decisions[-1]
+    if move == QUIT:
+        return []
+    card = game.cards[-1]
+    bust = (
+        f"The {card.rank} of {card.suit} bust it. " if len(game.cards) > len(position.hand) else ""
+    )
+    return [f"{bust}Reward {game.reward}."]

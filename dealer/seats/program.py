@@ -1,0 +1,91 @@
+"""A seat for a program, which can also say how it died and what it wrote to stderr."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from textwrap import indent
+
+from dealer import system
+from dealer.game.ending import Fault, PlayerFault
+from dealer.game.loop import Dealing
+from dealer.launch.child import Child
+from dealer.launch.programs import HUMAN, Entrant, started
+from dealer.launch.stderr import headline
+from dealer.launch.workspace import Setup
+from dealer.seats.channel import Channel, PipeChannel, bridged
+from dealer.seats.lines import LineSeat, TimeLimits
+from dealer.seats.transcript import Transcript
+from protocol.messages import Message
+from protocol.rules import QUIT, Move
+
+_EXIT_SECONDS = 1
+_OVERHEARD_MOVES = 30  # More than the longest hand has.
+
+
+class ProgramSeat(LineSeat):
+    """However the run goes, no process is left after it."""
+
+    _child: Child
+
+    def __init__(
+        self, entrant: Entrant, setup: Setup, limits: TimeLimits, transcript: Transcript
+    ) -> None:
+        human = entrant.built_in == HUMAN
+        super().__init__(Channel(), TimeLimits() if human else limits, transcript)
+        self._entrant = entrant
+        self._setup = setup
+        self._notes: list[str] = []
+        self._running = ExitStack()
+
+    def join(self, table: Dealing) -> None:
+        super().join(table)
+        starting = started(self._entrant, self._setup, self._notes.append)
+        self._child = child = self._running.enter_context(starting)
+        connect = PipeChannel if system.POSIX else bridged
+        self._channel = connect(child.stdout, child.stdin, child.has_exited)
+
+    def dismiss(self, messages: Sequence[Message]) -> None:
+        super().dismiss(messages)
+        self._child.stop()
+
+    def leave(self) -> None:
+        self._running.close()
+
+    def evidence(self) -> str:
+        stderr = indent(self._child.last_errors(), "  ")
+        return super().evidence() + (stderr and f"\nEnd of the player's stderr:\n{stderr}")
+
+    def warnings(self) -> tuple[str, ...]:
+        return (*super().warnings(), *self._notes)
+
+    def _start_clock(self) -> None:
+        self._child.check_caps()  # A short run can be over before the guard first looks.
+        super()._start_clock()
+
+    def _left_early(self) -> Fault:
+        exited = self._child.wait(_EXIT_SECONDS)
+        self._child.check_caps()
+        how = self._child.describe_exit() if exited else "closed its output"
+        why = headline(self._child.last_errors()) if exited else ""
+        return PlayerFault("crashed", f"the player {how} while a reply was needed{why}")
+
+
+class OverheardSeat(ProgramSeat):
+    """It keeps what the player wrote to stderr around its last moves."""
+
+    def __init__(self, entrant: Entrant, setup: Setup, limits: TimeLimits) -> None:
+        super().__init__(entrant, replace(setup, spool_stderr=True), limits, Transcript())
+        self.said: dict[int, str] = {}
+        """By the number of moves made before."""
+        self._moves = 0
+
+    def ask(self, messages: Sequence[Message]) -> Move:
+        move = super().ask(messages)
+        self.said[self._moves] = self._child.new_errors()
+        self.said.pop(self._moves - _OVERHEARD_MOVES, None)
+        self._moves += move != QUIT
+        return move
+
+    def dismiss(self, messages: Sequence[Message]) -> None:
+        super().dismiss(messages)
+        self.said[self._moves] = self.said.get(self._moves, "") + self._child.new_errors()

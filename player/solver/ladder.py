@@ -1,0 +1,53 @@
+"""The ladder: each built-in's exact long-run average, worked out once for a set of rules."""
+
+import struct
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from typing import BinaryIO
+
+from player.solver.cache import CacheFile, Progress, cache_path, quietly, solved
+from player.solver.layout import Layout
+from player.strategies import STRATEGIES
+from protocol.cards import FULL_DECK
+from protocol.rules import LAB_RULES, Rules
+
+_AVERAGE = struct.Struct("<d")
+
+
+def averages(
+    names: Iterable[str],
+    progress: Progress = quietly,
+    *,
+    rules: Rules = LAB_RULES,
+    deck: Sequence[int] = FULL_DECK,
+) -> dict[str, float]:
+    """To within 0.0001. Only `optimal` needs the table, and cached figures need no NumPy."""
+    layout = Layout(deck, rules)
+    files = {name: _file(name, layout) for name in names}
+    stored = {name: content for name, file in files.items() if (content := file.read())}
+    missing = [name for name in files if name not in stored]
+    slow = [name for name in missing if name != "starter"]  # They share the progress bar.
+
+    def write(file: BinaryIO) -> None:
+        def advance(fraction: float) -> None:
+            advance_all((slow.index(name) + fraction) / len(slow))
+
+        if name == "optimal":
+            average = solved(lambda: nullcontext(advance), rules=rules, deck=deck).average
+        else:
+            from player.solver import policies
+
+            average = policies.average(name, layout, advance)
+        file.write(_AVERAGE.pack(average))
+
+    if missing:
+        with progress() as advance_all:
+            for name in missing:
+                stored[name] = files[name].build(write)
+    return {name: _AVERAGE.unpack_from(stored[name])[0] for name in files}
+
+
+def _file(name: str, layout: Layout) -> CacheFile:
+    if name not in STRATEGIES:
+        raise ValueError(f"there is no built-in {name!r}; there are {', '.join(STRATEGIES)}")
+    return CacheFile(cache_path(name, layout), _AVERAGE.size, f"the exact average of `{name}`")
