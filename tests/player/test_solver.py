@@ -3,42 +3,51 @@ import os
 import resource
 import subprocess
 import sys
+from dataclasses import astuple
 from functools import cache
 from itertools import product
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import player
 from player.errors import CannotPlay
 from player.solver.cache import solved
 from player.solver.layout import Layout
+from player.solver.sweep import find_price, guess_price, records
 from protocol.cards import FULL_DECK
-from protocol.rules import Position
-from tests.support import eventually, execute, position, slackjack, write
+from protocol.rules import LAB_RULES, Position, Rules
+from tests.support import OTHER_RULES, eventually, execute, position, slackjack, write
 
 ONE_SUIT = (0, *[1] * 9, 4)
 TWO_SUITS = (0, *[2] * 9, 8)
+UNEVEN = (0, 3, 0, 2, 1, 0, 2, 1, 0, 1, 3)
+UNUSUAL = [
+    (OTHER_RULES, UNEVEN),
+    (Rules(target=15, exactly=15, bust=-100), UNEVEN),
+    (Rules(target=15, exactly=100, bust=0), (0, 4, 2, 1, 0, 1, 0, 0, 1, 0, 3)),
+    (Rules(target=21, exactly=21, bust=0, shuffle_at=40), UNEVEN),
+    (Rules(target=21, exactly=100, bust=-100, shuffle_at=170), (0, 2, 1, 1, 0, 1, 0, 0, 2, 2, 16)),
+]
+"""Rules from the corners of what is allowed, each with a small deck."""
 
 
-@pytest.fixture
-def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("SLACKJACK_CACHE", str(tmp_path / "cache"))
-    return tmp_path / "cache"
-
-
-def plain_solver(price):
+def plain_solver(price, rules):
     """The rules as an obvious recursion, sharing no code with the product."""
+    target, exactly, bust, shuffle_at = astuple(rules)
 
     def best_sum(hard, ace):
-        return hard + 10 if ace and hard <= 11 else hard
+        return hard + 10 if ace and hard + 10 <= target else hard
 
     @cache
     def value(left):
-        return 0 if sum(v * n for v, n in enumerate(left)) <= 21 else hit(left, 0, False)
+        return 0 if sum(v * n for v, n in enumerate(left)) <= shuffle_at else hit(left, 0, False)
 
     def stand(left, hard, ace):
         total = best_sum(hard, ace)
-        return (-10 if total > 21 else 42 if total == 21 else total) - price + value(left)
+        reward = bust if total > target else exactly if total == target else total
+        return reward - price + value(left)
 
     @cache
     def hit(left, hard, ace):
@@ -46,21 +55,24 @@ def plain_solver(price):
         for v, n in enumerate(left):
             if n:
                 after = (*left[:v], n - 1, *left[v + 1 :]), hard + v, ace or v == 1
-                worth += n * (stand(*after) if hard + v > 21 else max(stand(*after), hit(*after)))
+                moves = (stand,) if hard + v > target else (stand, hit)
+                worth += n * max(move(*after) for move in moves)
         return worth / sum(left)
 
     return value, hit, stand, best_sum
 
 
-@pytest.mark.parametrize("deck", [ONE_SUIT, (0, 3, 0, 2, 1, 0, 2, 1, 0, 1, 3)])
-def test_every_position_of_a_small_deck_matches_the_plain_recursion(deck, own_cache):
-    solution = solved(deck=deck)
-    value, hit, stand, best_sum = plain_solver(solution.average)
+@pytest.mark.parametrize(
+    "rules, deck", [(LAB_RULES, ONE_SUIT), (LAB_RULES, UNEVEN), *UNUSUAL], ids=str
+)
+def test_every_position_of_a_small_deck_matches_the_plain_recursion(rules, deck, own_cache):
+    solution = solved(rules=rules, deck=deck)
+    value, hit, stand, best_sum = plain_solver(solution.average, rules)
     assert value(deck) == pytest.approx(0, abs=1.2e-4)
     checked = 0
     for left in product(*(range(count + 1) for count in deck)):
-        for hard, ace in product(range(2, 22), (False, True)):
-            if hard + sum(v * n for v, n in enumerate(left)) > 21:
+        for hard, ace in product(range(2, rules.target + 1), (False, True)):
+            if hard + sum(v * n for v, n in enumerate(left)) > rules.shuffle_at:
                 total = best_sum(hard, ace)
                 held = Position((), total, total != hard, left)
                 gain = hit(left, hard, ace) - stand(left, hard, ace)
@@ -68,7 +80,7 @@ def test_every_position_of_a_small_deck_matches_the_plain_recursion(deck, own_ca
                 assert abs(hitting - standing - gain) < 1e-4
                 assert abs(gain) < 1e-4 or (solution.best_move(held) == "hit") == (gain > 0)
                 checked += 1
-    assert checked > 10_000
+    assert checked > (10_000 if rules == LAB_RULES else 4000)
 
 
 @pytest.mark.parametrize("deck, average", [(ONE_SUIT, 18.330233), (TWO_SUITS, 18.211986)])
@@ -77,6 +89,36 @@ def test_the_search_converges_from_a_bad_guess(deck, average, guess, own_cache):
     solution = solved(deck=deck, guess=guess)
     assert solution.average == pytest.approx(average, abs=3e-5)
     assert abs(solution.residual) < 1e-4
+
+
+@settings(max_examples=20)
+@given(st.data())
+def test_any_rules_take_few_sweeps(data):
+    target = data.draw(st.integers(15, 21))
+    ranges = (target, 100), (-100, 0), (target, 85)
+    layout = Layout(TWO_SUITS, Rules(target, *(data.draw(st.integers(*each)) for each in ranges)))
+    prices = []
+
+    def full_deck_value(price):
+        prices.append(price)
+        return float([*records(layout, price)][-1]["value"][-1])
+
+    assert abs(find_price(layout, guess_price(layout), full_deck_value)[1]) < 1e-4
+    assert len(prices) <= 5
+
+
+def test_only_the_tables_used_last_are_kept(own_cache):
+    another_deck = solved(deck=UNEVEN).path
+    first = solved(deck=ONE_SUIT).path
+    held_open = solved(rules=OTHER_RULES, deck=ONE_SUIT)
+    before = held_open.worth(position("T5", "A2389T", OTHER_RULES))
+    paths = []
+    for bust in range(-6, 0):
+        assert first.exists()
+        solved(deck=ONE_SUIT)
+        paths.append(solved(rules=Rules(bust=bust), deck=ONE_SUIT).path)
+    assert set(own_cache.glob("*.bin")) == {another_deck, first, *paths[-3:]}
+    assert held_open.worth(position("T5", "A2389T", OTHER_RULES)) == before
 
 
 def test_indexes_are_unique_and_every_draw_leads_to_an_earlier_block():
