@@ -8,7 +8,11 @@ from typing import TextIO
 
 from player.errors import CannotPlay
 from player.loop import speak
-from player.strategies import STRATEGIES
+
+try:
+    from player.strategies import STRATEGIES
+except ModuleNotFoundError:  # The students' kit has only the human and the script.
+    STRATEGIES = {}
 
 # No argument parser: its import would be a tenth of a whole run.
 _USAGE = f"usage: python -m player {{{','.join(STRATEGIES)},human,MOVES.txt}}"

@@ -11,7 +11,7 @@ import click
 from dealer import system
 from dealer.errors import InputError, explain
 from dealer.game.ending import Fault
-from dealer.home import IN_KIT
+from dealer.home import IN_KIT, KIT_FILE
 from player.errors import CannotPlay
 from protocol.text import harmless
 
@@ -27,6 +27,7 @@ _MODULES = {
     "serve": "network",
     "connect": "network",
     "class": "classroom",
+    "assign": "assign",
     "autograder": "assign",
 }
 _IN_THE_KIT = "play", "new", "grade", "check", "show", "serve"
@@ -78,4 +79,4 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     system.interrupt_on_signals()
-    slackjack(arguments, prog_name="slackjack")
+    slackjack(arguments, prog_name=KIT_FILE if IN_KIT else "slackjack")

@@ -1,16 +1,41 @@
-"""`slackjack autograder`."""
+"""`slackjack assign` and `slackjack autograder`."""
 
 from pathlib import Path
 
 import click
 
-from dealer.assignment.autograder import build_bundle
+from dealer.assignment import autograder
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.files import write_atomically
-from dealer.lab.settings import Lab
+from dealer.lab.settings import LabFile
 from dealer.launch.workspace import Setup
 from protocol.text import harmless
+
+
+@click.command("assign")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), metavar="LAB_FILE")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    metavar="DIR",
+    help="The folder to write into.",
+)
+def assign_command(*, file: Path, out: Path) -> None:
+    """Build the student kit, the solutions and the autograder from a lab file.
+
+    `slackjack new lab` writes one to start from.
+    """
+    from dealer.assignment.term import assign
+
+    passed = assign(LabFile.read(file), out, output.solving, output.warn)
+    output.say(
+        f"Wrote {harmless(str(out))}:\n"
+        "  student.zip     Hand this out: the handout, the starters and the dealer.\n"
+        f"  solutions       Keep these. {passed} of them passed `check` just now.\n"
+        "  autograder.zip  Upload this if you use Gradescope. It holds the answers too."
+    )
 
 
 @click.command("autograder")
@@ -20,8 +45,11 @@ from protocol.text import harmless
 def autograder_command(*, file: Path, choice: LabChoice, setup: Setup) -> None:
     """Build the zip to upload to Gradescope as the autograder.
 
-    It grades by skill unless told otherwise, as an average can be rolled again by resubmitting.
+    Unless told otherwise it grades by skill, as an average can be rolled again by resubmitting,
+    and gives a player 400 MB.
     """
-    lab = choice.lab(Lab(grade_by="skill"))
-    write_atomically(file, build_bundle(lab, setup.entries))
+    lab = choice.lab(autograder.DEFAULTS)
+    write_atomically(file, autograder.build_bundle(lab, setup.entries))
+    for misfit in autograder.misfits(lab):
+        output.warn(misfit)
     output.say(f"Wrote {harmless(str(file))}. It grades by {lab.measure}.")

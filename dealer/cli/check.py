@@ -58,7 +58,7 @@ def check_command(
         table, bar = examiner.table(seed, tell_left=True), log != output.STDOUT
         record = play_program(examiner, table, entrant, setup, transcript, bar=bar)
 
-    result = examiner.analysed(str(entrant), record)
+    result = examiner.result(str(entrant), record)
     assert result.check
     holds = all(result.check.steps.values())
     view = partial(as_text.checked, guaranteed=lab.guaranteed(result.check.held))

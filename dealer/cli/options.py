@@ -10,7 +10,6 @@ from typing import Any, get_args
 
 import click
 
-from dealer.errors import InputError
 from dealer.grading.scheme import Measure
 from dealer.home import IN_KIT
 from dealer.lab import values
@@ -121,10 +120,7 @@ class LabChoice:
         return ("--lab", self.file.name) if self.file and self.file.name != _BUILT_IN else ()
 
     def lab(self, defaults: Lab = Lab()) -> Lab:  # noqa: B008 (it is frozen)
-        lab = replace(self.file.over(defaults) if self.file else defaults, **self.options)
-        if lab.min_grade > lab.top_grade:
-            raise InputError("--min-grade, or the lab file's, is above the top of the scale")
-        return lab
+        return replace(self.file.over(defaults) if self.file else defaults, **self.options)
 
 
 def _choose_lab(lab_file: Path | None = None, **options: object) -> LabChoice:

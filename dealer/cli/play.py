@@ -15,7 +15,6 @@ from dealer.game.loop import Seat, play
 from dealer.grading.handout import gain
 from dealer.home import IN_KIT
 from dealer.lab.examiner import Examiner
-from dealer.lab.settings import Lab
 from dealer.launch.programs import HUMAN
 from dealer.reports import as_text, words
 from dealer.seats.channel import Channel
@@ -49,11 +48,12 @@ def play_command(
     if raw and (hints or as_json):
         raise click.UsageError("--raw keeps stdout for the protocol, so not --hints or --json.")
     output.check_outputs((), log)
-    # A few hands by a person are not the assignment, so they get no steps and no solver's wait.
     lab = choice.lab()
-    if not (raw or IN_KIT):
-        lab = Lab(games=lab.games, rules=lab.rules, scale=lab.plain_scale)
-    examiner = Examiner(lab, review=review, check=None if raw else False, progress=output.solving)
+    # A few hands by a person are not the assignment, so they get no steps, and no grade from them.
+    graded = raw or not lab.named_marks
+    examiner = Examiner(
+        lab, review=review, check=None if raw else False, grade=graded, progress=output.solving
+    )
     if review:
         examiner.solution()
     hint = None

@@ -254,9 +254,9 @@ class FaultyPlayer:
     mean: Division | None = _exact
     """None for a player that has only come as far as step 3a."""
     multiplies: bool = False
-    """It compares sums instead of means, which differs once the number of cards is negative."""
-    safe_first: bool = False
-    """It still hits a hand that it believes cannot bust, before it looks at the mean."""
+    """It compares sums instead of means, which differs once the number of cards is 0 or less."""
+    keeps: Literal[0, 2, 3] = 0
+    """It asks the rules of the steps up to this one (3 is 3a) before it looks at the mean."""
     if_empty: Move = STAND
     if_tied: Move | None = None
 
@@ -267,24 +267,29 @@ class FaultyPlayer:
     def _may_make(self, moment: Moment) -> bool:
         rules = self.reading.rules
         total, soft = self.reading.now(moment.values)
-        # Many keep their rules from steps 1 and 2 in front of step 3, so those prove nothing.
-        if moment.move == HIT:
-            if total <= (rules.target - 3 if soft else hard_limit(rules)):
-                return True
-        elif total >= (soft_limit(rules) + 1 if soft else rules.target):
+        if total >= rules.target and moment.move == STAND:
+            return True
+        if self.keeps >= 2 and total <= hard_limit(rules):
+            return moment.move == HIT
+        # Where step 2's rule draws its line is the student's choice, so these moves prove nothing.
+        free = total <= rules.target - 3 if moment.move == HIT else total > soft_limit(rules)
+        if self.keeps >= 2 and soft and free:
             return True
         left = self.counting.believed(moment, self.clamp)
-        if self.safe_first and not soft and not any(left[max(rules.target - total, 0) + 1 :]):
+        if self.keeps == 3 and not soft and not any(left[max(rules.target - total, 0) + 1 :]):
             return moment.move == HIT
         if self.mean is None:
             return moment.move == STAND
-        if not (size := self._size(moment, left)):
+        size, rewards = self._size(moment, left), self.reading.rewards(moment.values)
+        if not (size or (self.multiplies and any(left))):
             return moment.move == self.if_empty
-        rewards = self.reading.rewards(moment.values)
-        lead = self.mean(left, rewards, size) - rewards[0]
+        if self.multiplies:
+            lead = _exact(left, rewards, 1) - size * rewards[0]
+        else:
+            lead = self.mean(left, rewards, size) - rewards[0]
         if not lead:
             return self.if_tied in (None, moment.move)
-        return (lead * (size if self.multiplies else 1) > 0) == (moment.move == HIT)
+        return (lead > 0) == (moment.move == HIT)
 
     def _size(self, moment: Moment, left: Left) -> int:
         if self.size == "sum":
@@ -296,17 +301,16 @@ class FaultyPlayer:
 
 
 def sound_players(rules: Rules) -> Iterator[FaultyPlayer]:
-    return _at_either_step(FaultyPlayer(None, right_reading(rules)))
+    return _ways(FaultyPlayer(None, right_reading(rules)))
 
 
 def faulty_players(rules: Rules) -> Iterator[FaultyPlayer]:
     right = right_reading(rules)
     for reading in readings(rules):
-        yield from _at_either_step(FaultyPlayer(reading.cause, reading))
-    for mean, safe_first, tied in product(_DIVISIONS, (False, True), _MOVES):
-        yield FaultyPlayer(
-            "integer_division", right, mean=mean, safe_first=safe_first, if_tied=tied
-        )
+        yield from _ways(FaultyPlayer(reading.cause, reading))
+    for mean, tied in product(_DIVISIONS, _MOVES):
+        player = FaultyPlayer("integer_division", right, mean=mean, if_tied=tied)
+        yield from _ways(player, only_safe=False)
     miscounting = [FaultyPlayer("no_reset", right, size="never reset")]
     for counting in countings():
         player = FaultyPlayer(counting.cause, right, counting)
@@ -317,11 +321,14 @@ def faulty_players(rules: Rules) -> Iterator[FaultyPlayer]:
             replace(player, clamp=True, size="own counter"),
             replace(player, clamp=True, size="unclamped sum"),
         ]
-    for player, multiplies, if_empty in product(miscounting, (False, True), _MOVES):
-        yield from _at_either_step(replace(player, multiplies=multiplies, if_empty=if_empty))
+    for player in miscounting:
+        for way in player, replace(player, if_empty=HIT), replace(player, multiplies=True):
+            yield from _ways(way)
 
 
-def _at_either_step(player: FaultyPlayer) -> Iterator[FaultyPlayer]:
+def _ways(player: FaultyPlayer, *, only_safe: bool = True) -> Iterator[FaultyPlayer]:
     yield player
-    yield replace(player, safe_first=True)
-    yield replace(player, safe_first=True, mean=None)
+    yield replace(player, keeps=2)
+    yield replace(player, keeps=3)
+    if only_safe:
+        yield replace(player, keeps=3, mean=None)

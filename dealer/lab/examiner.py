@@ -33,8 +33,8 @@ Scale = tuple[tuple[float, float], ...]
 class Examiner:
     """`review` and `check` ask for those analyses even if the grade does not need them.
 
-    A review brings the check with it, unless `check` is False. Without `grade`, no marks
-    are placed.
+    A review brings the check with it, unless `check` is False. Without `grade`, runs get
+    no grade, and nothing is done for one.
     """
 
     def __init__(
@@ -48,7 +48,7 @@ class Examiner:
     ) -> None:
         self.lab = lab
         self.reviews = review or (grade and lab.measure == "skill" and not IN_KIT)
-        self.checks = bool(grade and lab.step_marks) or (self.reviews if check is None else check)
+        self.checks = self.reviews or bool(grade and lab.step_marks) if check is None else check
         self._grades = grade
         self._progress = progress
 
@@ -76,7 +76,8 @@ class Examiner:
         return seat
 
     def result(self, player: str, record: Record) -> Result:
-        return self.graded(self.analysed(player, record))
+        result = self.analysed(player, record)
+        return self.graded(result) if self._grades else result
 
     def analysed(self, player: str, record: Record) -> Result:
         """The figures, the review and the steps. They do not depend on the scheme."""

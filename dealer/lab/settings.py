@@ -42,14 +42,13 @@ class Lab:
     time_limit: float | None = None
     memory: float | None = None
 
+    def __post_init__(self) -> None:
+        if self.min_grade > (self.scale or LAB.scale)[-1][1]:
+            raise InputError("--min-grade (min_grade in a lab file) is above the top of the scale")
+
     @property
     def named_marks(self) -> list[tuple[str, float]]:
         return [(name, grade) for name, grade in self.scale or () if isinstance(name, str)]
-
-    @property
-    def plain_scale(self) -> tuple[values.Mark, ...] | None:
-        """The scale, unless it names players and so needs the solver for every run."""
-        return None if self.named_marks else self.scale
 
     @property
     def step_marks(self) -> tuple[tuple[Step, float], ...]:
@@ -70,10 +69,6 @@ class Lab:
     @property
     def time_limits(self) -> TimeLimits:
         return TimeLimits(self.timeout, self.time_limit or default_time_limit(self.games))
-
-    @property
-    def top_grade(self) -> float:
-        return (self.scale or LAB.scale)[-1][1]
 
 
 def default_time_limit(games: int) -> float:

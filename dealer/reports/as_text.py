@@ -20,9 +20,9 @@ def summary(result: Result, show: ShowCommand | None = None) -> str:
         rows += [
             ("Average", f"{words.figure(result.average)}  ({words.interval(result.interval)})")
         ]
-    if result.grade is None:
+    if result.status != "ok":
         rows += [("Grade", "none, as the run did not finish")]
-    else:
+    elif result.grade is not None:
         by_skill = "  (by skill)" * (result.scheme.grade_by == "skill")
         at_least = "at least " * (not result.scheme.scale)
         rows += [("Grade", at_least + words.points(result.grade) + by_skill)]

@@ -1,0 +1,28 @@
+"""Zips of our own files. The same files always give the same bytes."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+
+
+def zipped(files: Mapping[str, bytes], prefix: bytes = b"") -> bytes:
+    """A file that starts with `#!` is marked as executable. `prefix` goes before the archive."""
+    data = io.BytesIO()
+    data.write(prefix)
+    with zipfile.ZipFile(data, "w") as archive:
+        for name, content in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.create_system = 3  # Unix, so that the mode counts wherever it was built.
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return data.getvalue()
+
+
+def package_files(folder: Path) -> dict[str, bytes]:
+    """A package's files, under the names that they have on the import path."""
+    return {
+        path.relative_to(folder.parent).as_posix(): path.read_bytes()
+        for path in sorted(folder.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.relative_to(folder).parts
+    }
