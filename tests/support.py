@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from hypothesis import strategies as st
 
 from dealer.home import ROOT
 from dealer.launch.sandbox import why_unavailable
@@ -42,6 +43,16 @@ OTHER_EXACT = {
     "lookahead": 15.441523,
     "optimal": 15.463213,
 }
+
+any_rules = st.just(LAB_RULES) | st.integers(15, 21).flatmap(
+    lambda target: st.builds(
+        Rules,
+        st.just(target),
+        st.integers(target, 100),
+        st.integers(-100, 0),
+        st.integers(target, 170),
+    )
+)
 
 needs_java = pytest.mark.skipif(not shutil.which("javac"), reason="no JDK is installed")
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")

@@ -111,9 +111,10 @@ def show_command(
         setup = replace(setup, memory=lab.memory, trusted=not entrant.is_bundle)
         seat = OverheardSeat(entrant, setup, lab.time_limits)
         record = play(Table(seed, game, lab.rules, tell_left=True), seat)
-        output.print_remarks(result_of(str(entrant), record))
-        if record.ending.status != "not_started":
-            _show(str(entrant), record, min(game, result_of("", record).games + 1), seat.said)
+        result = result_of(str(entrant), record)
+        output.print_remarks(result)
+        if result.status != "not_started":  # If it failed sooner, that game is shown instead.
+            _show(result.player, record, min(game, result.games + 1), seat.said)
         sys.exit(output.exit_code(record.ending))
     else:
         raise click.UsageError("Give PLAYER and --seed, or else --class and --student.")

@@ -26,12 +26,15 @@ from dealer.grading.faulty import (
     right_reading,
     sound_players,
 )
+from dealer.grading.handout import hard_limit
 from protocol.cards import FULL_DECK, Card
-from protocol.rules import HIT, QUIT, Move
+from protocol.rules import HIT, LAB_RULES, QUIT, Move
 
 _EARLY_GAMES = 1500  # Kept whatever their moves,
 _ODD_GAMES = 300  # and after them, this many that depart from the handout.
-_ENOUGH_PROOF = 3  # Moves that no sound player explains. Fewer could fit a slip by chance.
+# With fewer moves than these, one of the many faulty players could fit by chance.
+_ENOUGH_MOVES = 1000
+_ENOUGH_PROOF = 3  # Of those that no sound player explains.
 
 Event = Literal["start", "shuffle", "bust", "new_hand", "card"]
 
@@ -109,12 +112,16 @@ class Diary:
         # The odd moves come first, as they rule most players out at once.
         moments = [moment for moment in (*self._odd, *self._early) if moment.move != QUIT]
         rules = self._rules
-        if _plays_by_sum(right_reading(rules), moments) or any(
-            len(list(islice(player.misses(moments), _ENOUGH_PROOF))) < _ENOUGH_PROOF
-            for player in sound_players(rules)
-        ):
+        if len(moments) < _ENOUGH_MOVES or _hits_up_to(right_reading(rules), moments) is not None:
             return None
-        if by_sum := {each.cause for each in readings(rules) if _plays_by_sum(each, moments)}:
+        for player in sound_players(rules):
+            if len(list(islice(player.misses(moments), _ENOUGH_PROOF))) < _ENOUGH_PROOF:
+                return None
+        limits = {(each.cause, _hits_up_to(each, moments)) for each in readings(rules)}
+        # Last term's sum also looks like a slip with the ace, but last term's limit gives it away.
+        if ("other_rules", hard_limit(LAB_RULES)) in limits and rules.target != LAB_RULES.target:
+            return "other_rules"
+        if by_sum := {cause for cause, limit in limits if limit is not None}:
             return _only(by_sum)
         if not self._minds_the_deck:
             return None  # A count gone to nonsense can look just like no count at all.
@@ -160,8 +167,8 @@ def _starting_deck(counts: Counts) -> Iterator[Counting]:
             yield RIGHT_COUNTING._replace(cause="wrong_deck", deck=tuple(deck))
 
 
-def _plays_by_sum(reading: Reading, moments: Sequence[Moment]) -> bool:
-    """Whether, with hands read so, it hits below some hard sum and some soft sum, and only then."""
+def _hits_up_to(reading: Reading, moments: Sequence[Moment]) -> int | None:
+    """The highest hard sum that it hits, if with hands read so it plays by two limits alone."""
     highest_hit = {False: 0, True: 0}
     lowest_stand = dict.fromkeys(highest_hit, reading.rules.target)
     for moment in moments:
@@ -171,8 +178,8 @@ def _plays_by_sum(reading: Reading, moments: Sequence[Moment]) -> bool:
         else:
             lowest_stand[soft] = min(lowest_stand[soft], total)
         if highest_hit[soft] >= lowest_stand[soft]:
-            return False
-    return True
+            return None
+    return highest_hit[False]
 
 
 def _causes_that_fit(players: Iterable[FaultyPlayer], moments: list[Moment]) -> set[Cause | None]:

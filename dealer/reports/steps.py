@@ -69,7 +69,7 @@ def conclusions(result: Result) -> list[str]:
             "Its counts never change, so it is not tracking the cards yet. Steps 1 and 2 do not"
             " need that. For step 3, take each card that is dealt off `left`."
         )
-    elif check.evidence and check.counts and check.counts.verdict == "right":
+    elif check.evidence and check.counts and check.counts.verdict == "right" and not said:
         said.append("Its counts were right at every move, so look at how it decides.")
     return said
 

@@ -88,8 +88,8 @@ public class Player {
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             String[] words = line.split(" ");
             if (line.equals("hit or stand?")) {
-                String counts = tell ? countsLine() : "";
-                out.print(counts.concat(shouldHit() ? "hit\n" : "stand\n"));
+                String move = shouldHit() ? "hit\n" : "stand\n";
+                out.print(tell ? countsLine() + move : move);
                 out.flush();
             } else if (words[0].equals("card")) {
                 int value = valueOf(words[1]);

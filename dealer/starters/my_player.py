@@ -72,9 +72,9 @@ def main() -> None:
             value = value_of(rest.split()[0])
             hand.append(value)
             track_values(value)
-        elif rest == "or stand?":
-            counts = counts_line() if tell else ""
-            replies.write(counts + ("hit\n" if should_hit() else "stand\n"))
+        elif line.startswith("hit or stand?"):
+            move = "hit\n" if should_hit() else "stand\n"
+            replies.write(counts_line() + move if tell else move)
             replies.flush()
         elif word == "reward":
             hand.clear()

@@ -1,10 +1,12 @@
+import html
+import pickle
 import sys
 
 import pytest
 
 import dealer
 import player
-from tests.support import EXACT, execute, grade, write
+from tests.support import EXACT, OTHER_RULES, execute, grade, position, write
 
 
 @pytest.mark.parametrize("name", EXACT)
@@ -51,3 +53,35 @@ def test_even_a_reviewed_run_imports_nothing_heavy(solution):
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
     assert not imported & {"rich", "numpy", "numba", "matplotlib", "jinja2"}
+
+
+def test_a_whole_number_is_a_seed():
+    assert dealer.play(player.eleven, games=50, seed=7) == dealer.play(
+        player.eleven, games=50, seed="7"
+    )
+
+
+def test_the_worth_of_a_position(solution):
+    worth = dealer.worth(position("23", "AATT"))
+    assert (worth.stand, worth.stand - worth.hit) == (5, pytest.approx(8.22324, abs=1e-4))
+    assert dealer.worth(position("T9", "AATT", OTHER_RULES)).stand == 50
+    assert dealer.worth(position("T9", "AATT"), rules=OTHER_RULES).stand == 50
+    for impossible in position("TT5", "A"), position("2", "AAAAA"), position("2", ""):
+        with pytest.raises(ValueError):
+            dealer.worth(impossible)
+
+
+@pytest.mark.parametrize("review", [False, True])
+def test_a_result_has_a_short_repr_and_shows_as_the_report(review, solution):
+    result = dealer.play(player.eleven, games=500, seed="<b>", review=review)
+    assert isinstance(result, dealer.Result)
+    assert repr(result).startswith("<Result of eleven: 500 games, average 1")
+    assert len(repr(result)) < 90
+    page = html.unescape(result._repr_html_())
+    assert f"{result.average:.3f}" in page
+    assert ("Worst moves" in page, page.count("<figure"), "<b>" in page.split("Seed")[-1]) == (
+        review,
+        2,
+        False,
+    )
+    assert pickle.loads(pickle.dumps(result)) == result

@@ -1,6 +1,8 @@
 """`slackjack grade` with players that work."""
 
 import os
+import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from dealer.seats.transcript import Transcript
 from tests.support import (
     EXACT,
     JAVA_STARTER,
+    SLACKJACK,
     execute,
     grade,
     needs_java,
@@ -192,3 +195,46 @@ def test_the_bridge_that_windows_uses_carries_a_run(standing):
 
 def test_the_default_time_limit():
     assert [default_time_limit(games) for games in (10, 10_000, 100_000)] == [60, 300, 3000]
+
+
+def test_the_log_can_go_to_stdout():
+    done = slackjack("grade", "eleven", "--games", 2, "--log", "-")
+    assert done.stdout.startswith("> slackjack 1\n")
+    assert done.stdout.index("> end 2") < done.stdout.index("eleven: 2 games")
+    assert not os.listdir()
+    assert slackjack("grade", "eleven", "--log", "-", "--json").returncode == 2
+
+
+def test_a_built_in_says_when_it_hides_a_folder_of_its_name(standing):
+    write("eleven/p.py", program())
+    assert "./eleven for yours" in slackjack("grade", "eleven", "--games", 1).stderr
+    assert grade("./eleven")["total"] == standing
+
+
+@pytest.mark.parametrize("redirect", [">&-", "| true"])
+def test_the_report_is_written_with_stdout_closed(redirect, solution):
+    done = execute("sh", "-c", f"{SLACKJACK} grade eleven --games 50 --report r.html {redirect}")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Grade" in Path("r.html").read_text()
+
+
+@pytest.mark.parametrize(
+    "language, command",
+    [
+        ("python", [sys.executable, "my_player.py"]),
+        pytest.param("java", ["java", "Player.java"], marks=needs_java),
+    ],
+)
+def test_a_starter_with_no_dealer_says_what_to_do(language, command):
+    slackjack("new", language)
+    # As in an IDE, where stdin is open and silent.
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, **pipes) as waiting:
+        assert "needs a dealer" in waiting.stderr.readline()
+        assert "slackjack serve" in waiting.stderr.readline() + waiting.stderr.readline()
+        waiting.communicate("\n", timeout=60)
+    assert waiting.returncode == 1
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        refused = execute(*command, f"127.0.0.1:{deaf.getsockname()[1]}")
+    assert (refused.returncode, refused.stderr[:14]) == (1, "Cannot connect")

@@ -6,7 +6,20 @@ from contextlib import contextmanager, suppress
 
 import pytest
 
-from tests.support import background, grade, program, slackjack, write
+from dealer.assignment.solutions import solution
+from protocol.rules import LAB_RULES
+from tests.dealer.students import GUARDED, TWICE, student
+from tests.support import (
+    OTHER_LAB,
+    OTHER_RULES,
+    background,
+    execute,
+    grade,
+    needs_java,
+    program,
+    slackjack,
+    write,
+)
 
 
 @contextmanager
@@ -137,3 +150,49 @@ def test_a_dealer_that_misbehaves(lines, code, said):
             connection.sendall(lines)
     assert said in connecting.communicate(timeout=60)[1]
     assert connecting.returncode == code
+
+
+@pytest.mark.parametrize(
+    "source, command",
+    [
+        (student(TWICE + GUARDED), [sys.executable, "my_player.py"]),
+        pytest.param(
+            solution("java", "3b", LAB_RULES).replace("left[value]--", "left[value] -= 2"),
+            ["java", "Player.java"],
+            marks=needs_java,
+        ),
+    ],
+    ids=["python", "java"],
+)
+def test_a_starter_opens_the_socket_itself_and_prints_the_check(source, command):
+    write(command[-1], source)
+    with server("--check", "--games", 300, "--seed", "hush") as served:
+        done = execute(*command, served.address)
+        assert json.loads(served.stdout.readline())["likely_cause"] == "counted_twice"
+    assert done.returncode == 0
+    assert "taken off the counts more than once" in done.stdout
+    assert "\n    Its counts " in done.stdout
+    assert done.stdout.splitlines()[-1].startswith("end 300 ")
+    assert "hush" not in done.stdout
+
+
+def test_connect_relays_the_counts_and_shows_the_notes():
+    write("p.py", student(TWICE + GUARDED, OTHER_RULES))
+    with server(
+        "--check", "--review", "--games", 300, "--lab", write("l.toml", OTHER_LAB)
+    ) as served:
+        done = slackjack("connect", served.address, "p.py")
+        assert "The counts first go wrong in game 1." in done.stdout
+        assert "Costliest habits" in done.stdout
+        served.stdout.readline()
+        ours, theirs = connect(served, "lookahead"), json.loads(served.stdout.readline())
+    assert theirs["steps"]["3b"]
+    for key in "total", "busts", "twenty_ones", "rules", "grade":
+        assert ours[key] == theirs[key]
+
+
+def test_it_serves_on_when_nobody_reads_its_output():
+    with server("--games", 3) as served:
+        served.stdout.close()
+        served.stdout = None
+        assert [connect(served, "eleven")["status"] for _ in range(2)] == ["ok", "ok"]

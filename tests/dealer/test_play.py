@@ -8,7 +8,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from tests.support import SLACKJACK, execute, grade, slackjack, write
+from tests.support import SLACKJACK, execute, grade, program, slackjack, write
 
 
 def terminal(*arguments):
@@ -65,9 +65,11 @@ def test_ctrl_c_ends_human_as_a_subprocess():
 
 
 def test_a_terminal_gets_a_progress_bar():
-    status, screen = finish(terminal("grade", "eleven"))
-    assert status == 0
-    assert re.search(r"Playing.*\d+/10000", screen)
+    waits = "while asked == 5001 and not os.path.exists('go'): time.sleep(0.01)"
+    game = terminal("grade", str(write("p.py", program(f"{waits}\nprint('stand')"))))
+    game.expect(r"Playing.*5000/10000")
+    write("go", "")
+    assert finish(game)[0] == 0
 
 
 def test_every_seat_deals_the_same_hands():
@@ -103,3 +105,4 @@ def test_the_hints_and_the_review_agree():
     hit, stand = map(float, re.search(r"worth ([\d.]+), stand (\d+)", done.stdout).groups())
     cost = float(re.search(r"hit was better by ([\d.]+)", done.stdout)[1])
     assert cost == pytest.approx(hit - stand, abs=0.011)
+    assert "Cards left: A x4, 2 x4, 3 x4, 4 x4, 5 x4, 6 x4, 7 x3, 8 x4, 9 x4, 10 x16" in done.stdout

@@ -4,14 +4,18 @@ import random
 from collections import Counter
 from itertools import pairwise
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from dealer.game.deck import secret_seed, shuffled_deck
-from dealer.game.table import Table
+from dealer.game.loop import play
+from dealer.game.table import IllegalMove, Table
+from dealer.seats.local import StrategySeat
 from player.loop import START, track_values
 from protocol.cards import DECK
 from protocol.messages import QUESTION, SHUFFLE, Deal, End, Reward
+from tests.support import any_rules
 
 
 def test_the_first_deck_of_a_seed_never_changes():
@@ -44,9 +48,9 @@ def test_secret_seeds_have_128_bits():
     assert {len(bytes.fromhex(seed)) for seed in seeds} == {16}
 
 
-@given(st.text(min_size=1), st.floats(0, 1), st.integers(1, 80))
-def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games):
-    table, dice = Table(seed, games), random.Random(0)
+@given(st.text(min_size=1), st.floats(0, 1), st.integers(1, 80), any_rules)
+def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games, rules):
+    table, dice, target = Table(seed, games, rules), random.Random(0), rules.target
     said, known = [], START
     messages = table.start()
     while not table.over:
@@ -54,7 +58,7 @@ def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games)
         for message in messages:
             known = track_values(known, message)
         assert messages[-1] is QUESTION
-        assert known == table.position
+        assert (known, known.rules) == (table.position, rules)
         messages = table.play("hit" if dice.random() < appetite else "stand")
     said += messages
 
@@ -62,18 +66,60 @@ def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games)
     for message, following in pairwise(said):
         if message is SHUFFLE:
             assert not hand
-            assert sum(card.value for card in deck) <= 21
+            assert sum(card.value for card in deck) <= rules.shuffle_at
             shuffles += 1
             deck = shuffled_deck(seed, shuffles)
         elif isinstance(message, Deal):
-            assert hand or sum(card.value for card in deck) > 21
+            assert hand or sum(card.value for card in deck) > rules.shuffle_at
             assert message.card == deck.pop(0)
             hand.append(message.card.value)
-            assert (following is QUESTION) == (sum(hand) <= 21)
+            assert (following is QUESTION) == (sum(hand) <= target)
         elif isinstance(message, Reward):
-            total = sum(hand) + 10 * (1 in hand and sum(hand) <= 11)
-            assert message.points == (-10 if total > 21 else 42 if total == 21 else total)
+            total = sum(hand) + 10 * (1 in hand and sum(hand) <= target - 10)
+            assert message.points == (
+                rules.bust if total > target else rules.exactly if total == target else total
+            )
             rewards.append(message.points)
             hand = []
     assert said[-1] == End(games, sum(rewards))
     assert (len(rewards), table.shuffles) == (games, shuffles)
+
+
+def test_a_move_that_is_not_legal_now_raises_and_changes_nothing():
+    table = Table("legal", 1)
+    with pytest.raises(IllegalMove, match="not started"):
+        table.play("hit")
+    table.start()
+    before = table.position
+    for move in "banana", "quit", None:
+        with pytest.raises(IllegalMove, match='not "hit" or "stand"'):
+            table.play(move)
+    with pytest.raises(IllegalMove, match="started already"):
+        table.start()
+    assert (table.position, table.moves) == (before, 0)
+    table.play("stand")
+    with pytest.raises(IllegalMove, match="over"):
+        table.play("stand")
+    assert (table.played, table.total) == (1, before.total)
+
+
+@given(st.floats(0, 1), st.integers(1, 80), st.integers(0, 200), any_rules)
+def test_a_record_deals_again_what_was_played(appetite, games, quits_at, rules):
+    dice, seen = random.Random(0), []
+
+    def strategy(position):
+        move = "hit" if dice.random() < appetite else "stand"
+        seen.append((position, "quit" if len(seen) == quits_at else move))
+        return seen[-1][1]
+
+    table = Table("again", games, rules)
+    record = play(table, StrategySeat(strategy))
+    again = list(record.deal_again(unfinished=True))
+    assert [decision for game in again for decision in game.decisions] == seen
+    finished = list(record.deal_again())
+    assert finished == again[: table.played]
+    assert sum(game.reward for game in finished) == table.total
+    rewards = list(record.rewards())
+    assert [each for each in rewards if each is not None] == [game.reward for game in finished]
+    assert rewards.count(None) == table.shuffles
+    assert len(record.hits) == -(-record.moves // 8)

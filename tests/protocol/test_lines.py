@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from protocol import messages as m
 from protocol.cards import Card
-from protocol.replies import Lines, LineTooLong, parse_reply
+from protocol.replies import Lines, LineTooLong, parse_counts, parse_reply
+from protocol.rules import Rules
 from protocol.text import decode_file, harmless
 
 
@@ -16,6 +17,14 @@ from protocol.text import decode_file, harmless
         (m.Deal(Card("10", "diamonds", 10)), b"card 10 diamonds"),
         (m.QUESTION, b"hit or stand?"),
         (m.Reward(-10), b"reward -10"),
+        (m.Reward(0), b"reward 0"),
+        (m.Reward(50), b"reward 50"),
+        (
+            m.Announcement(Rules(19, 50, -5, 30)),
+            b"rules target 19 bust -5 exactly 50 shuffle_at 30",
+        ),
+        (m.TELL_LEFT, b"tell left"),
+        (m.Note("all  steps hold"), b"note all  steps hold"),
         (m.Error("no reply"), b"error no reply"),
         (m.End(2, -20), b"end 2 -20"),
         (m.Unknown("endless news"), b"endless news"),
@@ -62,3 +71,9 @@ def test_control_characters_are_made_harmless():
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 def test_files_decode_however_they_were_saved(encoding):
     assert decode_file("hit # café".encode(encoding)) == "hit # café"
+
+
+def test_a_report_of_the_counts_is_ten_whole_numbers():
+    assert parse_counts(b" Left 4 4 4 4 4 4 4 4 -2  16 ") == (0, 4, 4, 4, 4, 4, 4, 4, 4, -2, 16)
+    for line in b"left", b"left" + b" 4" * 9, b"left" + b" 4" * 11, b"left" + b" 4.0" * 10:
+        assert parse_counts(line) is None

@@ -1,9 +1,11 @@
+import pickle
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from protocol.cards import DECK, FULL_DECK
-from protocol.rules import LAB_RULES
+from protocol.rules import LAB_RULES, Position, Rules
 
 
 def test_the_deck():
@@ -33,3 +35,36 @@ def test_a_position_follows_the_ace_rule_and_counts_the_cards(cards):
     assert position.hand == tuple(cards)
     assert position.left == tuple(n - values.count(v) for v, n in enumerate(FULL_DECK))
     assert position.discard() == ((), 0, False, position.left)
+
+
+@pytest.mark.parametrize(
+    "numbers",
+    [
+        *({"target": value} for value in (14, 22, 19.0, "19", True)),
+        *({"exactly": value} for value in (20, 101)),
+        *({"bust": value} for value in (-101, 1)),
+        *({"shuffle_at": value} for value in (20, 171)),
+    ],
+)
+def test_a_number_out_of_range_is_refused_by_name(numbers):
+    with pytest.raises(ValueError, match=f"^{next(iter(numbers))} must be"):
+        Rules(**numbers)
+
+
+def test_the_deck_is_shuffled_at_the_target_by_default():
+    assert Rules(target=17) == Rules(target=17, shuffle_at=17)
+
+
+def test_a_position_has_four_fields_and_carries_its_rules():
+    rules = Rules(target=19)
+    position = rules.after_shuffle.draw(DECK[0]).draw(DECK[8])
+    assert isinstance(position, Position)
+    assert position._fields == ("hand", "total", "soft", "left")
+    assert (position.total, position.soft) == (10, False)
+    for copy in (
+        position._replace(hand=()),
+        position.discard(),
+        pickle.loads(pickle.dumps(position)),
+    ):
+        assert copy.rules == rules
+    assert Position(*position).rules == LAB_RULES
