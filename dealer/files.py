@@ -1,11 +1,14 @@
 """Files that are never found half written, and folders that are never left behind."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from dealer.errors import InputError
+from dealer.errors import InputError, MachineFault, explain
+
+DISK_FULL = errno.ENOSPC, errno.EDQUOT
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -25,14 +28,18 @@ def write_atomically(path: Path, content: str | bytes) -> None:
         finally:
             unfinished.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        kind = MachineFault if error.errno in DISK_FULL else InputError
+        raise kind(f"cannot write {path}: {error.strerror}") from None
 
 
 @contextmanager
 def scratch_folder(inside: Path | None = None) -> Iterator[Path]:
     import tempfile
 
-    folder = Path(tempfile.mkdtemp(prefix="slackjack-", dir=inside)).resolve()
+    try:
+        folder = Path(tempfile.mkdtemp(prefix="slackjack-", dir=inside)).resolve()
+    except OSError as error:
+        raise MachineFault(f"cannot make a temporary folder: {explain(error)}") from None
     try:
         yield folder
     finally:

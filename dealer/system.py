@@ -1,14 +1,16 @@
 """Every call that differs between operating systems. Where one is missing, it does nothing."""
 
+import _thread
 import os
 import select
 import signal
-import stat
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from time import monotonic
+from time import monotonic, sleep
+from types import FrameType
 from typing import Any
 
 from dealer.errors import InputError
@@ -18,22 +20,73 @@ _CLEAN_UP_SECONDS = 5
 _PR_SET_CHILD_SUBREAPER = 36
 
 
+class _Interrupter:
+    """The handler that turns a signal into one KeyboardInterrupt, where that can do its work.
+
+    Python runs a handler wherever the main thread happens to be. If that is a finalizer or a weak
+    reference's callback, as at the end of every import, it discards the exception.
+    """
+
+    def __init__(self) -> None:
+        self.holds = 0
+        self.waiting = False
+        self._deaf_until = 0.0
+
+    def __call__(self, _number: int = 0, frame: FrameType | None = None) -> None:
+        while frame and frame.f_code is not self.discarded.__code__:
+            frame = frame.f_back
+        if frame:  # What is raised inside that hook would be discarded too.
+            _interrupt_soon()
+        elif self.holds:
+            self.waiting = True
+        elif monotonic() > self._deaf_until:
+            self._deaf_until = monotonic() + _CLEAN_UP_SECONDS
+            raise KeyboardInterrupt
+
+    def discarded(self, lost: "sys.UnraisableHookArgs") -> None:
+        if lost.exc_type is KeyboardInterrupt:
+            self._deaf_until = 0.0
+            _interrupt_soon()
+        else:
+            sys.__unraisablehook__(lost)
+
+
+_interrupter = _Interrupter()
+
+
 def interrupt_on_signals() -> None:
     """Treat every polite request to stop as Ctrl-C. A quick repeat does not cut clean-up short."""
     numbers = [signal.SIGINT, signal.SIGTERM]
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
         numbers.append(signal.SIGHUP)
-
-    deaf_until = 0.0
-
-    def interrupt(*_: object) -> None:
-        nonlocal deaf_until
-        if monotonic() > deaf_until:
-            deaf_until = monotonic() + _CLEAN_UP_SECONDS
-            raise KeyboardInterrupt
-
+    sys.unraisablehook = _interrupter.discarded
     for number in numbers:
-        signal.signal(number, interrupt)
+        signal.signal(number, _interrupter)
+
+
+@contextmanager
+def interrupts_held() -> Iterator[None]:
+    """For a short step that must not be left half done. An interrupt comes after it instead."""
+    here = threading.current_thread() is threading.main_thread()
+    _interrupter.holds += here
+    try:
+        yield
+    finally:
+        _interrupter.holds -= here
+        if here and _interrupter.waiting:
+            _interrupter.waiting = False
+            _interrupter()
+
+
+def _interrupt_soon() -> None:
+    def send() -> None:
+        sleep(0.005)
+        if sys.platform == "win32":
+            signal.raise_signal(signal.SIGINT)
+        else:
+            signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGINT)
+
+    _thread.start_new_thread(send, ())  # Not a Thread, whose locks the interrupted code may hold.
 
 
 def quote(words: Sequence[str]) -> str:
@@ -80,10 +133,36 @@ def adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def kill_group(leader: int) -> None:
+def kill_group(leader: int, *, leader_lives: bool) -> None:
+    """Windows has no groups, but it can end the descendants of a process that still lives."""
     if sys.platform != "win32":
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(leader, signal.SIGKILL)
+    elif leader_lives:
+        import subprocess
+
+        with suppress(OSError):
+            subprocess.run(["taskkill", "/T", "/F", "/PID", str(leader)], capture_output=True)
+
+
+def least_environment(home: Path) -> dict[str, str]:
+    """The variables that programs cannot do without, with `home` as their only folder."""
+    folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
+    if POSIX:
+        return {**folders, "PATH": "/usr/local/bin:/usr/bin:/bin"}
+    folders |= dict.fromkeys(("USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(home))
+    kept = {name: os.environ.get(name, "") for name in ("SYSTEMROOT", "PATH", "PATHEXT", "COMSPEC")}
+    return {**folders, **kept, "USERNAME": "player"}
+
+
+def utf8_locale() -> dict[str, str]:
+    """Variables that let a program open files with accents in their names, if it needs any."""
+    if sys.platform == "linux":
+        import locale
+
+        if locale.nl_langinfo(locale.CODESET) != "UTF-8":
+            return {"LC_ALL": "C.UTF-8"}
+    return {}
 
 
 def lend_stdin() -> int | None:
@@ -130,15 +209,3 @@ def kernel_limits(file_bytes: int, user_threads: int | None) -> Callable[[], Non
                 resource.setrlimit(kind, (most, most))
 
     return apply
-
-
-def unlinked_bytes(pid: int) -> int:
-    """The size of the files that a process holds open but that no folder lists."""
-    sizes = {}
-    with suppress(OSError):
-        for name in os.listdir(f"/proc/{pid}/fd"):
-            with suppress(OSError):
-                found = os.stat(f"/proc/{pid}/fd/{name}")
-                if stat.S_ISREG(found.st_mode) and not found.st_nlink:
-                    sizes[found.st_ino] = found.st_size
-    return sum(sizes.values())

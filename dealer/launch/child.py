@@ -1,85 +1,62 @@
 """A child process with pipes, which leaves nothing running once it is stopped."""
 
+import errno
 import signal
 import subprocess
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
-from functools import cached_property
+import threading
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
 from subprocess import PIPE
-from typing import IO, TYPE_CHECKING, Any, cast
+from typing import IO, Any, cast
 
 from dealer import system
-from dealer.game.ending import PlayerFault
-from dealer.launch.guard import Caps, Guard
-from dealer.launch.stderr import Drain, Spool
+from dealer.errors import MachineFault
+from dealer.game.ending import Fault, PlayerFault
+from dealer.launch.family import Family
+from dealer.launch.guard import Guard
+from dealer.launch.stderr import Stderr
 from protocol.text import quote
 
-if TYPE_CHECKING:
-    from dealer.launch.family import Family
-
 _SCRIPT_ADVICE = "A script needs a first line like #!/bin/sh, with Unix line ends."
+_SHORTAGES = errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE
+_ONE_AT_A_TIME = threading.Lock()
 
 
-class Child:
-    """`options` go to Popen.
+class Child(ExitStack):
+    """A process can have only one, since stopping it ends all our descendants from its birth on.
 
     A child `at_terminal` shares our process group and stderr. One that is `wrapped` runs the real
-    program and reports its death by signal n as exit code 128 + n.
+    program and reports its death by signal n as exit code 128 + n. `options` go to Popen.
     """
 
     def __init__(
         self,
         argv: Sequence[str],
         *,
-        show_stderr: bool = False,
+        errors: Stderr | None = None,
+        guard: Guard | None = None,
         at_terminal: bool = False,
-        caps: Caps | None = None,
         wrapped: bool = False,
-        spool: Spool | None = None,
-        tidy: Callable[[str], str] = str,
         **options: Any,
     ) -> None:
-        self._tidy = tidy
+        super().__init__()
+        self.errors = errors or Stderr()
+        self._guard = guard
         self._own_group = not at_terminal
         self._wrapped = wrapped
-        self._stopped = False
-        self._drain: Drain | Spool | None = spool
-        self._guard: Guard | None = None
-        options = {"stdin": PIPE, "stdout": PIPE, "stderr": None if at_terminal else PIPE} | options
-        system.adopt_orphans()
         try:
-            with spool.open() if spool else nullcontext(options.pop("stderr")) as errors:
-                options["stderr"] = errors
-                self._process = subprocess.Popen(
-                    argv, bufsize=0, start_new_session=self._own_group, **options
-                )
-        except OSError as error:
-            cause = f"cannot start {quote(argv[0])}: {error.strerror}"
-            advice = "" if isinstance(error, PermissionError) else _SCRIPT_ADVICE
-            raise PlayerFault("not_started", cause, advice) from None
-        self.stdin = cast(IO[bytes], self._process.stdin)
-        self.stdout = cast(IO[bytes], self._process.stdout)
-        try:
-            if stderr := cast(IO[bytes] | None, self._process.stderr):
-                self._drain = Drain(stderr, echo=show_stderr)
-            family = self._family
-            self._guard = Guard(family, caps, self._kill) if caps else None
+            with system.interrupts_held():
+                self._start(argv, {"stdin": PIPE, "stdout": PIPE} | options)
         except BaseException:  # Ctrl-C: by now the child may have children of its own.
             self.stop()
             raise
 
-    @cached_property
-    def _family(self) -> "Family":
-        # Imported here so that psutil loads while the child starts up.
-        from dealer.launch.family import Family
-
-        return Family(self._process.pid)
-
-    def __enter__(self) -> "Child":
-        return self
-
     def __exit__(self, *_: object) -> None:
         self.stop()
+
+    def stop(self) -> None:
+        with system.interrupts_held():
+            super().__exit__(None, None, None)
 
     def has_exited(self) -> bool:
         return self._process.poll() is not None
@@ -95,52 +72,73 @@ class Child:
         """Negative for death by a signal."""
         return self._process.returncode
 
-    def describe_exit(self) -> str:
+    @property
+    def fatal_signal(self) -> str | None:
+        """The name of the signal that seems to have killed it."""
         code = self.exit_code
-        if code < 0:
-            return f"was killed by signal {_signal_name(-code)}"
-        if self._wrapped and 128 < code < 128 + signal.NSIG:
-            return f"was killed by signal {_signal_name(code - 128)} (or exited with code {code})"
-        return f"exited with code {code}"
+        number = code - 128 if self._wrapped and 128 < code < 128 + signal.NSIG else -code
+        with suppress(ValueError):
+            return signal.Signals(number).name
+        return str(number) if number > 0 else None
 
-    def last_errors(self) -> str:
-        """The end of its stderr, made harmless."""
-        return self._tidy(self._drain.last_lines()) if self._drain else ""
-
-    def new_errors(self) -> str:
-        """What it has written to stderr since the last call, if that is spooled."""
-        return self._tidy(self._drain.new_lines()) if isinstance(self._drain, Spool) else ""
+    def describe_exit(self) -> str:
+        exited = f"exited with code {self.exit_code}"
+        if not self.fatal_signal:
+            return exited
+        return f"was killed by signal {self.fatal_signal}" + f" (or {exited})" * (
+            self.exit_code > 0
+        )
 
     def check_caps(self) -> None:
         """Raise PlayerFault if it has broken a cap, or died of one."""
         if self._guard:
-            self._guard.check(self.last_errors() if self.has_exited() and self.exit_code else "")
+            failed = self.has_exited() and self.exit_code
+            self._guard.check(self.errors.last_lines() if failed else "")
 
-    def stop(self) -> None:
-        if self._stopped:
-            return
-        try:
-            if self._guard:
-                self._guard.stop()
-            self._family.kill()  # First, as only on Linux can we find orphans.
-        finally:
-            self._kill()
+    def _start(self, argv: Sequence[str], options: dict[str, Any]) -> None:
+        """Each step leaves on the stack what undoes it."""
+        if not _ONE_AT_A_TIME.acquire(blocking=False):
+            raise RuntimeError(
+                "a process can run only one player at a time: stop the first, or start the second"
+                " from another process"
+            )
+        self.callback(_ONE_AT_A_TIME.release)
+        system.adopt_orphans()
+        with ExitStack() as handed_over:
+            if self._own_group:
+                options["stderr"] = handed_over.enter_context(self.errors.open())
+                self.callback(self.errors.finish)
+            try:
+                self._process = subprocess.Popen(
+                    argv, bufsize=0, start_new_session=self._own_group, **options
+                )
+            except OSError as error:
+                raise _cannot_start(argv[0], error) from None
+        self.stdin = cast(IO[bytes], self._process.stdin)
+        self.stdout = cast(IO[bytes], self._process.stdout)
+        self.family = Family(self._process.pid, measured=self._guard is not None)
+        self.callback(self._end)
+        if self._guard:
+            self._guard.watch(self.family, self._kill)
+            self.callback(self._guard.stop)
+
+    def _end(self) -> None:
+        self._kill()
         self._process.wait()
-        self._family.bury()
-        self.stdin.close()
-        if self.stdout:
-            self.stdout.close()
-        if self._drain:
-            self._drain.finish()
-        self._stopped = True
+        self.family.bury()
+        for pipe in filter(None, (self.stdin, self.stdout)):
+            pipe.close()
 
     def _kill(self) -> None:
+        self.family.kill()  # First, as only on Linux can we find orphans.
         if self._own_group:
-            system.kill_group(self._process.pid)
+            system.kill_group(self._process.pid, leader_lives=not self.has_exited())
         self._process.kill()
 
 
-def _signal_name(number: int) -> str:
-    with suppress(ValueError):
-        return signal.Signals(number).name
-    return str(number)
+def _cannot_start(program: str, error: OSError) -> Fault:
+    cause = f"cannot start {quote(program)}: {error.strerror}"
+    if error.errno in _SHORTAGES:
+        return MachineFault(cause)
+    advice = "" if isinstance(error, PermissionError) else _SCRIPT_ADVICE
+    return PlayerFault("not_started", cause, advice)

@@ -3,8 +3,6 @@
 Memory is what is resident, because a limit on address space stops the JVM from starting.
 """
 
-from __future__ import annotations
-
 import os
 import threading
 from collections.abc import Callable
@@ -12,15 +10,9 @@ from contextlib import suppress
 from itertools import count
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from dealer import system
 from dealer.game.ending import PlayerFault
-
-if TYPE_CHECKING:
-    from psutil import Process
-
-    from dealer.launch.family import Family
+from dealer.launch.family import Family, unlinked_files
 
 MB = 2**20
 MAX_PROCESSES = 32
@@ -33,83 +25,78 @@ _LOOKS_PER_SEARCH = 5  # Searching for new processes and files costs far more th
 _OUT_OF_MEMORY = ("MemoryError", "heap out of memory")
 
 
-class Caps:
-    """Made before the player starts. A scratch `folder` adds caps on files and processes."""
+class Guard:
+    """Made before the player starts. A scratch `folder` adds caps on files and processes.
+
+    `wrappers` is how many of the processes are the sandbox's own.
+    """
+
+    _family: Family
 
     def __init__(self, memory: float, folder: Path | None = None, wrappers: int = 0) -> None:
-        self.memory = memory
-        self.processes = MAX_PROCESSES + wrappers
-        self.folder = folder
+        self._memory = memory
+        self._folder = folder
+        self._most_processes = MAX_PROCESSES + wrappers
         size, files = _usage(folder) if folder else (0, 0)
-        self.bytes = size + MAX_WRITTEN_BYTES
-        self.files = files + MAX_WRITTEN_FILES
-
-
-class Guard:
-    def __init__(self, family: Family, caps: Caps, kill: Callable[[], None]) -> None:
-        self._family = family
-        self._caps = caps
-        self._kill = kill
+        self._most_bytes = size + MAX_WRITTEN_BYTES
+        self._most_files = files + MAX_WRITTEN_FILES
         self._breach: PlayerFault | None = None
-        self._members: list[Process] = []
+        self._members: list[int] = []
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._watch, daemon=True)
-        self._thread.start()
+        self._thread: threading.Thread | None = None
+
+    def watch(self, family: Family, kill: Callable[[], None]) -> None:
+        """From now until `stop`, call `kill` at the first breach."""
+        self._family = family
+        thread = threading.Thread(target=self._watch, args=(kill,), daemon=True)
+        thread.start()
+        self._thread = thread
 
     def check(self, dying_words: str) -> None:
         """Raise the breach, if any. A runtime may hit its own heap limit first, and say so."""
-        breach = self._breach or self._search() or self._look()
-        if not breach and self._caps.memory < inf and any(s in dying_words for s in _OUT_OF_MEMORY):
-            breach = self._out_of_memory(self._caps.memory)
-        if breach:
+        # The thread may find a breach and end it while we search, so ask it last.
+        if breach := self._breach or self._search() or self._look() or self._breach:
             raise breach
+        if self._memory < inf and any(words in dying_words for words in _OUT_OF_MEMORY):
+            raise self._out_of_memory()
 
     def stop(self) -> None:
         self._stopping.set()
-        self._thread.join()
+        if self._thread:
+            self._thread.join()
 
-    def _watch(self) -> None:
+    def _watch(self, kill: Callable[[], None]) -> None:
         for looks in count():
             if self._stopping.wait(_LOOK_SECONDS):
                 return
             self._breach = (None if looks % _LOOKS_PER_SEARCH else self._search()) or self._look()
             if self._breach:
-                self._kill()
-                self._family.kill()
+                kill()
                 return
 
     def _search(self) -> PlayerFault | None:
         self._members = members = self._family.members()
-        if not self._caps.folder:
+        if not self._folder:
             return None
-        if len(members) > self._caps.processes:
+        if len(members) > self._most_processes:
             return PlayerFault("crashed", f"the player ran more than {MAX_PROCESSES} processes")
         try:
-            size, files = _usage(self._caps.folder, self._caps.files)
+            size, files = _usage(self._folder, self._most_files)
         except OSError:
             return PlayerFault("crashed", "the player made a folder that cannot be measured")
-        size += sum(system.unlinked_bytes(process.pid) for process in members)
-        if files > self._caps.files:
+        unlinked = {file.st_ino: file for pid in members for file in unlinked_files(pid)}
+        if files > self._most_files:
             return PlayerFault("crashed", f"the player wrote more than {MAX_WRITTEN_FILES:,} files")
-        if size > self._caps.bytes:
-            return PlayerFault(
-                "crashed", f"the player wrote more than {MAX_WRITTEN_BYTES // MB} MB"
-            )
+        if size + sum(map(_on_disk, unlinked.values())) > self._most_bytes:
+            cause = f"the player wrote more than {MAX_WRITTEN_BYTES // MB} MB"
+            return PlayerFault("crashed", cause)
         return None
 
     def _look(self) -> PlayerFault | None:
-        import psutil
+        return self._out_of_memory() if self._family.exceeds(self._memory, self._members) else None
 
-        resident = 0
-        for process in self._members:
-            with suppress(psutil.Error):
-                resident += process.memory_info().rss
-        cap = self._caps.memory
-        return self._out_of_memory(cap) if resident > cap else None
-
-    @staticmethod
-    def _out_of_memory(cap: float) -> PlayerFault:
-        cause = f"the player needed more than its {cap / MB:.0f} MB of memory"
+    def _out_of_memory(self) -> PlayerFault:
+        cause = f"the player needed more than its {self._memory / MB:.0f} MB of memory"
         return PlayerFault("memory", cause, "--memory raises it. Java's heap gets half.", "memory")
 
 
@@ -126,5 +113,10 @@ def _usage(folder: Path, enough: float = inf) -> tuple[int, int]:
                     folders.append(entry.path)
                 else:
                     with suppress(FileNotFoundError):
-                        size += entry.stat(follow_symlinks=False).st_size
+                        size += _on_disk(entry.stat(follow_symlinks=False))
     return size, entries
+
+
+def _on_disk(file: os.stat_result) -> int:
+    """Blocks can be reserved past a file's end, and some disks count them late or not at all."""
+    return max(file.st_size, 512 * getattr(file, "st_blocks", 0))

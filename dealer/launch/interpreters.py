@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from dealer.errors import InputError
+from dealer.errors import MachineFault
 
 _QUESTION = (
     "import json, sys;print(json.dumps([sys.executable, [sys.prefix, sys.base_prefix], sys.path]))"
@@ -36,7 +36,7 @@ def describe_python(program: str) -> Python:
         )
         executable, prefixes, path = json.loads(answer.stdout.splitlines()[-1])
     except (OSError, subprocess.SubprocessError, ValueError, IndexError):
-        raise InputError(f"{program} is not a working Python 3") from None
+        raise MachineFault(f"{program} is not a working Python 3") from None
     return Python(executable, tuple(map(Path, prefixes)), tuple(map(Path, path)))
 
 

@@ -10,15 +10,15 @@ from functools import cache
 from pathlib import Path
 
 from dealer.errors import MachineFault
-from dealer.home import PACKAGES, ROOT
+from dealer.home import IN_KIT, PACKAGES, ROOT
 from dealer.launch.guard import MAX_THREADS
-from dealer.launch.interpreters import Python, needed_by
-from player.solver.cache import cache_folder
+from dealer.launch.interpreters import Python, describe_python, needed_by
 from protocol.text import harmless
 
 OWN_PROCESSES = 2
 
 _ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
+_APPARMOR_SIGNS = "setting up uid map: Permission denied", "RTM_NEWADDR: Operation not permitted"
 _SYSTEM = (
     *("usr", "bin", "sbin", "lib", "lib32", "lib64"),
     *("etc/alternatives", "etc/ld.so.cache", "etc/java*", "etc/ssl/openssl.cnf", "etc/localtime"),
@@ -51,8 +51,19 @@ def why_unavailable() -> str | None:
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"bubblewrap does not start ({error})"
     if trial.returncode:
-        return f"bubblewrap does not work here ({harmless(trial.stderr.strip())})"
+        return f"bubblewrap does not work here ({_diagnosis(bwrap, trial.stderr.strip())})"
     return None
+
+
+def _diagnosis(bwrap: str, complaint: bytes) -> str:
+    said = harmless(complaint)
+    if not any(sign in said for sign in _APPARMOR_SIGNS):
+        return said
+    profile = f"abi <abi/4.0>, profile bwrap {bwrap} flags=(unconfined) {{ userns, }}"
+    return (
+        f"{said}. AppArmor blocks it in this way on Ubuntu 23.10 and later. To allow it, run:"
+        f" echo '{profile}' | sudo tee /etc/apparmor.d/bwrap && sudo systemctl reload apparmor"
+    )
 
 
 def wrap(
@@ -60,11 +71,11 @@ def wrap(
     scratch: Path,
     temporary: Path,
     cwd: Path,
-    python: Python,
+    interpreter: str,
     secrets: Iterable[Path],
 ) -> list[str]:
     """The command that runs `argv` with only `scratch`, which holds `temporary`, to write in."""
-    program = Path(argv[0])
+    program, python = Path(argv[0]), describe_python(interpreter)
     visible = _system() | (set() if program.is_relative_to(scratch) else needed_by(program, python))
     mounts, seals = _mounts(visible, {*secrets, *_ours(python), Path(os.path.expanduser("~"))})
     return [
@@ -95,7 +106,11 @@ def _ours(python: Python) -> list[Path]:
     for folder in python.import_path:
         if any(folder.glob("slackjack-*.dist-info")):
             places += [folder / package for package in PACKAGES]
-    return [cache_folder(), *places]
+    if not IN_KIT:
+        from player.solver.cache import cache_folder
+
+        places.append(cache_folder())
+    return places
 
 
 def _mounts(visible: set[Path], secrets: Iterable[Path]) -> tuple[list[str], list[str]]:

@@ -1,9 +1,11 @@
-"""Drain a child's stderr so that it never blocks, and keep the end of it."""
+"""Take in a child's stderr so that it never blocks, and keep the end of it."""
 
 import codecs
+import os
 import re
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
@@ -13,7 +15,7 @@ from protocol.text import harmless, shorten
 _KEPT_BYTES = 4096
 _KEPT_LINES = 15
 _WIDTH = 300
-_JAVAC_ERROR = re.compile(r"^.*\.java:[0-9]+: error: .*", re.MULTILINE)
+_COMPILER_ERROR = re.compile(r"^.*:[0-9]+: (?:fatal )?error: .*", re.MULTILINE)
 _EXCEPTION = re.compile(
     r'^(?:Exception in thread ".*?" )?([\w.]*(?:Error|Exception)\b.*)', re.MULTILINE
 )
@@ -21,65 +23,69 @@ _EXCEPTION = re.compile(
 
 def headline(errors: str) -> str:
     """The compiler's first error or the last exception, in brackets, to add to a one-line cause."""
-    found = _JAVAC_ERROR.findall(errors)[:1] or _EXCEPTION.findall(errors)[-1:]
+    found = _COMPILER_ERROR.findall(errors)[:1] or _EXCEPTION.findall(errors)[-1:]
     return f" ({shorten(harmless(found[0]), 120)})" if found else ""
 
 
-def _last_lines(data: bytes) -> str:
-    lines = data.splitlines()[-_KEPT_LINES:]
-    return "\n".join(shorten(harmless(line, keep="\t"), _WIDTH) for line in lines)
+class Stderr:
+    """It comes through a pipe, which a thread drains, or else goes to a `spool` file.
 
+    Only a file shows just what was written before a reply. All text is made harmless and `tidy`.
+    """
 
-class Spool:
-    """Stderr in a file. Unlike a drained pipe, it shows just what was written before a reply."""
-
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(
+        self, *, echo: bool = False, spool: Path | None = None, tidy: Callable[[str], str] = str
+    ) -> None:
+        self._echo = echo
+        self._spool = spool
+        self._tidy = tidy
+        self._tail = b""
         self._taken = 0
+        self._thread: threading.Thread | None = None
 
     def open(self) -> IO[bytes]:
-        return self._path.open("wb")
-
-    def new_lines(self) -> str:
-        """The last lines of what has come since the last call."""
-        start, self._taken = self._taken, self._path.stat().st_size
-        data = self._read(start, self._taken)
-        cut = self._taken - start > len(data) or len(data.splitlines()) > _KEPT_LINES
-        return "(earlier lines left out)\n" * cut + _last_lines(data)
-
-    def last_lines(self) -> str:
-        return _last_lines(self._read(0, self._path.stat().st_size).strip())
-
-    def finish(self) -> None:
-        pass
-
-    def _read(self, start: int, end: int) -> bytes:
-        if start == end:
-            return b""
-        with self._path.open("rb") as file:
-            return file.read(end - file.seek(max(start, end - _KEPT_BYTES)))
-
-
-class Drain:
-    def __init__(self, stream: IO[bytes], *, echo: bool) -> None:
-        self._tail = b""
-        self._thread = threading.Thread(target=self._drain, args=(stream, echo), daemon=True)
+        """The end to give to the child."""
+        if self._spool:
+            return self._spool.open("wb")
+        ours, theirs = os.pipe()
+        self._thread = threading.Thread(target=self._drain, args=(ours,), daemon=True)
         self._thread.start()
-
-    def last_lines(self) -> str:
-        self.finish()
-        return _last_lines(self._tail.strip())
+        return open(theirs, "wb")
 
     def finish(self) -> None:
         """Wait for what the child wrote before it died."""
-        self._thread.join(1)
+        if self._thread:
+            self._thread.join(1)
 
-    def _drain(self, stream: IO[bytes], echo: bool) -> None:
+    def last_lines(self) -> str:
+        self.finish()
+        return self._shown((self._spooled(0)[0] if self._spool else self._tail).strip())
+
+    def new_lines(self) -> str:
+        """The last lines of what has been spooled since the last call."""
+        start = self._taken
+        data, self._taken = self._spooled(start)
+        cut = self._taken - start > len(data) or len(data.splitlines()) > _KEPT_LINES
+        return "(earlier lines left out)\n" * cut + self._shown(data)
+
+    def _shown(self, data: bytes) -> str:
+        lines = (self._tidy(harmless(line, keep="\t")) for line in data.splitlines()[-_KEPT_LINES:])
+        return "\n".join(shorten(line, _WIDTH) for line in lines)
+
+    def _spooled(self, start: int) -> tuple[bytes, int]:
+        """The last bytes after `start`, and where they end."""
+        with suppress(FileNotFoundError):
+            if self._spool and (end := self._spool.stat().st_size) > start:
+                with self._spool.open("rb") as file:
+                    return file.read(end - file.seek(max(start, end - _KEPT_BYTES))), end
+        return b"", start
+
+    def _drain(self, pipe: int) -> None:
         decoder = codecs.getincrementaldecoder("utf-8")("backslashreplace")
-        with stream:
+        with open(pipe, "rb", buffering=0) as stream:
             while data := stream.read(65536):
                 self._tail = (self._tail + data)[-_KEPT_BYTES:]
-                if echo:
+                if self._echo:
                     text = decoder.decode(data).replace("\r\n", "\n")
                     with suppress(OSError):
                         print(harmless(text, keep="\n\t"), end="", file=sys.stderr, flush=True)

@@ -133,11 +133,18 @@ class SocketChannel(_TimedChannel):
 
         super().__init__(connection.fileno(), connection.fileno(), gone)
         connection.setblocking(False)
-        with suppress(OSError):  # Not TCP, or reset already.
-            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        _send_at_once(connection)
         self._read = connection.recv
         self._write = connection.send
         self._stop_writing = partial(connection.shutdown, socket.SHUT_WR)
+
+
+def _send_at_once(connection: socket) -> None:
+    """Or TCP holds a short line back until the last one is acknowledged."""
+    import socket
+
+    with suppress(OSError):  # Not TCP, or reset already.
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
 
 
 def bridged(source: IO[bytes], sink: IO[bytes], gone: Callable[[], bool]) -> Channel:
@@ -145,6 +152,7 @@ def bridged(source: IO[bytes], sink: IO[bytes], gone: Callable[[], bool]) -> Cha
     import socket
 
     near, far = socket.socketpair()
+    _send_at_once(far)
 
     def to_player() -> None:
         with suppress(OSError, ValueError), sink:

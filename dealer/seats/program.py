@@ -6,11 +6,12 @@ from dataclasses import replace
 from textwrap import indent
 
 from dealer import system
-from dealer.game.ending import Fault, PlayerFault
+from dealer.game.ending import Fault
 from dealer.game.loop import Dealing
+from dealer.game.table import Table
 from dealer.launch.child import Child
+from dealer.launch.post_mortem import Clues, why_it_left
 from dealer.launch.programs import HUMAN, Entrant, started
-from dealer.launch.stderr import headline
 from dealer.launch.workspace import Setup
 from dealer.seats.channel import Channel, PipeChannel, bridged
 from dealer.seats.lines import LineSeat, TimeLimits
@@ -18,7 +19,6 @@ from dealer.seats.transcript import Transcript
 from protocol.messages import Message
 from protocol.rules import QUIT, Move
 
-_EXIT_SECONDS = 1
 _OVERHEARD_MOVES = 30  # More than the longest hand has.
 
 
@@ -35,14 +35,23 @@ class ProgramSeat(LineSeat):
         self._entrant = entrant
         self._setup = setup
         self._notes: list[str] = []
+        self._clues = Clues()
         self._running = ExitStack()
 
     def join(self, table: Dealing) -> None:
         super().join(table)
         starting = started(self._entrant, self._setup, self._notes.append)
-        self._child = child = self._running.enter_context(starting)
+        child, self._clues = self._running.enter_context(starting)
+        self._child = child
+        self._last_game = table.games - 1 if isinstance(table, Table) else None
         connect = PipeChannel if system.POSIX else bridged
         self._channel = connect(child.stdout, child.stdin, child.has_exited)
+
+    def ask(self, messages: Sequence[Message]) -> Move:
+        move = super().ask(messages)
+        if self._table.played == self._last_game:
+            self._child.check_caps()  # Or a late breach would count only if the guard was quick.
+        return move
 
     def dismiss(self, messages: Sequence[Message]) -> None:
         super().dismiss(messages)
@@ -52,22 +61,19 @@ class ProgramSeat(LineSeat):
         self._running.close()
 
     def evidence(self) -> str:
-        stderr = indent(self._child.last_errors(), "  ")
+        stderr = indent(self._child.errors.last_lines(), "  ")
         return super().evidence() + (stderr and f"\nEnd of the player's stderr:\n{stderr}")
 
     def warnings(self) -> tuple[str, ...]:
-        return (*super().warnings(), *self._notes)
+        doubts = () if self._table.played else self._clues.doubts  # It may be the wrong file.
+        return tuple(dict.fromkeys((*super().warnings(), *self._notes, *doubts)))
 
     def _start_clock(self) -> None:
         self._child.check_caps()  # A short run can be over before the guard first looks.
         super()._start_clock()
 
     def _left_early(self) -> Fault:
-        exited = self._child.wait(_EXIT_SECONDS)
-        self._child.check_caps()
-        how = self._child.describe_exit() if exited else "closed its output"
-        why = headline(self._child.last_errors()) if exited else ""
-        return PlayerFault("crashed", f"the player {how} while a reply was needed{why}")
+        return why_it_left(self._child, self._clues)
 
 
 class OverheardSeat(ProgramSeat):
@@ -81,11 +87,11 @@ class OverheardSeat(ProgramSeat):
 
     def ask(self, messages: Sequence[Message]) -> Move:
         move = super().ask(messages)
-        self.said[self._moves] = self._child.new_errors()
+        self.said[self._moves] = self._child.errors.new_lines()
         self.said.pop(self._moves - _OVERHEARD_MOVES, None)
         self._moves += move != QUIT
         return move
 
     def dismiss(self, messages: Sequence[Message]) -> None:
         super().dismiss(messages)
-        self.said[self._moves] = self.said.get(self._moves, "") + self._child.new_errors()
+        self.said[self._moves] = self.said.get(self._moves, "") + self._child.errors.new_lines()

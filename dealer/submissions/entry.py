@@ -1,140 +1,226 @@
 """Which file of a submission is the player."""
 
+import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from dealer.game.ending import PlayerFault
 from dealer.starters import STARTERS
-from dealer.submissions import CODE_SUFFIXES
-from dealer.submissions.java_source import JavaSource
-from protocol.text import decode_file
+from dealer.submissions import C_SUFFIXES
+from dealer.submissions.source import Source, is_executable
 
-_NEVER_THE_PLAYER = re.compile(r"__init__\.py|setup\.py|conftest\.py|test_.*\.py|.*[._]test\.\w+")
-_IMPORTS = {
-    ".py": re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^\n#;]+)", re.MULTILINE),
-    ".js": re.compile(r"""(?:require\(|import\(?|from)\s*["']\.[^"'\n]*?([\w-]+)(?:\.js)?["']"""),
-    ".java": re.compile(r"\b[A-Z]\w*"),
+BUILD_FOLDERS = {"bin", "build", "dist", "out", "target", "CMakeFiles"}
+_SIDE_FOLDERS = {*BUILD_FOLDERS, "test", "tests", "doc", "docs", "javadoc", "site-packages"}
+_SIDE_FILES = re.compile(
+    r"(?:__init__|setup|conftest|train|test_.*)\.py|.*[._](?:test|spec|config)\.\w+"
+    r"|.*Tests?\.java|.*-wrapper\.jar"
+)
+_WRAPPERS = "-wrapper.jar", "gradlew", "mvnw"
+_STARTERS = {name.casefold() for name in STARTERS.values()}
+_AS_A_ZIP = "hand in a .zip instead"
+_AS_TEXT = "hand in the source file itself, not a document or a picture of it"
+_AS_A_BINARY = "we do not build this language, so hand in a Linux executable of the player"
+_REMEDIES = {
+    **dict.fromkeys((".7z", ".rar", ".gz", ".bz2", ".xz", ".zst"), _AS_A_ZIP),
+    ".ipynb": "a notebook cannot play, so copy its strategy into my_player.py and hand that in",
+    ".rs": "we do not run Cargo, so hand in the Linux executable from `cargo build --release`",
+    **dict.fromkeys((".go", ".cs", ".swift", ".hs"), _AS_A_BINARY),
+    **dict.fromkeys((".kt", ".scala"), "we do not build this language, so hand in a runnable .jar"),
+    ".ts": "compile TypeScript with tsc, and hand in the .js files",
+    **dict.fromkeys(
+        (".rb", ".pl", ".sh", ".lua"), "begin a script with a #! line for its language"
+    ),
+    **dict.fromkeys(
+        (".class", ".pyc", ".exe"), "hand in the source files, not what they compile to"
+    ),
 }
+_DOCUMENTS = dict.fromkeys((".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg"), _AS_TEXT)
 _LISTED = 8
 
 
 def find_entry(folder: Path, wanted: Sequence[str]) -> Path:
-    """The player's path within a staged folder, or PlayerFault if that is not clear.
-
-    In order of preference: a name in `wanted`, a starter's name, the only program that no other
-    file imports, the only executable.
-    """
-    files, code = _files(folder)
-    runnable = code + [path for path in files if path not in code and is_executable(path)]
-    programs = _programs(code)
-    starters = [
-        path
-        for path in code
-        if _is_named(path, STARTERS.values()) and (path in programs or _reads_input(path))
-    ]
-    candidates = _wanted(runnable, folder, wanted) or starters or programs or runnable
-    if len(candidates) == 1:
-        return candidates[0].relative_to(folder)
-    if candidates:
-        names = _list(candidates, folder)
-        cause = f"cannot tell which file is the player: {names} (--entry NAME chooses)"
-    elif files:
-        kinds = ", ".join(CODE_SUFFIXES)
-        cause = f"no player found: no {kinds} or executable file among {_list(files, folder)}"
-    else:
-        cause = "no player found: the submission is empty"
-    raise PlayerFault("not_started", cause)
+    """The player's path within a staged folder, or PlayerFault if that is not clear."""
+    return Contents(folder).entry(wanted).relative_to(folder)
 
 
 def passed_over(folder: Path, entry: Path, *, helpers_too: bool) -> list[str]:
-    """A note on the other files that might have been meant, if there are any."""
-    code = _files(folder)[1]
-    others = [p for p in (_mains(code) if helpers_too else _programs(code)) if p != folder / entry]
-    note = f"started {entry.as_posix()}, not {_list(others, folder)} (--entry NAME chooses)"
-    return [note] if others else []
+    """Notes on the other files that might have been meant, if there are any."""
+    return Contents(folder).passed_over(folder / entry, helpers_too=helpers_too)
 
 
-def is_executable(path: Path) -> bool:
-    with path.open("rb") as file:
-        return file.read(4).startswith((b"#!", b"\x7fELF"))
+class Contents:
+    """The student's own files in a staged folder. Each is read once, if at all."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        paths = []
+        for parent, folders, names in os.walk(folder):
+            folders[:] = [name for name in folders if name != "node_modules"]
+            paths += [Path(parent, name) for name in names]
+        self.files = [Source(path) for path in sorted(paths)]
+        self.code = [file for file in self.files if file.is_code]
+
+    def entry(self, wanted: Sequence[str]) -> Path:
+        found = self._wanted(wanted) or self._likeliest()
+        if len(found) == 1:
+            return found[0].path
+        if found:
+            cause = f"cannot tell which file is the player: {self._list(found)}"
+            cause += " (--entry NAME chooses)"
+        elif self.files:
+            cause = "no player found: no Python, Java, JavaScript, C, C++ or executable file among "
+            cause += self._list(self.files) + remedy_for(self.files)
+        else:
+            cause = "no player found: the submission is empty"
+        raise PlayerFault("not_started", cause)
+
+    def passed_over(self, entry: Path, *, helpers_too: bool) -> list[str]:
+        """`helpers_too` adds a note on every other file that could be started."""
+        if len(self.files) == 1:
+            return []
+        chosen = next(file for file in self.files if file.path == entry)
+        started = f"started {self._list([chosen])}"
+        # Both starters are handed out, so the one that was not used is no news.
+        mains = [
+            file
+            for file in self.code
+            if file.can_start and file is not chosen and not _same(file, chosen)
+            if not (_has_a_starters_name(chosen) and file.is_untouched_starter)
+        ]
+        programs = set(self._programs())
+        rivals = [file for file in mains if file in programs and not self._is_aside(file, chosen)]
+        rest = [file for file in mains if helpers_too and not _SIDE_FILES.fullmatch(file.name)]
+        notes = [
+            f"{started}, not {self._list(others)} (--entry NAME chooses)"
+            for others in (rivals, sorted(set(rest) - set(rivals), key=lambda file: file.path))
+            if others
+        ]
+        if chosen.is_untouched_starter:
+            work = [file for file in self.files if file.is_code or file.language in _REMEDIES]
+            work = [file for file in work if not _is_built(file) and not file.is_untouched_starter]
+            if work:
+                notes.append(
+                    f"{started}, which is the starter unchanged, although {self._list(work)} was"
+                    f" handed in too{remedy_for(work)}"
+                )
+        return notes
+
+    def _wanted(self, names: Sequence[str]) -> list[Source]:
+        """A name may have folders before it, to choose between files of the same name."""
+        for name in names:
+            ending = "/" + Path(name).as_posix().casefold()
+            exact = [file for file in self.files if file.path == self.folder / name]
+            named = [file for file in self.files if _ends_with(file.path, ending)]
+            renamed = [f for f in self.files if _ends_with(f.path.with_name(f.name), ending)]
+            for found in exact, named, renamed:
+                if runnable := [file for file in found if file.is_code or is_executable(file.path)]:
+                    return _prefer(runnable, lambda file: not self._is_aside(file))
+        return []
+
+    def _likeliest(self) -> list[Source]:
+        """Each step narrows the choice, unless it would leave nothing."""
+        programs = self._programs()
+        # A Python file that reads its input is a program, even if another imports it.
+        found = programs + [
+            file
+            for file in self.code
+            if file.language == ".py" and _has_a_starters_name(file) and file not in programs
+            if file.reads_input
+        ]
+        if len(found) > 1:
+            stems = {file.stem for file in self.code}
+            work = [f for f in found if not f.is_untouched_starter and _could_play(f, stems)]
+            if any(file.is_untouched_starter for file in found):
+                found = [
+                    f for f in work if _has_a_starters_name(f) or not self._is_aside(f)
+                ] or found
+            found = _prefer(found, _has_a_starters_name)
+            found = _prefer(found, lambda file: not self._is_aside(file))
+            found = _prefer(found, lambda file: file.path.name.casefold() in _STARTERS)
+            found = _prefer(found, lambda file: file.path.suffix.lower() != ".txt")
+            found = _prefer(found, lambda file: _could_play(file, stems))
+            found = _prefer(found, lambda file: file.language not in C_SUFFIXES)
+            found = [found[0], *(file for file in found[1:] if not _same(file, found[0]))]
+        if found:
+            return found
+        others = [file for file in self.files if file.is_code or is_executable(file.path)]
+        own = [file for file in others if not _is_built(file)]
+        return _prefer(own, lambda file: file.language not in C_SUFFIXES)
+
+    def _programs(self) -> list[Source]:
+        """Those that can start, and are not helpers, tests or a build's products."""
+        mains = [f for f in self.code if f.can_start and not _SIDE_FILES.fullmatch(f.name)]
+        importers = [*mains, *(file for file in self.code if file.name == "__init__.py")]
+        imported = {
+            (stem, file.kin)
+            for file in importers
+            if file.language not in (".java", *C_SUFFIXES)
+            for stem in file.uses - {file.stem}
+        }
+        programs = _prefer(mains, lambda file: (file.stem, file.kin) not in imported)
+        if any(file.language == ".java" for file in programs):
+            return [file for file in programs if file.language != ".jar"]
+        return programs
+
+    def _is_aside(self, file: Source, seen_from: Source | None = None) -> bool:
+        """Whether it is among tests, documents or a build's products."""
+        folders = set(file.path.relative_to(self.folder).parts[:-1])
+        shared = set(seen_from.path.relative_to(self.folder).parts) if seen_from else set()
+        return any(is_side_folder(name) for name in folders - shared - self._around_everything)
+
+    @cached_property
+    def _around_everything(self) -> set[str]:
+        """The folders that hold all the code. They say nothing, whatever they are called."""
+        folders = [set(file.path.relative_to(self.folder).parts[:-1]) for file in self.code]
+        return set.intersection(*folders) if folders else set()
+
+    def _list(self, files: list[Source]) -> str:
+        names = [file.path.relative_to(self.folder).as_posix() for file in files[:_LISTED]]
+        more = f" and {len(files) - _LISTED} more" if len(files) > _LISTED else ""
+        return ", ".join(names) + more
 
 
-def helpers_of(entry: Path) -> list[Path]:
-    """The files beside `entry`, in its language, that it or they refer to."""
-    found = [entry]
-    for path in found:
-        for name in sorted(_imported_by(path)):
-            helper = entry.with_name(name + entry.suffix)
-            if helper not in found and helper.is_file() and not helper.is_symlink():
-                found.append(helper)
-    return found[1:]
+def is_side_folder(name: str) -> bool:
+    return name in _SIDE_FOLDERS or name.startswith("cmake-build-")
 
 
-def _files(folder: Path) -> tuple[list[Path], list[Path]]:
-    """All of the student's own, and those among them that are code."""
-    files = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file() and "node_modules" not in path.relative_to(folder).parts
-    ]
-    return files, [path for path in files if path.suffix.lower() in CODE_SUFFIXES]
+def is_side_file(path: Path, entry: Path) -> bool:
+    """Whether it is a test or a build's product, as seen from the player."""
+    folders = set(path.parent.parts) - set(entry.parent.parts)
+    return bool(_SIDE_FILES.fullmatch(path.name)) or any(map(is_side_folder, folders))
 
 
-def _wanted(runnable: list[Path], folder: Path, names: Sequence[str]) -> list[Path]:
-    for name in names:
-        if folder / name in runnable:
-            return [folder / name]
-        if named := [path for path in runnable if _is_named(path, [name])]:
-            return named
-    return []
+def _prefer(files: list[Source], quality: Callable[[Source], bool]) -> list[Source]:
+    return [file for file in files if quality(file)] or files
 
 
-def _is_named(path: Path, names: Iterable[str]) -> bool:
-    """A name may have folders before it, to choose between files of the same name."""
-    text = path.as_posix().casefold()
-    return any(text.endswith("/" + Path(name).as_posix().casefold()) for name in names)
+def _has_a_starters_name(file: Source) -> bool:
+    return file.name.casefold() in _STARTERS
 
 
-def _can_start(path: Path) -> bool:
-    return path.suffix.lower() != ".java" or JavaSource.read(path).main_class is not None
+def _could_play(file: Source, stems: set[str]) -> bool:
+    """Unlike an IDE's "Hello world", it reads its input or calls on a file that may."""
+    return file.language == ".jar" or file.reads_input or bool(file.uses & stems)
 
 
-def _reads_input(path: Path) -> bool:
-    """A Python file that does is a program, even if another imports it."""
-    return path.suffix.lower() == ".py" and bool(re.search(rb"stdin|input\(", path.read_bytes()))
+def _is_built(file: Source) -> bool:
+    """Whether a tool made it, not the student."""
+    return file.language in (".class", ".pyc") or file.name.endswith(_WRAPPERS)
 
 
-def _mains(code: list[Path]) -> list[Path]:
-    return [
-        path for path in code if _can_start(path) and not _NEVER_THE_PLAYER.fullmatch(path.name)
-    ]
+def _same(one: Source, other: Source) -> bool:
+    """Whether they are one file, saved twice in one folder."""
+    twins = one.path.parent == other.path.parent and one.name == other.name
+    return twins and one.path.read_bytes() == other.path.read_bytes()
 
 
-def _programs(code: list[Path]) -> list[Path]:
-    """Those that are not helpers, tests or a build's products."""
-    mains = _mains(code)
-    imported = {
-        name + path.suffix
-        for path in code
-        if path.suffix != ".java" and (path in mains or path.name == "__init__.py")
-        for name in _imported_by(path) - {path.stem}
-    }
-    programs = [path for path in mains if path.name not in imported] or mains
-    if any(path.suffix == ".java" for path in programs):
-        return [path for path in programs if path.suffix != ".jar"]
-    return programs
+def _ends_with(path: Path, ending: str) -> bool:
+    return path.as_posix().casefold().endswith(ending)
 
 
-def _imported_by(path: Path) -> set[str]:
-    if not (pattern := _IMPORTS.get(path.suffix.lower())):
-        return set()
-    found = pattern.findall(decode_file(path.read_bytes()))
-    text = " ".join(each if isinstance(each, str) else " ".join(each) for each in found)
-    return set(re.findall(r"[\w-]{1,200}", text))
-
-
-def _list(paths: list[Path], folder: Path) -> str:
-    names = [path.relative_to(folder).as_posix() for path in paths]
-    more = f" and {len(names) - _LISTED} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + more
+def remedy_for(files: Iterable[Source]) -> str:
+    """The end of a sentence: what to hand in instead of files that we cannot run."""
+    languages, remedies = {file.language for file in files}, _REMEDIES | _DOCUMENTS
+    return next((f": {remedies[each]}" for each in remedies if each in languages), "")

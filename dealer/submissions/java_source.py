@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from dealer.submissions.source import original_name
 from protocol.text import decode_file
 
 # An unclosed one runs to the end of its line or file, so that no text is scanned twice.
@@ -32,7 +33,7 @@ class JavaSource:
     def read(cls, path: Path) -> "JavaSource":
         text = decode_file(path.read_bytes())
         package, public_class, main_class = "", None, None
-        depth, public, outermost = 0, False, path.stem
+        depth, public, outermost = 0, False, _stem(path)
         for mark in _LANDMARK.finditer(_COMMENT_OR_STRING.sub(" ", text)):
             if mark[0] in "{}":
                 depth += 1 if mark[0] == "{" else -1
@@ -53,11 +54,19 @@ class JavaSource:
 
     @property
     def is_well_named(self) -> bool:
-        return self.public_class in (None, self.path.stem)
+        return self.path.name == self._proper_name
 
     def copy_into(self, root: Path) -> Path:
         """Write it as UTF-8, under the folder and the name that javac insists on."""
-        copy = root / self.package_folder / f"{self.public_class or self.path.stem}.java"
+        copy = root / self.package_folder / self._proper_name
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(self.text.encode())
         return copy
+
+    @property
+    def _proper_name(self) -> str:
+        return f"{self.public_class or _stem(self.path)}.java"
+
+
+def _stem(path: Path) -> str:
+    return Path(original_name(path.name)).stem

@@ -6,9 +6,11 @@ import zlib
 from collections.abc import Sequence
 from pathlib import Path
 
+from dealer.errors import MachineFault
+from dealer.files import DISK_FULL
 from dealer.game.ending import PlayerFault
-from dealer.submissions.entry import helpers_of, is_executable
 from dealer.submissions.items import Item, Refusal, file_item, list_folder, list_zip, open_zip
+from dealer.submissions.source import helpers_of, is_executable
 
 MAX_BYTES = 50 * 2**20
 MAX_FILES = 2000
@@ -86,6 +88,8 @@ class _Stager:
         except (FileExistsError, NotADirectoryError):
             raise Refusal(f"it holds {'/'.join(parts)} twice") from None
         except OSError as error:
+            if error.errno in DISK_FULL:
+                raise MachineFault(f"the disk of {self._target.parent} is full") from None
             raise Refusal(f"{'/'.join(parts)} cannot be unpacked ({error.strerror})") from None
         if is_executable(path):  # Zips and downloads lose the permission.
             path.chmod(0o755)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import sys
 from pathlib import Path
@@ -19,6 +20,9 @@ from tests.support import (
     slackjack,
     write,
 )
+
+# It has the test's folder on its command line, which is how `running` finds it.
+SLEEPER = "[sys.executable, '-c', 'import time; time.sleep(99)', os.getcwd()]"
 
 
 def at_third_question(action):
@@ -43,7 +47,7 @@ def at_third_question(action):
         (at_third_question("os.kill(os.getpid(), 11)"), "crashed", ["SIGSEGV"]),
         (at_third_question("os.close(1); time.sleep(99)"), "crashed", ["closed its output"]),
         (
-            at_third_question("subprocess.Popen(['sleep', '99']); os._exit(4)"),
+            at_third_question(f"subprocess.Popen({SLEEPER}); os._exit(4)"),
             "crashed",
             ["code 4"],
         ),
@@ -61,6 +65,23 @@ def test_a_failure_names_its_cause(source, status, said, tmp_path):
     assert not running(tmp_path)
 
 
+JAVA_READER = """class Forgetful { public static void main(String[] a) throws Exception {
+    while (true) {
+        var in = new java.util.Scanner(System.in);
+        if (in.nextLine().startsWith("hit or")) System.out.println("stand");
+        // close
+    }
+}}"""
+
+
+@needs_java
+def test_java_that_closes_a_scanner_after_each_line():
+    source = JAVA_READER.replace("// close", "in.close();")
+    result = grade(write("Forgetful.java", source), code=1)
+    assert result["status"] == "crashed"
+    assert "only one Scanner" in result["error"]
+
+
 @needs_linux
 def test_players_that_never_give_a_first_reply():
     """Run side by side, as each has 30 seconds more for it."""
@@ -73,6 +94,9 @@ def test_players_that_never_give_a_first_reply():
         said: background("grade", "--timeout", 0.1, "--", sys.executable, "-c", source)
         for said, source in sources.items()
     }
+    if shutil.which("javac"):
+        forgetful = write("Forgetful.java", JAVA_READER)
+        runs["only one Scanner"] = background("grade", "--timeout", 0.1, forgetful)
     for said, run in runs.items():
         assert said in run.communicate(timeout=100)[1]
         assert run.returncode == 1
@@ -94,8 +118,8 @@ def test_the_player_is_told_why_it_was_stopped():
 
 
 # One child in the player's group, and one that leaves both the group and its parent.
-LEAVES_CHILDREN = """
-    sleeper = [sys.executable, "-c", "import time; time.sleep(99)", os.getcwd()]
+LEAVES_CHILDREN = f"""
+    sleeper = {SLEEPER}
     subprocess.Popen(sleeper)
     if not os.fork():
         subprocess.Popen(sleeper, start_new_session=True)
