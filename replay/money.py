@@ -1,7 +1,9 @@
 """Exact amounts of money: read, counted and written without a float."""
 
 import re
-from decimal import Context, Decimal, Inexact
+from collections.abc import Iterable
+from decimal import ROUND_HALF_UP, Context, Decimal, Inexact
+from functools import reduce
 
 from replay.errors import ReplayError, quoted
 
@@ -11,6 +13,7 @@ Money = int | Decimal
 MAX_DIGITS = 30
 # Our own context, so that a caller's cannot round. Amounts within MAX_DIGITS never fill it.
 _EXACT = Context(prec=4 * MAX_DIGITS, traps=[Inexact])
+_ROUNDING = Context(prec=4 * MAX_DIGITS, rounding=ROUND_HALF_UP)
 _AMOUNT = re.compile(r"(-?)[$€£]?((?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.[0-9]+)?)")
 
 
@@ -47,6 +50,18 @@ def add_half_bets(money: Money, count: int, bet: Money) -> Money:
 
 def difference(first: Money, second: Money) -> Money:
     return _simplest(_EXACT.subtract(first, second))
+
+
+def total(amounts: Iterable[Money]) -> Money:
+    return _simplest(reduce(_EXACT.add, amounts, Decimal(0)))
+
+
+def in_cents(shares: Iterable[tuple[Money, float]]) -> Money:
+    """The sum of so many times each amount, rounded to the cent."""
+    exact = Decimal(0)
+    for amount, times in shares:
+        exact = _ROUNDING.fma(amount, Decimal(repr(times)), exact)
+    return _simplest(_ROUNDING.quantize(exact, Decimal("0.01")))
 
 
 def plain(amount: Money) -> str:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import compress
 
 from protocol.cards import RANKS, SUIT_SYMBOLS
 from replay.errors import ReplayError, quoted
 
+LONGEST_TITLE = 10_000
 _WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _RANK_OF = {
     **dict(zip(_WORDS.split(), RANKS, strict=True)),
@@ -15,28 +17,72 @@ _RANK_OF = {
 
 _BETWEEN = r"""\s,;|"'\u2018\u2019\u201c\u201d\[\]\u200b\ufeff\x1a"""
 _RANK = "(?a:10|[2-9atjqk])"
-_RANK_WORD = f"(?a:{'|'.join(_WORDS.split())})"
+RANK_WORD = f"(?a:{'|'.join(_WORDS.split())})"
 _SYMBOL = f"(?:[{''.join(SUIT_SYMBOLS.values())}♧♢♡♤][\ufe0e\ufe0f]?)"
 _SUIT_WORD = f"(?:{'|'.join(suit + '?' for suit in SUIT_SYMBOLS)})"
 _SUIT_AFTER = rf"(?:(?:\s+of)?\s+(?:{_SUIT_WORD}|{_SYMBOL})|{_SYMBOL})"
 _ENDS = f"(?![^{_BETWEEN}])"
 
 _TOKEN = re.compile(
-    rf"(?P<one>{_RANK}|{_RANK_WORD}){_SUIT_AFTER}?{_ENDS}|[^{_BETWEEN}]+", re.IGNORECASE
+    rf"(?:(?P<one>{_RANK}|{RANK_WORD}){_SUIT_AFTER}?{_ENDS}|(?P<run>[^{_BETWEEN}]+))?[{_BETWEEN}]*",
+    re.IGNORECASE,
 )
 # A spreadsheet's error value starts with # too, but stands where a card or a row was.
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,12}[!?])")
 # Each letter could be a card, but "a king" and "Kat" are more likely not two or three.
-_PROSE = re.compile(rf"(?:a +(?i:{_RANK_WORD})|[ATJQK][atjqk]{{2,}}){_ENDS}")
+_PROSE = re.compile(rf"(?:a +(?i:{RANK_WORD})|[ATJQK][atjqk]{{2,}}){_ENDS}")
+_ALL_BLANK = re.compile(r"[ \t\n,;|]*")
+_CONTENT = re.compile(r"[^ \t,;|]")
+_BLOCK = 2**14
+_ORNAMENT = r'[-=*_()\[\],;|"\s.!]*'
+_SHUFFLE = re.compile(
+    rf"{_ORNAMENT}(?:(?:dealer |deck |shoe )?(?:re-?)?shuffle[ds]?|new (?:shoe|deck)){_ORNAMENT}",
+    re.IGNORECASE,
+)
 _IN_A_RUN = re.compile(rf"(?P<rank>{_RANK})(?P<letter>[cdhs])?|{_SYMBOL}|.", re.IGNORECASE)
 
 
+class NotACard(ReplayError):
+    word: str
+
+
+class Lines:
+    """A text's lines with their numbers, less those that hold only spaces and separators."""
+
+    def __init__(self, text: str) -> None:
+        text = text.removeprefix("\ufeff").replace("\0", " ")
+        self.text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        # Block by block, so that millions of empty rows cost little time and no memory.
+        text, number, start = self.text, 1, 0
+        while start < len(text):
+            end = text.index("\n", min(start + _BLOCK, len(text) - 1))
+            block, start = text[start:end], end + 1
+            if not _ALL_BLANK.fullmatch(block):
+                lines = block.split("\n")
+                yield from compress(enumerate(lines, number), map(_CONTENT.search, lines))
+            number += block.count("\n") + 1
+
+
 def without_comment(text: str) -> str:
-    return _COMMENT.split(text, maxsplit=1)[0]
+    return _COMMENT.split(text, maxsplit=1)[0] if "#" in text else text
 
 
 def is_comment(line: str) -> bool:
-    return bool(_COMMENT.match(line.lstrip().removeprefix('"')))
+    return "#" in line and bool(_COMMENT.match(line.lstrip().removeprefix('"')))
+
+
+def is_shuffle(line: str) -> bool:
+    """A line or a row that says only that the cards were shuffled."""
+    return len(line) < LONGEST_TITLE and bool(_SHUFFLE.fullmatch(line))
+
+
+def is_cards(text: str) -> bool:
+    try:
+        return bool(list(ranks_in(without_comment(text[:LONGEST_TITLE]), 0)))
+    except ReplayError:
+        return False
 
 
 def ranks_in(text: str, line: int, column: int = 1) -> Iterator[str]:
@@ -46,8 +92,8 @@ def ranks_in(text: str, line: int, column: int = 1) -> Iterator[str]:
             raise not_a_card(words[0], line, column + token.start())
         if token["one"]:
             yield _RANK_OF[token["one"].lower()]
-        else:
-            yield from _run(token[0], line, column + token.start())
+        elif token["run"]:
+            yield from _run(token["run"], line, column + token.start())
 
 
 def _run(word: str, line: int, column: int) -> Iterator[str]:
@@ -69,8 +115,10 @@ def _run(word: str, line: int, column: int) -> Iterator[str]:
         raise not_a_card(word, line, column)
 
 
-def not_a_card(text: str, line: int, column: int) -> ReplayError:
-    return ReplayError(
-        f"line {line}, column {column}: {quoted(text)} is not clearly a card. Write A, 2 to 10,"
+def not_a_card(word: str, line: int, column: int) -> NotACard:
+    error = NotACard(
+        f"line {line}, column {column}: {quoted(word)} is not clearly a card. Write A, 2 to 10,"
         " J, Q or K, and put # before a remark."
     )
+    error.word = word
+    return error

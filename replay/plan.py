@@ -6,9 +6,10 @@ from typing import Literal
 
 from protocol.cards import VALUE_OF_RANK
 from replay.basic import basic_line
+from replay.errors import ReplayError, warn
 from replay.money import Money, add_half_bets, checked, half_bets
 from replay.optimizer import best_line
-from replay.reading import read_cards
+from replay.reading import read
 from replay.rules import DEALT, Outcome, Way
 
 Planner = Callable[[Sequence[int], int], list[Way]]
@@ -34,26 +35,35 @@ class Plan:
     stopped: Literal["out_of_cards", "out_of_money"]
 
 
-def max_money(cards: str, bet: Money, money: Money) -> Money:
+def max_money(cards: str, bet: Money, money: Money, *, rounds: bool = False) -> Money:
     """The most that `money` can become on `cards`, betting `bet` on every round.
 
     The answer is an `int` if it is whole and a `Decimal` if not. Bad input raises ReplayError.
+    With `rounds`, a line such as `10 8 | K Q` is two hands, not four cards in the order dealt.
     """
-    return best_plan(cards, bet, money).money
+    return _plan(best_line, cards, bet, money, rounds).money
 
 
-def best_plan(cards: str, bet: Money, money: Money) -> Plan:
+def best_plan(cards: str, bet: Money, money: Money, *, rounds: bool = False) -> Plan:
     """A way to end with `max_money`."""
-    return make_plan(best_line, read_cards(cards), bet, money)
+    return _plan(best_line, cards, bet, money, rounds)
 
 
-def basic_plan(cards: str, bet: Money, money: Money) -> Plan:
+def basic_plan(cards: str, bet: Money, money: Money, *, rounds: bool = False) -> Plan:
     """How basic strategy plays the same cards."""
-    return make_plan(basic_line, read_cards(cards), bet, money)
+    return _plan(basic_line, cards, bet, money, rounds)
+
+
+def _plan(planner: Planner, cards: str, bet: Money, money: Money, rounds: bool) -> Plan:
+    bet, money = checked(bet, "the bet", positive=True), checked(money, "the money")
+    reading = read(cards, bet, rounds=rounds)
+    if reading.no_maximum:
+        raise ReplayError(reading.no_maximum)
+    warn(reading.warnings, depth=2)
+    return make_plan(planner, reading.ranks, bet, money)
 
 
 def make_plan(planner: Planner, ranks: Sequence[str], bet: Money, money: Money) -> Plan:
-    bet, money = checked(bet, "the bet", positive=True), checked(money, "the money")
     rounds, start = [], 0
     for way in planner([VALUE_OF_RANK[rank] for rank in ranks], half_bets(money, bet)):
         money = add_half_bets(money, way.gain, bet)

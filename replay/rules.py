@@ -4,9 +4,10 @@ Cards are their values, with an ace as 1. Money is in half bets, the smallest st
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from protocol.cards import TWENTY_ONE, add_value
+from protocol.cards import TWENTY_ONE, VALUE_OF_RANK, add_value
 
 Outcome = Literal[
     "blackjack", "win", "dealer_bust", "push", "loss", "bust", "dealer_blackjack", "unfinished"
@@ -15,9 +16,12 @@ Finish = Literal["stand", "double", "hit"]
 
 BET = 2
 DOUBLE_BET = 2 * BET
-_BLACKJACK_PAYS = 3
+BLACKJACK_PAYS = 3
 DEALT = 4
-_DEALER_STANDS = 17
+UNSEEN = "?"
+DEALER_STANDS = 17
+DOUBLES = frozenset({(10, False), (11, False), (20, True)})
+"""The first two cards that may be doubled, as `score` gives them."""
 
 
 class Way(NamedTuple):
@@ -46,6 +50,17 @@ def score(values: Sequence[int]) -> tuple[int, bool]:
     return hand
 
 
+@lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
+def hand_score(ranks: tuple[str, ...]) -> tuple[int, bool]:
+    """The same from ranks. An unseen card counts for nothing."""
+    return score([VALUE_OF_RANK[rank] for rank in ranks if rank != UNSEEN])
+
+
+@lru_cache(maxsize=2**14)
+def is_blackjack(ranks: tuple[str, ...]) -> bool:
+    return len(ranks) == 2 and hand_score(ranks)[0] == TWENTY_ONE
+
+
 def ways(cards: Sequence[int], start: int) -> list[Way]:
     """All the ways, whatever the player's money, with the plainer ones first."""
     last = len(cards)
@@ -57,11 +72,11 @@ def ways(cards: Sequence[int], start: int) -> list[Way]:
     if total == TWENTY_ONE == dealer[0]:
         return [Way(at, 0, "push")]
     if total == TWENTY_ONE:
-        return [Way(at, _BLACKJACK_PAYS, "blackjack")]
+        return [Way(at, BLACKJACK_PAYS, "blackjack")]
     if dealer[0] == TWENTY_ONE:
         return [Way(at, -BET, "dealer_blackjack")]
 
-    may_double = total in (10, 11) or (total, soft) == (20, True)
+    may_double = (total, soft) in DOUBLES
     found = []
     for draws in range(last - at + 1):
         end, gain, outcome = _showdown(cards, at + draws, total, *dealer)
@@ -85,7 +100,7 @@ def ways(cards: Sequence[int], start: int) -> list[Way]:
 def _showdown(
     cards: Sequence[int], at: int, player: int, dealer: int, soft: bool
 ) -> tuple[int, int, Outcome]:
-    while dealer < _DEALER_STANDS:
+    while dealer < DEALER_STANDS:
         if at == len(cards):
             return at, 0, "unfinished"
         dealer, soft = add_value(dealer, soft, cards[at])

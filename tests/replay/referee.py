@@ -99,13 +99,14 @@ HARD |= dict.fromkeys(range(13, 17), "SSSSSHHHHH") | dict.fromkeys(range(17, 22)
 SOFT = {18: "SSSSSSSHHH"} | dict.fromkeys(range(19, 22), "S" * 10)
 
 
-def by_the_chart(cards, bet, money):
-    def choose(legal, hand, upcard):
-        soft = "A" in hand and points(hand) != points([*hand, "T", "T"]) - 20
-        row = (SOFT if soft else HARD).get(points(hand), "H" * 10)
-        move = {"H": "hit", "S": "stand", "D": "double"}[row[points([upcard]) - 2]]
-        return move if move in legal else "hit"
+def chart_move(legal, hand, upcard):
+    soft = "A" in hand and points(hand) != points([*hand, "T", "T"]) - 20
+    row = (SOFT if soft else HARD).get(points(hand), "H" * 10)
+    move = {"H": "hit", "S": "stand", "D": "double"}[row[points([upcard]) - 2]]
+    return move if move in legal else "hit"
 
+
+def by_the_chart(cards, bet, money):
     while cards and money >= bet:
-        cards, money, _, _ = play_round(cards, bet, money, choose)
+        cards, money, _, _ = play_round(cards, bet, money, chart_move)
     return money

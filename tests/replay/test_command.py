@@ -18,8 +18,9 @@ def test_the_plan_and_the_comparison():
     assert rows[2:5] == ["Best possible 120 (+20)", "Basic strategy 120 (+20)", "You 90 (-10)"]
     assert "1 5 6 10 (21) 10 10 (20) double win 120" in rows
     assert "2 10 6 (16) 10 10 (20) hit push, cards ran out* 120" in rows
-    for said in "no cards are left", "30 less than basic strategy", "one seat, a fixed bet":
+    for said in "no cards are left", "write your rounds", "one seat, a fixed bet":
         assert said in "\n".join(lines)
+    assert not any("than basic strategy" in line or "fair" in line for line in lines)
 
 
 def test_a_result_above_the_best_is_questioned():
@@ -48,6 +49,79 @@ def test_json_money_is_exact():
     assert data["rounds"] == [{**hands, "moves": [], "outcome": "blackjack", "money": most}]
 
 
+NIGHT = "10 8 vs K Q\n10 2 vs 9 10 bet 20\n8 8 split vs 6\n6 5 9 vs 6 K 3 double\n"
+
+
+def test_the_verdict_leads_and_the_most_money_is_the_first_figure():
+    done = run("-", "--ended-with", 70, stdin=NIGHT)
+    rows = [" ".join(line.split()) for line in done.stdout.splitlines() if line]
+    assert rows[0].startswith("You were more unlucky than bad")
+    assert rows[2].startswith("Best possible")
+    assert {"You 90 (-10)", "line 3: these rules have no split"} <= set(rows)
+    assert "2 10 2 (12) 9 stand hit 4.06" in rows
+    for said in "endless shoe", "these rounds come to 90", "bet 10 on every round":
+        assert said in done.stdout
+    assert done.stderr == ""
+
+
+@pytest.mark.parametrize(
+    "rounds, verdict",
+    [
+        (["10 8 vs K Q"], "You were unlucky, not bad"),
+        (["10 10 vs K 9"], "You were neither unlucky nor bad"),
+        (["10 2 vs K 6 K"], "You were not unlucky"),
+        (["6 5 vs 6 K 3"], "You were more bad than unlucky"),
+        (["8 8 split vs 6 K"], "There is no round to judge"),
+        (["10 8 vs K Q", "8 8 split", "A K vs 9 9"], "You were neither"),
+    ],
+)
+def test_each_verdict(rounds, verdict):
+    assert run(*rounds).stdout.startswith(verdict)
+
+
+def test_the_review_as_json():
+    done = run("-", "--json", stdin=NIGHT)
+    data = json.loads(done.stdout, parse_float=str)
+    assert data["max_money"] == int(run("10 K 8 Q  10 9 2 10  6 6 5 K 9 3", "--quiet").stdout)
+    assert 0 < float(data["review"].pop("percentile")) < 50
+    mistake = {"line": 2, "hand": ["10", "2"], "dealer": "9", "move": "stand", "better": "hit"}
+    assert data["review"] == {
+        "rounds": 3,
+        "result": -10,
+        "expected": "-0.5",
+        "mistake_cost": "4.06",
+        "luck": "-5.44",
+        "mistakes": [{**mistake, "cost": "4.06"}],
+        "set_aside": [{"line": 3, "reason": "these rules have no split"}],
+    }
+    assert done.stderr == "Warning: line 3 is set aside: these rules have no split.\n"
+
+
+def test_an_unseen_card_leaves_the_verdict_alone():
+    night = "10 8 vs K Q", "10 6 K vs 9 ?"
+    text = run(*night).stdout
+    assert "Luck percentile" in text
+    assert "unseen on line 2" in text
+    assert "Best possible" not in text
+    data = json.loads(run(*night, "--json").stdout)
+    assert (data["max_money"], data["rounds"], data["review"]["result"]) == (None, [], -20)
+    assert "line 2" in data["no_maximum"]
+
+
+def test_two_bare_hands_warn_and_rounds_chooses():
+    plain, rounds = (run("10 10 | 9 9", "--quiet", *option) for option in ([], ["--rounds"]))
+    assert (plain.stdout, rounds.stdout, rounds.stderr) == ("100\n", "110\n", "")
+    assert "add --rounds" in plain.stderr
+
+
+def test_basic_strategys_rounds():
+    basic = run("TT6T4", "--basic").stdout.split("Basic strategy on the same cards:")[1]
+    assert "10 6 4 (20)  10 10 (20)  hit, stand  push" in basic
+    data = json.loads(run("TT2T9", "--basic", "--json").stdout)
+    assert data["basic_strategy_rounds"][0]["moves"] == ["hit", "stand"]
+    assert data["review"] is None
+
+
 @pytest.mark.parametrize(
     "arguments, amounts, said",
     [
@@ -62,6 +136,8 @@ def test_json_money_is_exact():
         (["many.txt"], {}, "--file"),
         ([], {}, "give the cards"),
         (["A", "X"], {}, "column 3"),
+        (["10 6 K vs 9 ?", "--quiet"], {}, "unseen on line 1"),
+        (["10 K 8 Q", "--rounds"], {}, "not clearly two hands"),
         (["A", "--colour"], {}, "--colour"),
     ],
 )

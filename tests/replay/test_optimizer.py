@@ -7,7 +7,7 @@ import pytest
 import replay
 from replay.optimizer import _richest_line
 from replay.plan import make_plan
-from replay.reading import read_cards
+from replay.reading import read
 from tests.replay.referee import by_the_chart, check_plan, exhaustive
 
 # Worked cases from an exhaustive search: cards, bet, money, the most money, and what they show.
@@ -94,7 +94,7 @@ def test_against_an_exhaustive_search(deal):
         assert plan.money == exhaustive(cards, bet, money), (cards, bet, money)
         check_plan(plan, cards, bet, money)
         greedy = (
-            make_plan(_richest_line, read_cards(cards), bet, money)
+            make_plan(_richest_line, read(cards, bet).ranks, bet, money)
             if cards and money >= bet
             else plan
         )

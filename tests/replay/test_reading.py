@@ -5,9 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from replay import ReplayError
-from replay.reading import read_cards, read_file
+from replay.reading import read, read_file
 
 SHEET = 'Friday night,,\n\nRound,Card,Note\n1,A,\n1,10,"so, close"\n,,\n1,K,"two\nlines"\n2,J,7\n'
+
+
+def read_cards(text):
+    return read(text, bet=10).ranks
 
 
 @pytest.mark.parametrize(
@@ -86,6 +90,14 @@ def test_the_limit():
     assert len(read_cards("A" * 100_000)) == 100_000
     with pytest.raises(ReplayError, match="100,000"):
         read_cards("A" * 100_001)
+
+
+@pytest.mark.parametrize("filler", [",", ",\n", "," * 999 + "\n"], ids=["row", "rows", "both"])
+def test_empty_cells_change_neither_the_cards_nor_the_line_numbers(filler):
+    sheet = "card,note\nA," + filler * (100_000 // len(filler)) + "\n"
+    assert read_cards(sheet + "K") == ["A", "K"]
+    with pytest.raises(ReplayError, match=f"^line {sheet.count(chr(10)) + 1}, .*outside"):
+        read_cards(sheet + "K" + "," * 5000 + "Q")
 
 
 @given(st.lists(st.sampled_from(["card", "10", *'A1K♠,;"#\n\r\0\x1b\u212a\u017f ']) | st.text()))

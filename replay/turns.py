@@ -1,0 +1,111 @@
+"""Rounds from a record that names one side at a time, such as a `Who,Card` sheet."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from protocol.cards import TWENTY_ONE
+from replay.errors import ReplayError, at_line
+from replay.rules import DEALER_STANDS, hand_score, is_blackjack
+from replay.written import ENDINGS, Mark, Part, Written
+
+_LONGEST_ROUND = 24  # In cards.
+
+
+class Turn(NamedTuple):
+    """A row or a line that gives cards to one side."""
+
+    line: int
+    to_dealer: bool | None
+    """None for a line with only a bet, a move or a result."""
+    part: Part
+    number: str = ""
+
+
+def rounds_of(turns: Sequence[Turn]) -> Iterator[Written]:
+    """Told apart by their numbers if they have any, and else by whose cards come when."""
+    as_dealt = [(t.to_dealer, len(t.part.cards)) for t in turns[:2]] == [(False, 1), (True, 1)]
+    numbered = _by_number(turns)
+    for turn in turns:
+        if turn.to_dealer is None and (not numbered or all(t.to_dealer is None for t in turns)):
+            raise at_line(
+                turn.line,
+                "which round is this for? Put it on that round's line, like 10 8 vs K Q bet 25.",
+            )
+    groups = numbered or list(_as_dealt(turns) if as_dealt else _hand_by_hand(turns))
+    for group in groups:
+        player, dealer = _hand(group, to_dealer=False), _hand(group, to_dealer=True)
+        last = as_dealt and group is groups[-1]
+        yield Written(group[0].line, player, dealer, may_be_cut_short=last)
+
+
+def _hand(turns: Sequence[Turn], *, to_dealer: bool) -> Part:
+    cards: list[str] = []
+    marks: list[Mark] = []
+    for turn in turns:
+        if bool(turn.to_dealer) == to_dealer:
+            cards += turn.part.cards
+            marks += turn.part.marks
+    return Part(tuple(cards), tuple(marks))
+
+
+def _by_number(turns: Sequence[Turn]) -> list[list[Turn]]:
+    groups = [list(group) for _, group in groupby(turns, key=lambda turn: turn.number)]
+    numbered = any(turn.number for turn in turns) and len(groups) < len(turns)
+    return groups if numbered and all(map(_may_be_one_round, groups)) else []
+
+
+def _may_be_one_round(turns: Sequence[Turn]) -> bool:
+    """If not, the number counts something else, such as shoes."""
+    dealers_hands = sum(len(turn.part.cards) > 1 for turn in turns if turn.to_dealer)
+    return dealers_hands < 2 and sum(len(turn.part.cards) for turn in turns) <= _LONGEST_ROUND
+
+
+def _hand_by_hand(turns: Sequence[Turn]) -> Iterator[list[Turn]]:
+    """One side's whole hand, then the other's."""
+    hands = [list(run) for _, run in groupby(turns, key=lambda turn: turn.to_dealer)]
+    for at in range(0, len(hands), 2):
+        group = [turn for hand in hands[at : at + 2] for turn in hand]
+        # After a lone card of the dealer's, your next may be a hit or the start of a new round.
+        if at + 2 < len(hands) and len(_hand(group, to_dealer=True).cards) == 1:
+            ended = any(mark.kind in ENDINGS for turn in group for mark in turn.part.marks)
+            if not ended and not _is_over(_hand(group, to_dealer=False).cards):
+                raise _lost_at(group[0].line)
+        yield group
+
+
+def _as_dealt(turns: Sequence[Turn]) -> Iterator[list[Turn]]:
+    """You, the dealer, you, and then the rest as they were dealt or as they were seen."""
+    start = 0
+    player: tuple[str, ...] = ()
+    dealer: tuple[str, ...] = ()
+    dealer_played = False
+    for at, turn in enumerate(turns):
+        if turn.to_dealer:
+            dealer += turn.part.cards
+            dealer_played = len(dealer) > 2 or len(player) > 2
+        elif len(player) >= 2:
+            dealer_is_next = at + 1 == len(turns) or turns[at + 1].to_dealer
+            dealer_stands = hand_score(dealer)[0] >= DEALER_STANDS and dealer_is_next
+            if dealer_played or dealer_stands or _is_over(player) or is_blackjack(dealer):
+                if not dealer_is_next:
+                    raise _lost_at(turn.line)
+                yield list(turns[start:at])
+                start, player, dealer, dealer_played = at, (), (), False
+        if not turn.to_dealer:
+            player += turn.part.cards
+        if len(player) < 2 <= len(dealer) or at - start > 2 * _LONGEST_ROUND:
+            raise _lost_at(turn.line)
+    yield list(turns[start:])
+
+
+def _is_over(player: tuple[str, ...]) -> bool:
+    return hand_score(player)[0] > TWENTY_ONE or is_blackjack(player)
+
+
+def _lost_at(line: int) -> ReplayError:
+    return at_line(
+        line,
+        "cannot tell where this round begins and ends. Number the rounds in a column headed Round,"
+        " or write each on one line, like 10 8 vs K Q.",
+    )

@@ -1,0 +1,43 @@
+"""Nights dealt from an endless shoe by the referee, for good and bad players."""
+
+from typing import NamedTuple
+
+from tests.replay.referee import chart_move, play_round, points
+
+RANKS = "A23456789TJQK"
+PLAYERS = {
+    "chart": lambda dice, legal, hand, upcard: chart_move(legal, hand, upcard),
+    "never_hits_12": lambda dice, legal, hand, upcard: "hit" if points(hand) < 12 else "stand",
+    "always_stands": lambda dice, legal, hand, upcard: "stand",
+    "always_hits": lambda dice, legal, hand, upcard: "hit" if "hit" in legal else "stand",
+    "random": lambda dice, legal, hand, upcard: dice.choice(legal),
+}
+
+
+class Dealt(NamedTuple):
+    player: list
+    dealer: list
+    doubled: bool
+    gain: float
+    """In bets."""
+    cards: str
+    """In the order dealt."""
+
+    def __str__(self):
+        return f"{' '.join(self.player)} vs {' '.join(self.dealer)}{' double' * self.doubled}"
+
+
+def deal(dice, rounds, player="chart"):
+    return [_deal_one(dice, PLAYERS[player]) for _ in range(rounds)]
+
+
+def _deal_one(dice, strategy):
+    cards, moves = "".join(dice.choices(RANKS, k=24)), []
+
+    def choose(*position):
+        moves.append(strategy(dice, *position))
+        return moves[-1]
+
+    _, money, player, dealer = play_round(cards, 2, 4, choose)
+    used = cards[: len(player + dealer)]
+    return Dealt(player, dealer, "double" in moves, float(money - 4) / 2, used)

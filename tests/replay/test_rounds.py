@@ -1,0 +1,377 @@
+"""Rounds as people write them: each is read right, set aside with its line, or refused."""
+
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import replay
+from replay import ReplayError
+from replay.reading import read
+from tests.replay.nights import PLAYERS, deal
+
+
+def summary(text, **options):
+    """Each round that counts, as `hand v hand bet gain`."""
+    reading = read(text, 10, **options)
+    assert reading.night.set_aside == []
+    return [
+        f"{' '.join(r.player)} v {' '.join(r.dealer)} {r.bet} {r.gain / 2:+g}"
+        for r in reading.night.rounds
+    ]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "10 8 vs K Q",
+        "10 8 VS. K Q",
+        "10 8 v K Q",
+        "T8vKQ",
+        "T8 versus KQ",
+        "10 8 / K Q",
+        "10,8/K,Q",
+        "10/8 vs K/Q",
+        "10-8 vs K-Q",
+        "10+8 against K+Q",
+        "10♠ 8♥ vs K♦ Q♣",
+        "10s 8h vs Kd Qc",
+        "ten and eight vs King of Hearts, queen",
+        "Me: 10 8  Dealer: K Q",
+        "me 10 8, dealer K Q",
+        "Dealer: K Q | You: 10 8",
+        "Dealer K Q vs me 10 8",
+        "Player's hand = 10, 8; Dealer's hand = K, Q",
+        "P: 10 8 D: K Q",
+        "I had 10 8, dealer had K Q, I lost",
+        "10 8 vs dealer K Q",
+        "Me: 10 8 vs K Q",
+        "Dealer: K Q vs 10 8",
+        "Me: 10 8\nDealer: K Q",
+        "Hand 3\nDealer: K Q\nMe: 10 8",
+        "me,10\nme,8\ndealer,K\ndealer,Q",
+        "1 10 8 vs K Q",
+        "17, 10 8 / K Q",
+        "3. 10 8 vs K Q",
+        "3) 10 8 vs K Q",
+        "(3) 10 8 vs K Q",
+        "3: 10 8 / K Q",
+        "#3 10 8 vs K Q",
+        "#3: 10 8 | K Q",
+        "Hand 3: 10 8 vs K Q",
+        "Round #3 - Me: 10 8  Dealer: K Q",
+        "3 Me: 10 8  Dealer: K Q",
+        "- 10 8 vs K Q",
+        "10 8 (18) vs K Q (20)",
+        "10 8 = 18 vs K Q = 20",
+        "10 8 stand vs K Q -> loss",
+        "10 8 vs K Q L",
+        "10 8 vs K Q -10",
+        "10 8 vs K Q \u221210",
+        "10 8 vs K Q (-$10)",
+        "10 8 vs K Q -1",
+        "10 8 vs K Q lost $10",
+        "10 8 vs K Q, dealer wins.",
+        "10 8 vs K Q # 5 vs 6",
+        "# 9 9 vs 10 7\n\n10 8 vs K Q\n--- shuffle ---\nTotal: -10",
+        "Cards:\n10 8 vs K Q",
+        "Friday night\nMe vs Dealer\n10 8 vs K Q",
+        "Me,Dealer\n10 8,K Q",
+        'DEALER,PLAYER\n"K,Q","10,8"',
+        "Hand,Dealer\n10 8,K Q",
+        "cards,dealer\n10 8,K Q",
+        "Hand;My cards;Dealer's cards;Result\n2;10 8;K Q;Loss\n3;;;\n;;;\nTotal;;;-10",
+        "Friday,,\n\n#\tYou\tHouse\tNet\n#1\t10 8\tK Q\t($10.00)\n\t\t\t-10",
+        "| Me | Dealer |\n| --- | --- |\n| 10 8 | K Q |",
+        "player_cards,dealer_up,dealer_hole,dealer_draws\n10 8,K,Q,",
+        "PlayerHand,DealerUp,DealerHand\n10 8,K,Q K",
+        "P1,P2,P3,D2,D1,D3\n10,8,,Q,K,",
+        "Me,,,Dealer,,\n10,8,,K,Q,",
+        "Player,Cards,Player total,Dealer,Dealer cards,Winner\nAl,10 8,18,Bo,K Q,D",
+        "Date,Me,Dealer,Doubled?,Split,Notes\n1/2/24,10 8,K Q,no,0,ouch\n,shuffle,,,,",
+        "Who,Card\nme,10\nme,8\ndealer,K\ndealer,Q",
+        "Who,Card\nme,10\ndealer,K\nme,8\ndealer,Q",
+        "Card;Player\nK;Dealer\nQ;\n10;Alice\n8;",
+        "Round,Side,Cards\n1,Player,10 8\n1,Dealer,K Q\nshuffle,,",
+    ],
+)
+def test_these_are_the_same_round(line):
+    assert summary(line) == ["10 8 v K Q 10 -1"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "6 5 9 vs 6 K 4 double bet 25",
+        "6 5 double 9 vs 6 K 4 $25",
+        "$25 6 5 9 x2 / 6 K 4",
+        "Bet: 25, Me: 6 5 9 (dbl), Dealer: 6 K 4, push",
+        "2. 6 5 9 vs 6 K 4 doubled down at $25.00",
+        "6 5 9 DD vs 6 K 4 25€",
+        "Hand 1\nBet: 25\nMe: 6 5 9\nDoubled\nDealer: 6 K 4\nResult: push",
+        "Me,Dealer,Bet,Double\n6 5 9,6 K 4,$25,x",
+        "Me;Dealer;Stake (€);Action\n6 5 9;6 K 4;25,00 €;D",
+        "Me,Dealer,Wager,Notes\n6 5 9,6 K 4,25,Doubled",
+        "Me,Dealer,Bet\n6 5 9 double,6 K 4,25",
+        "Who,Cards,Bet,Move\nme,6 5 9,25,double\ndealer,6 K 4,,",
+    ],
+)
+def test_a_double_and_a_bet(line):
+    (played,) = read(line, 10).night.rounds
+    assert (played.player, played.dealer) == (("6", "5", "9"), ("6", "K", "4"))
+    assert (played.doubled, played.bet) == (True, 25)
+
+
+@pytest.mark.parametrize(
+    "line, read_as, has_maximum",
+    [
+        ("A K BJ vs 9 7 +15", "A K v 9 7 10 +1.5", True),
+        ("A K vs 9 7 blackjack!", "A K v 9 7 10 +1.5", True),
+        ("10 8 vs A K, dealer BJ", "10 8 v A K 10 -1", True),
+        ("Me,Up,Hole,Dealer\n10 8,K,6,K 6 9", "10 8 v K 6 9 10 +1", True),
+        ("10 8 vs A BJ", "10 8 v A 10 10 -1", True),
+        ("10 8 vs K 6 9 dealer busts", "10 8 v K 6 9 10 +1", True),
+        ("10 6 hit K bust vs 9 5", "10 6 K v 9 5 10 -1", True),
+        ("6 5 9 vs K 9 +20", "6 5 9 v K 9 10 +2", True),
+        ("10 9 vs K 8 bet 1,000 won 1,000", "10 9 v K 8 1000 +1", True),
+        ("Me;Dealer;Bet\n10 8;K Q;1\u00a0000,50\u00a0€", "10 8 v K Q 1000.5 -1", True),
+        ("Me,Dealer,W/L,Net\n10 8,K Q,L,10", "10 8 v K Q 10 -1", True),
+        ("Me,Dealer\n98,99\nNet result,-10", "9 8 v 9 9 10 -1", True),
+        ("A K vs 9 7 BJ 3:2\ndealer shuffles", "A K v 9 7 10 +1.5", True),
+        ("BJ vs 9 7", "A 10 v 9 7 10 +1.5", False),
+        ("BJ / BJ", "A 10 v A 10 10 +0", False),
+        ("A K vs 9 BJ", "A K v 9 ? 10 +1.5", False),
+        ("A K vs A ? push", "A K v A ? 10 +0", False),
+        ("10 6 K vs 9", "10 6 K v 9 ? 10 -1", False),
+        ("10 6 K vs 10 ?", "10 6 K v 10 ? 10 -1", False),
+        ("10 6 ? bust vs 9 5", "10 6 ? v 9 5 10 -1", False),
+        ("10 8 vs 6 K ? bust", "10 8 v 6 K ? 10 +1", False),
+        ("10 8 vs K ? loss", "10 8 v K ? 10 -1", False),
+        ("6 5 ? double vs 9 10 win", "6 5 ? v 9 10 10 +2", False),
+        ("Who,Card\nme,10\nme,6\nme,K\ndealer,9\ndealer,?", "10 6 K v 9 ? 10 -1", False),
+    ],
+)
+def test_results_and_unseen_cards(line, read_as, has_maximum):
+    assert summary(line) == [read_as]
+    assert (read(line, 10).no_maximum is None) == has_maximum
+
+
+@pytest.mark.parametrize(
+    "line, why",
+    [
+        ("8 8 split vs 6 K 9", "no split"),
+        ("8 8 -> split: 8 3 K / 8 10 vs 6 K 9, won both", "no split"),
+        ("10 6 vs 10 surrendered", "no surrender"),
+        ("10 9 vs A K insurance", "no insurance"),
+        ("5 4 K vs 6 K 9 double", "double only on 10, 11"),
+        ("6 5 2 7 vs 6 K 9 double", "exactly one card"),
+        ("10 8 vs A 6 4", "drew on soft 17"),
+        ("10 8 vs K Q 10", "drew on 20"),
+        ("10 8 vs K 6", "stopped on 16"),
+        ("10 6 K 2 vs 9 9", "you drew on 26"),
+        ("10 6 5 2 vs 9 9", "you drew on 21"),
+        ("10 6 K vs 9 5 4", "after your bust"),
+        ("10 2 5 vs A K", "after a Blackjack"),
+        ("A K vs 9 5 4", "after a Blackjack"),
+        ("10 8 vs K Q win", "cards give a loss of 10"),
+        ("10 10 vs K 9 +25", "at a bet of 10 the cards give a win of 10"),
+        ("A K vs 9 9 +12", "a win of 15"),
+        ("10 8 vs K Q bust", "cards give a loss"),
+        ("10 8 BJ vs K Q", "cards give a loss"),
+        ("10 6 hit vs K Q", "a hit is marked"),
+        ("10 8 (19) vs K Q", "do not add up"),
+        ("10 8 vs K", "unseen card"),
+        ("A K vs 10 ?", "unseen card"),
+        ("10 5 vs K ? push", "cannot push"),
+        ("10 ? vs K Q", "cannot be judged"),
+        ("10 6 K vs ? 9", "face-up card"),
+        ("10 2 ? vs K Q loss", "last move"),
+        ("10 8 vs", "no cards"),
+    ],
+)
+def test_a_round_outside_the_rules_is_left_out_of_both_answers(line, why):
+    kept = "10 2 vs 9 9\n{}\n9 9 vs 10 7"
+    night, without = (read(kept.format(middle), 10).night for middle in (line, ""))
+    ((number, reason),) = [(each.line, each.reason) for each in night.set_aside]
+    assert number == 2
+    assert why in reason
+    assert (night.rounds, night.ranks) == (without.rounds, without.ranks)
+
+
+@pytest.mark.parametrize(
+    "text, lines",
+    [
+        ("Hand,Me,Dealer\n1,8 3 K,6 K 9\n1,8 10,6 K 9\n2,10 8,K Q", [2, 3]),
+        ("Me,Dealer,Split\n8 8,6 K 9,yes\n10 8,K Q,", [2]),
+        ("Me,Dealer,Result\n8 3 K / 8 10,6 K 9,split\n10 8,K Q,", [2]),
+        ("Me,Dealer,Result\n10 8,K Q,\n10 8,K Q,W\n,,L", [3, 4]),
+        ("Who,Card\nme,10\nme,8\ndealer,K\ndealer,5\nme,10\nme,8\ndealer,K\ndealer,Q", [2]),
+    ],
+)
+def test_rows_set_aside(text, lines):
+    night = read(text, 10).night
+    assert [each.line for each in night.set_aside] == lines
+    assert night.ranks == ["10", "K", "8", "Q"]
+
+
+@pytest.mark.parametrize(
+    "text, line, said",
+    [
+        ("10 8 vs K Q\n10 X vs K Q", 2, "'X'"),
+        ("10 8 vs K Q\n10 8 K Q", 2, "not clearly two hands"),
+        ("10 8 vs K Q 9 9 vs 10 7", 1, "one round on each line"),
+        ("Me: 10 8 Dealer: K Q Me: 9 9 Dealer: 10 7", 1, "not clearly"),
+        ("8 3 K / 8 10 vs 6 K 9", 1, "not clearly"),
+        ("18 vs 20", 1, "not clearly"),
+        ("10 vs K Q", 1, "only one card"),
+        ("10 8 vs K 6 22", 1, "'22'"),
+        ("10 8 vs K Q\n1 5 4 vs K Q", 2, "'1'"),
+        ("10 8 vs K Q\n#10 5 6 vs K Q", 2, "number a round or begin a remark"),
+        ("#1 10 8 | K Q\n#2 10 X | K Q", 2, "'X'"),
+        ("10 8 vs K Q $10 $20", 1, "one bet"),
+        ("10 8 vs K Q bet 0", 1, "more than 0"),
+        ("10 8 vs K Q bet 1.000", 1, "not clearly"),
+        ("Friday night, $25 table\n10 8 vs K Q", 1, "cannot set a bet"),
+        ("10 8 vs K Q\nbet 25\n10 8 vs K Q", 2, "which round"),
+        ("Me: 10 8\nDealer: K Q\nbet 25\nMe: 9 9\nDealer: K Q", 3, "which round"),
+        ("Dealer / Me\nK Q / 10 8", 1, "order of the hands"),
+        ("10 8 | K Q win", 1, "add --rounds"),
+        ("cards,dealer_up\n10 8,K", 1, "hole card and draws are missing"),
+        ("Hand,Card,Dealer upcard,Result\n1,10,K,L\n1,8,K,L", 1, "hole card and draws"),
+        ("Hand,Me,Dealer", 1, "no round below"),
+        ("Me,Dealer\n18,20", 2, "not their sum"),
+        ("Me,Dealer\n10 8,K Q\n10 8,K,Q", 3, "no heading"),
+        ("Me,Dealer,Bet\n10 8,K Q,lots", 2, "'lots'"),
+        ("Me,Dealer,Bet\n10 8,K Q,-5", 2, "'-5'"),
+        ("Me,Up,Dealer\n10 8,9,K Q", 2, "face-up card"),
+        ("Player 1,Player 2,Dealer\n10 8,9 9,K Q", 1, "more than one column"),
+        ("9 9 vs 10 7\nMe,Dealer\n10 8,K Q", 1, "above the heading"),
+        ("Who,Card\nme,10\nBob,9\ndealer,K", 3, "one seat"),
+        ("Who,Card\nme,10\nme,2\ndealer,K\nme,5\nme,2\ndealer,9", 2, "column headed Round"),
+        ("Who,Card\ndealer,K\nme,10\ndealer,9\nme,8", 2, "column headed Round"),
+    ],
+)
+def test_what_is_unclear_is_refused_with_its_line(text, line, said):
+    with pytest.raises(ReplayError, match=f"^line {line}[:,]") as refusal:
+        read(text, 10)
+    assert said in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text, said",
+    [
+        ("10 8 | K Q\n9 9 | 10 7", "add --rounds"),
+        ("Friday night\n10 8 vs K Q", "taken for a title"),
+        ("6 5 9 vs K 9 +20", "read as a double"),
+        ("6 5 9 vs K 9 # doubled", "in a remark"),
+        ("2 10 8 vs K Q\n3 9 9 vs K Q\n4 9 5 vs K Q", "read as a card"),
+        ("Me,Dealer,Bet\n10 8,K Q,25\n10 8,K Q,\n10 8,K Q,", "line 3 has no bet"),
+        ("10 8 vs K Q\n8 8 split", "line 2 is set aside"),
+        ("Me,Dealer,Amount\n10 8,K Q,25\n10 8,K Q,5", "the column 'Amount'"),
+        ("Me,Dealer,Result\n10 8,K Q,verloren", "'verloren' under 'Result'"),
+    ],
+)
+def test_a_doubtful_reading_is_told(text, said):
+    with pytest.warns(UserWarning, match=said) as told:
+        replay.max_money(text, 10, 100)
+    assert [each.filename for each in told] == [__file__]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["10 8 | K Q", "10 8, K Q", "10,8;K,Q", "10 8\tK Q", "10 8   K Q", "[10, 8] [K, Q]", "T8 KQ"],
+)
+def test_two_bare_hands_are_a_plain_list_unless_rounds_are_asked_for(text):
+    plain = read(text, 10)
+    assert (plain.ranks, plain.night, len(plain.notes)) == (["10", "8", "K", "Q"], None, 1)
+    assert summary(text, rounds=True) == ["10 8 v K Q 10 -1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "10 K 8 Q",
+        "10, K, 8, Q",
+        "#1 10 8 vs K Q\n10 K\n8 Q",
+        "10 K\nshuffle\n8 Q",
+        "Card,Dealer\n10,Jack\nK,Jack\n8,Jack\nQ,Jack",
+        "Card,Player,Dealer\n10,10,0\nK,10,10\n8,18,10\nQ,18,20",
+        "Card,Side\n10,left\nK,left\n8,right\nQ,right",
+        "Rank,Suit\n10,D\nK,S\n8,D\nQ,H",
+        "Cards,Dealer up\n10 K 8 Q,K",
+    ],
+)
+def test_cards_in_dealing_order_stay_so(text):
+    reading = read(text, 10)
+    assert (reading.ranks, reading.night, reading.notes) == (["10", "K", "8", "Q"], None, [])
+
+
+@pytest.mark.parametrize(
+    "numbers, are_cards", [("1 2", False), ("1 4", False), ("10 11", False), ("5 6", True)]
+)
+def test_a_bare_number_in_front_is_a_card_unless_the_lines_count_up(numbers, are_cards):
+    night = read("\n".join(f"{n} 4 3 vs K Q" for n in numbers.split()), 10).night
+    assert [len(played.player) for played in night.rounds] == [2 + are_cards] * 2
+
+
+def who_rows(dealt, layout):
+    mine, theirs = [("me", c) for c in dealt.player], [("dealer", c) for c in dealt.dealer]
+    return {
+        "hand by hand": mine + theirs,
+        "dealer first": theirs + mine,
+        "as dealt": [mine[0], theirs[0], mine[1], theirs[1], *mine[2:], *theirs[2:]],
+        "as seen": [mine[0], theirs[0], *mine[1:], *theirs[1:]],
+    }[layout]
+
+
+@pytest.mark.parametrize("player", PLAYERS)
+def test_every_form_rebuilds_the_order_dealt(player):
+    night = deal(random.Random(player), 400, player)
+    hands = [(" ".join(each.player), " ".join(each.dealer)) for each in night]
+    forms = [
+        "\n".join(map(str, night)),
+        "\n".join(f"{n} {mine} / {theirs}" for n, (mine, theirs) in enumerate(hands, start=1)),
+        "\n".join(f"Me: {mine}\nDealer: {theirs}" for mine, theirs in hands),
+        "Dealer;Me\n" + "\n".join(f"{theirs};{mine}" for mine, theirs in hands),
+    ]
+    for layout in "hand by hand", "dealer first", "as dealt", "as seen":
+        rows = [(n, *row) for n, each in enumerate(night) for row in who_rows(each, layout)]
+        for heading in "Round", "Time":
+            forms.append(f"{heading},Who,Card\n" + "\n".join("{},{},{}".format(*r) for r in rows))
+    for text in forms:
+        reading = read(text, 10)
+        assert "".join(reading.ranks).replace("10", "T") == "".join(each.cards for each in night)
+        assert (len(reading.night.rounds), reading.warnings) == (400, [])
+
+
+def test_a_who_sheet_in_dealing_order_keeps_its_cards_wherever_it_stops():
+    rows = [row for each in deal(random.Random(3), 40) for row in who_rows(each, "as dealt")]
+    for end in range(1, len(rows)):
+        reading = read("Who,Card\n" + "\n".join(map(",".join, rows[:end])), 10)
+        assert reading.ranks == [card.replace("T", "10") for _, card in rows[:end]]
+        assert reading.no_maximum is None
+
+
+def test_the_limit():
+    assert len(read("A K vs 9 7\n" * 25_000, 10).night.rounds) == 25_000
+    with pytest.raises(ReplayError, match="25,000 rounds"):
+        read("A K vs 9 7\n" * 25_001, 10)
+
+
+WORDS = "10 8 A K 6 ? BJ vs / | me dealer Me: Dealer: double bust win +10 $5 bet #1 2. split (18)"
+HEADINGS = ["", "Me,Dealer,Bet,Result\n", "Who,Card,Move\n", "cards,up,hole,Split\n"]
+
+
+@given(
+    st.sampled_from(HEADINGS),
+    st.lists(st.sampled_from([*WORDS.split(), *',,,\n\n"\x1b²', "10 8", "K Q"]) | st.text()),
+    st.booleans(),
+)
+def test_any_text_gives_a_verdict_or_one_harmless_line(heading, words, rounds):
+    text = heading + " ".join(words)
+    try:
+        said = read(text, 10, rounds=rounds).warnings
+    except ReplayError as error:
+        said = [str(error)]
+    assert all(line.isprintable() for line in said)
