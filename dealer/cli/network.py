@@ -59,6 +59,9 @@ def serve_command(
     """Deal over TCP: one run per connection, many at once.
 
     Start a starter with HOST:PORT as its argument, from an IDE if you like, and it connects.
+
+    10,000 games are 24,000 round trips, which take 8 minutes at a network delay of 20 ms. For
+    players on other machines, deal fewer --games.
     """
     lab = choice.lab(_SERVER)
     if IN_KIT:  # A student serves in order to debug, and the grading limits would cut that short.
