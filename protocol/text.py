@@ -1,6 +1,7 @@
 """Other people's text: decoding it as they saved it, and showing it without harm."""
 
 import codecs
+from collections.abc import Sequence
 
 _QUOTE_LENGTH = 60
 # Not printable to Python, yet part of ordinary names: no-break and ideographic spaces, joiners.
@@ -41,3 +42,9 @@ def quote(text: str | bytes) -> str:
 def count(number: int, noun: str) -> str:
     """`1 game`, `10,000 games`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 10) -> str:
+    """`a; b and 3 more`, made harmless. A name may hold a comma."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return harmless("; ".join(names[:most])) + more

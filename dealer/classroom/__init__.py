@@ -1,1 +1,1 @@
-"""Grading a whole class: workers, saved results, and the ranking."""
+"""Grading a whole class. `course` is the whole job, and the place to start reading."""

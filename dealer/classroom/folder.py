@@ -1,75 +1,98 @@
-"""The files that `slackjack class` leaves for the instructor."""
+"""Writing a class's outputs without losing anything: what is replaced is ours, or is kept."""
 
 import hashlib
 import json
-import re
-from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict
-from pathlib import Path
-from typing import Any
+from functools import cached_property
+from itertools import count
+from pathlib import Path, PurePosixPath
 
+from dealer.classroom import formats
+from dealer.classroom.store import Store
+from dealer.errors import explain
 from dealer.files import write_atomically
-from dealer.grading.ranking import ClassResult, Standing
-from dealer.reports import as_csv, class_text
-from dealer.reports.as_html import class_page
-from dealer.reports.as_json import FORMAT, result_to_json
+from dealer.game.ending import Fault
 
-_WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+_FILE = "last/outputs.json"
 
 
-def class_to_json(results: ClassResult) -> dict[str, Any]:
-    files = _feedback_files(results)
-    return {
-        "format": FORMAT,
-        "seed": results.seed,
-        "games": results.games,
-        "scheme": asdict(results.scheme),
-        "bonuses_within_noise": results.bonuses_within_noise,
-        "ignored": results.ignored,
-        "players": [
-            result_to_json(each.result)
-            | {name: getattr(each, name) for name in ("name", "id", "late", "rank", "bonus")}
-            | {"feedback": files[each.key]}
-            for each in results.standings
-        ],
-    }
+class Folder:
+    """One file that cannot be written, as when Excel has it open, does not stop the others."""
+
+    def __init__(self, store: Store) -> None:
+        self.edited: list[str] = []
+        self.retired: list[str] = []
+        self.failures: list[str] = []
+        self._store = store
+        self._before = self._last_written()
+        self._written: dict[str, str] = {}
+
+    @cached_property
+    def previous(self) -> Path:
+        """A new folder for what this run keeps."""
+        folders = (self._store.out / "previous" / str(number) for number in count(1))
+        return next(folder for folder in folders if not folder.exists())
+
+    def write(self, name: str, content: str | bytes) -> None:
+        data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
+        path, before = self._store.out / name, self._before.pop(name, "")
+        self._written[name] = before
+        try:
+            found = path.read_bytes() if path.exists() else None
+            if found != data:
+                if found is not None and _digest(found) != before:
+                    self._keep(name)
+                    self.edited.append(name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                write_atomically(path, data)
+            self._written[name] = _digest(data)
+        except (OSError, Fault) as error:
+            self._fail(name, error)
+
+    def close(self, changes: list[str]) -> None:
+        """Keep what the last run wrote and this one did not, and the list of what changed."""
+        # Where case makes no difference to a name, a file may just have been written under another.
+        current = {name.casefold(): self._store.out / name for name in self._written}
+        for name, digest in self._before.items():
+            path, twin = self._store.out / name, current.get(name.casefold())
+            try:
+                if path.is_file() and not (twin and twin.exists() and twin.samefile(path)):
+                    self._keep(name)
+                    self.retired.append(name)
+                    with suppress(OSError):
+                        path.parent.rmdir()
+            except OSError as error:
+                self._written[name] = digest
+                self._fail(name, error)
+        if changes:
+            self.previous.mkdir(parents=True, exist_ok=True)
+            write_atomically(self.previous / "changes.txt", "\n".join(changes) + "\n")
+        self._store.write(_FILE, json.dumps(self._written))
+
+    def _keep(self, name: str) -> None:
+        (self.previous / name).parent.mkdir(parents=True, exist_ok=True)
+        (self._store.out / name).rename(self.previous / name)
+
+    def _fail(self, name: str, error: BaseException) -> None:
+        why = error.strerror if isinstance(error, OSError) else explain(error).rpartition(": ")[2]
+        self.failures.append(f"{self._store.out / name} ({why})")
+
+    def _last_written(self) -> dict[str, str]:
+        """Each file's digest. Format 1 kept none, so any of its files may have been edited."""
+        written: dict[str, str] = {}
+        with suppress(OSError, *formats.DAMAGED):
+            if stored := self._store.read(_FILE):
+                written = formats.read(dict[str, str], json.loads(stored))
+            else:
+                players = json.loads((self._store.out / "results.json").read_bytes())["players"]
+                names = [formats.read(str, player["feedback"]) for player in players]
+                written = dict.fromkeys([*names, "canvas.csv"], "")
+        return {name: digest for name, digest in written.items() if _is_inside(name)}
 
 
-def write_class_folder(results: ClassResult, out: Path, assignment: str) -> None:
-    files = _feedback_files(results)
-    (out / "feedback").mkdir(exist_ok=True)
-    earlier = _earlier_feedback(out)
-    for stale in earlier - set(files.values()):
-        (out / "feedback" / Path(stale).name).unlink(missing_ok=True)
-    for each in results.standings:
-        write_atomically(out / files[each.key], class_text.feedback(each, results))
-    write_atomically(out / "results.json", json.dumps(class_to_json(results), indent=1) + "\n")
-    write_atomically(out / "grades.csv", as_csv.grades_csv(results))
-    if any(each.canvas for each in results.standings):
-        write_atomically(out / "canvas.csv", as_csv.canvas_csv(results, assignment))
-    elif earlier:
-        (out / "canvas.csv").unlink(missing_ok=True)
-    write_atomically(out / "report.html", class_page(results, assignment))
+def _is_inside(name: str) -> bool:
+    return not Path(name).anchor and ".." not in PurePosixPath(name.replace("\\", "/")).parts
 
 
-def _earlier_feedback(out: Path) -> set[str]:
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        players = json.loads((out / "results.json").read_bytes())["players"]
-        return {player["feedback"] for player in players}
-    return set()
-
-
-def _feedback_files(results: ClassResult) -> dict[str, str]:
-    """Paths by key, which are safe and distinct on any file system."""
-    stems = {each.key: _stem(each) for each in results.standings}
-    uses = Counter(stem.casefold() for stem in stems.values())
-    for key, stem in stems.items():
-        if uses[stem.casefold()] > 1 or _WINDOWS_DEVICES.fullmatch(stem):
-            stems[key] += "-" + hashlib.sha256(ascii(key).encode()).hexdigest()[:8]
-    return {key: f"feedback/{stem}.txt" for key, stem in stems.items()}
-
-
-def _stem(standing: Standing) -> str:
-    name = re.sub(r"[^\w-]+", "_", standing.name).strip("_-")[:45] or "student"
-    return f"{name}_{standing.id[:20]}" if standing.id else name
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]

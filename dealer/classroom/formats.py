@@ -1,50 +1,100 @@
-"""A student's saved run, in each format that a release has written.
+"""What a class folder stores, in each format that a release has written.
 
-Format 2 holds the record, from which everything else is worked out again. Format 1 held only the
-result. The readers raise KeyError, TypeError or ValueError for a damaged file.
+Format 2 holds each run's record, from which everything else is worked out again. Format 1 held only
+its result. The readers raise one of DAMAGED for a file that is not as it was written.
 """
 
+import hashlib
+import json
 from base64 import b64decode, b64encode
-from dataclasses import asdict, fields
-from typing import Any
+from dataclasses import asdict, fields, is_dataclass
+from functools import cache
+from math import isfinite
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from dealer.game.ending import Ending
 from dealer.game.record import Record
 from dealer.grading.result import Result
-from dealer.grading.review import Habit, Mistake, Review
-from protocol.cards import VALUE_OF_RANK, Card
+from dealer.grading.review import Review
+from protocol.cards import DECK, RANKS
 from protocol.rules import Rules
 
+T = TypeVar("T")
+
 FORMAT = 2
+DAMAGED = ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError
+_CARDS = {f"{card.rank} {card.suit}": card for card in DECK}
 
 
 def record_to_json(record: Record) -> dict[str, Any]:
     data = {name: getattr(record, name) for name in ("seed", "games", "moves")}
     hits = b64encode(record.hits).decode()
-    return data | {"rules": asdict(record.rules), "ending": asdict(record.ending), "hits": hits}
+    data |= {"rules": asdict(record.rules), "ending": asdict(record.ending), "hits": hits}
+    return data | {"checksum": _checksum(data)}
 
 
 def record_from_json(data: dict[str, Any]) -> Record:
-    ending = Ending(**data["ending"] | {"warnings": tuple(data["ending"]["warnings"])})
-    hits = b64decode(data["hits"], validate=True)
-    plain = {name: data[name] for name in ("seed", "games", "moves")}
-    return Record(**plain, rules=Rules(**data["rules"]), ending=ending, hits=hits)
+    if data["checksum"] != _checksum({key: data[key] for key in data.keys() - {"checksum"}}):
+        raise ValueError("the record has been changed")
+    return Record(
+        rules=read(Rules, data["rules"]),
+        seed=read(str, data["seed"]),
+        games=read(int, data["games"]),
+        ending=read(Ending, data["ending"]),
+        moves=read(int, data["moves"]),
+        hits=b64decode(data["hits"], validate=True),
+    )
 
 
 def result_from_format_1(data: dict[str, Any]) -> Result:
-    review: dict[str, Any] = _pick(Review, data) | {
-        "habits": tuple(Habit(**habit) for habit in data["habits"]),
-        "worst_moves": tuple(map(_mistake, data["worst_moves"])),
-    }
-    return Result(**_pick(Result, data | {"review": Review(**review)}))
+    moves = [
+        move
+        | {
+            "hand": [_CARDS[each] for each in move["hand"]],
+            "left": [0, *(move["left"][r] for r in RANKS[:10])],
+        }
+        for move in data["worst_moves"]
+    ]
+    result = read(Result, data | {"review": read(Review, data | {"worst_moves": moves})})
+    figures = result.score("average"), result.score("skill"), data["luck"], data["optimum"]
+    if result.status == "ok" and None in figures:
+        raise ValueError("a finished run lacks a figure")
+    return result
 
 
-def _pick(kind: type[Result | Review], data: dict[str, Any]) -> dict[str, Any]:
-    values = {field.name: data[field.name] for field in fields(kind) if field.name in data}
-    return {key: tuple(v) if isinstance(v, list) else v for key, v in values.items()}
+def read(kind: type[T], value: object) -> T:
+    """A value of this type from its JSON, which is checked all the way down."""
+    return cast(T, _read(kind, value))
 
 
-def _mistake(data: dict[str, Any]) -> Mistake:
-    hand = tuple(Card(r, suit, VALUE_OF_RANK[r]) for r, suit in map(str.split, data["hand"]))
-    data = data | {"hand": hand, "left": (0, *data["left"].values())}
-    return Mistake(**data)
+def _read(kind: Any, value: Any) -> object:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):  # Always of one type and None.
+        return None if value is None else _read(parts[0], value)
+    if origin is Literal and value in parts:
+        return value
+    if origin is tuple and type(value) is list:
+        kinds = parts[:1] * len(value) if parts[-1] is ... else parts
+        return tuple(_read(*each) for each in zip(kinds, value, strict=True))
+    if origin is dict and type(value) is dict:
+        return {key: _read(parts[1], each) for key, each in value.items()}
+    if isinstance(kind, type) and is_dataclass(kind) and type(value) is dict:
+        return kind(**{key: _read(of, value[key]) for key, of in _types(kind) if key in value})
+    if kind is float and type(value) in (int, float):
+        if isfinite(value):
+            return value
+    elif type(value) is kind:
+        return value
+    raise TypeError(f"{value!r} is no {kind}")
+
+
+@cache
+def _types(kind: Any) -> list[tuple[str, Any]]:
+    hints = get_type_hints(kind)
+    return [(field.name, hints[field.name]) for field in fields(kind)]
+
+
+def _checksum(data: dict[str, Any]) -> str:
+    """Any string of bits is some run, so damage to the moves would otherwise change a grade."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]

@@ -21,9 +21,13 @@ from dealer.launch.family import Family
 from dealer.launch.programs import our_module
 
 _EXIT_SECONDS = 10
-_WORKER_DIED = "the process that dealt this run was killed"
 
 Worker = subprocess.Popen[bytes]
+
+
+class WorkerDied(MachineFault):
+    def __init__(self) -> None:
+        super().__init__("the process that dealt this run was killed", "crashed")
 
 
 class Pool:
@@ -37,15 +41,16 @@ class Pool:
 
     def play(self, job: Job) -> tuple[Record, Result]:
         """Blocks until the job is done. Any number of threads may call it."""
-        with suppress(EOFError, pickle.UnpicklingError, BrokenPipeError, ValueError):
-            worker = self._take()
+        worker = self._take()
+        # Writing to a dead worker raises BrokenPipeError, or on Windows a bare OSError.
+        with suppress(EOFError, pickle.UnpicklingError, OSError, ValueError):
             stdin, stdout = cast(IO[bytes], worker.stdin), cast(IO[bytes], worker.stdout)
             pickle.dump(job, stdin)
             stdin.flush()
             outcome: tuple[Record, Result] = pickle.load(stdout)
             self._idle.append(worker)
             return outcome
-        return job.fail(MachineFault(_WORKER_DIED, "crashed"))
+        raise WorkerDied
 
     def close(self) -> None:
         """Stop the workers, mid-job if need be, and whatever a dead one left running."""
@@ -63,7 +68,7 @@ class Pool:
     def _take(self) -> Worker:
         with self._lock:
             if self._closed:
-                raise EOFError
+                raise WorkerDied
             while self._idle:
                 if (worker := self._idle.pop()).poll() is None:
                     return worker

@@ -1,85 +1,154 @@
-"""Get a result for every submission: a saved one if it still holds, else by playing."""
+"""Get a run for every piece of work: a saved one if it still holds, else by playing."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
+from dealer.classroom.copying import Sources
 from dealer.classroom.job import Job
-from dealer.classroom.pool import Pool
-from dealer.classroom.settings import Settings
-from dealer.classroom.store import Store, fingerprint_of
+from dealer.classroom.pool import Pool, WorkerDied
+from dealer.classroom.store import DamagedRun, Store, fingerprint_of
+from dealer.errors import InputError, MachineFault, explain
 from dealer.files import scratch_folder
-from dealer.game.ending import PlayerFault
+from dealer.game.ending import Ending, Fault, PlayerFault
+from dealer.game.loop import ending_of
 from dealer.game.record import Record
-from dealer.gradebook.roster import Submission
-from dealer.grading.result import Result
-from dealer.lab.examiner import Examiner
+from dealer.gradebook.model import Submission
+from dealer.grading.result import Result, Tally, conclude
+from dealer.grading.review import Review
+from dealer.grading.steps import Check
 from dealer.lab.settings import Lab
 from dealer.launch.workspace import Setup
 from dealer.submissions.entry import find_entry, passed_over
 from dealer.submissions.staging import stage
 
+_NO_MODULE = re.compile(r"No module named '(\w+)")
 
+
+@dataclass
+class Run:
+    result: Result
+    record: Record | None = None
+    """As it is saved. There is none if nothing was played, or only the result was kept."""
+    reused: bool = False
+    sources: Sources = field(default_factory=Sources)
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it failed through no fault of the student's."""
+        return self.result.blame in ("machine", "user")
+
+
+def unplayed(name: str, lab: Lab, seed: str, ending: Ending) -> Result:
+    result = conclude(name, seed, lab.rules, Tally(), ending)
+    return replace(result, review=Review(), check=Check())
+
+
+@dataclass
 class ClassRuns:
-    def __init__(self, store: Store, settings: Settings, lab: Lab, setup: Setup) -> None:
-        self.results: dict[str, Result] = {}
-        """By the submissions' keys. It fills as they end."""
-        self.reused: set[str] = set()
-        self._store = store
-        self._settings = settings
-        self._lab = lab
-        self._setup = setup
+    store: Store
+    lab: Lab
+    seed: str
+    setup: Setup
+    regrade: Collection[Submission]
+    lacking: Collection[str]
+    """The modules that the lab allows, but the class's Python does not have."""
+    runs: dict[Submission, Run] = field(default_factory=dict)
+    """It fills as they end."""
+    damaged: set[str] = field(default_factory=set)
+    """The names of those whose saved run could not be read."""
 
-    def play(self, submissions: Sequence[Submission], jobs: int) -> None:
+    def play(self, works: Sequence[Submission], jobs: int) -> None:
         with scratch_folder() as temporary:
             pool, threads = Pool(temporary), ThreadPoolExecutor(jobs)
             settle = partial(self._settle, pool=pool, temporary=temporary)
             try:
-                list(threads.map(partial(settle, alone=False), submissions))
-                # A time-out may have been the fault of a busy machine.
-                for submission in submissions:
-                    if submission.key not in self.results:
-                        threads.submit(settle, submission, alone=True).result()
+                list(threads.map(partial(settle, alone=False), works))
+                # A time-out or a dead worker may have been the fault of a busy machine.
+                for work in works:
+                    if work not in self.runs:
+                        threads.submit(settle, work, alone=True).result()
             finally:
                 threads.shutdown(wait=False, cancel_futures=True)
                 pool.close()
                 threads.shutdown()
 
-    def _settle(self, submission: Submission, *, pool: Pool, temporary: Path, alone: bool) -> None:
-        key, settings = submission.key, self._settings
-        with scratch_folder(temporary) as folder:
-            job = Job(submission.name, folder, self._lab, settings.seed, self._setup)
-            try:
-                stage(submission.items, folder)
-                entry = find_entry(folder, self._setup.entries)
-            except PlayerFault as fault:
-                self._record(submission, job.fail(fault)[1])
-                return
-            fingerprint = fingerprint_of(folder, entry)
-            if saved := self._store.load(key, fingerprint, settings):
-                self.reused.add(key)
-                examiner = Examiner(self._lab, review=True)
-                result = (
-                    examiner.analysed(entry.as_posix(), saved)
-                    if isinstance(saved, Record)
-                    else saved
-                )
-            else:
-                secrets = *self._setup.secrets, temporary
-                setup = replace(self._setup, entries=[str(entry)], secrets=secrets)
-                record, result = pool.play(replace(job, name=entry.as_posix(), setup=setup))
-                ending = record.ending
-                if result.status == "timeout" and not alone:
-                    return
-                if ending.blame in (None, "player"):
-                    hit = {ending.limit: settings.limit(ending.limit)} if ending.limit else {}
-                    self._store.save(key, fingerprint, record, hit)
-            # A player that fails at once may be the wrong file, so then its helpers are named too.
-            others = passed_over(folder, entry, helpers_too=not result.games)
-            self._record(submission, result, *others)
+    def _settle(self, work: Submission, *, pool: Pool, temporary: Path, alone: bool) -> None:
+        sources = Sources()
+        try:
+            if work.doubt:
+                raise InputError(f"{work.doubt}. Name the right files under Files in --adjust.")
+            with scratch_folder(temporary) as folder:
+                run = self._run(work, folder, sources, pool)
+            again = run.result.status == "timeout"
+        except (Fault, OSError) as error:
+            fault = error if isinstance(error, Fault) else MachineFault(explain(error))
+            run = Run(unplayed(work.name, self.lab, self.seed, ending_of(fault)))
+            again = isinstance(fault, WorkerDied)
+        if alone or not again:
+            warnings = tuple(dict.fromkeys([*run.result.warnings, *work.notes]))
+            result = replace(run.result, warnings=warnings)
+            self.runs[work] = replace(run, result=result, sources=sources)
 
-    def _record(self, submission: Submission, result: Result, *notes: str) -> None:
-        warnings = (*result.warnings, *submission.notes, *notes)
-        self.results[submission.key] = replace(result, warnings=warnings)
+    def _run(self, work: Submission, folder: Path, sources: Sources, pool: Pool) -> Run:
+        stage(work.items, folder)
+        files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
+        sources.gather(files)
+        entry = (
+            _chosen(work.entry, folder) if work.entry else find_entry(folder, self.setup.entries)
+        )
+        sources.entry = entry.as_posix()
+        fingerprint = fingerprint_of(files, entry)
+        saved = self._finished(work, fingerprint)
+        if isinstance(saved, Result):
+            run = Run(saved, reused=True)
+        else:
+            secrets = *self.setup.secrets, folder.parent
+            setup = replace(self.setup, entries=[str(entry)], secrets=secrets)
+            job = Job(entry.as_posix(), folder, self.lab, self.seed, setup, saved)
+            record, result = pool.play(job)
+            if (found := _NO_MODULE.search(result.error or "")) and found[
+                1
+            ].lower() in self.lacking:
+                cause = f"the lab allows {found[1]}, but the class's Python lacks it"
+                raise MachineFault(cause, result.status)
+            run = Run(result, reused=bool(saved))
+            if not run.is_ours:
+                run.record = record
+                if not saved:
+                    self.store.save(work.key, fingerprint, record)
+        # A player that fails at once may be the wrong file, so then its helpers are named too.
+        helpers_too = not (run.result.games or run.is_ours)
+        others = () if work.entry else passed_over(folder, entry, helpers_too=helpers_too)
+        return replace(run, result=replace(run.result, warnings=(*run.result.warnings, *others)))
+
+    def _finished(self, work: Submission, fingerprint: str) -> Record | Result | None:
+        """A failed run is played again, since its cause may have been mended."""
+        try:
+            saved = None if work in self.regrade else self.store.load(work.key, fingerprint)
+        except DamagedRun:
+            self.damaged.add(work.name)
+            return None
+        if not saved:
+            return None
+        status = saved.status if isinstance(saved, Result) else saved.ending.status
+        cards = saved.seed, saved.games, saved.rules
+        return (
+            saved
+            if status == "ok" and cards == (self.seed, self.lab.games, self.lab.rules)
+            else None
+        )
+
+
+def _chosen(name: str, folder: Path) -> Path:
+    """The file that staff have named. If it is not there, that is their slip."""
+    ending = "/" + Path(name.replace("\\", "/")).as_posix().casefold()
+    with suppress(PlayerFault):
+        entry = find_entry(folder, [name])
+        if f"/{entry.as_posix()}".casefold().endswith(ending):
+            return entry
+    raise InputError(f"the Entry {name} in --adjust does not name one program in this work")

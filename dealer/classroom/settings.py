@@ -1,4 +1,4 @@
-"""What decides how a class's runs turn out, and which changes an output folder allows."""
+"""What an output folder holds a class to, and what it remembers until it is given again."""
 
 from dataclasses import dataclass, fields
 from math import inf
@@ -24,6 +24,11 @@ class Settings:
     time_limit: float | None
     memory: int | None
     rules: Rules = LAB_RULES
+
+    def __post_init__(self) -> None:
+        limits = (self.limit(name) for name in LIMITS)
+        if not self.seed or self.games < 1 or min(limits) < 0:
+            raise ValueError("these are no settings")
 
     def limit(self, name: Limit) -> float:
         return getattr(self, name) or inf
@@ -51,3 +56,15 @@ class Settings:
             case "memory":
                 return f"--memory {value // MB}M" if value else "--memory 0"
         return f"--{name.replace('_', '-')} {value or 0:.12g}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Memory:
+    """Each field is named after its option. None was never given, and files are absolute paths."""
+
+    lab: str | None = None
+    adjust: str | None = None
+    gradebook: str | None = None
+    entry: tuple[str, ...] | None = None
+    assignment: str | None = None
+    late_penalty: float | None = None

@@ -101,7 +101,7 @@ def show_command(
     if folder and student and not (entrant or seed):
         if IN_KIT:
             raise InputError("the student kit does not include the grading of a class")
-        from dealer.classroom.store import stored_run
+        from dealer.classroom.roll import stored_run
 
         _show(*stored_run(folder, student), game, {})
     elif entrant and seed and not (folder or student):

@@ -1,30 +1,34 @@
 """`slackjack class`."""
 
 import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from math import inf
+from functools import partial
 from pathlib import Path
 
 import click
 
-from dealer.classroom.runs import ClassRuns
-from dealer.classroom.settings import Settings
-from dealer.classroom.store import Store
+from dealer.classroom.course import Outcome, grade_class
+from dealer.classroom.request import FORGET, Request
+from dealer.classroom.settings import Memory
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
-from dealer.game.deck import secret_seed
-from dealer.gradebook.roster import open_roster
-from dealer.grading.ranking import rank_class
-from dealer.lab.examiner import Examiner
-from dealer.lab.settings import Lab
-from dealer.launch.interpreters import describe_python
 from dealer.launch.sandbox import use_sandbox
-from dealer.launch.workspace import DEFAULT_MEMORY, Setup, find_python
+from dealer.launch.workspace import Setup
 from dealer.reports import class_text
+from dealer.reports.class_json import class_to_json
 from protocol.text import count, harmless
 
+_FILE = click.Path(dir_okay=False)
 
-@click.command("class")
+
+@click.command(
+    "class",
+    epilog="DIR remembers --gradebook, --adjust, --late-penalty, --assignment, --lab and --entry"
+    f" until they are given again. To drop a gradebook, adjustments or entries, give `{FORGET}`.",
+)
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--out",
@@ -33,9 +37,23 @@ from protocol.text import count, harmless
     metavar="DIR",
     help="The folder for the results. Use it again to resume, or to add late work.",
 )
+@click.option("--gradebook", type=_FILE, help="Your LMS's export: the roster, to be filled in.")
+@click.option(
+    "--assignment", metavar="NAME", help="Its column in the gradebook. [default: the lab's title]"
+)
+@click.option(
+    "--adjust",
+    type=_FILE,
+    help="A CSV with a Student column, and any of Grade, Penalty, Bonus, Entry, Files, Same as"
+    " and Comment.",
+)
+@click.option(
+    "--regrade", multiple=True, metavar="STUDENT", help="Play this run again. May be repeated."
+)
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="[default: one per core]")
-@click.option("--assignment", default="Slackjack", show_default=True, help="Its name in Canvas.")
-@options.lab("games", *options.GRADING, "rank_by", "bonuses", *options.TIMING, "memory")
+@options.lab(
+    "games", *options.GRADING, "rank_by", "bonuses", "late_penalty", *options.TIMING, "memory"
+)
 @options.seed
 @options.setup("entries", "python", "sandbox", sandbox="auto")
 @options.json
@@ -43,8 +61,11 @@ def class_command(
     *,
     path: Path,
     out: Path,
+    gradebook: str | None,
+    assignment: str | None,
+    adjust: str | None,
+    regrade: tuple[str, ...],
     jobs: int | None,
-    assignment: str,
     choice: LabChoice,
     seed: str | None,
     setup: Setup,
@@ -52,67 +73,64 @@ def class_command(
 ) -> None:
     """Grade a whole class on the same cards.
 
-    PATH is a folder or a zip with one file, folder or zip per student, or a bulk download from
-    Canvas or Moodle as it comes.
+    PATH is a download from Canvas, Blackboard, Brightspace, Moodle or Gradescope as it comes, or
+    a folder or zip with one file, folder or archive per student.
     """
-    from dealer.classroom.folder import class_to_json, write_class_folder
-
-    lab = choice.lab()
     if path.resolve() == out.resolve():
         raise click.UsageError("--out must not be the folder of submissions itself.")
-    with open_roster(path, skip=out) as roster, Store(out).locked() as store:
-        settings = _settings(lab, setup, seed, store.earlier_settings())
-        store.adopt(settings)
-        examiner = Examiner(lab, review=True, progress=output.solving)
-        examiner.prepare()
-        setup = replace(
-            setup,
-            python=settings.python,
-            memory=settings.limit("memory"),
-            sandbox="on" if settings.sandbox else "off",
-            trusted=False,
-            secrets=(path.resolve(), out.resolve()),
-        )
-        runs = ClassRuns(store, settings, lab, setup)
+    given = Memory(
+        lab=choice.file.name if choice.file else None,
+        adjust=adjust,
+        gradebook=gradebook,
+        entry=tuple(setup.entries) or None,
+        assignment=assignment,
+        late_penalty=choice.options.get("late_penalty"),
+    )
+    request = Request(
+        path=path,
+        out=out,
+        given=given,
+        lab_with=lambda file: replace(choice, file=choice.file or file).lab(),
+        seed=seed,
+        setup=replace(setup, sandbox="on" if use_sandbox(setup.sandbox, output.warn) else "off"),
+        regrade=regrade,
+        jobs=jobs or os.cpu_count() or 1,
+    )
+    say = partial(click.echo, err=True) if as_json else output.say
+
+    @contextmanager
+    def playing(layout: str, total: int, done: Callable[[], int]) -> Iterator[None]:
+        say(f"Layout: {layout}, with {count(total, 'submission')}.")
         try:
-            with output.progress("Grading", len(roster.submissions), lambda: len(runs.results)):
-                runs.play(roster.submissions, jobs or os.cpu_count() or 1)
+            with output.progress("Grading", total, done):
+                yield
         except KeyboardInterrupt:
             click.echo("Finished runs are saved: the same command carries on.", err=True)
             raise
-        scheme = examiner.scheme(settings.seed)
-        results = rank_class(
-            roster.submissions, roster.ignored, runs.results, scheme, settings.seed, settings.games
-        )
-        write_class_folder(results, out, assignment)
-        if others := store.count_others(list(runs.results)):
-            message = f"{count(others, 'saved run')} left out, with no submission in {path} now"
-            click.echo(f"Warning: {harmless(message)}.", err=True)
 
-    started = {Path(result.player).name.casefold() for result in runs.results.values()}
-    for name in setup.entries:
-        if Path(name).name.casefold() not in started:
-            click.echo(f"Warning: --entry {harmless(name)} chose nobody's player.", err=True)
+    outcome = grade_class(request, playing, output.solving)
     if as_json:
-        output.say_json(class_to_json(results))
-        return
-    failed = sum(each.rank is None for each in results.standings)
+        output.say_json(class_to_json(outcome.results))
+    else:
+        say(f"\n{class_text.leaderboard(outcome.results)}")
+    say("\n" + "\n\n".join(_paragraphs(outcome, out)))
+    for warning in (*outcome.results.warnings, *outcome.warnings):
+        output.warn(warning)
+    for error in outcome.errors:
+        click.echo(f"Error: {harmless(error)}", err=True)
+    sys.exit(2 if outcome.errors else 0)
+
+
+def _paragraphs(outcome: Outcome, out: Path) -> list[str]:
+    results = outcome.results
+    changes = ["\n  ".join(["Changed since the last run:", *outcome.changes])]
     tally = (
-        f"{count(len(results.standings), 'submission')}: {failed} failed, {len(runs.reused)} taken"
-        f" from saved runs. Results are in {harmless(str(out))}."
+        f"{class_text.tally(results)}. {outcome.reused:,} taken from saved runs."
+        f" Results are in {out}."
     )
-    click.echo("\n\n".join([class_text.leaderboard(results), *class_text.notes(results), tally]))
-
-
-def _settings(lab: Lab, setup: Setup, seed: str | None, earlier: Settings | None) -> Settings:
-    limits, memory = lab.time_limits, lab.memory or DEFAULT_MEMORY
-    return Settings(
-        seed=seed or (earlier.seed if earlier else secret_seed()),
-        games=lab.games,
-        python=setup.python and describe_python(find_python(setup.python)).executable,
-        sandbox=use_sandbox(setup.sandbox, output.warn),
-        timeout=None if limits.timeout == inf else limits.timeout,
-        time_limit=None if limits.time_limit == inf else limits.time_limit,
-        memory=None if memory == inf else int(memory),
-        rules=lab.rules,
-    )
+    return [
+        *class_text.notes(results),
+        *class_text.copying(results),
+        *changes * bool(outcome.changes),
+        "\n".join(map(harmless, [*outcome.notes, tally])),
+    ]

@@ -3,13 +3,13 @@
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from dealer.errors import InputError
 from dealer.gradebook.model import Person
 from dealer.gradebook.sheet import bare
-from protocol.text import harmless, quote
+from protocol.text import listed, quote
 
 T = TypeVar("T")
 
@@ -56,11 +56,6 @@ class Directory(Generic[T]):
 
 def describe(person: Person) -> str:
     return f"{person.name} ({person.id or person.key})"
-
-
-def listed(names: Sequence[str], most: int = 10) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return harmless("; ".join(names[:most])) + more
 
 
 def plain_id(id: str) -> str:

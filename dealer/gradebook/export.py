@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 from dealer.errors import InputError
 from dealer.gradebook import blackboard, brightspace, canvas, moodle
-from dealer.gradebook.directory import listed
 from dealer.gradebook.model import Column, Export, Row
 from dealer.gradebook.sheet import Sheet, bare, number, read_sheet
-from protocol.text import count, quote
+from protocol.text import count, listed, quote
 
 _DECIMAL = re.compile(r"[0-9]+([.,])[0-9]{1,2}(?:[0-9]{2,})?")
 _EXCUSED = {"ex", "excused", "exempt"}

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dealer.gradebook.sheet import Line, Sheet
+from dealer.submissions import CODE_SUFFIXES
 from dealer.submissions.items import Item
 
 Download = Mapping[str, Sequence[Item]]
@@ -105,7 +106,9 @@ def row(line: Line, name: str, *ids: str, lms: str | None = None) -> Row:
 
 
 def is_document(name: str) -> bool:
-    return bool(_DOCUMENT.fullmatch(name))
+    """Notepad saves code as `my_player.py.txt`."""
+    is_code = name.lower().removesuffix(".txt").endswith(CODE_SUFFIXES)
+    return bool(_DOCUMENT.fullmatch(name)) and not is_code
 
 
 def peek(item: Item, size: int = 2**16) -> bytes:

@@ -51,7 +51,7 @@ def read_export(sheet: Sheet) -> Export | None:
     return _worksheet(sheet) or _course_grades(sheet)
 
 
-def feedback_zip(files: Mapping[Row, Mapping[str, bytes]]) -> bytes:
+def feedback_zip(files: Mapping[Row, Mapping[str, str]]) -> bytes:
     """For "Upload multiple feedback files in a zip", given each participant's files by name."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:

@@ -136,7 +136,7 @@ def _plain(name: str, items: Sequence[Item]) -> list[Submission]:
     if name == "..":  # Each is refused by name when it is staged.
         return [Submission(path := "/".join(item.parts), path, items=[item]) for item in items]
     folder = any(item.parts[1:] or item.is_folder for item in items)
-    stem = name if folder else PurePath(re.sub(r"\.tar(?=\.\w+$)", "", name)).stem
+    stem = name if folder else PurePath(re.sub(r"(\.tar)\.\w+$|(\.\w+)\.txt$", r"\1\2", name)).stem
     found = Submission(name, stem, items=files_under(items, None))
     if name in STARTERS.values():
         found.notes.append(f"{name} lies loose among the submissions, and names no student")

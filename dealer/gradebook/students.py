@@ -12,12 +12,12 @@ from pathlib import Path
 from dealer.errors import InputError
 from dealer.gradebook import brightspace, canvas, moodle
 from dealer.gradebook.adjustments import Adjustment
-from dealer.gradebook.directory import Directory, describe, listed, plain_id
+from dealer.gradebook.directory import Directory, describe, plain_id
 from dealer.gradebook.model import Export, Person, Row, Submission
 from dealer.gradebook.roster import MAX_FILES
 from dealer.gradebook.sheet import bare
 from dealer.submissions.items import Item, Refusal, file_item, list_folder
-from protocol.text import quote
+from protocol.text import listed, quote
 
 
 @dataclass(eq=False)
@@ -130,7 +130,7 @@ class _Matcher:
             and rows
             and rows[0] not in self._directory.by_name(person.name)
         ):
-            student.note = f"handed in as {person.name}; if that is a team, its others need Same as"
+            student.note = f"handed in as {person.name}; if that is a team, list it under Same as"
         return rows
 
     def _by_other_means(self, student: Student) -> list[Row]:
@@ -177,6 +177,8 @@ def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Pat
     for student in partners:
         source = _source_of(student, partners)
         student.work, student.note = source.work, None
+        if source.row:  # Staff have seen to the team, which is all that its note can ask.
+            source.note = None
         if student.row and not source.row and not source.adjustment.where:
             given.add(source)
     return [each for each in students if each not in given or each.row]

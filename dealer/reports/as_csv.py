@@ -1,42 +1,54 @@
 """A class's grades for a spreadsheet, and for Canvas's gradebook import."""
 
-import csv
-import io
+import re
 from collections.abc import Iterable, Sequence
 
-from dealer.grading.ranking import ClassResult
-from dealer.reports import words
-from dealer.reports.class_text import flags, label
+from dealer.grading.ranking import ClassResult, Standing
+from dealer.reports import class_text, steps, words
 from protocol.text import harmless
 
-_COLUMNS = "name id player late status grade bonus rank average skill mistakes suspicious note"
+_COLUMNS = (
+    "name id player late status grade bonus rank average skill mistakes suspicious note"
+    " steps earned team adjustments copying"
+)
+# A spreadsheet may be set to split at any of these. The csv module quotes for only one.
+_NEEDS_QUOTES = re.compile(r'[,;\t"]')
 
 
 def grades_csv(results: ClassResult) -> bytes:
     rows: list[Sequence[object]] = [_COLUMNS.split()]
     for each in results.standings:
-        result, review = each.result, each.result.review if each.rank else None
-        name = each.name if each.id else label(each, results)
-        note = "; ".join(filter(None, [words.cause(result.error), *flags(each)]))
+        result, finished = each.result, each.result.status == "ok"
+        review = result.review if finished else None
+        late = ["late"] * each.late
+        note = "; ".join([*class_text.failure(each), *late, *class_text.warnings(each)])
         rows.append(
             [
-                *(_text(name), each.id, _text(result.player), _yes(each.late), result.status),
-                *(words.points(result.grade), words.points(each.bonus), each.rank),
+                *map(_text, (each.name if each.id else each.label, each.id or "", result.player)),
+                *(_yes(each.late), each.absence or result.status),
+                *(words.points(each.grade), words.points(each.bonus), each.rank),
                 *(_number(result.score("average")), _number(result.score("skill"))),
                 *(review and review.mistakes, review and _yes(review.suspicious), _text(note)),
+                steps.in_brief(result.check) if finished and result.check else "",
+                words.points(result.grade),
+                *(
+                    _text("; ".join(parts))
+                    for parts in (each.partners, class_text.adjustments(each), each.copying)
+                ),
             ]
         )
     return _csv(rows)
 
 
-def canvas_csv(results: ClassResult, assignment: str) -> bytes:
+def canvas_csv(graded: Sequence[Standing], assignment: str) -> bytes:
+    """Only for those who have a grade, since Canvas takes a blank as an order to erase one."""
     rows: list[Sequence[object]] = [
         ["Student", "ID", "Section", _text(assignment), _text(f"{assignment} bonus")]
     ]
-    for each in sorted(results.standings, key=lambda each: (each.name, each.key)):
-        if each.canvas:
-            marks = each.result.grade, each.bonus if each.rank else None
-            rows.append([_text(each.name), each.id, "", *map(words.points, marks)])
+    for each in sorted(graded, key=lambda each: (each.name, each.stem)):
+        if each.canvas_id:
+            marks = map(words.points, (each.grade, each.bonus))
+            rows.append([_text(each.name), _text(each.canvas_id), "", *marks])
     return _csv(rows)
 
 
@@ -55,6 +67,10 @@ def _yes(flag: bool) -> str:
 
 
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+    lines = (",".join(map(_cell, row)) + "\r\n" for row in rows)
+    return "".join(lines).encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text

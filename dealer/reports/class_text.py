@@ -1,32 +1,67 @@
-"""A class's standings as plain text, and each student's feedback."""
+"""A class's standings in words, for staff: the leaderboard, its marks, and the notes under it."""
 
-from dataclasses import replace
+from collections import Counter
 
-from dealer.grading.ranking import ClassResult, Standing
-from dealer.reports import as_text, words
-from protocol.text import harmless, shorten
+from dealer.grading.ranking import ClassResult, CloseCall, Standing
+from dealer.reports import words
+from protocol.text import count, harmless, listed, shorten
 
-
-def label(standing: Standing, results: ClassResult) -> str:
-    """The name, with what tells it from a namesake's if there is one."""
-    shared = sum(other.name == standing.name for other in results.standings) > 1
-    return harmless(f"{standing.name} ({standing.id or standing.key})" if shared else standing.name)
+COPYING = "Each of these is a reason to look, and not proof. No grade was changed for it."
 
 
-def flags(standing: Standing) -> list[str]:
+def failure(standing: Standing) -> list[str]:
+    cause = words.cause(standing.result.error)
+    ours = "not the student's fault: " * (standing.absence == "ungraded")
+    return [ours + cause] if cause else []
+
+
+def warnings(standing: Standing) -> list[str]:
     result = standing.result
     suspicious = bool(result.review and result.review.suspicious)
-    return ["late"] * standing.late + ["impossible luck"] * suspicious + list(result.warnings)
+    return [*["impossible luck"] * suspicious, *result.warnings, *standing.notes]
+
+
+def adjustments(standing: Standing) -> list[str]:
+    return [*standing.adjustments, *[f"comment: {standing.comment}"] * bool(standing.comment)]
+
+
+def remarks(standing: Standing) -> dict[str, list[str]]:
+    """All that there is to say about a row, under the mark that it gets for it."""
+    found = {
+        "late": ["late"] * standing.late,
+        "team": [f"with {listed(standing.partners)}"] * bool(standing.partners),
+        "warning": warnings(standing),
+        "adjusted": adjustments(standing),
+        "look": list(standing.copying),
+    }
+    return {mark: said for mark, said in found.items() if said}
+
+
+def tally(results: ClassResult) -> str:
+    """`12 students: 9 finished, 2 failed, 1 handed in nothing`."""
+    kinds: Counter[str] = Counter(
+        each.absence or ("ok" if each.result.status == "ok" else "failed")
+        for each in results.standings
+    )
+    names = {
+        "ok": "finished",
+        "failed": "failed",
+        "ungraded": "could not be run",
+        "unmatched": "not matched to any work",
+        "missing": "handed in nothing",
+    }
+    parts = [f"{kinds[kind]:,} {name}" for kind, name in names.items() if kinds[kind]]
+    return f"{count(len(results.standings), 'row')}: {', '.join(parts)}"
 
 
 def notes(results: ClassResult) -> list[str]:
-    found = []
-    if results.bonuses_within_noise:
-        advice = "--rank-by skill" if results.scheme.rank_by == "average" else "More --games"
-        found.append(
-            "Some bonus places are within noise of each other, so other cards could swap them."
-            f" {advice} would tell the players apart better."
-        )
+    found = [results.scheme.note] if results.scheme.note else []
+    if results.provisional:
+        found.append("The bonuses are provisional, as work that could not be run may earn one.")
+    if results.close_calls:
+        advice = " --rank-by skill takes out the luck." * (results.scheme.rank_by == "average")
+        lines = [f"These bonus places are within noise, so other cards could swap them.{advice}"]
+        found.append("\n  ".join(lines + list(map(_close_call, results.close_calls))))
     if any(each.result.review and each.result.review.suspicious for each in results.standings):
         found.append(f"Where marked, {words.SUSPICIOUS}. No grade was changed for it.")
     if len(results.standings) == 1:
@@ -34,24 +69,32 @@ def notes(results: ClassResult) -> list[str]:
             "Only one submission was found. If it holds the whole class, make it the PATH."
         )
     if results.ignored:
-        found.append(f"Not graded, as they are not code: {harmless(', '.join(results.ignored))}")
+        found.append(f"Not graded, as they are not code: {listed(results.ignored, 50)}")
     return found
 
 
 def leaderboard(results: ClassResult) -> str:
     rows = [("Rank", "Name", "Average", "Skill", "Grade", "Bonus", "")]
     for each in results.standings:
-        result = each.result
-        failure = [f"{result.status}: {words.cause(result.error)}"] if result.error else []
+        result, said = each.result, remarks(each)
+        said |= {"look": ["look for copying"]} if "look" in said else {}
+        status = f"{result.status}: " * (not each.absence)
         rows.append(
             (
                 str(each.rank or "-"),
-                shorten(label(each, results), 40),
+                shorten(harmless(each.label), 40),
                 words.figure(result.score("average")),
                 words.figure(result.score("skill")),
-                words.points(result.grade),
+                words.points(each.grade),
                 words.points(each.bonus or None),
-                harmless("; ".join(failure + flags(each))),
+                harmless(
+                    "; ".join(
+                        [
+                            *(status + cause for cause in failure(each)),
+                            *(line for lines in said.values() for line in lines),
+                        ]
+                    )
+                ),
             )
         )
     width = max(len(row[1]) for row in rows)
@@ -59,12 +102,17 @@ def leaderboard(results: ClassResult) -> str:
     return "\n".join(layout.format(*row).rstrip() for row in rows)
 
 
-def feedback(standing: Standing, results: ClassResult) -> str:
-    """For the student, so without the seed: late submissions play the same cards."""
-    result = replace(standing.result, seed=None)
-    heading = [f"Slackjack feedback for {harmless(standing.name)}" + " (late)" * standing.late]
-    if standing.rank:
-        place = f"Place {standing.rank} of {len(results.standings)} by {results.scheme.rank_by}"
-        heading.append(f"{place}. Bonus: {words.points(standing.bonus)}.")
-    parts = ["\n".join(heading), as_text.full(result)]
-    return "\n\n".join(parts) + "\n"
+def copying(results: ClassResult) -> list[str]:
+    lines = [
+        harmless(f"  {each.label}: {'; '.join(each.copying)}")
+        for each in results.standings
+        if each.copying
+    ]
+    return ["\n".join([f"Copying? {COPYING}", *lines])] if lines else []
+
+
+def _close_call(call: CloseCall) -> str:
+    gap, interval, games = call.difference
+    pair = f"{listed(call.ahead, 3)} over {listed(call.behind, 3)}: ahead by {gap:.4f}"
+    bounds = f" (95% interval {interval[0]:+.4f} to {interval[1]:+.4f})" if interval else ""
+    return pair + bounds + (f"; about --games {games} would settle it" if games else "")

@@ -33,9 +33,9 @@ def arguments(*more, path="in", out="out", games=200, sandbox="off"):
     return "class", path, "--out", out, "--games", games, "--sandbox", sandbox, *more
 
 
-def run_class(*more, **how):
+def run_class(*more, code=0, **how):
     done = slackjack(*arguments(*more, **how))
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == code, done.stderr
     players = json.loads(Path(how.get("out", "out"), "results.json").read_text())["players"]
     return {player["name"]: player for player in players}, done
 
@@ -58,7 +58,9 @@ def starts():
 
 
 def outputs(folder):
-    files = [path for path in Path(folder).rglob("*.*") if "saved" not in path.parts]
+    files = [
+        path for path in Path(folder).rglob("*.*") if not {"saved", "previous"} & {*path.parts}
+    ]
     return {path.relative_to(folder): path.read_bytes() for path in files}
 
 
@@ -93,12 +95,16 @@ def test_a_canvas_download():
     canvas = {int(row["ID"]): row for row in rows("out/canvas.csv")}
     assert float(canvas[1]["Lab 4"]) == pytest.approx(alone["grade"], abs=0.005)
     assert (canvas[1]["Student"], canvas[1]["Lab 4 bonus"]) == ("zoë", "90")
-    assert (canvas[4]["Student"], canvas[4]["Lab 4"], canvas[5]["Lab 4"]) == ("'=1+1", "0", "")
+    assert (
+        canvas[4]["Student"],
+        canvas[4]["Lab 4"],
+    ) == ("'=1+1", "0")
+    assert sorted(canvas) == [1, 2, 3, 4]  # A blank would erase a grade.
     table = {int(row["id"]): row for row in rows("out/grades.csv")}
     assert (table[4]["name"], table[4]["average"]) == ("'=1+1", "-10.0")
     assert "exited with code 1" in table[5]["note"]
 
-    assert len(os.listdir("out/feedback")) == 7
+    assert len(os.listdir("out/feedback")) == 2 * 7
     assert "ZeroDivisionError" in Path("out", by_id[5]["feedback"]).read_text()
     showing_the_seed = [path for path, data in outputs("out").items() if SEED.encode() in data]
     assert showing_the_seed == [Path("results.json")]
@@ -224,7 +230,7 @@ def test_other_settings_are_refused_and_nothing_is_touched():
     assert outputs("out") == before
 
 
-def test_a_time_out_is_retried_and_a_raised_limit_replays_only_who_hit_it():
+def test_a_time_out_is_retried_and_only_failed_runs_are_played_again():
     signing_in("fine")
     signing_in("hungry", before="keep = b'x' * 150 * 2**20")
     pause = "real = print\ndef print(*a, **k): time.sleep(1.2 * (asked == 2)); real(*a, **k)"
@@ -233,7 +239,7 @@ def test_a_time_out_is_retried_and_a_raised_limit_replays_only_who_hit_it():
     assert starts() == ["fine", "hungry", "slow", "slow"]
     assert (players["hungry"]["status"], players["slow"]["status"]) == ("memory", "timeout")
     players, _ = run_class("--timeout", 0.8, "--memory", "400M")
-    assert (starts(), players["hungry"]["status"]) == (["hungry"], "ok")
+    assert (starts(), players["hungry"]["status"]) == (["hungry", "slow", "slow"], "ok")
     players, _ = run_class("--timeout", 0, "--memory", "400M")
     assert (starts(), players["slow"]["status"]) == (["slow"], "ok")
 
@@ -243,7 +249,7 @@ def test_a_player_that_kills_its_dealer_costs_only_its_own_row(tmp_path):
     signing_in("a"), signing_in("c")
     stays = f"os.execvp('sh', ['sh', '-c', 'sleep 99; :', {str(tmp_path / 'left')!r}])"
     signing_in("b", before=f"os.kill(os.getppid(), 9); {stays}")
-    players, _ = run_class("--jobs", 1)
+    players, _ = run_class("--jobs", 1, code=2)
     assert [players[name]["status"] for name in "abc"] == ["ok", "crashed", "ok"]
     assert not running(tmp_path / "left")
 
@@ -259,6 +265,6 @@ def test_a_format_1_folder_opens_whole():
     shutil.copytree(ROOT / "tests/dealer/format_1", ".", dirs_exist_ok=True)
     stored = json.loads(Path("out/results.json").read_text())["players"]
     players, done = run_class(games=1000)
-    assert "2 taken from saved runs" in done.stdout
+    assert "1 taken from saved runs" in done.stdout
     for before in stored:
         assert {key: players[before["name"]][key] for key in before} == before

@@ -193,7 +193,7 @@ def test_a_moodle_groups_id_is_not_taken_for_a_students():
 
 def test_moodles_feedback_zip():
     (row,) = gradebook("Identifier,Full name,Grade\nParticipant 7,Ann_1 O'Lee/..,").export.rows
-    archive = zipfile.ZipFile(io.BytesIO(feedback_zip({row: {"feedback.txt": b"text"}})))
+    archive = zipfile.ZipFile(io.BytesIO(feedback_zip({row: {"feedback.txt": "text"}})))
     assert archive.read("Ann 1 O Lee_7_assignsubmission_file_/feedback.txt") == b"text"
 
 
