@@ -8,6 +8,7 @@ from dealer.home import KIT_FILE
 from protocol.rules import LAB_RULES, Rules
 
 STARTERS = {"python": "my_player.py", "java": "Player.java"}
+TRAINER = "train.py"
 
 _NUMBER = re.compile(r"\b(TARGET|EXACTLY|BUST|SHUFFLE_AT) = -?[0-9]+")
 _COMMAND = re.compile(r"\bslackjack(?= (?:check|serve|grade)\b)")

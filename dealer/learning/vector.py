@@ -1,0 +1,143 @@
+"""Many tables at once, as arrays. They take their rules from `Rules`, and shuffle with NumPy."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import NDArray
+
+from dealer.learning.single import DeckEnv, SumEnv, checked, describe
+from protocol.cards import ACE, DECK, FULL_DECK, TEN
+from protocol.rules import LAB_RULES, Rules
+
+Numbers = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+_VALUES = np.array([card.value for card in DECK])
+
+
+class _Tables(VectorEnv[Any, Any, Any]):
+    """Action 0 stands and 1 hits. The step after a hand's last ignores its action, and deals."""
+
+    metadata: dict[str, Any] = {  # noqa: RUF012
+        "render_modes": ["ansi"],
+        "render_fps": 4,
+        "autoreset_mode": AutoresetMode.NEXT_STEP,
+    }
+    _single: type[SumEnv | DeckEnv]
+
+    def __init__(
+        self, num_envs: int = 1, rules: Rules = LAB_RULES, render_mode: str | None = None
+    ) -> None:
+        if not isinstance(num_envs, int | np.integer) or num_envs < 1:
+            raise ValueError(f"num_envs must be a whole number of at least 1, not {num_envs!r}")
+        self.num_envs = num_envs
+        self.rules = checked(rules)
+        self.render_mode = render_mode
+        self.single_action_space = spaces.Discrete(2)
+        self.single_observation_space = self._single.space(rules)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+
+        # A hand is numbered 2 * sum + soft, and a card of value 0 stands for no card.
+        sums = range(rules.target + TEN + 1)
+        self._rewards = np.repeat([float(rules.reward(total)) for total in sums], 2)
+        self._after_draw = np.zeros((self._rewards.size, TEN + 1), np.int64)
+        for (total, soft), hands in rules.after_draw.items():
+            self._after_draw[2 * total + soft] = np.array(hands) @ (2, 1)
+
+        self._cards = np.zeros((num_envs, len(DECK)), np.int8)
+        # A hand is the slice first:next of all the tables' cards laid end to end.
+        self._first, self._next, self._hands, self._sum_left = np.zeros((4, num_envs), np.int64)
+        self._over = np.ones(num_envs, np.bool_)
+        self._started = False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        if seed is not None:
+            self._sum_left[:] = 0
+        self._started = True
+        self._over = np.ones(self.num_envs, np.bool_)
+        return self.step(np.zeros(self.num_envs, np.int64))[0], {}
+
+    def step(self, actions: Any) -> tuple[Any, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
+        if not self._started:
+            raise ResetNeeded("no hand is being played: call reset() to deal one")
+        actions = np.asarray(actions)
+        hits = actions == 1
+        if actions.shape != (self.num_envs,) or not (hits | (actions == 0)).all():
+            raise ValueError(
+                f"there must be {self.num_envs} actions, each 0 (stand) or 1 (hit), not {actions!r}"
+            )
+        starting = self._over
+        spent = np.flatnonzero(starting & (self._sum_left <= self.rules.shuffle_at))
+        if spent.size:
+            self._shuffle(spent)
+        self._first = np.where(starting, self._next, self._first)
+
+        drawing = hits | starting
+        drawn = self._cards.take(self._next) * drawing
+        self._next += drawing
+        self._sum_left -= drawn
+        self._hands = self._after_draw.take(self._hands * ~starting * (TEN + 1) + drawn)
+        totals, soft = self._hands >> 1, self._hands & 1
+
+        self._over = ~drawing | (totals > self.rules.target)
+        rewards = np.where(self._over, self._rewards.take(self._hands), 0.0)
+        seen = self._observe(totals, soft, drawn)
+        return seen, rewards, self._over.copy(), np.zeros_like(self._over), {}
+
+    def render(self) -> Any:
+        """A line for each table. J, Q and K show as 10, since only values are dealt."""
+        if self.render_mode != "ansi":
+            return None
+        lines = []
+        for first, end, hand, over in zip(
+            self._first, self._next, self._hands, self._over, strict=True
+        ):
+            cards = ["A" if value == ACE else value for value in self._cards.flat[first:end]]
+            lines.append(
+                describe(cards, hand >> 1, hand & 1, self._rewards[hand] if over else None)
+            )
+        return tuple(lines)
+
+    def _shuffle(self, tables: Numbers) -> None:
+        self._cards[tables] = self.np_random.permuted(np.tile(_VALUES, (tables.size, 1)), axis=1)
+        self._next[tables] = tables * len(DECK)
+        self._sum_left[tables] = _VALUES.sum()
+
+    def _observe(self, totals: Numbers, soft: Numbers, drawn: NDArray[np.int8]) -> Any:
+        raise NotImplementedError
+
+
+class SumVectorEnv(_Tables):
+    _single = SumEnv
+
+    def _observe(self, totals: Numbers, soft: Numbers, drawn: NDArray[np.int8]) -> Any:
+        return totals, soft
+
+
+class DeckVectorEnv(_Tables):
+    _single = DeckEnv
+
+    def __init__(
+        self, num_envs: int = 1, rules: Rules = LAB_RULES, render_mode: str | None = None
+    ) -> None:
+        super().__init__(num_envs, rules, render_mode)
+        self._seen = np.zeros((num_envs, 1 + len(FULL_DECK)), np.float32)
+        self._before_aces = np.arange(num_envs) * self._seen.shape[1] + 1
+
+    def _shuffle(self, tables: Numbers) -> None:
+        super()._shuffle(tables)
+        self._seen[tables, 1:] = FULL_DECK
+
+    def _observe(self, totals: Numbers, soft: Numbers, drawn: NDArray[np.int8]) -> Any:
+        # Where no card was drawn this lowers `soft`, which is written next.
+        self._seen.reshape(-1)[self._before_aces + drawn] -= 1
+        self._seen[:, 0], self._seen[:, 1] = totals, soft
+        return self._seen.copy()
