@@ -21,13 +21,14 @@ def blocks(page):
 def shell(command, **options):
     env = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     done = execute("sh", "-c", command, env=env, **options)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == int("FAILS" in done.stdout and "|" not in command), done.stderr
     return done.stdout
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/lab.md", "docs/protocol.md", "docs/replay.md"])
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "```console" in page.read_text()], ids=lambda page: page.name
+)
 def test_transcripts(page):
-    Path("scripts").symlink_to(ROOT / "scripts")
     commands = 0
     for language, text in blocks(page):
         if language == "python":  # A step of the lab. The later definition replaces the earlier.
@@ -41,12 +42,29 @@ def test_transcripts(page):
 
 
 def test_the_readmes_table_of_commands():
-    write("submissions.zip", zipped({"a.py": hits_below(11)}))
     table = (ROOT / "README.md").read_text().split("| To | Run |")[1].split("\n\n")[0]
     for command in re.findall("`(.*?)`", table):
         assert shell(command)
     assert Path("report.html").exists()
+
+
+def test_the_readmes_commands_for_an_instructor():
+    write("submissions.zip", zipped({"a.py": hits_below(11)}))
+    (commands,) = [text for _, text in blocks("README.md") if "assign" in text]
+    for command in commands.splitlines():
+        assert shell(command)
+    assert Path("term/student.zip").exists()
     assert Path("results/grades.csv").exists()
+
+
+def test_the_students_pages_hold_no_solution():
+    for page in "README.md", "docs/lab.md", "docs/check.md":
+        assert not re.search(r"def (total|reward|track_values)", (ROOT / page).read_text())
+
+
+def test_the_readme_lists_every_page():
+    for page in PAGES[1:]:
+        assert f"(docs/{page.name})" in PAGES[0].read_text().split("## Manual")[1]
 
 
 def test_the_api_examples():

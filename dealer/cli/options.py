@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import wraps
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, get_args
 
@@ -126,6 +125,8 @@ class LabChoice:
 def _choose_lab(lab_file: Path | None = None, **options: object) -> LabChoice:
     file = LabFile.read(lab_file) if lab_file else None
     if IN_KIT and not file:
+        from importlib.resources import files
+
         file = LabFile(_BUILT_IN, files("dealer").joinpath("lab.toml").read_text("utf-8"))
     return LabChoice(file, {key: value for key, value in options.items() if value is not None})
 

@@ -16,9 +16,7 @@ class Dealing(Protocol):
 
     played: int
     over: bool
-
-    @property
-    def position(self) -> Position: ...
+    position: Position
 
     def start(self) -> Sequence[Message]: ...
 
@@ -62,6 +60,7 @@ def play(table: Table, seat: Seat) -> Record:
         moves=table.moves,
         hits=bytes(table.hits),
         told=table.told,
+        sums=table.sums if table.over else b"",
     )
 
 

@@ -1,5 +1,6 @@
 """A run as a record. Playing produces one, and every analysis deals it again from here."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import chain, islice
@@ -40,6 +41,8 @@ class Record:
     """A bit for each move, set for a hit. Each byte fills from its lowest bit."""
     told: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     """The counts that the player reported, by the number of moves made before."""
+    sums: bytes | bytearray = field(default=b"", compare=False, repr=False)
+    """The table's list of sums, if it is at hand. It only saves `rewards` from dealing again."""
 
     def deal_again(self, *, unfinished: bool = False) -> Iterator[Game]:
         """The finished games, one at a time.
@@ -68,21 +71,18 @@ class Record:
                 return games
         return []
 
-    def rewards(self) -> Iterator[int | None]:
-        """Each game's reward, and None for each shuffle. Twice as quick as `deal_again`."""
+    def rewards(self) -> Iterator[list[int]]:
+        """For each shuffle, the rewards of its finished games."""
         if self.ending.status == "not_started":
             return
-        table = self._table()
-        played, shuffles = 0, 1
-        yield None
-        for move in self._moves():
-            table.play(move)
-            if table.played != played:
-                played += 1
-                yield table.last_reward
-                if table.shuffles != shuffles:
-                    shuffles += 1
-                    yield None
+        if not (sums := self.sums):
+            table = self._table()
+            for move in self._moves():
+                table.play(move)
+            sums = table.sums
+        paid = [self.rules.reward(total) for total in range(256)]
+        for shuffle in re.finditer(b"\0([^\0]*)", sums):
+            yield [paid[total] for total in shuffle[1]]
 
     def _table(self) -> Table:
         table = Table(self.seed, self.games, self.rules)

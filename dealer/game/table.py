@@ -1,8 +1,9 @@
 """The table: a move goes in, messages come out. No I/O, so every kind of seat can drive it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 
-from dealer.game.deck import shuffled_deck
+from dealer.game.deck import shuffled
 from protocol.cards import DECK, FULL_DECK, Card
 from protocol.messages import (
     DEALS,
@@ -15,13 +16,16 @@ from protocol.messages import (
     Message,
     Reward,
 )
-from protocol.rules import HIT, LAB_RULES, NO_CARDS, STAND, Hand, Move, Position, Rules, build
+from protocol.rules import HIT, LAB_RULES, NO_CARDS, STAND, Move, Rules, build
 
 LAB_GAMES = 10_000
 MAX_TOLD = 50_000
 """Counts that a player reports are kept for this many moves, so that memory stays flat."""
 
 _DECK_SUM = sum(card.value for card in DECK)
+_Dealt = tuple[tuple[Card], int, Message]
+# What dealing needs of each card, in the deck's order, so that nothing is looked up on the way.
+_DEALT: list[_Dealt] = [((card,), card.value, DEALS[card]) for card in DECK]
 
 
 class IllegalMove(ValueError):
@@ -40,6 +44,7 @@ class Table:
         self.tell_left = tell_left
         self.played = self.total = self.shuffles = 0
         self.over = False
+        self.position = rules.after_shuffle
         self.last_hand: tuple[Card, ...] = ()
         """The cards of the game that ended last,"""
         self.last_reward = 0
@@ -47,24 +52,20 @@ class Table:
         self.moves = 0
         self.hits = bytearray()
         """A bit for each move, set for a hit. Each byte fills from its lowest bit."""
+        self.sums = bytearray()
+        """The sum that each game ended on, and a 0 for each shuffle."""
         self.told: dict[int, tuple[int, ...]] = {}
         """The counts that the player reported, by the number of moves made before."""
 
         self._asking = False
         self._position_class = type(rules.after_shuffle)
-        self._after_draw = rules.after_draw
         self._rewards = [Reward(rules.reward(total)) for total in range(2 * rules.target + 1)]
-        self._deck: tuple[Card, ...] = ()
-        self._first = self._next = 0  # The hand is this slice of the deck.
-        self._hand = NO_CARDS
+        self._empty = _hands(rules)
+        self._deck: Iterator[_Dealt] = iter(())
+        self._hand = self._empty
+        self._cards: tuple[Card, ...] = ()
         self._left = list(FULL_DECK)
         self._sum_left = 0
-
-    @property
-    def position(self) -> Position:
-        total, soft = self._hand
-        cards = self._deck[self._first : self._next]
-        return build(self._position_class, (cards, total, soft, tuple(self._left)))
 
     def start(self) -> Sequence[Message]:
         if self.shuffles:
@@ -75,7 +76,8 @@ class Table:
             opening.append(Announcement(self.rules))
         if self.tell_left:
             opening.append(TELL_LEFT)
-        return self._begin_hand(opening)
+        self._shuffle()
+        return *opening, SHUFFLE, self._deal(), QUESTION
 
     def hear(self, counts: tuple[int, ...]) -> None:
         """Note what the player believes is left, as it makes its next move."""
@@ -86,48 +88,70 @@ class Table:
         """Carry out a hit or a stand."""
         if not self._asking:
             raise IllegalMove("the run is over" if self.over else "the run has not started")
-        if move != HIT and move != STAND:
+        moves = self.moves
+        if move == HIT:
+            if moves & 7:
+                self.hits[-1] |= 1 << (moves & 7)
+            else:
+                self.hits.append(1)
+            self.moves = moves + 1
+            deal = self._deal()
+            return (deal, QUESTION) if self._hand.after else (deal, *self._end_hand())
+        if move != STAND:
             raise IllegalMove(f'{move!r} is not "hit" or "stand"')
-        bit = self.moves & 7
-        if not bit:
+        if not moves & 7:
             self.hits.append(0)
-        if move == STAND:
-            self.moves += 1
-            return self._end_hand([])
-        self.hits[-1] |= 1 << bit
-        self.moves += 1
-        deal = self._deal(self._hand)
-        if self._hand[0] > self.rules.target:
-            return self._end_hand([deal])
-        return deal, QUESTION
+        self.moves = moves + 1
+        return self._end_hand()
 
-    def _deal(self, hand: Hand) -> Message:
-        card = self._deck[self._next]
-        value = card.value
-        self._next += 1
-        self._left[value] -= 1
+    def _deal(self) -> Message:
+        card, value, message = next(self._deck)
+        left = self._left
+        left[value] -= 1
         self._sum_left -= value
-        self._hand = self._after_draw[hand][value]
-        return DEALS[card]
+        self._hand = hand = self._hand.after[value]
+        self._cards = cards = self._cards + card
+        self.position = build(self._position_class, (cards, hand.total, hand.soft, tuple(left)))
+        return message
 
-    def _begin_hand(self, messages: list[Message]) -> list[Message]:
-        if self.rules.needs_shuffle(self._sum_left):
-            self.shuffles += 1
-            self._deck = tuple(shuffled_deck(self.seed, self.shuffles))
-            self._next, self._left, self._sum_left = 0, list(FULL_DECK), _DECK_SUM
-            messages.append(SHUFFLE)
-        self._first = self._next
-        messages += self._deal(NO_CARDS), QUESTION
-        return messages
-
-    def _end_hand(self, messages: list[Message]) -> list[Message]:
-        reward = self._rewards[self._hand[0]]
-        messages.append(reward)
-        self.last_hand = self._deck[self._first : self._next]
-        self.last_reward = reward.points
+    def _end_hand(self) -> Sequence[Message]:
+        total = self._hand.total
+        reward = self._rewards[total]
+        self.sums.append(total)
+        self.last_hand, self.last_reward = self._cards, reward.points
         self.total += reward.points
         self.played += 1
-        if self.played < self.games:
-            return self._begin_hand(messages)
-        self.over, self._asking = True, False
-        return [*messages, End(self.played, self.total)]
+        if self.played >= self.games:
+            self.over, self._asking = True, False
+            return reward, End(self.played, self.total)
+        self._hand, self._cards = self._empty, ()
+        if self.rules.needs_shuffle(self._sum_left):
+            self._shuffle()
+            return reward, SHUFFLE, self._deal(), QUESTION
+        return reward, self._deal(), QUESTION
+
+    def _shuffle(self) -> None:
+        self.shuffles += 1
+        self.sums.append(0)
+        self._deck = iter(shuffled(_DEALT, self.seed, self.shuffles))
+        self._left, self._sum_left = list(FULL_DECK), _DECK_SUM
+
+
+class _Hand:
+    """Hands are linked, since following a link costs half of what working out a sum does."""
+
+    __slots__ = ("after", "soft", "total")
+
+    def __init__(self, total: int, soft: bool) -> None:
+        self.total, self.soft = total, soft
+        self.after: tuple[_Hand, ...] = ()
+        """What it becomes with a card of each value. Empty if it is bust."""
+
+
+@cache
+def _hands(rules: Rules) -> _Hand:
+    """The empty hand, from which all others can be reached."""
+    hands = {hand: _Hand(*hand) for after in rules.after_draw.values() for hand in after}
+    for hand, after in rules.after_draw.items():
+        hands[hand].after = tuple(hands[each] for each in after)
+    return hands[NO_CARDS]

@@ -68,12 +68,15 @@ class Comparison:
 
 
 def rewards_by_shuffle(record: Record) -> Shuffles:
-    return _by_shuffle((game, game.reward) for game in record.deal_again())
+    return [(sum(rewards), len(rewards)) for rewards in record.rewards() if rewards]
 
 
 def skill_by_shuffle(record: Record, solution: Solution) -> Shuffles:
-    games = costs_of(record, solution)
-    return _by_shuffle((game, solution.average - sum(costs)) for game, costs in games)
+    shuffles = []
+    for _, games in groupby(costs_of(record, solution), key=lambda each: each[0].shuffle):
+        scores = [solution.average - sum(costs) for _, costs in games]
+        shuffles.append((sum(scores), len(scores)))
+    return shuffles
 
 
 def paired(first: Shuffles, second: Shuffles) -> Difference:
@@ -128,14 +131,6 @@ def comparison_of(
         games_to_settle=found.games_to_settle,
         partings=partings,
     )
-
-
-def _by_shuffle(scored: Iterable[tuple[Game, float]]) -> Shuffles:
-    shuffles = []
-    for _, games in groupby(scored, key=lambda each: each[0].shuffle):
-        scores = [score for _, score in games]
-        shuffles.append((sum(scores), len(scores)))
-    return shuffles
 
 
 def _mean(shuffles: Shuffles) -> tuple[float, int]:

@@ -28,9 +28,9 @@ class PerGame:
         self._games_before = 0
         self._closed = (0, 0.0, 0.0, 0.0)
 
-    def add_game(self, amount: float) -> None:
+    def add_game(self, amount: float, games: int = 1) -> None:
         self.total += amount
-        self.games += 1
+        self.games += games
 
     def add_shuffle(self) -> None:
         self._closed = self._sums()

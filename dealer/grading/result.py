@@ -1,16 +1,21 @@
 """What a run came to."""
 
+from __future__ import annotations
+
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dealer.game.ending import Blame, Ending, Status
 from dealer.game.record import Record
 from dealer.grading.estimate import Interval, PerGame
-from dealer.grading.review import Review
 from dealer.grading.scheme import LAB, Measure, Scheme
-from dealer.grading.steps import Check
 from protocol.rules import LAB_RULES, Rules
+
+if TYPE_CHECKING:
+    from dealer.grading.review import Review
+    from dealer.grading.steps import Check
 
 _CHART_POINTS = 200
 
@@ -61,21 +66,21 @@ class Tally(PerGame):
         self.rewards: Counter[int] = Counter()
         """How many games paid each reward."""
 
-    def add(self, reward: int | None) -> None:
-        """Count a game, or for None a shuffle."""
-        if reward is None:
-            self.add_shuffle()
-            self.shuffles += 1
-        else:
-            self.add_game(reward)
-            self.rewards[reward] += 1
+    def add_shuffle(self) -> None:
+        super().add_shuffle()
+        self.shuffles += 1
+
+    def add_rewards(self, rewards: Sequence[int]) -> None:
+        self.add_game(sum(rewards), len(rewards))
+        self.rewards.update(rewards)
 
 
 def result_of(player: str, record: Record) -> Result:
     """The figures of a run, not yet graded."""
     tally = Tally()
-    for reward in record.rewards():
-        tally.add(reward)
+    for rewards in record.rewards():
+        tally.add_shuffle()
+        tally.add_rewards(rewards)
     return conclude(player, record.seed, record.rules, tally, record.ending)
 
 
@@ -131,8 +136,10 @@ class History(NamedTuple):
 def history_of(record: Record, games: int) -> History:
     """`games` is how many the run finished."""
     tally, points, step = Tally(), [], max(1, games // _CHART_POINTS)
-    for reward in record.rewards():
-        tally.add(reward)
-        if reward is not None and (tally.games % step == 0 or tally.games == games):
-            points.append(Point(tally.games, tally.mean, tally.interval()))
+    for rewards in record.rewards():
+        tally.add_shuffle()
+        for reward in rewards:
+            tally.add_rewards([reward])
+            if tally.games % step == 0 or tally.games == games:
+                points.append(Point(tally.games, tally.mean, tally.interval()))
     return History(points, tally.rewards)

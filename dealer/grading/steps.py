@@ -15,12 +15,13 @@ from dealer.grading.handout import (
     allows,
     first_step_against,
     gain,
+    hard_limit,
     search_allows_hit,
 )
 from dealer.grading.review import cost_of
 from dealer.grading.slips import Counts, Diary
 from protocol.cards import Card
-from protocol.rules import HIT, QUIT, STAND, Move, Position
+from protocol.rules import HIT, STAND, Move, Position
 
 if TYPE_CHECKING:
     from player.solver.solution import Solution
@@ -66,9 +67,14 @@ def check_of(record: Record, solution: Callable[[], Solution | None]) -> Check:
     diary = Diary(record)
     first: dict[Step, tuple[int, Position, Move]] = {}
     broken: Counter[Step] = Counter()
-    deeper = False
+    deeper, low = False, hard_limit(record.rules)
     for game in record.deal_again(unfinished=True):
-        odd = [(at, move) for at, move in game.decisions if move != QUIT and not allows(at, move)]
+        odd = [
+            (at, move)
+            for at, move in game.decisions
+            # Most moves are hits on a low sum, which are always right and need no arithmetic.
+            if (move == STAND or (move == HIT and at.total > low)) and not allows(at, move)
+        ]
         diary.add(game, odd=bool(odd))
         for position, move in odd:
             step = first_step_against(position, move)

@@ -12,9 +12,7 @@ from dealer.game.loop import Seat, play
 from dealer.game.record import Record
 from dealer.game.table import Table
 from dealer.grading.result import Result, graded, result_of
-from dealer.grading.review import Review, review_of
 from dealer.grading.scheme import LAB, Measure, Scheme
-from dealer.grading.steps import check_of
 from dealer.home import IN_KIT
 from dealer.lab import solving
 from dealer.lab.settings import Lab
@@ -82,9 +80,13 @@ class Examiner:
     def analysed(self, player: str, record: Record) -> Result:
         """The figures, the review and the steps. They do not depend on the scheme."""
         result, review, check = result_of(player, record), None, None
-        if self.reviews:
+        if self.reviews:  # Imported on use, as a plain run would lose a tenth of its start to them.
+            from dealer.grading.review import Review, review_of
+
             review = review_of(record, self.solution()) if result.games else Review()
         if self.checks:
+            from dealer.grading.steps import check_of
+
             check = check_of(record, partial(solving.solution_at_hand, record.rules))
         return replace(result, review=review, check=check)
 
@@ -142,6 +144,8 @@ def default_scale(rules: Rules, progress: solving.Progress = solving.quietly) ->
 
 @lru_cache(maxsize=16)  # A class shares its seed.
 def _score_of(name: str, measure: Measure, rules: Rules, seed: str, games: int) -> float:
+    from dealer.grading.review import review_of
+
     table = Table(seed, games, rules)
     record = play(table, StrategySeat(solving.built_in(name)))
     if record.ending.status != "ok":

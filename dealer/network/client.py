@@ -96,10 +96,10 @@ class RemoteTable(ExitStack):
                 return messages
             self.position = track_values(self.position, message)
             if type(message) is Reward:
-                self.tally.add(message.points)
+                self.tally.add_rewards([message.points])
                 self.played += 1
             elif message is SHUFFLE:
-                self.tally.add(None)
+                self.tally.add_shuffle()
             elif type(message) is Note:
                 self.notes.append(message.text)
             elif type(message) is End:

@@ -1,14 +1,19 @@
 """Results and comparisons as plain text, for a terminal or a feedback file."""
 
-from textwrap import fill
+from __future__ import annotations
 
-from dealer.grading.comparison import Comparison
+from textwrap import fill
+from typing import TYPE_CHECKING
+
 from dealer.grading.result import Result
-from dealer.grading.review import Review
 from dealer.reports import steps, words
 from dealer.reports.words import ShowCommand
 from protocol.rules import LAB_RULES
 from protocol.text import count, harmless
+
+if TYPE_CHECKING:
+    from dealer.grading.comparison import Comparison
+    from dealer.grading.review import Review
 
 _ENDINGS = {"ok": "", "quit": ", then quit", "not_started": ", as it did not start"}
 
@@ -130,7 +135,7 @@ def _review(review: Review, show: ShowCommand | None) -> list[list[str]]:
         parts += [["Worst moves"]]
     for move in review.worst_moves:
         parts[-1] += [
-            f"  game {move.game}: {words.deed(move)} ({words.ranks(move.hand)});"
+            f"  game {move.game}: {words.mistake(move)} ({words.ranks(move.hand)});"
             f" {move.better} was better by {move.cost:.2f}",
             f"    cards left: {words.cards_left(move.left)}",
             *([f"    {show(move.game)}"] if show else []),

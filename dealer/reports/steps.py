@@ -1,16 +1,21 @@
 """The step check in words: which steps hold, the move that shows one does not, and why."""
 
-from textwrap import fill
+from __future__ import annotations
 
-from dealer.grading.faulty import Cause
+from textwrap import fill
+from typing import TYPE_CHECKING
+
 from dealer.grading.handout import STEPS, Step, hard_limit, soft_limit
 from dealer.grading.result import Result
-from dealer.grading.slips import Counts
-from dealer.grading.steps import Check, Evidence
 from dealer.reports import words
 from protocol.cards import RANKS, VALUES
 from protocol.rules import HIT, LAB_RULES, Rules
 from protocol.text import count
+
+if TYPE_CHECKING:
+    from dealer.grading.faulty import Cause
+    from dealer.grading.slips import Counts
+    from dealer.grading.steps import Check, Evidence
 
 _BEYOND = {
     "search": "It has gone beyond the handout: where it differs, a deeper search of the hand"

@@ -1,11 +1,16 @@
 """Phrases that the text and HTML views share."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from dealer.grading.estimate import MIN_SHUFFLES, Interval
-from dealer.grading.review import Habit, Mistake, Review
 from protocol.cards import RANKS, VALUES, Card
 from protocol.rules import HIT, Move, Rules
+
+if TYPE_CHECKING:
+    from dealer.grading.review import Habit, Mistake, Review
 
 ShowCommand = Callable[[int], str]
 """From a game's number to the command that shows it, for a reader who may know the seed."""
@@ -58,8 +63,11 @@ def did(move: Move) -> str:
 
 def deed(done: Habit | Mistake) -> str:
     """`stood on soft 15`."""
-    handout = ", as the handout asks" if isinstance(done, Mistake) and done.handout else ""
-    return f"{did(done.move)} on {hand(done.total, done.soft)}{handout}"
+    return f"{did(done.move)} on {hand(done.total, done.soft)}"
+
+
+def mistake(move: Mistake) -> str:
+    return deed(move) + ", as the handout asks" * bool(move.handout)
 
 
 def habit(kind: Habit) -> str:

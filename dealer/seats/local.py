@@ -7,7 +7,7 @@ from dealer.game.loop import Dealing, Seat
 from dealer.seats.transcript import Transcript
 from protocol.messages import Message
 from protocol.replies import MOVES
-from protocol.rules import Move, Strategy
+from protocol.rules import HIT, STAND, Move, Strategy
 from protocol.text import harmless, shorten
 
 
@@ -22,9 +22,11 @@ class StrategySeat(Seat):
 
     def ask(self, messages: Sequence[Message]) -> Move:
         reply = self._strategy(self._table.position)
-        if isinstance(reply, str) and (
-            move := MOVES.get(reply) or MOVES.get(reply.strip().lower())
-        ):
+        if reply is HIT:  # The usual two, at a third of the cost of looking them up.
+            return HIT
+        if reply is STAND:
+            return STAND
+        if isinstance(reply, str) and (move := MOVES.get(reply.strip().lower())):
             return move
         returned = shorten(harmless(repr(reply)), 60)
         raise PlayerFault("invalid", f'the strategy returned {returned}, not "hit" or "stand"')

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import asdict
-from importlib.resources import files
 
 from dealer.home import KIT_FILE
 from protocol.rules import LAB_RULES, Rules
@@ -16,6 +15,8 @@ _COMMAND = re.compile(r"\bslackjack(?= (?:check|serve|grade)\b)")
 
 def template(name: str, rules: Rules = LAB_RULES, *, for_kit: bool = False) -> str:
     """One of our files, with these rules' numbers as its constants."""
+    from importlib.resources import files
+
     numbers = {key.upper(): value for key, value in asdict(rules).items()}
     text = files(__name__).joinpath(name).read_text("utf-8")
     text = _NUMBER.sub(lambda found: f"{found[1]} = {numbers[found[1]]}", text)

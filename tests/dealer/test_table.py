@@ -2,6 +2,7 @@ import hashlib
 import hmac
 import random
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -120,6 +121,9 @@ def test_a_record_deals_again_what_was_played(appetite, games, quits_at, rules):
     assert finished == again[: table.played]
     assert sum(game.reward for game in finished) == table.total
     rewards = list(record.rewards())
-    assert [each for each in rewards if each is not None] == [game.reward for game in finished]
-    assert rewards.count(None) == table.shuffles
+    assert rewards == [
+        [game.reward for game in finished if game.shuffle == shuffle]
+        for shuffle in range(1, table.shuffles + 1)
+    ]
+    assert list(replace(record, sums=b"").rewards()) == rewards
     assert len(record.hits) == -(-record.moves // 8)
