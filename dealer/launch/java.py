@@ -14,6 +14,7 @@ from dealer.game.ending import PlayerFault
 from dealer.launch.stderr import headline
 from dealer.launch.workspace import Command, Workspace, find_tool
 from dealer.submissions.entry import is_side_file
+from dealer.submissions.items import Refusal, open_zip
 from dealer.submissions.java_source import JavaSource
 from dealer.submissions.source import language_of
 
@@ -46,7 +47,7 @@ def compile_java(entry: Path, workspace: Workspace) -> Command:
     _copy_sources((path for path in project if path.is_relative_to(root)), copies)
     neighbours = _copy_sources(entry.parent.iterdir(), copies)
     main = source.copy_into(copies)
-    libraries = [path for path in own if path.suffix.lower() == ".jar"]
+    libraries = [path for path in own if _is_library(path, source.main_class)]
     resources = [path for path in own if path.name in ("resources", "res") and path.is_dir()]
 
     jvm = [*_JVM_OPTIONS, "-XX:TieredStopAtLevel=1", "-Xmx512m"]
@@ -73,6 +74,14 @@ def compile_java(entry: Path, workspace: Workspace) -> Command:
 def _is_project(root: Path, workspace: Workspace) -> bool:
     """Whether all that is under it is the player's. A lone file may lie in a huge folder."""
     return workspace.holds(root) or (root / _MODULE).exists()
+
+
+def _is_library(path: Path, main_class: str) -> bool:
+    """Not a damaged jar, which stops javac, or an old build of the player, which it might use."""
+    if path.suffix.lower() == ".jar":
+        with suppress(Refusal), open_zip(path, path.name) as jar:
+            return main_class.replace(".", "/") + ".class" not in jar.namelist()
+    return False
 
 
 def _tool(name: str, *arguments: str) -> Command:

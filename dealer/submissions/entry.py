@@ -120,34 +120,33 @@ class Contents:
         return []
 
     def _likeliest(self) -> list[Source]:
-        """Each step narrows the choice, unless it would leave nothing."""
-        programs = self._programs()
+        stems = {file.stem for file in self.code}
+
+        def could_play(file: Source) -> bool:
+            """Unlike an IDE's "Hello world", it reads its input or calls on a file that may."""
+            is_opaque = file.language == ".jar" or not file.is_code
+            return is_opaque or file.reads_input or bool(file.uses & stems)
+
         # A Python file that reads its input is a program, even if another imports it.
-        found = programs + [
-            file
-            for file in self.code
-            if file.language == ".py" and _has_a_starters_name(file) and file not in programs
-            if file.reads_input
-        ]
-        if len(found) > 1:
-            stems = {file.stem for file in self.code}
-            work = [f for f in found if not f.is_untouched_starter and _could_play(f, stems)]
-            if any(file.is_untouched_starter for file in found):
-                found = [
-                    f for f in work if _has_a_starters_name(f) or not self._is_aside(f)
-                ] or found
-            found = _prefer(found, _has_a_starters_name)
-            found = _prefer(found, lambda file: not self._is_aside(file))
-            found = _prefer(found, lambda file: file.path.name.casefold() in _STARTERS)
-            found = _prefer(found, lambda file: file.path.suffix.lower() != ".txt")
-            found = _prefer(found, lambda file: _could_play(file, stems))
-            found = _prefer(found, lambda file: file.language not in C_SUFFIXES)
-            found = [found[0], *(file for file in found[1:] if not _same(file, found[0]))]
-        if found:
+        imported = [f for f in self.code if f.language == ".py" and _has_a_starters_name(f)]
+        found = list(dict.fromkeys(self._programs() + [f for f in imported if f.reads_input]))
+        if not any(could_play(file) or file.language not in C_SUFFIXES for file in found):
+            runnable = [f for f in self.files if f.is_code or is_executable(f.path)]
+            found = _prefer([f for f in runnable if not _is_built(f)], lambda f: f.can_start)
+        if len(found) < 2:
             return found
-        others = [file for file in self.files if file.is_code or is_executable(file.path)]
-        own = [file for file in others if not _is_built(file)]
-        return _prefer(own, lambda file: file.language not in C_SUFFIXES)
+
+        if any(file.is_untouched_starter for file in found):
+            work = [file for file in found if not file.is_untouched_starter and could_play(file)]
+            found = [f for f in work if _has_a_starters_name(f) or not self._is_aside(f)] or found
+        # Each step narrows the choice, unless it would leave nothing.
+        found = _prefer(found, _has_a_starters_name)
+        found = _prefer(found, could_play)
+        found = _prefer(found, lambda file: not self._is_aside(file))
+        found = _prefer(found, lambda file: file.path.name.casefold() in _STARTERS)
+        found = _prefer(found, lambda file: file.path.suffix.lower() != ".txt")
+        found = _prefer(found, lambda file: file.language not in C_SUFFIXES)
+        return [found[0], *(file for file in found[1:] if not _same(file, found[0]))]
 
     def _programs(self) -> list[Source]:
         """Those that can start, and are not helpers, tests or a build's products."""
@@ -198,11 +197,6 @@ def _prefer(files: list[Source], quality: Callable[[Source], bool]) -> list[Sour
 
 def _has_a_starters_name(file: Source) -> bool:
     return file.name.casefold() in _STARTERS
-
-
-def _could_play(file: Source, stems: set[str]) -> bool:
-    """Unlike an IDE's "Hello world", it reads its input or calls on a file that may."""
-    return file.language == ".jar" or file.reads_input or bool(file.uses & stems)
 
 
 def _is_built(file: Source) -> bool:

@@ -17,7 +17,7 @@ HEADER_SUFFIXES = (".h", ".hpp", ".hh")
 _READ_BYTES = 2**20  # From each end of a longer file, which is mostly a table.
 _COPY_MARK = r"(?: ?\(\d{1,3}\)| - Copy| copy(?: \d)?|-\d{1,2})+$"
 _PYTHON_IMPORT = r"(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^\n#;]+)"
-_JS_IMPORT = r"""(?:require\(|import\(?|from)\s*["']([^"'\n]+)"""
+JS_IMPORT = r"""(?:require\(|import\(?|from)\s*["']([^"'\n]+)"""
 _C_INCLUDE = r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)'
 _C_MAIN = r"(?m)^[ \t]*(?:(?:int|void|auto|signed|int32_t)[ \t]+)?main\s*\("
 _INPUT = r"stdin|STDIN|input\b|open\(0|read\(0|Sync\(0|System\.in|\bcin\b|scanf|getchar|readln"
@@ -104,7 +104,7 @@ class Source:
             return re.findall(r"\b[A-Z]\w*", self.text)
         if self.language in (*C_SUFFIXES, *HEADER_SUFFIXES):
             return re.findall(_C_INCLUDE, self.text)
-        return re.findall(_JS_IMPORT, self.text) if self.language in JS_SUFFIXES else []
+        return re.findall(JS_IMPORT, self.text) if self.language in JS_SUFFIXES else []
 
     @cached_property
     def uses(self) -> set[str]:

@@ -132,6 +132,17 @@ def test_caps(sandbox, tmp_path):
             "crashed",
             "more than 100 MB",
         ),
+        "reserved": (
+            "[subprocess.run(f'touch {n}; fallocate -n -l 60M {n}', shell=True) for n in 'ab']",
+            "crashed",
+            "more than 100 MB",
+        ),
+        "spike": ("len(b'x' * 205 * 2**20)", "memory", "200 MB of memory"),
+        "forked": (
+            "x = b'x' * 120 * 2**20\nfor _ in 'abcd': os.fork() or time.sleep(99)\ntime.sleep(0.3)",
+            "ok",
+            "",
+        ),
         "deep": ("for _ in range(1500): os.mkdir('d'); os.chdir('d')", "ok", ""),
         "signal": ("os.kill(os.getpid(), 11)", "crashed", "SIGSEGV"),
         "daemon": (f"subprocess.Popen({sleeper}, start_new_session=True)", "ok", ""),
@@ -145,6 +156,11 @@ def test_caps(sandbox, tmp_path):
         assert players[name]["status"] == status, name
         assert said in (players[name]["error"] or "")
     assert not running(tmp_path / "left")
+
+
+def test_a_peak_in_the_last_game_counts():
+    write("p.py", program("asked == 5 and len(b'x' * 45 * 2**20); print('stand')"))
+    assert grade("p.py", "--memory", "50M", games=5, code=1)["status"] == "memory"
 
 
 @needs_java
