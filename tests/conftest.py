@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -31,3 +32,13 @@ def in_a_fresh_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def solution(environment):
     return solved()
+
+
+@pytest.fixture(scope="session")
+def browser(solution):
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 import click
 
+from dealer.errors import InputError
 from dealer.grading.scheme import Measure
 from dealer.home import IN_KIT
 from dealer.lab import values
@@ -146,6 +147,13 @@ def lab(*settings: str, file: bool = True) -> Decorator:
 # How a player is started.
 
 
+def _setup(**chosen: Any) -> Setup:
+    setup = Setup(**chosen)
+    if IN_KIT and (setup.sandbox != "off" or setup.user):
+        raise InputError("the student kit does not include the sandbox")
+    return setup
+
+
 def setup(*names: str, sandbox: Sandbox = "off") -> Decorator:
     """The options for these fields of a Setup, as the argument `setup`."""
     group = {
@@ -177,7 +185,7 @@ def setup(*names: str, sandbox: Sandbox = "off") -> Decorator:
             help="Compile and run the player as this user (for root).",
         ),
     }
-    return _gathered("setup", Setup, {name: group[name] for name in names})
+    return _gathered("setup", _setup, {name: group[name] for name in names})
 
 
 class PlayerCommand(click.Command):

@@ -14,6 +14,7 @@ import psutil
 
 BIN = Path(sys.executable).parent
 SLACKJACK = BIN / "slackjack"
+FLOOR = "24,000 bare pipe round trips"
 
 
 @dataclass
@@ -24,7 +25,7 @@ class Cost:
     output: str
 
 
-def cost(*argv):
+def cost(*argv, codes=(0,)):
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
         process = subprocess.Popen(list(map(str, argv)), stdout=out, stderr=err)
@@ -32,7 +33,7 @@ def cost(*argv):
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         out.seek(0), err.seek(0)
-        if process.returncode:
+        if process.returncode not in codes:
             sys.exit(f"{argv} failed:\n{err.read()}")
         unit = 1 if sys.platform == "darwin" else 1024
         return Cost(seconds, usage.ru_maxrss * unit / 1e6, out.read())
@@ -56,19 +57,35 @@ def medians(*trials, rounds=7):
     return [statistics.median(column) for column in zip(*results, strict=True)]
 
 
-def timing(*argv):
-    return lambda: cost(*argv).seconds
+def timing(*argv, **options):
+    return lambda: cost(*argv, **options).seconds
 
 
-def row(what, measured, baseline="", target="", met=None):
+def baseline(name):
+    return lambda: float(cost(sys.executable, "-m", "tests.benchmark.baselines", name).output)
+
+
+def pipe_floors():
+    """Trials for `medians`. Sharing a core changes a round trip severalfold: take the faster."""
+    shared = [baseline("pipe_on_one_core")] if hasattr(os, "sched_setaffinity") else []
+    return baseline("pipe"), *shared
+
+
+def row(what, measured, against="", target="", met=None):
     verdict = {None: "", True: "met", False: "**missed**"}[met]
-    print(f"| {what} | {measured} | {baseline} | {target} | {verdict} |", flush=True)
+    print(f"| {what} | {measured} | {against} | {target} | {verdict} |", flush=True)
 
 
-def ratio_row(what, seconds, baseline, baseline_seconds, most):
+def ratio_row(what, seconds, against, baseline_seconds, most):
     ratio = seconds / baseline_seconds
     measured = f"{seconds:.2f} s, {ratio:.2f} x"
-    row(what, measured, f"{baseline}: {baseline_seconds:.2f} s", f"at most {most} x", ratio <= most)
+    row(what, measured, f"{against}: {baseline_seconds:.2f} s", f"at most {most} x", ratio <= most)
+
+
+def flat_row(what, small, large, games):
+    met = large <= 1.1 * small
+    before = f"10,000 games: {small:.0f} MB"
+    row(f"{what}, {games:,} games", f"{large:.0f} MB", before, "flat (within 10%)", met)
 
 
 def budget_row(what, seconds, megabytes, most_seconds, most_megabytes):

@@ -1,16 +1,32 @@
+import hashlib
+import http.server
+import io
 import json
 import os
+import platform
 import re
 import shutil
 import sys
+import tarfile
 import tempfile
+import threading
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from tests.dealer.test_containment import spy
-from tests.support import JAVA_STARTER, execute, hits_below, needs_java, program, slackjack, write
+from tests.support import (
+    JAVA_STARTER,
+    execute,
+    hits_below,
+    needs_java,
+    program,
+    slackjack,
+    write,
+    zipped,
+)
 
 pytestmark = pytest.mark.usefixtures("solution")
 
@@ -45,7 +61,9 @@ def test_a_failed_submission_scores_0_with_the_cause(player, said):
 @pytest.fixture(scope="module")
 def autograder(solution):
     """The bundle, set up as Gradescope would, but with our packages and table to save time."""
-    if os.geteuid() or not all(map(shutil.which, ["javac", "node", "/usr/bin/python3"])):
+    if os.geteuid() or not all(
+        map(shutil.which, ["javac", "node", "g++", "curl", "/usr/bin/python3"])
+    ):
         pytest.skip("needs root, and a system where setup.sh has nothing to install")
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
@@ -94,3 +112,91 @@ def test_the_bundles_player_is_unprivileged_and_capped(autograder):
     }
     assert autograder("spy.py", spy(attempts))["output"].count("did: own_folder\n") == 1
     assert "400 MB" in autograder("hog.py", program(before="x = b'x' * 450 * 2**20"))["output"]
+
+
+def test_a_failure_of_ours_fails_the_autograder_instead_of_scoring_0(autograder):
+    root = autograder.root
+    autograder("Player.java", JAVA_STARTER)
+    write("bin/javac", "#!/bin/sh\necho 'Unable to locate a Java Runtime.' >&2; exit 1").chmod(
+        0o755
+    )
+    shutil.copytree("bin", root / "stub", dirs_exist_ok=True)
+    env = {**os.environ, "AUTOGRADER_ROOT": str(root), "PATH": f"{root}/stub:{os.environ['PATH']}"}
+    done = execute("bash", root / "source/run_autograder", env=env)
+    assert done.returncode != 0
+    assert "JDK" in done.stderr
+    assert not (root / "results/results.json").exists()
+
+
+def test_the_steps_and_the_cause_lead_the_output(autograder):
+    output = autograder("bot.py", hits_below(12))["output"]
+    assert "slackjack show" not in output
+    assert output.index("holds") < output.index("Costliest habits")
+
+
+def test_an_old_image_gets_a_new_jdk_and_node_and_the_labs_packages(autograder, solution):
+    """The set-up talks to a stand-in for apt, and to a Node.js release and a wheel made here."""
+    root = autograder.root / "old"
+    write("lab.toml", "games = 50\npackages = ['tinylib']\n[grading]\nscale = 'starter:1,aces:9'")
+    slackjack("autograder", "a.zip", "--lab", "lab.toml")
+    with zipfile.ZipFile("a.zip") as bundle:
+        bundle.extractall(root / "source")
+    (root / "results").mkdir()
+    (root / "source/venv").symlink_to(sys.prefix)
+    (root / "source/cache").symlink_to(solution.path.parent)
+    for tool, script in {
+        "javac": "echo javac 11.0.2",
+        "node": "echo v12.22.9",
+        "apt-get": f'echo "$@" >>{os.path.abspath("apt.log")}; case "$*" in *-25-*) exit 100; esac',
+    }.items():
+        write(f"bin/{tool}", f"#!/bin/sh\n{script}").chmod(0o755)
+
+    machine = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
+    name, node = f"node-v24.0.0-linux-{machine}.tar.gz", io.BytesIO()
+    with tarfile.open(fileobj=node, mode="w:gz") as archive:
+        archive.add(write("new", "#!/bin/sh\necho v24.0.0"), "node-v24/bin/node")
+    write(f"release/{name}", node.getvalue())
+    write("release/SHASUMS256.txt", f"{hashlib.sha256(node.getvalue()).hexdigest()}  {name}\n")
+    wheel = {
+        "tinylib.py": "MOVE = 'stand'",
+        "tinylib-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: tinylib\nVersion: 1\n",
+        "tinylib-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
+        "tinylib-1.dist-info/RECORD": "",
+    }
+    write("release/tinylib-1-py3-none-any.whl", zipped(wheel))
+
+    handler = partial(http.server.SimpleHTTPRequestHandler, directory=os.path.abspath("release"))
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        env = {
+            **os.environ,
+            "AUTOGRADER_ROOT": str(root),
+            "PATH": f"{os.path.abspath('bin')}:{os.environ['PATH']}",
+            "NODE_RELEASE": f"http://127.0.0.1:{server.server_port}",
+            "no_proxy": "127.0.0.1",
+            "PIP_NO_INDEX": "1",
+            "PIP_FIND_LINKS": os.path.abspath("release"),
+        }
+        done = execute("bash", root / "source/setup.sh", env=env)
+        server.shutdown()
+    assert done.returncode == 0, done.stderr
+    assert Path("apt.log").read_text().splitlines()[-1].endswith(" openjdk-21-jdk-headless")
+    assert "v24" in (root / "node/bin/node").read_text()
+    write(root / "submission/p.py", program("print(tinylib.MOVE)", before="import tinylib"))
+    execute("bash", root / "source/run_autograder", env=env, check=True)
+    assert "50 games\n" in json.loads((root / "results/results.json").read_text())["output"]
+
+
+@pytest.mark.parametrize(
+    "options, said",
+    [
+        ([], ""),
+        (["--time-limit", 900], "Raise the autograder timeout"),
+        (["--games", 100_000], "40 minutes at most"),
+        (["--time-limit", 0], "any time"),
+        (["--memory", "1G"], "choose a container"),
+    ],
+)
+def test_limits_that_do_not_fit_gradescopes_get_a_warning(options, said):
+    done = slackjack("autograder", *options)
+    assert (done.returncode, bool(done.stderr), said in done.stderr) == (0, bool(said), True)

@@ -1,7 +1,6 @@
 """The pages, in a real browser."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
@@ -10,16 +9,6 @@ from tests.support import grade, hits_below, program, slackjack, write
 
 HOSTILE = "<img src=x onerror=document.title='owned'>"
 PHONE = {"width": 360, "height": 700}
-
-
-@pytest.fixture(scope="module")
-def browser(solution):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 def visit(browser, path):

@@ -1,0 +1,89 @@
+"""One player's run: through a pipe, over a socket, in-process, and with each analysis."""
+
+import subprocess
+import sys
+from importlib.util import find_spec
+
+from dealer.assignment.solutions import solution
+from dealer.starters import template
+from protocol.rules import LAB_RULES
+from tests.benchmark.measure import (
+    FLOOR,
+    SLACKJACK,
+    baseline,
+    cost,
+    flat_row,
+    medians,
+    pipe_floors,
+    ratio_row,
+    row,
+    timing,
+)
+from tests.dealer.students import WHEN_ASKED, student
+from tests.support import write
+
+
+def grade(folder):
+    cost(SLACKJACK, "solve")
+    starter = write(folder / "right.py", solution("python", "3b", LAB_RULES))
+    with subprocess.Popen([SLACKJACK, "serve", "--port=0"], stdout=subprocess.PIPE) as server:
+        try:
+            address = server.stdout.readline().split()[-1].decode()
+            *floors, plain, reviewed, optimal, connected, piped, direct = medians(
+                *pipe_floors(),
+                timing(SLACKJACK, "grade", "lookahead"),
+                timing(SLACKJACK, "grade", "lookahead", "--review"),
+                timing(SLACKJACK, "grade", "optimal"),
+                timing(SLACKJACK, "connect", address, "lookahead"),
+                timing(SLACKJACK, "grade", starter),
+                timing(sys.executable, starter, address),
+                rounds=11,
+            )
+        finally:
+            server.kill()
+    row(FLOOR, ", ".join(f"{each:.2f} s" for each in floors), "on any cores, and on one")
+    ratio_row("`grade lookahead`", plain, FLOOR, min(floors), 2)
+    ratio_row("the same with `--review`", reviewed, FLOOR, min(floors), 2.6)
+    ratio_row("`grade optimal`", optimal, "`grade lookahead`", plain, 3)
+    ratio_row("`connect` with `lookahead`", connected, "`grade lookahead`", plain, 1.5)
+    ratio_row("a starter on its own socket", direct, "`grade` of it", piped, 1.5)
+    small, large = (cost(SLACKJACK, "grade", "lookahead", "--games", n) for n in (10**4, 10**6))
+    flat_row("`grade lookahead`", small.megabytes, large.megabytes, 10**6)
+
+
+def analyses(folder):
+    cost(SLACKJACK, "solve")
+    players = {
+        "`lookahead`": "lookahead",
+        "a correct starter": write(folder / "right.py", student()),
+        "one with a bug": write(folder / "buggy.py", student(WHEN_ASKED)),
+    }
+    for name, player in players.items():
+        plain, checked = medians(
+            timing(SLACKJACK, "grade", player), timing(SLACKJACK, "check", player, codes=(0, 1))
+        )
+        ratio_row(f"`check` of {name}", checked, "`grade` of it", plain, 2)
+    reviewed, compared = medians(
+        timing(SLACKJACK, "grade", "lookahead", "--review"),
+        timing(SLACKJACK, "compare", "lookahead", "safe"),
+    )
+    ratio_row("`compare lookahead safe`", compared, "`grade lookahead --review`", reviewed, 2.2)
+
+    for name, rule in ("random moves", "random.random() < 0.5"), ("always standing", "False"):
+        source = "import random\n" + template("my_player.py").replace("len(hand) < 2", rule)
+        player = write(folder / "poor.py", source)
+        plain, reviewed = medians(
+            *(timing(SLACKJACK, "grade", player, *more) for more in ([], ["--review"]))
+        )
+        added, without = reviewed - plain, f"without: {plain:.2f} s"
+        row(f"`--review` of {name}", f"adds {added:.2f} s", without, "at most 1.5 s", added <= 1.5)
+
+
+def api(_folder):
+    if not find_spec("pyspiel"):
+        rate = f"{baseline('slackjack')():,.0f} hands/s"
+        row("`eleven` in-process", rate, "not measured: run `scripts/venv benchmark`")
+        return
+    ours, theirs = medians(baseline("slackjack"), baseline("open_spiel"), rounds=9)
+    measured, other = f"{ours:,.0f} hands/s, {ours / theirs:.2f} x", f"{theirs:,.0f} hands/s"
+    row("`eleven` in-process", measured, f"OpenSpiel: {other}", "at least 3 x", ours >= 3 * theirs)
