@@ -17,6 +17,7 @@ from dealer.game.ending import Ending
 from dealer.game.record import Record
 from dealer.grading.result import Result
 from dealer.grading.review import Review
+from dealer.grading.steps import Check
 from protocol.cards import DECK, RANKS
 from protocol.rules import Rules
 
@@ -91,7 +92,7 @@ def _read(kind: Any, value: Any) -> object:
 
 @cache
 def _types(kind: Any) -> list[tuple[str, Any]]:
-    hints = get_type_hints(kind)
+    hints = get_type_hints(kind, localns={"Review": Review, "Check": Check})  # Result defers them.
     return [(field.name, hints[field.name]) for field in fields(kind)]
 
 
