@@ -18,7 +18,7 @@ from dealer.errors import InputError
 from dealer.gradebook.adjustments import read_adjustments
 from dealer.gradebook.export import Gradebook, read_gradebook
 from dealer.gradebook.roster import Roster, open_roster
-from dealer.gradebook.students import Student, adjust, directory_of, enrol
+from dealer.gradebook.students import Student, adjust, check_fit, directory_of, enrol
 from dealer.grading.ranking import ClassResult
 from dealer.lab.examiner import Examiner
 from dealer.lab.solving import Progress
@@ -129,6 +129,8 @@ def _students(
         adjustments, unread = read_adjustments(inputs.files["adjust"], Path(name))
         students = adjust(students, adjustments, request.path)
         warnings += unread
+    if book:
+        check_fit(students, book.export)
     return students, warnings
 
 
@@ -214,7 +216,7 @@ def _gradebook_notes(book: Gradebook | None, results: ClassResult) -> list[str]:
 
 def _kept(folder: Folder) -> list[str]:
     kinds = {
-        "they were not as this release left them": folder.edited,
+        "they may have been edited by hand": folder.edited,
         "they are no longer written": folder.retired,
     }
     return [

@@ -79,7 +79,7 @@ def update_roll(store: Store, before: Roll | None, now: Roll) -> list[str]:
             for option, was in before.scheme.items()
             if now.scheme.get(option, was) != was
         ]
-        earlier = {key: each for each in before.entries for key in _keys(each)}
+        earlier = {person.key: each for each in before.entries for person in each.people}
         gone = {id(each): each for each in before.entries}
         for entry in now.entries:
             was = next((earlier[key] for key in _keys(entry) if key in earlier), None)
@@ -119,10 +119,8 @@ def stored_run(out: Path, student: str) -> tuple[str, Record]:
 
 
 def _keys(entry: Entry) -> list[str]:
-    """The gradebook's key, the download's, and what stood for a key in format 1."""
-    return [each.key for each in entry.people] + [
-        f"{each.name}/{each.id}" for each in entry.people if entry.run
-    ]
+    """The gradebook's key, the download's, and what stands for a key in format 1."""
+    return [each.key for each in entry.people] + [f"{p.name}/{p.id}" for p in entry.people]
 
 
 def _changes(label: str, was: Entry | None, now: Entry) -> list[str]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from dealer.gradebook.model import Claim, Column, Download, Export, Submission, row
 from dealer.gradebook.sheet import Sheet, number
 from dealer.starters import STARTERS
-from dealer.submissions import CODE_SUFFIXES
+from dealer.submissions import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.submissions.items import Item
 
 NAME = "Canvas"
@@ -145,7 +145,7 @@ def _as_submitted(uploaded: list[tuple[Upload, Item]]) -> tuple[list[Item], list
     for (original, *inside), named in versions.items():
         as_named = dict(named)
         newest, item = named[-1]
-        if not original.lower().endswith((*CODE_SUFFIXES, ".zip")):
+        if not original.lower().endswith(CODE_SUFFIXES + ARCHIVE_SUFFIXES):
             kept = as_named | {original: item}  # Data may be opened under either name.
         elif len(as_named) == 1 or original in (*as_named, *STARTERS.values()):
             kept = {original: item}

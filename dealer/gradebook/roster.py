@@ -13,7 +13,7 @@ from dealer.gradebook import blackboard, brightspace, canvas, gradescope, moodle
 from dealer.gradebook.model import Claim, Download, files_under, is_document, peek
 from dealer.gradebook.model import Submission as Submission
 from dealer.starters import STARTERS
-from dealer.submissions import CODE_SUFFIXES
+from dealer.submissions import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.submissions.items import Item, Refusal, list_folder, list_zip, open_zip
 
 MAX_FILES = 200_000
@@ -102,7 +102,7 @@ def _is_one_project(folder: Download) -> bool:
         [item.parts[-1] for item in items]
         for name, items in folder.items()
         if PurePath(name).stem not in used and name not in STARTERS.values()
-        if any(item.parts[-1].lower().endswith((*CODE_SUFFIXES, ".zip")) for item in items)
+        if any(item.parts[-1].lower().endswith(CODE_SUFFIXES + ARCHIVE_SUFFIXES) for item in items)
     ]
     return len(others) < 2 and not any(set(files) & set(STARTERS.values()) for files in others)
 

@@ -50,6 +50,18 @@ def enrol(submissions: Sequence[Submission], export: Export | None) -> list[Stud
     return sorted(students, key=lambda each: (each.person.name.casefold(), each.person.key))
 
 
+def check_fit(students: Sequence[Student], export: Export) -> None:
+    """Refuse an export that has nothing to do with the download."""
+    loose = [each.person.name for each in students if not each.row]
+    if len(loose) > 1 and not any(each.work or each.note for each in students if each.row):
+        nameless = all(row.name == row.id for row in export.rows)
+        raise InputError(
+            f"nobody in the download ({listed(loose, 3)}) is in {export.sheet.name}. "
+            + ("Export it with the students' names." if nameless else "Is it this course's?")
+            + " If these are teams, list their members under Same as, in --adjust."
+        )
+
+
 def directory_of(students: Sequence[Student]) -> Directory[Student]:
     return Directory((person, each) for each in students for person in each.people)
 
@@ -60,12 +72,7 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
     for student in students:
         for row in matcher.rows_for(student):
             claims[row].append(student)
-    if not claims and not matcher.doubts and sum(bool(each.person.id) for each in students) > 1:
-        nameless = all(row.name == row.id for row in export.rows)
-        raise InputError(
-            f"nobody in the download is in {export.sheet.name}. "
-            + ("Export it with the students' names." if nameless else "Is it this course's?")
-        )
+    anonymous = any(each.person.lms == canvas.NAME and not each.person.id for each in students)
     enrolled, placed = [], set()
     for row in export.rows:
         rivals = claims[row]
@@ -81,7 +88,7 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
             which = listed([describe(each.person) for each in fitting])
             enrolled.append(Student(row=row, note=f"their work may be that of {which}"))
         elif row.name != canvas.TEST_STUDENT:
-            enrolled.append(Student(row=row))
+            enrolled.append(Student(row=row, note="the work is anonymous" if anonymous else None))
         for each in rivals:
             if [each] != first:
                 each.spare = len(first) == 1

@@ -11,7 +11,7 @@ from dealer.gradebook.adjustments import read_adjustments
 from dealer.gradebook.export import read_gradebook
 from dealer.gradebook.moodle import feedback_zip
 from dealer.gradebook.roster import open_roster
-from dealer.gradebook.students import adjust, enrol
+from dealer.gradebook.students import adjust, check_fit, enrol
 from tests.support import write, zipped
 
 # Ann's grade goes where the § is. Bo's cell holds a grade, which must stay.
@@ -147,8 +147,21 @@ def test_an_export_that_cannot_be_used(content, said):
 
 
 def test_another_courses_export():
+    found = students(["a_1_5_p.py", "b_2_6_p.py"], EXPORTS["Canvas"])
     with pytest.raises(InputError, match="nobody in the download"):
-        students(["a_1_5_p.py", "b_2_6_p.py"], EXPORTS["Canvas"])
+        check_fit(found, gradebook(EXPORTS["Canvas"]).export)
+
+
+def test_teams_that_the_download_names_without_their_members():
+    names = [f"Lab_Team {n}_attempt_2026-09-24-10-00-00_p.py" for n in (1, 2)]
+    found = students(names, EXPORTS["Blackboard"], "Student,Same as\nalee,Team 2\nbrao,Team 2")
+    check_fit(found, gradebook(EXPORTS["Blackboard"]).export)
+    assert matches(found) == {("alee", "Team 2"), ("brao", "Team 2"), (None, "Team 1")}
+
+
+def test_nobody_is_called_missing_while_the_work_is_anonymous():
+    found = students(["anon_Ab3xZ_71_p.py"], EXPORTS["Canvas"])
+    assert [each.note for each in found if each.row] == ["the work is anonymous"] * 2
 
 
 @pytest.mark.parametrize("name", ["alee.py", "42.zip", "Ann Lee/p.py", "LEE_ann.tar.gz"])
