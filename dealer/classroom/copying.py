@@ -13,14 +13,17 @@ from dealer.grading.steps import Check
 from dealer.home import ROOT
 from dealer.lab import solving
 from dealer.starters import STARTERS, is_untouched, template
-from protocol.cards import TEN
+from dealer.submissions import CODE_SUFFIXES
+from dealer.submissions.source import language_of
 from protocol.rules import HIT, STAND, Position, Rules, Strategy
 from protocol.text import decode_file
 
 MAX_BYTES = 2**20
 """Of one student's sources. Hand-written code comes nowhere near it."""
 
-_SUFFIXES = ".py", ".java", ".js", ".mjs", ".cjs", ".c", ".h", ".cc", ".cpp", ".cxx", ".hpp"
+WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+
+_SUFFIXES = {*CODE_SUFFIXES, ".h", ".hpp"} - {".jar"}
 _ANSWERS = "player/strategies.py", "player/solver/*.py", "dealer/assignment/solutions.py"
 _IMPORTS_OURS = re.compile(r"^[ \t]*(?:from|import) +(player\.(?:strategies|solver))\b", re.M)
 # This many lines, each this long without its spaces, are not the same by chance.
@@ -39,7 +42,7 @@ class Sources:
         sizes = {
             name: path.stat().st_size
             for name, path in staged.items()
-            if name.lower().endswith(_SUFFIXES) and "node_modules" not in name.split("/")
+            if language_of(path.name) in _SUFFIXES and "node_modules" not in name.split("/")
         }
         room = MAX_BYTES
         for name in sorted(sizes, key=lambda name: (sizes[name], name)):
@@ -52,10 +55,13 @@ class Sources:
         uses: Counter[str] = Counter()
         for name in sorted(self.files):
             path = PurePosixPath(name)
-            stem = re.sub(r"[^A-Za-z0-9_]+", "_", path.stem)[:60]
-            uses[key := stem.lower() + path.suffix.lower()] += 1
+            stem, suffix = (
+                re.sub(r"\W+", "_", path.name.partition(".")[0])[:60],
+                language_of(path.name),
+            )
+            uses[key := stem.lower() + suffix] += 1
             number = f"-{uses[key]}" if uses[key] > 1 or WINDOWS_DEVICES.fullmatch(stem) else ""
-            flat[stem + number + path.suffix.lower()] = self.files[name]
+            flat[stem + number + suffix] = self.files[name]
         return flat
 
     def marks(self) -> list[str]:
@@ -71,9 +77,6 @@ class Sources:
         ]
         imported = {name for text in texts.values() for name in _IMPORTS_OURS.findall(text)}
         return marks + [f"it imports Slackjack's {name}" for name in sorted(imported)]
-
-
-WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 
 def is_common(record: Record, check: Check | None) -> bool:
@@ -99,7 +102,7 @@ def _by_sum(soft: int, counts: bool, position: Position) -> str:
     rules, total = position.rules, position.total
     if position.soft:
         return HIT if total <= soft else STAND
-    safe = counts and not any(position.left[rules.target - total + 1 : TEN + 1])
+    safe = counts and not any(position.left[rules.target - total + 1 :])
     return HIT if safe or total <= hard_limit(rules) else STAND
 
 

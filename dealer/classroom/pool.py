@@ -21,13 +21,9 @@ from dealer.launch.family import Family
 from dealer.launch.programs import our_module
 
 _EXIT_SECONDS = 10
+_WORKER_DIED = "the process that dealt this run was killed"
 
 Worker = subprocess.Popen[bytes]
-
-
-class WorkerDied(MachineFault):
-    def __init__(self) -> None:
-        super().__init__("the process that dealt this run was killed", "crashed")
 
 
 class Pool:
@@ -50,7 +46,7 @@ class Pool:
             outcome: tuple[Record, Result] = pickle.load(stdout)
             self._idle.append(worker)
             return outcome
-        raise WorkerDied
+        raise MachineFault(_WORKER_DIED, "crashed")
 
     def close(self) -> None:
         """Stop the workers, mid-job if need be, and whatever a dead one left running."""
@@ -68,7 +64,7 @@ class Pool:
     def _take(self) -> Worker:
         with self._lock:
             if self._closed:
-                raise WorkerDied
+                raise MachineFault(_WORKER_DIED, "crashed")
             while self._idle:
                 if (worker := self._idle.pop()).poll() is None:
                     return worker

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from dealer.classroom.copying import Sources
 from dealer.classroom.job import Job
-from dealer.classroom.pool import Pool, WorkerDied
+from dealer.classroom.pool import Pool
 from dealer.classroom.store import DamagedRun, Store, fingerprint_of
 from dealer.errors import InputError, MachineFault, explain
 from dealer.files import scratch_folder
@@ -68,7 +68,7 @@ class ClassRuns:
             settle = partial(self._settle, pool=pool, temporary=temporary)
             try:
                 list(threads.map(partial(settle, alone=False), works))
-                # A time-out or a dead worker may have been the fault of a busy machine.
+                # A time-out may have been the fault of a busy machine.
                 for work in works:
                     if work not in self.runs:
                         threads.submit(settle, work, alone=True).result()
@@ -84,47 +84,38 @@ class ClassRuns:
                 raise InputError(f"{work.doubt}. Name the right files under Files in --adjust.")
             with scratch_folder(temporary) as folder:
                 run = self._run(work, folder, sources, pool)
-            again = run.result.status == "timeout"
         except (Fault, OSError) as error:
             fault = error if isinstance(error, Fault) else MachineFault(explain(error))
             run = Run(unplayed(work.name, self.lab, self.seed, ending_of(fault)))
-            again = isinstance(fault, WorkerDied)
-        if alone or not again:
-            warnings = tuple(dict.fromkeys([*run.result.warnings, *work.notes]))
-            result = replace(run.result, warnings=warnings)
+        if alone or run.result.status != "timeout":
+            result = replace(run.result, warnings=(*run.result.warnings, *work.notes))
             self.runs[work] = replace(run, result=result, sources=sources)
 
     def _run(self, work: Submission, folder: Path, sources: Sources, pool: Pool) -> Run:
         stage(work.items, folder)
         files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
         sources.gather(files)
-        entry = (
-            _chosen(work.entry, folder) if work.entry else find_entry(folder, self.setup.entries)
-        )
+        entry = _chosen(work.entry, folder) or find_entry(folder, self.setup.entries)
         sources.entry = entry.as_posix()
         fingerprint = fingerprint_of(files, entry)
         saved = self._finished(work, fingerprint)
-        if isinstance(saved, Result):
-            run = Run(saved, reused=True)
-        else:
-            secrets = *self.setup.secrets, folder.parent
-            setup = replace(self.setup, entries=[str(entry)], secrets=secrets)
-            job = Job(entry.as_posix(), folder, self.lab, self.seed, setup, saved)
-            record, result = pool.play(job)
-            if (found := _NO_MODULE.search(result.error or "")) and found[
-                1
-            ].lower() in self.lacking:
-                cause = f"the lab allows {found[1]}, but the class's Python lacks it"
+        if isinstance(saved, Result):  # A record holds these notes, but format 1 did not.
+            warnings = *saved.warnings, *passed_over(folder, entry, helpers_too=False)
+            return Run(replace(saved, warnings=warnings), reused=True)
+
+        secrets = *self.setup.secrets, folder.parent
+        setup = replace(self.setup, entries=[str(entry)], secrets=secrets)
+        record, result = pool.play(Job(sources.entry, folder, self.lab, self.seed, setup, saved))
+        for module in _NO_MODULE.findall(result.error or ""):
+            if module.lower() in self.lacking:
+                cause = f"the lab allows {module}, but the class's Python lacks it"
                 raise MachineFault(cause, result.status)
-            run = Run(result, reused=bool(saved))
-            if not run.is_ours:
-                run.record = record
-                if not saved:
-                    self.store.save(work.key, fingerprint, record)
-        # A player that fails at once may be the wrong file, so then its helpers are named too.
-        helpers_too = not (run.result.games or run.is_ours)
-        others = () if work.entry else passed_over(folder, entry, helpers_too=helpers_too)
-        return replace(run, result=replace(run.result, warnings=(*run.result.warnings, *others)))
+        run = Run(result, reused=bool(saved))
+        if not run.is_ours:
+            run.record = record
+            if not saved:
+                self.store.save(work.key, fingerprint, record)
+        return run
 
     def _finished(self, work: Submission, fingerprint: str) -> Record | Result | None:
         """A failed run is played again, since its cause may have been mended."""
@@ -144,8 +135,10 @@ class ClassRuns:
         )
 
 
-def _chosen(name: str, folder: Path) -> Path:
-    """The file that staff have named. If it is not there, that is their slip."""
+def _chosen(name: str, folder: Path) -> Path | None:
+    """The file that staff have named, if any. If it is not there, that is their slip."""
+    if not name:
+        return None
     ending = "/" + Path(name.replace("\\", "/")).as_posix().casefold()
     with suppress(PlayerFault):
         entry = find_entry(folder, [name])

@@ -95,12 +95,8 @@ class Ranking:
         team = self.teams[work][: _MOST_PARTNERS + 1] if work else []
         grade, reasons = self._grade(student, result.grade)
         notes = [student.note] if student.note else []
-        if (
-            student.owner
-            and work
-            and any(getattr(item, "guessed_name", False) for item in work.items)
-        ):
-            notes.append("names were not in UTF-8 in the zip, so their accents are a guess")
+        if work and any(item.guessed_name for item in work.items):
+            notes.append("the zip does not say how its names are encoded, so they may be garbled")
         in_canvas = [each.id for each in student.people if each.lms == canvas.NAME]
         return Standing(
             name=person.name,

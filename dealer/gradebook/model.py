@@ -13,6 +13,7 @@ from typing import NamedTuple
 from dealer.gradebook.sheet import Line, Sheet
 from dealer.submissions import CODE_SUFFIXES
 from dealer.submissions.items import Item
+from dealer.submissions.source import language_of
 
 Download = Mapping[str, Sequence[Item]]
 """The items under each name at the top of a download."""
@@ -107,8 +108,7 @@ def row(line: Line, name: str, *ids: str, lms: str | None = None) -> Row:
 
 def is_document(name: str) -> bool:
     """Notepad saves code as `my_player.py.txt`."""
-    is_code = name.lower().removesuffix(".txt").endswith(CODE_SUFFIXES)
-    return bool(_DOCUMENT.fullmatch(name)) and not is_code
+    return bool(_DOCUMENT.fullmatch(name)) and language_of(name) not in CODE_SUFFIXES
 
 
 def peek(item: Item, size: int = 2**16) -> bytes:

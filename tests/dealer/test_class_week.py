@@ -294,3 +294,14 @@ def test_a_format_2_folder_opens_whole():
             assert players[before["name"]][key] == before[key]
     assert Path("out/gradebook.csv").read_bytes() == filled
     assert slackjack("show", "--class", "out", "--student", 12, "--game", 300).returncode == 0
+
+
+def test_names_in_a_legacy_code_page_get_a_warning():
+    legacy = zipped({"Zo#.py": program(), "bo.py": program()}).replace(
+        b"Zo#", "Zoë".encode("cp850")
+    )
+    players, _ = run_class(path=write("in.zip", legacy))
+    assert {name: bool(each["notes"]) for name, each in players.items()} == {
+        "Zoë": True,
+        "bo": False,
+    }

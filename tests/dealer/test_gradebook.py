@@ -164,7 +164,9 @@ def test_nobody_is_called_missing_while_the_work_is_anonymous():
     assert [each.note for each in found if each.row] == ["the work is anonymous"] * 2
 
 
-@pytest.mark.parametrize("name", ["alee.py", "42.zip", "Ann Lee/p.py", "LEE_ann.tar.gz"])
+@pytest.mark.parametrize(
+    "name", ["alee.py", "42.zip", "Ann Lee/p.py", "LEE_ann.tar.gz", "alee.py.txt"]
+)
 def test_a_file_sent_by_mail_finds_its_row(name):
     ann, bo = students([name, "raobo_12_901_p.py"], EXPORTS["Canvas"])
     assert (ann.row.id, ann.work.key, bo.work.id) == ("11", name.partition("/")[0], "12")
