@@ -49,15 +49,15 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
         known = {row.id for row in book.export.rows if row.id} if book else set()
         with open_roster(request.path, request.out, known) as roster:
             students, warnings = _students(request, inputs, roster, book)
-            player = _player(request, inputs, store, students)
+            runner = _runner(request, inputs, store, students)
             inputs.remember()
             examiner = Examiner(inputs.lab, review=True, progress=progress)
             examiner.prepare()
             works = list(dict.fromkeys(each.work for each in students if each.work))
-            with playing(roster.layout, len(works), lambda: len(player.runs)):
-                player.play(works, request.jobs)
+            with playing(roster.layout, len(works), lambda: len(runner.runs)):
+                runner.play(works, request.jobs)
 
-        lab, seed, runs = inputs.lab, inputs.settings.seed, player.runs
+        lab, seed, runs = inputs.lab, inputs.settings.seed, runner.runs
         ranking = Ranking(students, runs, lab, seed, examiner.scheme(seed))
         standings = ranking.standings()
         title = _title(inputs, book)
@@ -74,7 +74,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
             close_calls=ranking.close_calls(),
             provisional=ranking.provisional,
             ignored=tuple(name for name in roster.ignored if not _was_given(name, inputs)),
-            warnings=(*warnings, *_cautions(player, students), *import_warnings),
+            warnings=(*warnings, *_cautions(runner, students), *import_warnings),
         )
         folder, before = Folder(store), last_roll(store)
         write_outputs(folder, results, standings, runs, imports, book)
@@ -89,7 +89,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
         sum(run.reused for run in runs.values()),
         changes,
         inputs.notes + _gradebook_notes(book, results) + _kept(folder),
-        _about_saved_runs(player.damaged, others, request.path),
+        _about_saved_runs(runner.damaged, others, request.path),
         _errors(results, folder),
     )
 
@@ -121,10 +121,8 @@ def _students(
     if due := inputs.lab.due:
         for work in roster.submissions:
             work.hold_to(due)
-    students, warnings = (
-        enrol(roster.submissions, book.export if book else None),
-        list(roster.notes),
-    )
+    students = enrol(roster.submissions, book.export if book else None)
+    warnings = list(roster.notes)
     if name := inputs.memory.adjust:
         adjustments, unread = read_adjustments(inputs.files["adjust"], Path(name))
         students = adjust(students, adjustments, request.path)
@@ -134,22 +132,20 @@ def _students(
     return students, warnings
 
 
-def _player(request: Request, inputs: Inputs, store: Store, students: list[Student]) -> ClassRuns:
+def _runner(request: Request, inputs: Inputs, store: Store, students: list[Student]) -> ClassRuns:
     settings, directory = inputs.settings, directory_of(students)
     regrade = set()
     for name in request.regrade:
         if not (work := directory.one(name, "--regrade").work):
             raise InputError(f"--regrade: {quote(name)} has no work to play")
         regrade.add(work)
-    secrets = request.path, request.out, inputs.memory.adjust, inputs.memory.gradebook
-    mended = (each.work.mended for each in students if each.work)
     setup = replace(
         request.setup,
         python=settings.python,
         entries=inputs.memory.entry or (),
         memory=settings.limit("memory"),
         trusted=False,
-        secrets=tuple(Path(each).resolve() for each in (*secrets, *mended) if each),
+        secrets=(request.path.resolve(), request.out.resolve()),
     )
     lacking = _lacking(inputs.lab.packages, settings.python)
     return ClassRuns(store, inputs.lab, settings.seed, setup, regrade, lacking)
@@ -168,18 +164,18 @@ def _lacking(packages: Sequence[str], python: str | None) -> list[str]:
     return sorted(set(map(plain, packages)) - installed)
 
 
-def _cautions(player: ClassRuns, students: list[Student]) -> list[str]:
+def _cautions(runner: ClassRuns, students: list[Student]) -> list[str]:
     """What was asked for, but could not have its effect."""
-    runs, lab, found = player.runs, player.lab, []
-    if player.lacking:
+    runs, lab, found = runner.runs, runner.lab, []
+    if runner.lacking:
         found.append(
-            f"The lab allows {listed(list(player.lacking))}, which the class's Python lacks."
+            f"The lab allows {listed(list(runner.lacking))}, which the class's Python lacks."
             " Install that, or give --python."
         )
     started = {Path(run.sources.entry).name.casefold() for run in runs.values()}
     found += [
         f"--entry {name} chose nobody's player."
-        for name in player.setup.entries
+        for name in runner.setup.entries
         if Path(name).name.casefold() not in started
     ]
     untimed = [

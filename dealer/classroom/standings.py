@@ -38,12 +38,10 @@ class Ranking:
             if student.work:
                 self.teams[student.work].append(student)
         names = Counter(each.person.name.casefold() for each in self.students)
-        self._labels = {
-            each: describe(each.person)
-            if names[each.person.name.casefold()] > 1
-            else each.person.name
-            for each in self.students
-        }
+        self._labels = {each: each.person.name for each in self.students}
+        for each, name in self._labels.items():
+            if names[name.casefold()] > 1:
+                self._labels[each] = describe(each.person)
         self._stems = _stems(self.students)
         self._competing = [work for work, team in self.teams.items() if any(map(_competes, team))]
         scores = {
@@ -183,7 +181,6 @@ def _stems(students: Sequence[Student]) -> dict[Student, str]:
     uses = Counter(stem.casefold() for stem in stems.values())
     for student, stem in stems.items():
         if uses[stem.casefold()] > 1 or WINDOWS_DEVICES.fullmatch(stem):
-            stems[student] += (
-                "-" + hashlib.sha256(ascii(people[student].key).encode()).hexdigest()[:8]
-            )
+            digest = hashlib.sha256(ascii(people[student].key).encode()).hexdigest()
+            stems[student] += f"-{digest[:8]}"
     return stems

@@ -1,6 +1,7 @@
 """A class's standings in words, for staff: the leaderboard, its marks, and the notes under it."""
 
 from collections import Counter
+from itertools import chain
 
 from dealer.grading.ranking import ClassResult, CloseCall, Standing
 from dealer.reports import words
@@ -78,7 +79,7 @@ def leaderboard(results: ClassResult) -> str:
     for each in results.standings:
         result, said = each.result, remarks(each)
         said |= {"look": ["look for copying"]} if "look" in said else {}
-        status = f"{result.status}: " * (not each.absence)
+        causes = [f"{result.status}: " * (not each.absence) + cause for cause in failure(each)]
         rows.append(
             (
                 str(each.rank or "-"),
@@ -87,14 +88,7 @@ def leaderboard(results: ClassResult) -> str:
                 words.figure(result.score("skill")),
                 words.points(each.grade),
                 words.points(each.bonus or None),
-                harmless(
-                    "; ".join(
-                        [
-                            *(status + cause for cause in failure(each)),
-                            *(line for lines in said.values() for line in lines),
-                        ]
-                    )
-                ),
+                harmless("; ".join(chain(causes, *said.values()))),
             )
         )
     width = max(len(row[1]) for row in rows)

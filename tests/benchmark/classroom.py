@@ -13,7 +13,15 @@ from dealer.launch.workspace import Setup
 from dealer.seats.program import ProgramSeat
 from dealer.seats.transcript import Transcript
 from dealer.starters import template
-from tests.benchmark.measure import SLACKJACK, cost, private_megabytes, ratio_row, row
+from tests.benchmark.measure import (
+    SLACKJACK,
+    cost,
+    flat_row,
+    medians,
+    pipe_floors,
+    private_megabytes,
+    ratio_row,
+)
 
 JOBS = 2
 
@@ -58,8 +66,7 @@ def play_and_review(path):
 
 def classroom(folder):
     cost(SLACKJACK, "solve")
-    pipe = sys.executable, "-m", "tests.benchmark.baselines", "pipe"
-    floor = min(float(cost(*pipe).output) for _ in range(5))
+    floor = min(medians(*pipe_floors()))
     alike = seconds(download(folder / "alike", 100, kinds=10))
     ratio_row(
         "`class` of 100, with 10 strategies", alike, "24,000 bare pipe round trips", floor, 110
@@ -76,8 +83,7 @@ def classroom(folder):
         private_megabytes(*download(folder / f"two-{games}", 2, kinds=2), f"--games={games}")
         for games in (10_000, 500_000)
     )
-    what, before = "`class` of 2, less mapped files, 500,000 games", f"10,000 games: {small:.0f} MB"
-    row(what, f"{large:.0f} MB", before, "flat (within 10%)", large <= 1.1 * small)
+    flat_row("`class` of 2, less mapped files", small, large, 500_000)
 
 
 if __name__ == "__main__":
