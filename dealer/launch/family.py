@@ -38,6 +38,10 @@ class Family:
     def members(self) -> list[int]:
         return [process.pid for process in self._everyone() if not process.dead]
 
+    def threads(self) -> list[int]:
+        """Only Linux shows them."""
+        return [int(thread) for pid in self.members() for thread in _names(f"/proc/{pid}/task")]
+
     def kill(self) -> None:
         deadline = monotonic() + _KILL_SECONDS
         while (members := self.members()) and monotonic() < deadline:

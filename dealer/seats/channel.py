@@ -91,7 +91,7 @@ class _TimedChannel(Channel):
         """Watch for a moment without sleeping, as waking up takes longer than most replies do.
 
         Each miss doubles the pause before the next try, so a slow player or a busy machine
-        costs next to nothing.
+        costs next to nothing. So does a player that shares our core, and cannot reply meanwhile.
         """
         if self._pause:
             self._pause -= 1

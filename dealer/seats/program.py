@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
+from math import inf
 from textwrap import indent
 
 from dealer import system
@@ -10,6 +11,7 @@ from dealer.game.ending import Fault
 from dealer.game.loop import Dealing
 from dealer.game.table import Table
 from dealer.launch.child import Child
+from dealer.launch.one_core import GAMES_PER_LOOK, OneCore
 from dealer.launch.post_mortem import Clues, why_it_left
 from dealer.launch.programs import HUMAN, Entrant, started
 from dealer.launch.workspace import Setup
@@ -43,17 +45,26 @@ class ProgramSeat(LineSeat):
         starting = started(self._entrant, self._setup, self._notes.append)
         child, self._clues = self._running.enter_context(starting)
         self._child = child
+        self._core = OneCore(child.family, self._clues.code)
+        self._running.callback(self._core.release)
+        # A class keeps every core busy, so there confining gains nothing and could crowd one core.
+        self._next_look = inf if self._setup.encloses else 0
         self._last_game = table.games - 1 if isinstance(table, Table) else None
         connect = PipeChannel if system.POSIX else bridged
-        self._channel = connect(child.stdout, child.stdin, child.has_exited)
+        self._channel = connect(child.stdout, child.stdin, self._is_gone)
 
     def ask(self, messages: Sequence[Message]) -> Move:
         move = super().ask(messages)
-        if self._table.played == self._last_game:
+        played = self._table.played
+        if played >= self._next_look:
+            self._next_look = played + GAMES_PER_LOOK
+            self._core.look()
+        if played == self._last_game:
             self._child.check_caps()  # Or a late breach would count only if the guard was quick.
         return move
 
     def dismiss(self, messages: Sequence[Message]) -> None:
+        self._core.release()
         super().dismiss(messages)
         self._child.stop()
 
@@ -67,6 +78,11 @@ class ProgramSeat(LineSeat):
     def warnings(self) -> tuple[str, ...]:
         doubts = () if self._table.played else self._clues.doubts  # It may be the wrong file.
         return tuple(dict.fromkeys((*super().warnings(), *self._notes, *doubts)))
+
+    def _is_gone(self) -> bool:
+        """The channel asks when a reply is long in coming."""
+        self._core.release()
+        return self._child.has_exited()
 
     def _start_clock(self) -> None:
         self._child.check_caps()  # A short run can be over before the guard first looks.

@@ -4,11 +4,13 @@ import os
 import shutil
 import signal
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from dealer.launch.child import Child
+from dealer.launch.one_core import OneCore
 from tests.dealer.test_bad_players import LEAVES_CHILDREN, SLEEPER
 from tests.support import (
     background,
@@ -205,3 +207,47 @@ def test_an_accent_in_an_ascii_locale(sandbox):
         for (int n = 0; n < 200; n++) System.out.println("stand"); }}"""
     env = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert grade(write("Zoë.java", source), "--sandbox", sandbox, env=env)["status"] == "ok"
+
+
+needs_cores = pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Linux and two cores"
+)
+
+
+@needs_cores
+def test_one_core_is_shared_until_the_player_thinks():
+    everywhere = os.sched_getaffinity(0)
+    starts_a_helper = f"input(); print(subprocess.Popen({SLEEPER}).pid, flush=True); input()"
+    with Child([sys.executable, "-c", f"import os, subprocess, sys; {starts_a_helper}"]) as child:
+        (player,) = child.family.members()
+        core = OneCore(child.family, "")
+        try:
+            eventually(lambda: core.look() or os.sched_getaffinity(player) != everywhere)
+            assert len(os.sched_getaffinity(0)) == 1
+            assert os.sched_getaffinity(player) == os.sched_getaffinity(0)
+            child.stdin.write(b"\n")
+            helper = int(child.stdout.readline())
+            time.sleep(0.1)
+            core.look(), core.look()
+            assert [os.sched_getaffinity(pid) for pid in (0, player, helper)] == [everywhere] * 3
+        finally:
+            core.release()
+
+
+CORES = "[line for line in open('/proc/self/status') if 'Cpus_allowed:' in line]"
+
+
+@needs_cores
+@pytest.mark.parametrize(
+    "before, thinking",
+    [
+        ("import threading; threading.Timer(99, int).start()", "pass"),
+        ("os.sched_getaffinity(0)", "pass"),
+        ("", "time.sleep(0.5)"),
+    ],
+    ids=["has threads", "counts its cores", "thinks late"],
+)
+def test_a_player_that_can_use_several_cores_keeps_them(before, thinking):
+    reply = f"if asked == 2000: {thinking}; assert {CORES} == at_first\nprint('stand')"
+    write("p.py", program(reply, before=f"at_first = {CORES}\n{before}", after="os._exit(0)"))
+    assert grade("p.py", games=2001)["status"] == "ok"
