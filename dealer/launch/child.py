@@ -26,7 +26,8 @@ class Child(ExitStack):
     """A process can have only one, since stopping it ends all our descendants from its birth on.
 
     A child `at_terminal` shares our process group and stderr. One that is `wrapped` runs the real
-    program and reports its death by signal n as exit code 128 + n. `options` go to Popen.
+    program and reports its death by signal n as exit code 128 + n. If the program is `ours`, it is
+    not the player's fault that it cannot be started. `options` go to Popen.
     """
 
     def __init__(
@@ -37,13 +38,15 @@ class Child(ExitStack):
         guard: Guard | None = None,
         at_terminal: bool = False,
         wrapped: bool = False,
+        ours: bool = False,
         **options: Any,
     ) -> None:
         super().__init__()
         self.errors = errors or Stderr()
         self._guard = guard
         self._own_group = not at_terminal
-        self._wrapped = wrapped
+        self.wrapped = wrapped
+        self._ours = ours
         try:
             with system.interrupts_held():
                 self._start(argv, {"stdin": PIPE, "stdout": PIPE} | options)
@@ -76,7 +79,7 @@ class Child(ExitStack):
     def fatal_signal(self) -> str | None:
         """The name of the signal that seems to have killed it."""
         code = self.exit_code
-        number = code - 128 if self._wrapped and 128 < code < 128 + signal.NSIG else -code
+        number = code - 128 if self.wrapped and 128 < code < 128 + signal.NSIG else -code
         with suppress(ValueError):
             return signal.Signals(number).name
         return str(number) if number > 0 else None
@@ -113,7 +116,7 @@ class Child(ExitStack):
                     argv, bufsize=0, start_new_session=self._own_group, **options
                 )
             except OSError as error:
-                raise _cannot_start(argv[0], error) from None
+                raise _cannot_start(argv[0], error, self._ours) from None
         self.stdin = cast(IO[bytes], self._process.stdin)
         self.stdout = cast(IO[bytes], self._process.stdout)
         self.family = Family(self._process.pid, measured=self._guard is not None)
@@ -136,9 +139,9 @@ class Child(ExitStack):
         self._process.kill()
 
 
-def _cannot_start(program: str, error: OSError) -> Fault:
+def _cannot_start(program: str, error: OSError, ours: bool) -> Fault:
     cause = f"cannot start {quote(program)}: {error.strerror}"
-    if error.errno in _SHORTAGES:
+    if ours or error.errno in _SHORTAGES:
         return MachineFault(cause)
     advice = "" if isinstance(error, PermissionError) else _SCRIPT_ADVICE
     return PlayerFault("not_started", cause, advice)

@@ -66,7 +66,7 @@ def why_it_left(child: Child, clues: Clues) -> PlayerFault:
 
 
 def check_machine(child: Child, name: str, code: str = "") -> None:
-    """Raise MachineFault if a child that has ended was killed from outside, or the disk is full.
+    """Raise MachineFault if a child ended for a reason that lies with this machine.
 
     No system says who sent a signal, so a program whose `code` sends signals is taken to have.
     """
@@ -74,6 +74,8 @@ def check_machine(child: Child, name: str, code: str = "") -> None:
         cause = f"{name} {child.describe_exit()}, from outside: did this machine run out of memory?"
         raise MachineFault(cause, "crashed")
     errors = child.errors.last_lines()
+    if child.wrapped and re.fullmatch(r"bwrap: (?!execvp).*", errors) and "bwrap" not in code:
+        raise MachineFault(f"the sandbox could not be set up ({errors})")
     if any(words in errors for words in _DISK_FULL):
         import tempfile
 

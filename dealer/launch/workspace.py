@@ -157,6 +157,7 @@ class Workspace(ExitStack):
             system.give_away(self.scratch, options["user"], options["group"])
         return Child(
             argv,
+            ours=not Path(argv[0]).is_relative_to(self.scratch),
             cwd=cwd,
             env={**_BARE_ENVIRONMENT, **system.least_environment(home), **command.env},
             guard=Guard(memory, self.scratch, wrappers),

@@ -6,41 +6,52 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from dealer.submissions.entry import Contents, is_side_file
+from dealer.submissions.entry import Contents
 from protocol.text import decode_file
 
 
 def mend(contents: Contents, entry: Path) -> Path:
-    """The file to start. Nothing is removed."""
-    words = {word for file in contents.code for word in re.findall(r"\w+", file.text)}
+    """The file to start. Nothing is removed, and only names that the code mentions are added."""
+    names = {name for file in contents.code for name in re.findall(r"[\w.-]+", file.text)}
+    names |= {word for name in names for word in re.findall(r"\w+", name)}
+    data = []
     for file in contents.files:
         if file.is_misencoded:
             file.path.write_bytes(decode_file(file.path.read_bytes()).encode())
+        restored = file.path.with_name(file.name)
+        wanted = file.path == entry or _last_word(file.stem if file.is_code else file.name) in names
         # Java's files are renamed when they are compiled, after what they declare.
-        if file.language != ".java" and (file.path == entry or _is_named_in(words, file.name)):
-            restored = file.path.with_name(file.name)
-            if _link(file.path, restored) and file.path == entry:
-                entry = restored
-
-    # The player starts in its own folder, but an IDE starts it in one of those above.
-    above = {folder for folder in entry.parents[1:] if folder.is_relative_to(contents.folder)}
-    data = [file for file in contents.files if not file.is_code and file.language != ".class"]
-    for folder in sorted(above, reverse=True):
-        for file in data:
-            if file.path.is_relative_to(folder):
-                place = file.path.with_name(file.name).relative_to(folder)
-                wanted = _is_named_in(words, place.parts[0]) or file.language[1:] in words
-                if wanted and (
-                    _is_named_in(words, file.name) or not is_side_file(file.path, entry)
-                ):
-                    _link(file.path, entry.parent / place.with_name(file.path.name))
-                    _link(file.path, entry.parent / place)
+        renamed = wanted and file.language != ".java" and _link(file.path, restored)
+        if renamed and file.path == entry:
+            entry = restored
+        if not file.is_code and file.language != ".class":
+            data += [file.path, restored] if renamed else [file.path]
+    _bring_near(entry, data, names, contents.folder)
     return entry
 
 
-def _is_named_in(words: set[str], name: str) -> bool:
-    first = re.search(r"\w+", name)
-    return first is not None and first[0] in words
+def _bring_near(entry: Path, data: list[Path], names: set[str], root: Path) -> None:
+    """The player starts in its own folder, but an IDE starts it in one of those above."""
+    for folder in (each for each in entry.parents[1:] if each.is_relative_to(root)):
+        # What is nearer stays as it is: a player may read all of a folder, or all files of a kind.
+        near = set(os.listdir(entry.parent))
+        kinds = {Path(name).suffix for name in near}
+        for path in data:
+            if (
+                path.is_relative_to(folder)
+                and (place := path.relative_to(folder)).parts[0] not in near
+            ):
+                first = place.parts[0]
+                named = _last_word(first) in names or _last_word(Path(first).stem) in names
+                of_its_kind = (
+                    first == path.name and path.suffix in names and path.suffix not in kinds
+                )
+                if named or of_its_kind:
+                    _link(path, entry.parent / place)
+
+
+def _last_word(name: str) -> str:
+    return re.split(r"[^\w.-]", name)[-1]
 
 
 def _link(file: Path, second_name: Path) -> bool:

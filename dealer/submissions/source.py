@@ -6,6 +6,7 @@ Anyone can write these files, so every pattern here must take time in proportion
 import codecs
 import os
 import re
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePath
 
@@ -14,7 +15,7 @@ from protocol.text import decode_file
 
 HEADER_SUFFIXES = (".h", ".hpp", ".hh")
 
-_READ_BYTES = 2**20  # From each end of a longer file, which is mostly a table.
+_LONGEST_BYTES = 50 * 2**20  # No longer file can be handed in.
 _COPY_MARK = r"(?: ?\(\d{1,3}\)| - Copy| copy(?: \d)?|-\d{1,2})+$"
 _PYTHON_IMPORT = r"(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^\n#;]+)"
 JS_IMPORT = r"""(?:require\(|import\(?|from)\s*["']([^"'\n]+)"""
@@ -54,21 +55,24 @@ class Source:
     @cached_property
     def text(self) -> str:
         """Empty for a jar or a binary."""
-        if self.language == ".jar":
+        if self.language == ".jar" or self._data.startswith(b"\x7fELF"):
             return ""
-        with self.path.open("rb") as file:
-            data = file.read(2 * _READ_BYTES)
-            if file.read(1):
-                file.seek(-_READ_BYTES - file.seek(0, 2) % 2, 2)  # Even, as UTF-16 needs.
-                data = data[:_READ_BYTES] + file.read()
-        return "" if data.startswith(b"\x7fELF") else decode_file(data).replace("\r", "\n")
+        return decode_file(self._data).replace("\r", "\n")
+
+    @cached_property
+    def _data(self) -> bytes:
+        """Empty for what cannot be read. Starting it will say why."""
+        with suppress(OSError):
+            if self.path.is_file() and self.path.stat().st_size <= _LONGEST_BYTES:
+                return self.path.read_bytes()
+        return b""
 
     @property
     def is_misencoded(self) -> bool:
         """Whether it is source that its interpreter or compiler could not read as it was saved."""
         if self.language not in (".py", *JS_SUFFIXES, *C_SUFFIXES, *HEADER_SUFFIXES):
             return False
-        data = self.path.read_bytes()
+        data = self._data
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"\0" in data[:2]:
             return True
         try:

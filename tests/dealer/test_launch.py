@@ -199,6 +199,15 @@ def test_the_remedy_for_apparmor(tmp_path):
     assert "/etc/apparmor.d/bwrap" in error
 
 
+@needs_linux
+def test_a_sandbox_that_fails_later_is_ours(tmp_path):
+    script = '#!/bin/sh\ncase "$*" in *--chdir*) echo "bwrap: no more mounts" >&2; exit 1; esac'
+    write("bin/bwrap", script).chmod(0o755)
+    env = {**os.environ, "PATH": str(tmp_path / "bin")}
+    error = grade(write("p.py", program()), "--sandbox", "on", code=2, env=env)["error"]
+    assert "the sandbox could not be set up (bwrap: no more mounts)" in error
+
+
 @needs_java
 @needs_linux
 @pytest.mark.parametrize("sandbox", SANDBOXES)

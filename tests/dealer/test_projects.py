@@ -137,6 +137,16 @@ PYTHON_PROJECTS = {
         "mind (1).py": "# é".encode("cp1252"),
         "q (1).json": "",
     },
+    "nothing added to what it lists": {
+        "src/bot.py": program(
+            before="import glob; assert len(glob.glob('q*.csv') + glob.glob('*/*')) == 3"
+        ),
+        "src/q-1.csv": "",
+        "src/q-2.csv": "",
+        "src/data/a": "",
+        "q-3.csv": "",
+        "data/b": "",
+    },
     "a model": {
         "my_player.py": program(before="import zipfile; zipfile.ZipFile('model.zip').read('w')"),
         "model.zip": zipped({"w": ""}),
