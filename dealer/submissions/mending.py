@@ -3,10 +3,12 @@
 import os
 import re
 import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 from dealer.submissions.entry import Contents
+from dealer.submissions.source import Source
 from protocol.text import decode_file
 
 
@@ -19,15 +21,23 @@ def mend(contents: Contents, entry: Path) -> Path:
         if file.is_misencoded:
             file.path.write_bytes(decode_file(file.path.read_bytes()).encode())
         restored = file.path.with_name(file.name)
-        wanted = file.path == entry or _last_word(file.stem if file.is_code else file.name) in names
-        # Java's files are renamed when they are compiled, after what they declare.
-        renamed = wanted and file.language != ".java" and _link(file.path, restored)
+        renamed = _needs_its_name(file, names, file.path == entry) and _link(file.path, restored)
         if renamed and file.path == entry:
             entry = restored
         if not file.is_code and file.language != ".class":
             data += [file.path, restored] if renamed else [file.path]
     _bring_near(entry, data, names, contents.folder)
     return entry
+
+
+def _needs_its_name(file: Source, names: set[str], is_entry: bool) -> bool:
+    if file.language == ".java":  # It is renamed when it is compiled, after what it declares.
+        return False
+    if file.language == ".py" and file.stem in sys.stdlib_module_names:  # Such as random-2.py.
+        return False
+    if is_entry and file.path.suffix.lower() == ".txt":
+        return True
+    return _last_word(file.stem if file.is_code else file.name) in names
 
 
 def _bring_near(entry: Path, data: list[Path], names: set[str], root: Path) -> None:

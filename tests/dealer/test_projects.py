@@ -147,6 +147,7 @@ PYTHON_PROJECTS = {
         "q-3.csv": "",
         "data/b": "",
     },
+    "named like a library": {"random-2.py": program(before="from random import choice")},
     "a model": {
         "my_player.py": program(before="import zipfile; zipfile.ZipFile('model.zip').read('w')"),
         "model.zip": zipped({"w": ""}),
