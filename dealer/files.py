@@ -11,6 +11,17 @@ from dealer.errors import InputError, MachineFault, explain
 DISK_FULL = errno.ENOSPC, errno.EDQUOT
 
 
+def read_at_most(path: Path, most: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(most + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {explain(error)}") from None
+    if len(data) > most:
+        raise InputError(f"{path} is larger than the limit of {most >> 20} MB")
+    return data
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:

@@ -1,7 +1,8 @@
 """Build all that a term needs from its lab file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from dealer.assignment import autograder
@@ -11,8 +12,11 @@ from dealer.errors import MachineFault
 from dealer.files import write_atomically
 from dealer.game.deck import secret_seed
 from dealer.game.table import LAB_GAMES
+from dealer.grading.handout import STEP_OF_PLAYER
 from dealer.lab.settings import Lab, LabFile
-from dealer.lab.solving import Progress
+from dealer.lab.solving import Progress, exact_averages
+
+_WORTH_A_STEP = 0.001
 
 
 def assign(file: LabFile, out: Path, progress: Progress, warn: Callable[[str], object]) -> int:
@@ -22,8 +26,8 @@ def assign(file: LabFile, out: Path, progress: Progress, warn: Callable[[str], o
     out.mkdir(parents=True, exist_ok=True)
     write_atomically(out / "student.zip", kit)
     write_atomically(out / "autograder.zip", autograder.build_bundle(on_gradescope))
-    for misfit in autograder.misfits(on_gradescope):
-        warn(misfit)
+    for problem in (*_steps_backward(lab, progress), *autograder.misfits(on_gradescope)):
+        warn(problem)
 
     passed, problems = 0, dict[str, list[str]]()
     for name, step, source in solution_files(lab.rules):
@@ -38,3 +42,13 @@ def assign(file: LabFile, out: Path, progress: Progress, warn: Callable[[str], o
     for cause, names in problems.items():
         warn(f"these solutions did not pass `check`: {', '.join(names)} ({cause}).")
     return passed
+
+
+def _steps_backward(lab: Lab, progress: Progress) -> Iterator[str]:
+    averages = exact_averages(["starter", *STEP_OF_PLAYER], lab.rules, progress)
+    for (before, was), (name, average) in pairwise(averages.items()):
+        if average < was + _WORTH_A_STEP:
+            yield (
+                f"under these rules step {STEP_OF_PLAYER[name]} is no gain: {name} averages"
+                f" {average:.3f}, and {before} {was:.3f}. Other numbers would make a better lab."
+            )

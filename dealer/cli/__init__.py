@@ -65,7 +65,7 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="slackjack")
 def slackjack() -> None:
-    """A solitaire Blackjack lab: play it, write a player for it, grade a class on it.
+    """A solitaire Blackjack lab: play it, write a player for it, and have that graded.
 
     Exit codes: 0 done, 1 the player failed, 2 bad usage or input, 130 interrupted.
     """

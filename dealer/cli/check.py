@@ -14,7 +14,7 @@ from dealer.errors import InputError
 from dealer.game.deck import secret_seed
 from dealer.game.loop import play
 from dealer.game.record import Record
-from dealer.game.table import LAB_GAMES, Table
+from dealer.game.table import Table
 from dealer.grading.comparison import comparison_of
 from dealer.grading.result import result_of
 from dealer.home import IN_KIT
@@ -64,14 +64,12 @@ def check_command(
     view = partial(as_text.checked, guaranteed=lab.guaranteed(result.check.held))
     show = way_to_show(entrant, seed, choice, setup)
     output.print_result(result, as_json=as_json, show=show, view=view)
-    if holds and lab.games < LAB_GAMES:
-        output.warn(f"some bugs show only once in 500 games, so check {LAB_GAMES:,} to be sure.")
     sys.exit(output.exit_code(record.ending) or int(not holds))
 
 
 @click.command("show", cls=options.PlayerCommand)
 @options.player(required=False)
-@click.option("--game", type=values.games, metavar="N", required=True, help="The game to show.")
+@click.option("--game", type=values.game, metavar="N", required=True, help="The game to show.")
 @click.option("--seed", type=values.seed, metavar="TEXT", help="The seed of the run.")
 @click.option(
     "--class",

@@ -11,7 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from dealer.errors import InputError, explain
+from dealer.errors import InputError
+from dealer.files import read_at_most
 
 T = TypeVar("T")
 
@@ -74,14 +75,7 @@ class Sheet:
 
 
 def read_file(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {explain(error)}") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
-    return data
+    return read_at_most(path, MAX_BYTES)
 
 
 def read_sheet(data: bytes, name: str, understand: Callable[[Sheet], T | None]) -> T | None:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from dealer.game.record import Game, Record
 from dealer.grading.estimate import MIN_SHUFFLES, Interval, half_width
 from dealer.grading.result import Result
-from dealer.grading.review import costs_of
+from dealer.grading.review import cost_of
 from protocol.cards import Card
 from protocol.rules import Move, Position
 
@@ -73,8 +73,11 @@ def rewards_by_shuffle(record: Record) -> Shuffles:
 
 def skill_by_shuffle(record: Record, solution: Solution) -> Shuffles:
     shuffles = []
-    for _, games in groupby(costs_of(record, solution), key=lambda each: each[0].shuffle):
-        scores = [solution.average - sum(costs) for _, costs in games]
+    for _, games in groupby(record.deal_again(), key=lambda game: game.shuffle):
+        scores = [
+            solution.average - sum(cost_of(*decision, solution) for decision in game.decisions)
+            for game in games
+        ]
         shuffles.append((sum(scores), len(scores)))
     return shuffles
 
@@ -86,19 +89,18 @@ def paired(first: Shuffles, second: Shuffles) -> Difference:
     value, differing = mean_a - mean_b, sum(a != b for a, b in pairs)
     if not differing:
         return Difference(0, (0, 0), None)
-    if len(pairs) < MIN_SHUFFLES or differing < _ENOUGH_DIFFERENCES:
-        more = max(MIN_SHUFFLES / len(pairs), _ENOUGH_DIFFERENCES / differing)
-        return Difference(value, None, _round_up(2 * more * games_a))
     squares = sum(
         ((a - mean_a * in_a) / games_a - (b - mean_b * in_b) / games_b) ** 2
         for (a, in_a), (b, in_b) in pairs
     )
-    reach = half_width(sqrt(squares * len(pairs) / (len(pairs) - 1)), differing)
-    found = Difference(value, (value - reach, value + reach), None)
+    reach = half_width(sqrt(squares * len(pairs) / max(len(pairs) - 1, 1)), max(differing, 2))
+    shortfall = max(MIN_SHUFFLES / len(pairs), _ENOUGH_DIFFERENCES / differing)
+    found = Difference(value, (value - reach, value + reach) if shortfall <= 1 else None, None)
     if found.is_settled or not value:
         return found
     # Twice what would just shrink the interval to the gap: that shows it four times in five.
-    return found._replace(games_to_settle=_round_up(2 * games_a * (reach / value) ** 2))
+    more = 2 * max((reach / value) ** 2, shortfall)
+    return found._replace(games_to_settle=_round_up(more * games_a))
 
 
 def comparison_of(

@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 
 from dealer.game.record import Game
 from dealer.grading.handout import hard_limit, soft_limit
-from protocol.cards import ACE, FULL_DECK, SOFT_BONUS, VALUES, Card
+from protocol.cards import ACE, FULL_DECK, SOFT_BONUS, TEN, VALUES, Card
 from protocol.rules import HIT, LAB_RULES, STAND, Hand, Move, Position, Rules
 
 Cause = Literal[
@@ -64,7 +64,10 @@ def _once(cards: Cards, _bust: bool = False) -> Cards:
 class Counting(NamedTuple):
     cause: Cause | None = None
     deck: Left = FULL_DECK
-    at_shuffle: Literal["reset", "ignore", "add a deck"] = "reset"
+    stale: Sequence[int] = ()
+    """The values whose counts it does not reset at a shuffle,"""
+    adds: bool = False
+    """unless it adds a fresh deck's to them."""
     in_play: Callable[[Cards], Cards] = _once
     """The cards that it has taken off for the hand that it holds,"""
     finished: Callable[[Cards, bool], Cards] = _once
@@ -81,9 +84,9 @@ class Counting(NamedTuple):
         if self is RIGHT_COUNTING:
             return moment.position.left
         left = [*self.deck]
-        if self.at_shuffle != "reset":
-            decks = moment.shuffle if self.at_shuffle == "add a deck" else 1
-            left = [decks * n - gone for n, gone in zip(left, moment.gone_before, strict=True)]
+        for value in self.stale:
+            left[value] *= moment.shuffle if self.adds else 1
+            left[value] -= moment.gone_before[value]
         bust = moment.position.rules.bust
         for game in moment.earlier:
             for card in self.finished(game.cards, game.reward == bust):
@@ -113,15 +116,17 @@ def countings() -> tuple[Counting, ...]:
         *(tuple(decks * count for count in FULL_DECK) for decks in (2, 4, 6, 8)),
         (0, *[1] * 9, 4),
         (0, *[1] * 10),
+        (0, *[13] * 9, 52),
         (0, 0, *FULL_DECK[2:]),
-        (0, *FULL_DECK[2:], 0),  # Written from index 0, but read by value.
         (4, *FULL_DECK[1:]),  # Filled with 4s, the unused place too.
         (4,) * 11,
     ]
     return (
-        Counting("no_reset", at_shuffle="ignore"),
-        Counting("no_reset", at_shuffle="ignore", deck=(0,) * 11),
-        Counting("no_reset", at_shuffle="add a deck"),
+        Counting("no_reset", stale=VALUES),
+        Counting("no_reset", stale=VALUES, deck=(0,) * 11),
+        Counting("no_reset", stale=VALUES, adds=True),
+        Counting("no_reset", stale=(TEN,)),
+        Counting("no_reset", stale=(TEN,), deck=(*FULL_DECK[:TEN], 0)),
         Counting("bust_untracked", finished=_asked_about),
         Counting("bust_untracked", finished=lambda cards, bust: () if bust else cards),
         twice(in_play=lambda cards: cards * 2, finished=lambda cards, _: cards * 2),
@@ -184,6 +189,13 @@ def readings(rules: Rules) -> Iterator[Reading]:
     def all_eleven(values: Values) -> Hand:
         return sum(values) + SOFT_BONUS * values.count(ACE), ACE in values
 
+    def only_a_single_ace(values: Values) -> Hand:
+        return right(values) if values.count(ACE) == 1 else (sum(values), False)
+
+    def adds_eleven(values: Values) -> Hand:
+        total, soft = _best_sum(values, most=target - 1)
+        return total + soft, soft
+
     def fixed_when_drawn(values: Values) -> Hand:
         total = 0
         for value in values:
@@ -203,6 +215,9 @@ def readings(rules: Rules) -> Iterator[Reading]:
     yield ace(partial(_best_sum, most=target + 1))
     yield ace(partial(_best_sum, most=float("inf")))
     yield ace(all_eleven)
+    yield ace(only_a_single_ace)
+    yield ace(adds_eleven)
+    yield ace(lambda values: (right(values)[0], ACE in values))  # Soft whenever it holds one.
     yield ace(fixed_when_drawn)
     yield ace(right, lambda values, value: right(values)[0] + value)
     yield ace(right, lambda values, value: sum(values) + value)
@@ -221,6 +236,8 @@ def readings(rules: Rules) -> Iterator[Reading]:
 
 # How it decides.
 
+Size = Literal["sum", "unclamped sum", "own counter", "never reset"]
+_CLAMPED_SIZES: tuple[Size, ...] = "sum", "unclamped sum", "own counter"
 Division = Callable[[Left, Left, int], float]
 """The mean, from the counts, the rewards and the number of cards."""
 
@@ -243,21 +260,29 @@ _DIVISIONS: tuple[Division, ...] = (
 )
 
 
+def highest_free(rules: Rules) -> int:
+    """The highest soft sum that a student's rule for step 2 is likely to hit."""
+    return rules.target - 3
+
+
 @dataclass(frozen=True)
 class FaultyPlayer:
     cause: Cause | None
     reading: Reading
     counting: Counting = RIGHT_COUNTING
     clamp: bool = False
-    size: Literal["sum", "unclamped sum", "own counter", "never reset"] = "sum"
+    size: Size = "sum"
     """Where it gets the number of cards left."""
     mean: Division | None = _exact
     """None for a player that has only come as far as step 3a."""
     multiplies: bool = False
     """It compares sums instead of means, which differs once the number of cards is 0 or less."""
-    keeps: Literal[0, 2, 3] = 0
+    keeps: Literal[0, 1, 2, 3] = 0
     """It asks the rules of the steps up to this one (3 is 3a) before it looks at the mean."""
-    if_empty: Move = STAND
+    if_empty: Move | None = STAND
+    """Its move when it believes that no card is left. None goes back to step 1's rule."""
+    guards: bool = False
+    """It takes fewer than no cards for none as well."""
     if_tied: Move | None = None
 
     def misses(self, moments: Sequence[Moment]) -> Iterator[int]:
@@ -269,20 +294,22 @@ class FaultyPlayer:
         total, soft = self.reading.now(moment.values)
         if total >= rules.target and moment.move == STAND:
             return True
-        if self.keeps >= 2 and total <= hard_limit(rules):
+        if self.keeps and total <= hard_limit(rules):
             return moment.move == HIT
-        # Where step 2's rule draws its line is the student's choice, so these moves prove nothing.
-        free = total <= rules.target - 3 if moment.move == HIT else total > soft_limit(rules)
-        if self.keeps >= 2 and soft and free:
-            return True
+        if self.keeps >= 2 and soft:
+            if total <= soft_limit(rules):
+                return moment.move == HIT
+            # Where step 2's rule draws its line is the student's choice, so this proves nothing.
+            if moment.move == STAND or total <= highest_free(rules):
+                return True
         left = self.counting.believed(moment, self.clamp)
         if self.keeps == 3 and not soft and not any(left[max(rules.target - total, 0) + 1 :]):
             return moment.move == HIT
         if self.mean is None:
             return moment.move == STAND
         size, rewards = self._size(moment, left), self.reading.rewards(moment.values)
-        if not (size or (self.multiplies and any(left))):
-            return moment.move == self.if_empty
+        if (size < 0 and self.guards) or not (size or (self.multiplies and any(left))):
+            return moment.move == (self.if_empty or (HIT if total <= hard_limit(rules) else STAND))
         if self.multiplies:
             lead = _exact(left, rewards, 1) - size * rewards[0]
         else:
@@ -314,20 +341,19 @@ def faulty_players(rules: Rules) -> Iterator[FaultyPlayer]:
     miscounting = [FaultyPlayer("no_reset", right, size="never reset")]
     for counting in countings():
         player = FaultyPlayer(counting.cause, right, counting)
-        miscounting += [
-            player,
-            replace(player, size="own counter"),
-            replace(player, clamp=True),
-            replace(player, clamp=True, size="own counter"),
-            replace(player, clamp=True, size="unclamped sum"),
-        ]
+        miscounting += player, replace(player, size="own counter")
+        # A count that starts at 0 and stays there looks just like a loop that skips that value.
+        if all(counting.deck[1:]):
+            miscounting += (replace(player, clamp=True, size=size) for size in _CLAMPED_SIZES)
     for player in miscounting:
-        for way in player, replace(player, if_empty=HIT), replace(player, multiplies=True):
-            yield from _ways(way)
+        yield from _ways(replace(player, multiplies=True))
+        for if_empty, guards in product((*_MOVES, None), (False, True)):
+            yield from _ways(replace(player, if_empty=if_empty, guards=guards))
 
 
 def _ways(player: FaultyPlayer, *, only_safe: bool = True) -> Iterator[FaultyPlayer]:
     yield player
+    yield replace(player, keeps=1)
     yield replace(player, keeps=2)
     yield replace(player, keeps=3)
     if only_safe:

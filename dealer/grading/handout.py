@@ -53,21 +53,24 @@ def first_step_against(position: Position, move: Move) -> Step:
 
 
 def search_allows_hit(position: Position) -> bool:
-    """Whether hitting pays at least as much as standing, given that the hand may hit again."""
+    """Whether hitting pays at least as much as standing, given that the hand may hit again.
+
+    A search may take each card that it imagines out of the deck, or keep the chances as they are.
+    """
     rules = position.rules
 
     @cache
-    def hit(hand: Hand, left: tuple[int, ...]) -> float:
+    def hit(hand: Hand, left: tuple[int, ...], takes: bool) -> float:
         worth = 0.0
         for value in VALUES:
             if left[value]:
                 after = rules.after_draw[hand][value]
                 best: float = rules.reward(after[0])
-                rest = (*left[:value], left[value] - 1, *left[value + 1 :])
+                rest = (*left[:value], left[value] - takes, *left[value + 1 :])
                 if after[0] < rules.target:  # Nothing pays more than the target.
-                    best = max(best, hit(after, rest))
+                    best = max(best, hit(after, rest, takes))
                 worth += left[value] * best
         return worth / sum(left)
 
-    worth = hit((position.total, position.soft), position.left)
-    return worth >= rules.reward(position.total) - _TIE
+    hand, standing = (position.total, position.soft), rules.reward(position.total)
+    return any(hit(hand, position.left, takes) >= standing - _TIE for takes in (False, True))

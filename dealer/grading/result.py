@@ -114,8 +114,8 @@ def graded(result: Result, scheme: Scheme) -> Result:
     if earned and max(earned)[0] > grade:
         grade, step = max(earned)
         note = f"{note or ''} Step {step} holds, which earns at least {grade:g}.".lstrip()
-        if scheme.scale and score < scheme.scale[0][0] - 1:  # As when it hits every hand.
-            warning = f"step {step} earns it {grade:g}, but it plays far below the lowest mark"
+        if scheme.scale and score < scheme.scale[0][0]:  # As when it hits every hand.
+            warning = f"step {step} earns it {grade:g}, but it plays below the lowest mark"
             warnings = (*(each for each in warnings if each != warning), warning)
     return replace(result, scheme=scheme, grade=grade, grade_note=note, warnings=warnings)
 

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from dealer.game.record import Game, Record
+from dealer.game.record import Game
 from dealer.grading.estimate import Interval, PerGame
 from dealer.grading.handout import allows
 from protocol.cards import Card
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 ROUNDING = 1e-4
 """A cost below this is rounding in the table, not a mistake."""
-ROUGH_BELOW_MISTAKES = 100
+_ROUGH_BELOW_MISTAKES = 100
 _SUSPICIOUS_SHUFFLES = 100
 _SUSPICIOUS_ERRORS = 5
 _LISTED = 5
@@ -95,81 +94,72 @@ def cost_of(position: Position, move: Move, solution: Solution) -> float:
     return cost if cost >= ROUNDING else 0
 
 
-def costs_of(record: Record, solution: Solution) -> Iterator[tuple[Game, list[float]]]:
-    """Each game, with the cost of each of its moves."""
-    for game in record.deal_again():
-        yield game, [cost_of(position, move, solution) for position, move in game.decisions]
+class Reviewer:
+    """Takes a run's games in order. Its memory does not grow with them."""
 
-
-def review_of(record: Record, solution: Solution) -> Review:
-    """Its memory does not grow with the games."""
-    optimum, shuffle = solution.average, 0
-    costs, luck, moves = PerGame(), PerGame(), _Moves()
-    for game, each_cost in costs_of(record, solution):
-        if game.shuffle != shuffle:
-            shuffle = game.shuffle
-            costs.add_shuffle()
-            luck.add_shuffle()
-        moves.add(game, each_cost)
-        cost = sum(each_cost)
-        costs.add_game(cost)
-        luck.add_game(game.reward - (optimum - cost))
-    if not costs.games:
-        return Review()
-    interval, luck_error = costs.interval(), luck.standard_error()
-    mistakes = moves.wrong.total()
-    return Review(
-        skill=optimum - costs.mean,
-        skill_interval=interval and (optimum - interval[1], optimum - max(interval[0], 0)),
-        rough=0 < mistakes < ROUGH_BELOW_MISTAKES,
-        luck=luck.mean,
-        suspicious=shuffle >= _SUSPICIOUS_SHUFFLES
-        and luck_error is not None
-        and luck.mean > _SUSPICIOUS_ERRORS * luck_error,
-        optimum=optimum,
-        mistakes=mistakes,
-        habits=moves.habits(costs.games),
-        worst_moves=moves.worst(),
-        handout_mistakes=moves.handout.total(),
-        sums=moves.sums(),
-    )
-
-
-class _Moves:
-    """The moves of a run, counted by kind, and the worst of them."""
-
-    def __init__(self) -> None:
-        self.wrong: Counter[_Kind] = Counter()
-        self.handout: Counter[_Kind] = Counter()
+    def __init__(self, solution: Solution) -> None:
+        self._solution = solution
+        self._shuffle = 0
+        self._costs, self._luck = PerGame(), PerGame()
         self._made: defaultdict[_Kind, int] = defaultdict(int)
+        self._wrong: Counter[_Kind] = Counter()
+        self._handout: Counter[_Kind] = Counter()
         self._cost: defaultdict[_Kind, float] = defaultdict(float)
         self._worst: list[tuple[float, int, Position, Move]] = []
 
-    def add(self, game: Game, costs: list[float]) -> None:
-        for (position, move), cost in zip(game.decisions, costs, strict=True):
+    def add(self, game: Game) -> None:
+        if game.shuffle != self._shuffle:
+            self._shuffle = game.shuffle
+            self._costs.add_shuffle()
+            self._luck.add_shuffle()
+        lost = 0.0
+        for position, move in game.decisions:
             kind = move, position.total, position.soft
             self._made[kind] += 1
-            if cost:
-                self.wrong[kind] += 1
-                self.handout[kind] += allows(position, move)
+            if cost := cost_of(position, move, self._solution):
+                lost += cost
+                self._wrong[kind] += 1
+                self._handout[kind] += allows(position, move)
                 self._cost[kind] += cost
                 keep = heapq.heappush if len(self._worst) < _LISTED else heapq.heappushpop
                 keep(self._worst, (cost, -game.number, position, move))  # Ties go to the earlier.
+        self._costs.add_game(lost)
+        self._luck.add_game(game.reward - (self._solution.average - lost))
 
-    def habits(self, games: int) -> tuple[Habit, ...]:
+    def review(self) -> Review:
+        optimum, costs, luck = self._solution.average, self._costs, self._luck
+        interval, luck_error = costs.interval(), luck.standard_error()
+        mistakes = self._wrong.total()
+        return Review(
+            skill=optimum - costs.mean,
+            skill_interval=interval and (optimum - interval[1], optimum - max(interval[0], 0)),
+            rough=0 < mistakes < _ROUGH_BELOW_MISTAKES,
+            luck=luck.mean,
+            suspicious=self._shuffle >= _SUSPICIOUS_SHUFFLES
+            and luck_error is not None
+            and luck.mean > _SUSPICIOUS_ERRORS * luck_error,
+            optimum=optimum,
+            mistakes=mistakes,
+            habits=self._habits(costs.games),
+            worst_moves=self._worst_moves(),
+            handout_mistakes=self._handout.total(),
+            sums=tuple(self._sum(*hand) for hand in sorted({kind[1:] for kind in self._made})),
+        )
+
+    def _habits(self, games: int) -> tuple[Habit, ...]:
         return tuple(
             Habit(
                 move=kind[0],
                 total=kind[1],
                 soft=kind[2],
-                times=self.wrong[kind],
+                times=self._wrong[kind],
                 cost_per_game=self._cost[kind] / games,
-                handout_times=self.handout[kind],
+                handout_times=self._handout[kind],
             )
-            for kind in heapq.nlargest(_LISTED, self.wrong, key=self._cost.__getitem__)
+            for kind in heapq.nlargest(_LISTED, self._wrong, key=self._cost.__getitem__)
         )
 
-    def worst(self) -> tuple[Mistake, ...]:
+    def _worst_moves(self) -> tuple[Mistake, ...]:
         return tuple(
             Mistake(
                 game=-game,
@@ -182,9 +172,6 @@ class _Moves:
             for cost, game, position, move in sorted(self._worst, reverse=True)
         )
 
-    def sums(self) -> tuple[SumRecord, ...]:
-        return tuple(self._sum(*hand) for hand in sorted({kind[1:] for kind in self._made}))
-
     def _sum(self, total: int, soft: bool) -> SumRecord:
         hit: _Kind = HIT, total, soft
         stand: _Kind = STAND, total, soft
@@ -193,6 +180,6 @@ class _Moves:
             soft=soft,
             asked=self._made[hit] + self._made[stand],
             hits=self._made[hit],
-            best_hits=self._made[hit] - self.wrong[hit] + self.wrong[stand],
+            best_hits=self._made[hit] - self._wrong[hit] + self._wrong[stand],
             cost=self._cost[hit] + self._cost[stand],
         )

@@ -22,13 +22,14 @@ from dealer.grading.faulty import (
     Reading,
     countings,
     faulty_players,
+    highest_free,
     readings,
     right_reading,
     sound_players,
 )
-from dealer.grading.handout import hard_limit
+from dealer.grading.handout import hard_limit, soft_limit
 from protocol.cards import FULL_DECK, Card
-from protocol.rules import HIT, LAB_RULES, QUIT, Move
+from protocol.rules import HIT, LAB_RULES, QUIT, Hand, Move
 
 _EARLY_GAMES = 1500  # Kept whatever their moves,
 _ODD_GAMES = 300  # and after them, this many that depart from the handout.
@@ -58,7 +59,8 @@ class Diary:
 
     def __init__(self, record: Record) -> None:
         self._rules = record.rules
-        self._told = record.told
+        # Counts that come only now and then are something else that happens to look like them.
+        self._told = record.told if 0 in record.told else {}
         self._early: list[Moment] = []
         self._odd: list[Moment] = []
         self._odd_games = 0
@@ -66,7 +68,7 @@ class Diary:
         self._last_game: Game | None = None
         self._gone_before = [0] * len(FULL_DECK)
         self._move_on: dict[tuple[int, bool, bool], Move] = {}
-        self._minds_the_deck = False
+        self._varies_on: set[Hand] = set()
         self._first_miscount: Counts | None = None
 
     def add(self, game: Game, *, odd: bool) -> None:
@@ -81,12 +83,10 @@ class Diary:
         if odd or game.number <= _EARLY_GAMES:
             self._odd_games += odd
             (self._odd if odd else self._early).extend(self._moments(game))
-        if not self._minds_the_deck:
-            self._minds_the_deck = any(
-                self._move_on.setdefault((at.total, at.soft, len(at.hand) == 1), move) != move
-                for at, move in game.decisions
-                if move != QUIT
-            )
+        for at, move in game.decisions:
+            usual = self._move_on.setdefault((at.total, at.soft, len(at.hand) == 1), move)
+            if move != usual and move != QUIT:
+                self._varies_on.add((at.total, at.soft))
         self._shuffle.append(game)
         self._last_game = game
 
@@ -123,9 +123,14 @@ class Diary:
             return "other_rules"
         if by_sum := {cause for cause, limit in limits if limit is not None}:
             return _only(by_sum)
-        if not self._minds_the_deck:
-            return None  # A count gone to nonsense can look just like no count at all.
-        return _only(_causes_that_fit(faulty_players(rules), moments))
+        # A count gone to nonsense can look just like no count at all, so there must be a hand on
+        # which the move varies. If a rule kept from step 2 may decide that hand, it shows nothing.
+        if not self._varies_on:
+            return None
+        free = range(soft_limit(rules) + 1, highest_free(rules) + 1)
+        plain = all(soft and total in free for total, soft in self._varies_on)
+        players = (each for each in faulty_players(rules) if not (plain and each.keeps >= 2))
+        return _only(_causes_that_fit(players, moments))
 
     def _moments(self, game: Game) -> Iterator[Moment]:
         earlier = tuple(self._shuffle)

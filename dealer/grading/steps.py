@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from dealer.game.record import Record
+from dealer.game.record import Game, Record
 from dealer.grading.faulty import Cause
 from dealer.grading.handout import (
     STEPS,
@@ -21,10 +21,12 @@ from dealer.grading.handout import (
 from dealer.grading.review import cost_of
 from dealer.grading.slips import Counts, Diary
 from protocol.cards import Card
-from protocol.rules import HIT, STAND, Move, Position
+from protocol.rules import HIT, QUIT, STAND, Move, Position
 
 if TYPE_CHECKING:
     from player.solver.solution import Solution
+
+Beyond = Literal["search", "optimal"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,7 +51,7 @@ class Evidence:
 class Check:
     held: tuple[Step, ...] = ()
     """Each step includes those before it. A run that did not finish holds none."""
-    beyond: Literal["search", "optimal"] | None = None
+    beyond: Beyond | None = None
     """Every move that differs from the handout's is better, by this measure."""
     evidence: Evidence | None = None
     """For the first step that the moves break."""
@@ -62,45 +64,58 @@ class Check:
         return {step: step in self.held for step in STEPS}
 
 
-def check_of(record: Record, solution: Callable[[], Solution | None]) -> Check:
-    """`solution` gives the solved game if it is at hand, and is asked only when a step fails."""
-    diary = Diary(record)
-    first: dict[Step, tuple[int, Position, Move]] = {}
-    broken: Counter[Step] = Counter()
-    deeper, low = False, hard_limit(record.rules)
-    for game in record.deal_again(unfinished=True):
-        odd = [
-            (at, move)
-            for at, move in game.decisions
-            # Most moves are hits on a low sum, which are always right and need no arithmetic.
-            if (move == STAND or (move == HIT and at.total > low)) and not allows(at, move)
-        ]
-        diary.add(game, odd=bool(odd))
-        for position, move in odd:
-            step = first_step_against(position, move)
-            # The search is slow, and needless once the step has failed anyway.
-            if move == HIT and step not in first and search_allows_hit(position):
-                deeper = True
-            else:
-                first.setdefault(step, (game.number, position, move))
-                broken[step] += 1
+class Checker:
+    """Takes a run's games in order, with the one that it failed in."""
 
-    finished = record.ending.status == "ok"
-    counts = diary.counts()
-    if not first or _is_optimal(record, solution()):
-        return Check(
-            held=STEPS if finished else (),
-            beyond=None if not finished else "optimal" if first else "search" if deeper else None,
-            likely_cause=diary.cause_in_counts(),
-            counts=counts,
-        )
-    failed = min(first)
-    return Check(
-        held=STEPS[: STEPS.index(failed)] if finished else (),
-        evidence=_evidence(failed, *first[failed], times=broken[failed]),
-        likely_cause=diary.cause_in_counts() or diary.cause_in_moves(),
-        counts=counts,
-    )
+    def __init__(self, record: Record) -> None:
+        self._record = record
+        self._low = hard_limit(record.rules)
+        self._diary = Diary(record)
+        self._first: dict[Step, tuple[int, Position, Move]] = {}
+        self._broken: Counter[Step] = Counter()
+        self._deeper = False
+
+    def add(self, game: Game) -> None:
+        odd = False
+        for position, move in game.decisions:
+            # Most moves are hits on a low sum, which are always right and need no arithmetic.
+            if move == QUIT or (move == HIT and position.total <= self._low):
+                continue
+            if not allows(position, move):
+                odd = True
+                self._judge(game.number, position, move)
+        self._diary.add(game, odd=odd)
+
+    def check(self, solution: Callable[[], Solution | None]) -> Check:
+        """`solution` gives the solved game if it is at hand. It is asked only if a step fails."""
+        diary, first = self._diary, self._first
+        steps = STEPS if self._record.ending.status == "ok" else ()
+        counts, cause = diary.counts(), diary.cause_in_counts()
+        if first and not _is_optimal(self._record, solution()):
+            failed = min(first)
+            return Check(
+                held=steps[: STEPS.index(failed)],
+                evidence=_evidence(failed, *first[failed], times=self._broken[failed]),
+                likely_cause=cause or diary.cause_in_moves(),
+                counts=counts,
+            )
+        if not steps:
+            return Check(likely_cause=cause, counts=counts)
+        # Right moves from wrong counts mean that `left` is put to some other use, unless the
+        # counts show a slip that has just not had its effect yet.
+        if counts and counts.verdict == "wrong" and cause in (None, "wrong_deck"):
+            counts = cause = None
+        beyond: Beyond | None = "optimal" if first else "search" if self._deeper else None
+        return Check(held=steps, beyond=beyond, likely_cause=cause, counts=counts)
+
+    def _judge(self, game: int, position: Position, move: Move) -> None:
+        step = first_step_against(position, move)
+        # The search is slow, and needless once the step has failed anyway.
+        if move == HIT and step not in self._first and search_allows_hit(position):
+            self._deeper = True
+        else:
+            self._first.setdefault(step, (game, position, move))
+            self._broken[step] += 1
 
 
 def _is_optimal(record: Record, solution: Solution | None) -> bool:

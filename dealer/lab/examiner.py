@@ -56,9 +56,12 @@ class Examiner:
     def solution(self) -> Solution:
         return solving.solution(self.lab.rules, self._progress)
 
-    def prepare(self) -> None:
-        """Do what is slow, and may fail, before any player's clock starts."""
-        if self.reviews:
+    def prepare(self, *, in_a_hurry: bool = False) -> None:
+        """Do what is slow, and may fail, before any player's clock starts.
+
+        `in_a_hurry`, a stored table is checked during the run, and built again after it if need be.
+        """
+        if self.reviews and not (in_a_hurry and solving.open_meanwhile(self.lab.rules)):
             self.solution()
         if self._grades and not self.lab.scale:
             default_scale(self.lab.rules, self._progress)
@@ -68,7 +71,7 @@ class Examiner:
         try:
             if solved:
                 self.solution()
-            self.prepare()
+            self.prepare(in_a_hurry=True)
         except Fault as fault:
             return EmptySeat(fault)
         return seat
@@ -79,16 +82,26 @@ class Examiner:
 
     def analysed(self, player: str, record: Record) -> Result:
         """The figures, the review and the steps. They do not depend on the scheme."""
-        result, review, check = result_of(player, record), None, None
-        if self.reviews:  # Imported on use, as a plain run would lose a tenth of its start to them.
-            from dealer.grading.review import Review, review_of
+        result = result_of(player, record)
+        if not (self.reviews or self.checks):
+            return result
+        # Imported on use, as a plain run would lose a tenth of its start to them.
+        from dealer.grading.review import Review, Reviewer
+        from dealer.grading.steps import Checker
 
-            review = review_of(record, self.solution()) if result.games else Review()
-        if self.checks:
-            from dealer.grading.steps import check_of
-
-            check = check_of(record, partial(solving.solution_at_hand, record.rules))
-        return replace(result, review=review, check=check)
+        reviewer = Reviewer(self.solution()) if self.reviews and result.games else None
+        checker = Checker(record) if self.checks else None
+        for game in record.deal_again(unfinished=True):
+            if reviewer and game.number <= result.games:
+                reviewer.add(game)
+            if checker:
+                checker.add(game)
+        at_hand = partial(solving.solution_at_hand, record.rules)
+        return replace(
+            result,
+            review=reviewer.review() if reviewer else Review() if self.reviews else None,
+            check=checker.check(at_hand) if checker else None,
+        )
 
     def graded(self, result: Result) -> Result:
         """Marks can be slow to place, so a run that has no grade goes without."""
@@ -99,7 +112,7 @@ class Examiner:
         """The lab's scheme, with each mark as a number. A named mark needs the run's seed."""
         lab, scheme = self.lab, self._bare_scheme()
         if IN_KIT and lab.named_marks:
-            note = "This is only what your steps guarantee. The full grade needs the solver."
+            note = "This is what your steps guarantee. Your instructor's grade may be higher."
             return replace(scheme, scale=(), grade_by="average", note=note)
         if not lab.scale:
             scheme = replace(scheme, scale=default_scale(lab.rules, self._progress))
@@ -114,7 +127,7 @@ class Examiner:
             note = f"On these shuffles {_earnings(scale)}."
             scheme = replace(scheme, scale=scale, note=note if lab.named_marks else None)
         if IN_KIT and lab.measure == "skill":
-            note = "The real grade goes by skill, which needs the solver. This one has luck in it."
+            note = "This grade has luck in it. Your instructor's goes by skill, and has none."
             return replace(scheme, grade_by="average", note=note)
         return scheme
 
@@ -144,14 +157,12 @@ def default_scale(rules: Rules, progress: solving.Progress = solving.quietly) ->
 
 @lru_cache(maxsize=16)  # A class shares its seed.
 def _score_of(name: str, measure: Measure, rules: Rules, seed: str, games: int) -> float:
-    from dealer.grading.review import review_of
-
-    table = Table(seed, games, rules)
-    record = play(table, StrategySeat(solving.built_in(name)))
-    if record.ending.status != "ok":
-        raise KeyboardInterrupt
-    skill = review_of(record, solving.solution(rules)).skill if measure == "skill" else None
-    return table.total / games if skill is None else skill
+    lab = Lab(games=games, rules=rules)
+    examiner = Examiner(lab, review=measure == "skill", check=False, grade=False)
+    record = play(examiner.table(seed), StrategySeat(solving.built_in(name)))
+    if (score := examiner.result(name, record).score(measure)) is None:
+        raise KeyboardInterrupt  # Nothing else stops a built-in.
+    return score
 
 
 def _rising(marks: Iterable[tuple[float, float]]) -> Scale:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dealer.errors import InputError
+from dealer.files import read_at_most
 from dealer.game.table import LAB_GAMES
 from dealer.grading.handout import STEP_OF_PLAYER, Step
 from dealer.grading.scheme import LAB, Measure
@@ -123,14 +124,7 @@ class LabFile:
 
     @classmethod
     def read(cls, path: Path) -> "LabFile":
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"cannot read the lab file {path}: {error.strerror}") from None
-        if len(data) > MAX_BYTES:
-            raise InputError(f"{path} is larger than the {MAX_BYTES >> 20} MB limit for a lab file")
-        return cls(str(path), decode_file(data))
+        return cls(str(path), decode_file(read_at_most(path, MAX_BYTES)))
 
     def over(self, base: Lab) -> Lab:
         """`base`, with what the file sets."""

@@ -5,6 +5,7 @@ Each is imported on use, since the students' kit lacks them and a user's player.
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING
@@ -19,7 +20,9 @@ if TYPE_CHECKING:
 Progress = Callable[[], AbstractContextManager[Callable[[float], None]]]
 """Entered when something slow must be computed. It gives a function for the fraction done."""
 
+_SOLVER = "the solver, which reviews, hints and comparisons need"
 _opened: dict[Rules, Solution] = {}
+_opening = threading.Lock()
 
 
 def quietly() -> AbstractContextManager[Callable[[float], None]]:
@@ -28,22 +31,33 @@ def quietly() -> AbstractContextManager[Callable[[float], None]]:
 
 def solution(rules: Rules, progress: Progress = quietly) -> Solution:
     """The solved game, built first if need be."""
-    if rules not in _opened:
-        with _needing("the solver, which reviews, hints and comparisons need"):
-            from player.solver.cache import solved
+    with _needing(_SOLVER), _opening:
+        from player.solver.cache import solved
 
+        if rules not in _opened:
             _opened[rules] = solved(progress, rules=rules)
-    return _opened[rules]
+        return _opened[rules]
+
+
+def open_meanwhile(rules: Rules) -> bool:
+    """Have another core check the stored table while a player plays. False if there is none."""
+    with _needing(_SOLVER):
+        from player.solver.cache import is_stored
+
+    if stored := is_stored(rules):
+        threading.Thread(target=solution_at_hand, args=(rules,), daemon=True).start()
+    return stored
 
 
 def solution_at_hand(rules: Rules) -> Solution | None:
-    if rules not in _opened and not IN_KIT:
-        with _needing("the solver"):
-            from player.solver.cache import at_hand
+    if IN_KIT:
+        return None
+    with _needing(_SOLVER), _opening:
+        from player.solver.cache import at_hand
 
-            if found := at_hand(rules):
-                _opened[rules] = found
-    return _opened.get(rules)
+        if rules not in _opened and (found := at_hand(rules)):
+            _opened[rules] = found
+        return _opened.get(rules)
 
 
 def exact_averages(names: Iterable[str], rules: Rules, progress: Progress) -> dict[str, float]:

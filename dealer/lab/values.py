@@ -28,12 +28,20 @@ def number(text: str) -> float:
     return float(text)
 
 
-def games(text: str) -> int:
+def _whole(text: str, if_zero: str) -> int:
     if not re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}([,_][0-9]{3}){1,3}", text):
         raise ValueError(f"{text!r} is not a whole number")
     if not (count := int(re.sub("[,_]", "", text))):
-        raise ValueError("at least one game must be played")
+        raise ValueError(if_zero)
     return count
+
+
+def games(text: str) -> int:
+    return _whole(text, "at least one game must be played")
+
+
+def game(text: str) -> int:
+    return _whole(text, "games are numbered from 1")
 
 
 def seed(text: str) -> str:

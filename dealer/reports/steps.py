@@ -5,6 +5,7 @@ from __future__ import annotations
 from textwrap import fill
 from typing import TYPE_CHECKING
 
+from dealer.game.table import LAB_GAMES
 from dealer.grading.handout import STEPS, Step, hard_limit, soft_limit
 from dealer.grading.result import Result
 from dealer.reports import words
@@ -30,7 +31,7 @@ def demands(rules: Rules) -> dict[Step, str]:
         "1": f"hits every sum of {hard_limit(rules)} or less",
         "2": f"also hits soft {soft_limit(rules)} or less, and stands on {rules.target}",
         "3a": "also hits every hard hand that no card left can bust",
-        "3b": "hits just when the mean reward after one more card beats standing",
+        "3b": "hits if, and only if, one more card pays more on average than standing",
     }
 
 
@@ -67,6 +68,11 @@ def conclusions(result: Result) -> list[str]:
     if not check:
         return []
     said = [_BEYOND[check.beyond]] if check.beyond else []
+    if "3b" in check.held and result.games < LAB_GAMES:
+        said.append(
+            f"This was a short run. Some bugs show only once in 500 games, so play {LAB_GAMES:,}"
+            " to be sure."
+        )
     if check.likely_cause:
         said.append(f"Likely cause: {lesson(check.likely_cause, result.rules)}")
     if check.evidence and check.counts and check.counts.verdict == "not_tracking":
@@ -74,7 +80,12 @@ def conclusions(result: Result) -> list[str]:
             "Its counts never change, so it is not tracking the cards yet. Steps 1 and 2 do not"
             " need that. For step 3, take each card that is dealt off `left`."
         )
-    elif check.evidence and check.counts and check.counts.verdict == "right" and not said:
+    elif (
+        check.evidence
+        and check.counts
+        and check.counts.verdict == "right"
+        and not check.likely_cause
+    ):
         said.append("Its counts were right at every move, so look at how it decides.")
     return said
 

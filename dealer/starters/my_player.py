@@ -44,7 +44,7 @@ def value_of(rank: str) -> int:
 
 def counts_line() -> str:
     try:
-        return "left" + " %d" * 10 % tuple(left[value] for value in range(1, 11)) + "\n"
+        return "left" + " %d" * 10 % tuple(left[1:]) + "\n"
     except (LookupError, NameError, TypeError):
         return ""  # You keep your counts in some other way, which is fine.
 

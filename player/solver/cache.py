@@ -128,6 +128,11 @@ def at_hand(rules: Rules) -> Solution | None:
     return _solution(layout, table, content) if (content := table.read()) else None
 
 
+def is_stored(rules: Rules) -> bool:
+    """Whether the cache has a table for these rules, sound or not."""
+    return os.path.isfile(_table(Layout(FULL_DECK, rules)).path)
+
+
 def _table(layout: Layout) -> CacheFile:
     size = layout.size * RECORD_BYTES + _FIGURES.size
     return CacheFile(cache_path("table", layout), size, f"the solver's table ({size / 1e6:.0f} MB)")

@@ -63,6 +63,11 @@ SLIPS = {
         "never": NEVER_SHUFFLED + GUARDED,
         "never, comparing sums": NEVER_SHUFFLED + MULTIPLIED,
         "never, not below 0": NEVER_SHUFFLED + CLAMPED + GUARDED,
+        "all but the tens": f"left = {FULL}\ndef shuffled(): left[1:10] = [4] * 9" + GUARDED,
+        "never, then back to step 1": NEVER_SHUFFLED
+        + deciding(
+            f"return {PAID} / sum(left) > {STANDING} if sum(left) > 0 else total(hand) <= 11"
+        ),
         "adds a deck": f"def shuffled(): left[:] = map(sum, zip(left, {FULL}))",
         "not the counter": "cards = 52\n"
         "def track_values(value):\n    global cards\n    cards -= 1; left[value] -= 1\n"
@@ -77,6 +82,10 @@ SLIPS = {
     "counted_twice": {
         "each card": TWICE + GUARDED,
         "each card, not below 0": "def track_values(v): left[v] = max(left[v] - 2, 0)" + STACKED,
+        "when dealt and when asked": deciding(
+            "left[hand[-1]] -= 1",
+            f"return {PAID} / sum(left) > {STANDING} if sum(left) > 0 else total(hand) <= 11",
+        ),
         "the hand at every card": "def track_values(_):\n    for v in hand: left[v] -= 1"
         + MULTIPLIED,
         "the hand again to decide": deciding(
@@ -93,6 +102,11 @@ SLIPS = {
     "ace": {
         "always 1": summing("sum(cards)"),
         "always 11": summing("sum(cards) + 10 * cards.count(1)"),
+        "adds 11": summing("sum(cards) + 11 * (1 in cards and sum(cards) <= 10)"),
+        "only a single ace": summing(
+            "sum(cards) + 10 * (cards.count(1) == 1 and sum(cards) <= 11)"
+        ),
+        "soft with any ace": deciding("return total(hand) <= (17 if 1 in hand else 11)"),
         "11 only below 21": summing("sum(cards) + 10 * (1 in cards and sum(cards) < 11)"),
         "the next card is just added": drawing("total(hand) + v"),
         "the next ace is 11": drawing("total(hand) + (11 if v == 1 else v)"),

@@ -11,7 +11,7 @@ import player
 from dealer.assignment.solutions import solution as worked
 from dealer.game.loop import play
 from dealer.game.table import Table
-from dealer.grading.steps import check_of
+from dealer.grading.steps import Checker
 from dealer.seats.local import StrategySeat
 from protocol.rules import LAB_RULES, Rules
 from tests.dealer import students
@@ -32,7 +32,11 @@ ALL = "1", "2", "3a", "3b"
 
 def checked(seat, games=10_000, rules=LAB_RULES, solution=None, seed="slips"):
     seat = StrategySeat(seat) if callable(seat) else seat
-    return check_of(play(Table(seed, games, rules), seat), lambda: solution)
+    record = play(Table(seed, games, rules), seat)
+    checker = Checker(record)
+    for game in record.deal_again(unfinished=True):
+        checker.add(game)
+    return checker.check(lambda: solution)
 
 
 def check(*arguments, code=1, **options):
@@ -80,8 +84,8 @@ def test_a_tie_may_go_either_way():
     )
 
 
-@pytest.mark.parametrize("depth", [2, 9])
-def test_a_deeper_search_has_gone_beyond(depth):
+@pytest.mark.parametrize("depth, takes", [(2, 1), (9, 1), (20, 0)])
+def test_a_deeper_search_has_gone_beyond(depth, takes):
     @cache
     def best(hard, ace, left, depth):
         total = hard + 10 * (ace and hard <= 11)
@@ -89,7 +93,7 @@ def test_a_deeper_search_has_gone_beyond(depth):
         if total >= 21 or not depth:
             return stand, "stand"
         hit = sum(
-            n * best(hard + v, ace or v == 1, (*left[:v], n - 1, *left[v + 1 :]), depth - 1)[0]
+            n * best(hard + v, ace or v == 1, (*left[:v], n - takes, *left[v + 1 :]), depth - 1)[0]
             for v, n in enumerate(left)
             if n
         ) / sum(left)
@@ -154,6 +158,16 @@ NO_KNOWN_SLIP = {
         lambda at: "hit" if 2 * sum(at.left[22 - at.total :]) < sum(at.left) else player.aces(at)
     ),
     "keeps step 2": lambda: ModuleSeat(student(students.STACKED)),
+    "a loop that skips the tens": lambda: ModuleSeat(
+        student(
+            deciding(
+                f"n = sum(left[1:10]); return n and {PAID.replace('11', '10')} / n > {STANDING}"
+            )
+        )
+    ),
+    "counts only for soft 18": lambda: (
+        lambda at: player.lookahead(at) if (at.total, at.soft) == (18, True) else player.aces(at)
+    ),
     "forgets the 42": lambda: ModuleSeat(student("EXACTLY = 21")),
     "two slips": lambda: ModuleSeat(
         student(students.TWICE + students.GUARDED + students.summing("sum(cards)"))
@@ -187,6 +201,23 @@ def test_reported_counts_show_the_first_miscount(change, after, cause):
     if counts.game > 1:
         earlier = checked(ModuleSeat(source, tells=True), counts.game - 1)
         assert earlier.counts.verdict == "right"
+
+
+def test_a_sound_player_that_keeps_its_counts_in_another_way_is_not_accused():
+    class Repurposed(ModuleSeat):
+        def ask(self, messages):
+            self._table.hear(
+                (0, *self._table.position.left[1:10], self._table.position.left[10] - 12)
+            )
+            return super().ask(messages)
+
+    found = checked(Repurposed(student()), 300)
+    assert (found.held, found.likely_cause, found.counts) == (ALL, None, None)
+
+
+def test_a_short_run_says_that_it_proves_little():
+    assert "only once in 500 games" in slackjack("check", "lookahead", "--games", 999).stdout
+    assert "500 games" not in slackjack("check", "lookahead").stdout
 
 
 def test_the_command_needs_no_table_and_its_show_command_works(tmp_path, solution, monkeypatch):

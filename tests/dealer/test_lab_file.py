@@ -226,7 +226,7 @@ def test_a_step_that_holds_earns_its_mark(solution):
     assert not result.warnings
     reckless = graded(lambda at: "hit", "floor")
     assert reckless.grade == 80
-    assert "far below the lowest mark" in reckless.warnings[0]
+    assert "below the lowest mark" in reckless.warnings[0]
 
 
 def test_an_edited_copy_runs_its_own_packages_in_the_dealer_and_the_player():
