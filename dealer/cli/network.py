@@ -11,6 +11,7 @@ import click
 
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
+from dealer.cli.seating import way_to_show
 from dealer.game.deck import secret_seed
 from dealer.game.loop import Seat, play, run
 from dealer.grading.handout import LADDER
@@ -80,8 +81,11 @@ def serve_command(
                 output.say(as_text.one_line(result))
         if not (check or review):
             return []
-        told = replace(result, player="Your player", seed=None if seed else result.seed)
-        return as_text.full(told if review else replace(told, review=None)).splitlines()
+        told = replace(result, player="Your player", review=result.review if review else None)
+        if seed:  # The next connection gets the same cards.
+            return as_text.full(replace(told, seed=None)).splitlines()
+        show = way_to_show(Entrant(("PLAYER",)), record.seed, choice, Setup())
+        return as_text.full(told, show).splitlines()
 
     with listen(host, port) as listener:
         if seed:

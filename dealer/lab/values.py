@@ -104,7 +104,7 @@ def bonuses(text: str) -> tuple[float, ...]:
 
 
 def title(text: str) -> str:
-    if not text.strip() or not text.isprintable():
+    if not text.strip() or re.search(r"[\x00-\x1f\x7f-\x9f]", text):
         raise ValueError("give one line of text")
     return text.strip()
 

@@ -63,8 +63,8 @@ def remarks(result: Result) -> list[str]:
     return errors + [f"Warning: {harmless(warning)}" for warning in (*result.warnings, *suspicious)]
 
 
-def full(result: Result) -> str:
-    return "\n\n".join([*remarks(result), summary(result)])
+def full(result: Result, show: ShowCommand | None = None) -> str:
+    return "\n\n".join([*remarks(result), summary(result, show)])
 
 
 def one_line(result: Result) -> str:

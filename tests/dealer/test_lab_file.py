@@ -108,6 +108,10 @@ def test_a_mistake_is_refused_with_its_key(content, said):
         read(content)
 
 
+def test_a_title_may_hold_any_text_on_one_line():
+    assert read('title = "Lab\u00a04 \u2764\ufe0f"').title == "Lab\u00a04 \u2764\ufe0f"
+
+
 def test_the_written_file_has_the_labs_rules_and_a_named_scale():
     assert slackjack("new", "lab").returncode == 0
     lab = LabFile.read(Path("lab.toml")).over(Lab())

@@ -184,6 +184,7 @@ def test_connect_relays_the_counts_and_shows_the_notes():
         done = slackjack("connect", served.address, "p.py")
         assert "The counts first go wrong in game 1." in done.stdout
         assert "Costliest habits" in done.stdout
+        assert "--lab l.toml --game 1\n" in done.stdout
         served.stdout.readline()
         ours, theirs = connect(served, "lookahead"), json.loads(served.stdout.readline())
     assert theirs["steps"]["3b"]
