@@ -1,6 +1,6 @@
 """The dealer on TCP: one run per connection, each in its own thread."""
 
-import os
+import errno
 import socket
 import threading
 from collections.abc import Callable, Iterable, Sequence
@@ -20,6 +20,10 @@ Handler = Callable[["ClientSeat", str], Iterable[str]]
 
 _GLANCE_SECONDS = 0.2
 _SHUTDOWN_SECONDS = 2
+_COMMON_ERRORS = {  # Windows has a long sentence for each.
+    errno.ECONNREFUSED: "connection refused",
+    errno.EADDRINUSE: "address already in use",
+}
 
 
 class ClientSeat(LineSeat):
@@ -56,10 +60,12 @@ def show_address(host: str, port: int) -> str:
 
 
 def why_not(error: OSError | UnicodeError) -> str:
-    """A socket error in the system's plain words."""
+    """A socket error in plain words."""
     if isinstance(error, UnicodeError | socket.gaierror):
         return "no such host"
-    return os.strerror(error.errno).lower() if error.errno else str(error)
+    # Not os.strerror, which on Windows knows no socket's errors. create_server adds the address.
+    said = (error.strerror or str(error)).partition(" (")[0].lower()
+    return _COMMON_ERRORS.get(error.errno or 0, said)
 
 
 def listen(host: str, port: int) -> socket.socket:
