@@ -1,6 +1,7 @@
 """The `blackjack-replay` command."""
 
 import gc
+import io
 import os
 import sys
 from typing import Any
@@ -88,6 +89,8 @@ def _text(cards: tuple[str, ...], path: str | None) -> str:
 
 def main() -> None:
     gc.disable()  # A long night makes many objects and no cycles, so it would search in vain.
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A Windows code page has no suit signs.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         blackjack_replay(prog_name="blackjack-replay", standalone_mode=False)
     except (ReplayError, click.ClickException, OSError) as error:
