@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -26,6 +26,7 @@ from dealer.launch.workspace import Setup
 from dealer.submissions.entry import find_entry, passed_over
 from dealer.submissions.staging import stage
 
+_GLANCE_SECONDS = 0.2
 _NO_MODULE = re.compile(r"No module named '(\w+)")
 
 
@@ -67,11 +68,12 @@ class ClassRuns:
             pool, threads = Pool(temporary), ThreadPoolExecutor(jobs)
             settle = partial(self._settle, pool=pool, temporary=temporary)
             try:
-                list(threads.map(partial(settle, alone=False), works))
+                for job in [threads.submit(settle, work, alone=False) for work in works]:
+                    _finish(job)
                 # A time-out may have been the fault of a busy machine.
                 for work in works:
                     if work not in self.runs:
-                        threads.submit(settle, work, alone=True).result()
+                        _finish(threads.submit(settle, work, alone=True))
             finally:
                 threads.shutdown(wait=False, cancel_futures=True)
                 pool.close()
@@ -133,6 +135,13 @@ class ClassRuns:
             if status == "ok" and cards == (self.seed, self.lab.games, self.lab.rules)
             else None
         )
+
+
+def _finish(job: Future[None]) -> None:
+    """On Windows, Ctrl-C does not end a wait for another thread, so each wait is short."""
+    while not job.done():
+        wait([job], _GLANCE_SECONDS)
+    job.result()
 
 
 def _chosen(name: str, folder: Path) -> Path | None:
