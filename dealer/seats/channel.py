@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _CHUNK_BYTES = 65536
 _GLANCE_MS = 100  # How often a wait looks up to see whether the other side is still there.
-_WATCH_SECONDS = 80e-6
+_WATCH_SECONDS = 80e-6 if system.POSIX else 0  # On Windows the clock may tick only every 16 ms.
 _LONGEST_PAUSE = 255  # In reads.
 
 
