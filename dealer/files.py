@@ -22,6 +22,14 @@ def read_at_most(path: Path, most: int) -> bytes:
     return data
 
 
+def same_file(one: Path, other: Path) -> bool:
+    """Comparing paths is not enough on a Mac, where a name may be spelt in any case."""
+    try:
+        return one.samefile(other)
+    except OSError:  # One of them is yet to be made.
+        return os.path.realpath(one) == os.path.realpath(other)
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:

@@ -9,6 +9,7 @@ from pathlib import Path
 from dealer.classroom.settings import Memory, Settings
 from dealer.classroom.store import Store
 from dealer.errors import InputError
+from dealer.files import same_file
 from dealer.game.deck import secret_seed
 from dealer.gradebook.sheet import read_file
 from dealer.lab.settings import Lab, LabFile
@@ -89,7 +90,7 @@ class Inputs:
         return Memory(**values)
 
     def _read(self, name: str, path: str, *, given: bool) -> bytes:
-        if Path(path).resolve() == (self._store.out / GRADEBOOK).resolve():
+        if same_file(Path(path), self._store.out / GRADEBOOK):
             raise InputError(f"--{name} must not be {path}, which is where the grades are written")
         copy = None if given else self._store.read(_COPIES[name])
         if copy is not None and not os.path.isfile(path):

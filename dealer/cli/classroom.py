@@ -15,6 +15,7 @@ from dealer.classroom.request import FORGET, Request
 from dealer.classroom.settings import Memory
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
+from dealer.files import same_file
 from dealer.launch.sandbox import use_sandbox
 from dealer.launch.workspace import Setup
 from dealer.reports import class_text
@@ -76,7 +77,7 @@ def class_command(
     PATH is a download from Canvas, Blackboard, Brightspace, Moodle or Gradescope as it comes, or
     a folder or zip with one file, folder or archive per student.
     """
-    if path.resolve() == out.resolve():
+    if same_file(path, out):
         raise click.UsageError("--out must not be the folder of submissions itself.")
     given = Memory(
         lab=choice.file.name if choice.file else None,

@@ -12,6 +12,7 @@ import click
 
 from dealer import system
 from dealer.errors import InputError
+from dealer.files import same_file
 from dealer.game.ending import INTERRUPTED, Ending
 from dealer.grading.result import Result
 from dealer.home import IN_KIT, ROOT
@@ -89,15 +90,15 @@ def exit_code(ending: Ending) -> int:
 
 def check_outputs(player: tuple[str, ...], *paths: Path | None) -> None:
     """Refuse before the run what could not be written after it, or would destroy the player."""
-    taken = {os.path.realpath(word) for word in player if os.path.isfile(word)}
+    taken = [Path(word) for word in player if os.path.isfile(word)]
     for path in filter(None, paths):
         if not path.parent.is_dir():
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
         if path.suffix.lower() in (*CODE_SUFFIXES, ".toml") and path.exists():
             raise InputError(f"will not write over {path}: it is the player, or other code")
-        if os.path.realpath(path) in taken:
+        if any(same_file(path, other) for other in taken):
             raise InputError(f"will not write {path}: it is the player, or another output")
-        taken.add(os.path.realpath(path))
+        taken.append(path)
 
 
 @contextmanager

@@ -44,7 +44,7 @@ def open_roster(path: Path, skip: Path, known: Collection[str] = ()) -> Iterator
     with ExitStack() as stack:
         try:
             if path.is_dir():
-                items = list_folder(path, MAX_FILES, skip.resolve())
+                items = list_folder(path, MAX_FILES, skip)
             else:
                 items = list_zip(stack.enter_context(open_zip(path, "it")), MAX_FILES)
         except Refusal as refusal:

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO
 
+from dealer.files import same_file
 from dealer.submissions.zip_names import zip_names
 from protocol.text import decode_file, shorten
 
@@ -141,7 +142,7 @@ def _walk(root: Path, skip: Path | None) -> Iterator[Item]:
                 yield file_item(path).at(*parts)
             elif not stat.S_ISDIR(found.st_mode):
                 yield Item(parts, refusal=_NOT_A_FILE)
-            elif not (skip and path.resolve() == skip):
+            elif not (skip and same_file(path, skip)):
                 names = os.listdir(path)
                 environment = _VENV_MARK in names
                 if parts:

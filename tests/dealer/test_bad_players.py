@@ -183,6 +183,13 @@ def test_a_player_that_cannot_be_started(arguments, said):
     assert said in result["error"]
 
 
+def test_the_log_spares_a_player_that_it_names_in_another_way():
+    """A second link stands in for a Mac's disk, where Moves.txt is moves.txt."""
+    os.link(write("moves.txt", "stand\n"), "same.txt")
+    assert "it is the player" in slackjack("grade", "moves.txt", "--log", "same.txt").stderr
+    assert Path("moves.txt").read_text() == "stand\n"
+
+
 @pytest.mark.parametrize(
     "arguments, said",
     [
