@@ -1,7 +1,8 @@
-"""Every call that differs between operating systems. Where one is missing, it does nothing."""
+"""The calls that differ between operating systems. Where one is missing, it does nothing."""
 
 import _thread
 import os
+import re
 import select
 import signal
 import sys
@@ -16,6 +17,12 @@ from typing import Any
 from dealer.errors import InputError
 
 POSIX = sys.platform != "win32"
+UTF8_PIPES = {} if POSIX else {"PYTHONIOENCODING": "utf-8"}
+"""Variables for a player. We read UTF-8, and on Windows Python writes to a pipe in a code page."""
+WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
+"""No file can have one of these names there, with or without a suffix."""
+
+_WINDOWS_PROGRAMS = ".exe", ".com", ".bat", ".cmd"
 _CLEAN_UP_SECONDS = 5
 _PR_SET_CHILD_SUBREAPER = 36
 
@@ -133,26 +140,28 @@ def adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def kill_group(leader: int, *, leader_lives: bool) -> None:
-    """Windows has no groups, but it can end the descendants of a process that still lives."""
-    if sys.platform != "win32":
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(leader, signal.SIGKILL)
-    elif leader_lives:
-        import subprocess
-
-        with suppress(OSError):
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(leader)], capture_output=True)
-
-
 def least_environment(home: Path) -> dict[str, str]:
     """The variables that programs cannot do without, with `home` as their only folder."""
     folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
     if POSIX:
-        return {**folders, "PATH": "/usr/local/bin:/usr/bin:/bin"}
+        homebrew = "/opt/homebrew/bin:" * (sys.platform == "darwin")
+        return {**folders, "PATH": f"{homebrew}/usr/local/bin:/usr/bin:/bin"}
     folders |= dict.fromkeys(("USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(home))
     kept = {name: os.environ.get(name, "") for name in ("SYSTEMROOT", "PATH", "PATHEXT", "COMSPEC")}
     return {**folders, **kept, "USERNAME": "player"}
+
+
+def can_execute(path: Path) -> bool:
+    """Windows has no such permission, and reads no `#!` line."""
+    return os.access(path, os.X_OK) if POSIX else path.suffix.lower() in _WINDOWS_PROGRAMS
+
+
+def file_name(name: str) -> str:
+    """`name`, with underscores for whatever this system does not allow in a file's name."""
+    if POSIX:
+        return name
+    name = re.sub(r'[<>:"|?*\x00-\x1f]|[. ]$', "_", name)
+    return "_" * bool(WINDOWS_DEVICES.fullmatch(name.partition(".")[0].rstrip())) + name
 
 
 def utf8_locale() -> dict[str, str]:

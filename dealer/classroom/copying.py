@@ -15,13 +15,12 @@ from dealer.lab import solving
 from dealer.starters import STARTERS, is_untouched, template
 from dealer.submissions import CODE_SUFFIXES
 from dealer.submissions.source import language_of
+from dealer.system import WINDOWS_DEVICES
 from protocol.rules import HIT, STAND, Position, Rules, Strategy
 from protocol.text import decode_file
 
 MAX_BYTES = 2**20
 """Of one student's sources. Hand-written code comes nowhere near it."""
-
-WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 _SUFFIXES = {*CODE_SUFFIXES, ".h", ".hpp"} - {".jar"}
 _ANSWERS = "player/strategies.py", "player/solver/*.py", "dealer/assignment/solutions.py"

@@ -18,20 +18,19 @@ from dealer.errors import MachineFault
 from dealer.game.record import Record
 from dealer.grading.result import Result
 from dealer.launch.family import Family
+from dealer.launch.group import Group
 from dealer.launch.programs import our_module
 
 _EXIT_SECONDS = 10
 _WORKER_DIED = "the process that dealt this run was killed"
-
-Worker = subprocess.Popen[bytes]
 
 
 class Pool:
     def __init__(self, temporary: Path) -> None:
         self._temporary = temporary
         self._lock = threading.Lock()
-        self._workers: list[Worker] = []
-        self._idle: list[Worker] = []
+        self._workers: list[Group] = []
+        self._idle: list[Group] = []
         self._family: Family | None = None
         self._closed = False
 
@@ -61,7 +60,7 @@ class Pool:
         if self._family:
             self._family.kill()
 
-    def _take(self) -> Worker:
+    def _take(self) -> Group:
         with self._lock:
             if self._closed:
                 raise MachineFault(_WORKER_DIED, "crashed")
@@ -70,13 +69,12 @@ class Pool:
                     return worker
             system.adopt_orphans()
             command = our_module("dealer.classroom.worker")
-            worker = subprocess.Popen(
+            worker = Group(
                 command.argv,
                 cwd=command.cwd,
                 env={**os.environ, **command.env, "TMPDIR": str(self._temporary)},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                start_new_session=True,  # Ctrl-C is for us to pass on.
             )
             self._workers.append(worker)
             self._family = self._family or Family(worker.pid)

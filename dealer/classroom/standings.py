@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from dealer.classroom.copying import WINDOWS_DEVICES, is_common
+from dealer.classroom.copying import is_common
 from dealer.classroom.runs import Run, unplayed
 from dealer.game.ending import Ending
 from dealer.gradebook import canvas
@@ -19,6 +19,7 @@ from dealer.grading.scheme import Scheme
 from dealer.lab import solving
 from dealer.lab.settings import Lab
 from dealer.reports import words
+from dealer.system import WINDOWS_DEVICES
 from protocol.text import listed
 
 _MOST_PARTNERS = 20

@@ -13,12 +13,14 @@ from dealer import system
 from dealer.errors import MachineFault
 from dealer.game.ending import Fault, PlayerFault
 from dealer.launch.family import Family
+from dealer.launch.group import Group
 from dealer.launch.guard import Guard
 from dealer.launch.stderr import Stderr
 from protocol.text import quote
 
 _SCRIPT_ADVICE = "A script needs a first line like #!/bin/sh, with Unix line ends."
 _SHORTAGES = errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE
+_WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -80,11 +82,15 @@ class Child(ExitStack):
         """The name of the signal that seems to have killed it."""
         code = self.exit_code
         number = code - 128 if self.wrapped and 128 < code < 128 + signal.NSIG else -code
+        if number <= 0:  # Windows has a signal 0.
+            return None
         with suppress(ValueError):
             return signal.Signals(number).name
-        return str(number) if number > 0 else None
+        return str(number)
 
     def describe_exit(self) -> str:
+        if self.exit_code in _WINDOWS_CRASHES:
+            return f"crashed with Windows error 0x{self.exit_code:X}"
         exited = f"exited with code {self.exit_code}"
         if not self.fatal_signal:
             return exited
@@ -112,9 +118,8 @@ class Child(ExitStack):
                 options["stderr"] = handed_over.enter_context(self.errors.open())
                 self.callback(self.errors.finish)
             try:
-                self._process = subprocess.Popen(
-                    argv, bufsize=0, start_new_session=self._own_group, **options
-                )
+                start = Group if self._own_group else subprocess.Popen[bytes]
+                self._process = start(argv, bufsize=0, **options)
             except OSError as error:
                 raise _cannot_start(argv[0], error, self._ours) from None
         self.stdin = cast(IO[bytes], self._process.stdin)
@@ -134,8 +139,6 @@ class Child(ExitStack):
 
     def _kill(self) -> None:
         self.family.kill()  # First, as only on Linux can we find orphans.
-        if self._own_group:
-            system.kill_group(self._process.pid, leader_lives=not self.has_exited())
         self._process.kill()
 
 

@@ -90,7 +90,8 @@ def _tool(name: str, *arguments: str) -> Command:
 
 def _java(workspace: Workspace, *arguments: str) -> Command:
     heap = [f"-Xmx{int(workspace.memory) // 2048}k"] if workspace.memory < inf else []
-    return _tool("java", *_JVM_OPTIONS, *heap, "-Dfile.encoding=UTF-8", *arguments)
+    utf8 = [f"-D{stream}.encoding=UTF-8" for stream in ("file", "stdout", "stderr")]
+    return _tool("java", *_JVM_OPTIONS, *heap, *utf8, *arguments)
 
 
 def _copy_sources(paths: Iterable[Path], copies: Path) -> set[Path]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from dealer import system
 from dealer.errors import InputError
 from dealer.game.ending import PlayerFault
 from dealer.launch.stderr import headline
@@ -88,7 +89,7 @@ def _c(entry: Path, workspace: Workspace) -> Command:
 
 
 def _executable(entry: Path, _workspace: Workspace) -> Command:
-    if not os.access(entry, os.X_OK):
+    if not system.can_execute(entry):
         from dealer.submissions.entry import remedy_for
 
         raise InputError(

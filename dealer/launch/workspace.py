@@ -28,6 +28,7 @@ _BUILD_SECONDS = 120
 _BARE_ENVIRONMENT = {
     "USER": "player",
     "LANG": "C.UTF-8",
+    "PYTHONUTF8": "1",  # The same for Windows, which pays no heed to LANG.
     "PYTHONHASHSEED": "0",  # Or the order of a set, and so a result, could differ between runs.
     "PYTHONDONTWRITEBYTECODE": "1",
     "OMP_NUM_THREADS": "1",
@@ -141,7 +142,7 @@ class Workspace(ExitStack):
     def _start(self, command: Command, memory: float, **options: Any) -> Child:
         if not self.enclosed:
             guard = Guard(memory) if memory < inf else None
-            env = {**os.environ, **command.env}
+            env = {**system.UTF8_PIPES, **os.environ, **command.env}
             return Child(command.argv, cwd=command.cwd, env=env, guard=guard, **options)
 
         setup, argv, cwd, wrappers = self.setup, command.argv, command.cwd or self.scratch, 0

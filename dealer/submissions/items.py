@@ -159,7 +159,7 @@ def _named(name: str) -> Item:
     too_long = len(name) > _LONGEST_NAME
     name = unicodedata.normalize("NFC", shorten(name, _LONGEST_NAME)).replace("\\", "/")
     parts = tuple(part for part in name.split("/") if part not in ("", "."))
-    if ".." in parts or re.match(r"/|[A-Za-z]:", name) or (os.name == "nt" and ":" in name):
+    if ".." in parts or re.match(r"/|[A-Za-z]:", name):
         return Item(parts, refusal="leaves its folder")
     return Item(parts, refusal="has too long a name" if too_long else None)
 

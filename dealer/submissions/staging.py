@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from dealer import system
 from dealer.errors import MachineFault
 from dealer.files import DISK_FULL
 from dealer.game.ending import PlayerFault
@@ -172,7 +173,7 @@ class _Stager:
         return plain
 
     def _write(self, item: Item, data: bytes) -> None:
-        path = self._target.joinpath(*item.parts)
+        path = self._target.joinpath(*map(system.file_name, item.parts))
         # A script saved on Windows would not start.
         if data.startswith(b"#!") and b"\0" not in data:
             data = data.replace(b"\r\n", b"\n")
