@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from queue import Empty, Queue, SimpleQueue
 from time import monotonic
 from typing import IO, TYPE_CHECKING
 
@@ -48,10 +49,20 @@ class Channel:
         return False
 
 
-class _TimedChannel(Channel):
+class _ClosingChannel(Channel):
+    _stop_writing: Callable[[], None]
+
+    def hang_up(self, deadline: float) -> Iterator[bytes]:
+        with suppress(OSError):
+            self._stop_writing()
+        with suppress(Late):
+            while data := self.receive(deadline):
+                yield data
+
+
+class _TimedChannel(_ClosingChannel):
     _read: Callable[[int], bytes]
     _write: Callable[[bytes], int]
-    _stop_writing: Callable[[], None]
 
     def __init__(self, source: int, sink: int, gone: Callable[[], bool]) -> None:
         self._readable = system.readiness(source, writing=False)
@@ -79,13 +90,6 @@ class _TimedChannel(Channel):
             except OSError:
                 break
         return b""
-
-    def hang_up(self, deadline: float) -> Iterator[bytes]:
-        with suppress(OSError):
-            self._stop_writing()
-        with suppress(Late):
-            while data := self.receive(deadline):
-                yield data
 
     def _arrives_at_once(self, deadline: float) -> bool:
         """Watch for a moment without sleeping, as waking up takes longer than most replies do.
@@ -133,38 +137,54 @@ class SocketChannel(_TimedChannel):
 
         super().__init__(connection.fileno(), connection.fileno(), gone)
         connection.setblocking(False)
-        _send_at_once(connection)
+        # Or TCP holds a short line back until the last one is acknowledged.
+        with suppress(OSError):  # Not TCP, or reset already.
+            connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._read = connection.recv
         self._write = connection.send
         self._stop_writing = partial(connection.shutdown, socket.SHUT_WR)
 
 
-def _send_at_once(connection: socket) -> None:
-    """Or TCP holds a short line back until the last one is acknowledged."""
-    import socket
+class Bridge(_ClosingChannel):
+    """Unbuffered pipes on Windows, which cannot wait for one. A thread blocks on each instead.
 
-    with suppress(OSError):  # Not TCP, or reset already.
-        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    Sending never has to wait: what a player does not read stays in the queue.
+    """
 
+    def __init__(self, source: IO[bytes], sink: IO[bytes], gone: Callable[[], bool]) -> None:
+        self._outgoing: SimpleQueue[bytes] = SimpleQueue()
+        self._incoming: Queue[bytes] = Queue(1)  # So that a flood has to wait in the player.
+        self._gone = gone
+        self._ended = False
+        self._stop_writing = partial(self._outgoing.put, b"")
+        for pump, pipe in (self._write_all, sink), (self._read_all, source):
+            threading.Thread(target=pump, args=(pipe,), daemon=True).start()
 
-def bridged(source: IO[bytes], sink: IO[bytes], gone: Callable[[], bool]) -> Channel:
-    """Unbuffered pipes behind a socket pair, for Windows, which cannot wait on a pipe."""
-    import socket
+    def send(self, data: bytes, deadline: float) -> None:
+        if data:
+            self._outgoing.put(data)
 
-    near, far = socket.socketpair()
-    _send_at_once(far)
+    def receive(self, deadline: float) -> bytes:
+        was_gone = False
+        while not self._ended:
+            if (left := deadline - monotonic()) <= 0:
+                raise Late
+            with suppress(Empty):
+                if data := self._incoming.get(timeout=min(left, _GLANCE_MS / 1000)):
+                    return data
+                self._ended = True
+            # Wait once more after its death, for last words that the thread has yet to pass on.
+            self._ended |= was_gone
+            was_gone = self._gone()
+        return b""
 
-    def to_player() -> None:
+    def _write_all(self, sink: IO[bytes]) -> None:
         with suppress(OSError, ValueError), sink:
-            while data := far.recv(_CHUNK_BYTES):
+            while data := self._outgoing.get():
                 sink.write(data)
 
-    def from_player() -> None:
+    def _read_all(self, source: IO[bytes]) -> None:
         with suppress(OSError, ValueError):
             while data := source.read(_CHUNK_BYTES):
-                far.sendall(data)
-            far.shutdown(socket.SHUT_WR)
-
-    for pump in to_player, from_player:
-        threading.Thread(target=pump, daemon=True).start()
-    return SocketChannel(near, gone)
+                self._incoming.put(data)
+        self._incoming.put(b"")

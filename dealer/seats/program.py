@@ -15,7 +15,7 @@ from dealer.launch.one_core import GAMES_PER_LOOK, OneCore
 from dealer.launch.post_mortem import Clues, why_it_left
 from dealer.launch.programs import HUMAN, Entrant, started
 from dealer.launch.workspace import Setup
-from dealer.seats.channel import Channel, PipeChannel, bridged
+from dealer.seats.channel import Bridge, Channel, PipeChannel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
 from protocol.messages import Message
@@ -50,7 +50,7 @@ class ProgramSeat(LineSeat):
         # A class keeps every core busy, so there confining gains nothing and could crowd one core.
         self._next_look = inf if self._setup.encloses else 0
         self._last_game = table.games - 1 if isinstance(table, Table) else None
-        connect = PipeChannel if system.POSIX else bridged
+        connect = PipeChannel if system.POSIX else Bridge
         self._channel = connect(child.stdout, child.stdin, self._is_gone)
 
     def ask(self, messages: Sequence[Message]) -> Move:

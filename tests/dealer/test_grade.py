@@ -12,7 +12,7 @@ from dealer.game.loop import run
 from dealer.game.table import Table
 from dealer.lab.settings import default_time_limit
 from dealer.launch.child import Child
-from dealer.seats.channel import bridged
+from dealer.seats.channel import Bridge
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
 from tests.support import (
@@ -187,7 +187,7 @@ def test_a_class_tucked_into_another_file_and_a_jar(standing):
 def test_the_bridge_that_windows_uses_carries_a_run(standing):
     table = Table("test", 200)
     with Child([sys.executable, str(write("p.py", program()))]) as child:
-        channel = bridged(child.stdout, child.stdin, child.has_exited)
+        channel = Bridge(child.stdout, child.stdin, child.has_exited)
         ending = run(table, LineSeat(channel, TimeLimits(timeout=30), Transcript()))
         assert child.wait(30)
     assert (ending.status, table.total) == ("ok", standing)

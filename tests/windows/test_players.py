@@ -89,7 +89,7 @@ def test_a_folder_is_copied_and_the_copy_removed():
 
 
 def test_no_reply_is_held_back():
-    """A line that waits for TCP's acknowledgement costs 40 ms, and the run would take 100 s."""
+    """If each reply waited for a timer, such as the 40 ms of TCP, the run would take 100 s."""
     assert grade(write("p.py", STANDS), "--time-limit", 30, games=2500)["status"] == "ok"
 
 
