@@ -21,7 +21,8 @@ def blocks(page):
 def shell(command, **options):
     env = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
     done = execute("sh", "-c", command, env=env, **options)
-    assert done.returncode == int("FAILS" in done.stdout and "|" not in command), done.stderr
+    finds_a_bug = re.fullmatch(r"slackjack check [^|]*", command) and "FAILS" in done.stdout
+    assert done.returncode == int(bool(finds_a_bug)), done.stderr
     return done.stdout
 
 
