@@ -17,6 +17,7 @@ _SIDE_FILES = re.compile(
     r"(?:__init__|setup|conftest|train|test_.*)\.py|.*[._](?:test|spec|config)\.\w+"
     r"|.*Tests?\.java|.*-wrapper\.jar"
 )
+_PACKED = re.compile(r"\.(?:7z|rar|tgz|tar(?:\.(?:gz|bz2|xz|zst))?)$", re.IGNORECASE)
 _WRAPPERS = "-wrapper.jar", "gradlew", "mvnw"
 _STARTERS = {name.casefold() for name in STARTERS.values()}
 _AS_A_ZIP = "hand in a .zip instead"
@@ -90,7 +91,7 @@ class Contents:
             if not (_has_a_starters_name(chosen) and file.is_untouched_starter)
         ]
         programs = set(self._programs())
-        rivals = [file for file in mains if file in programs and not self._is_aside(file, chosen)]
+        rivals = [file for file in mains if file in programs and self._is_rival(file, chosen)]
         rest = [file for file in mains if helpers_too and not _SIDE_FILES.fullmatch(file.name)]
         notes = [
             f"{started}, not {self._list(others)} (--entry NAME chooses)"
@@ -98,14 +99,53 @@ class Contents:
             if others
         ]
         if chosen.is_untouched_starter:
-            work = [file for file in self.files if file.is_code or file.language in _REMEDIES]
-            work = [file for file in work if not _is_built(file) and not file.is_untouched_starter]
-            if work:
-                notes.append(
-                    f"{started}, which is the starter unchanged, although {self._list(work)} was"
-                    f" handed in too{remedy_for(work)}"
-                )
+            return notes + self._other_work(chosen, "is the starter unchanged")
+        if unopened := self._unopened():
+            notes.append(
+                f"{started}, and did not look in {self._list(unopened)}: if the player is in there,"
+                " hand that in alone, as a .zip"
+            )
         return notes
+
+    def beside_the_starters_moves(self, entry: Path) -> list[str]:
+        """The note for a player that played as the starter does, unless `passed_over` gave it."""
+        chosen = next(file for file in self.files if file.path == entry)
+        if chosen.is_untouched_starter:
+            return []
+        return self._other_work(chosen, "made exactly the starter's moves")
+
+    def _other_work(self, chosen: Source, verdict: str) -> list[str]:
+        work = [
+            file
+            for file in self.files
+            if file.is_code or file.language in _REMEDIES or _is_packed(file) or _is_pasted(file)
+            if file is not chosen and not _is_built(file) and not file.is_untouched_starter
+        ]
+        note = f"started {self._list([chosen])}, which {verdict}, although {self._list(work)}"
+        return [f"{note} was handed in too{remedy_for(work)}"] if work else []
+
+    def _unopened(self) -> list[Source]:
+        """The archives that were left as they are, although no code names them."""
+        packed = [file for file in self.files if _is_packed(file) and not self._is_aside(file)]
+        if not packed:
+            return []
+        named = {word for file in self.code for word in re.findall(r"[\w.-]+", file.text)}
+        return [file for file in packed if re.split(r"[^\w.-]", file.name)[-1] not in named]
+
+    def _is_rival(self, file: Source, chosen: Source) -> bool:
+        """A side folder holds copies and tools, but a student may have put the player there."""
+        if not self._is_aside(file, chosen):
+            return True
+        folders = file.path.relative_to(self.folder).parts[:-1]
+        if file.language not in (".py", ".java") or "site-packages" in folders:
+            return False
+        named = file.name == chosen.name or _has_a_starters_name(file)
+        plays = file.reads_input and not BUILD_FOLDERS.isdisjoint(folders)
+        return (named or plays) and file.text not in self._main_texts
+
+    @cached_property
+    def _main_texts(self) -> set[str]:
+        return {file.text for file in self.code if not self._is_aside(file)}
 
     def _wanted(self, names: Sequence[str]) -> list[Source]:
         """A name may have folders before it, to choose between files of the same name."""
@@ -146,6 +186,8 @@ class Contents:
         found = _prefer(found, lambda file: file.path.name.casefold() in _STARTERS)
         found = _prefer(found, lambda file: file.path.suffix.lower() != ".txt")
         found = _prefer(found, lambda file: file.language not in C_SUFFIXES)
+        if all(file.is_untouched_starter for file in found):  # They all play alike.
+            return _prefer(found, lambda file: file.language == ".py")[:1]
         return [found[0], *(file for file in found[1:] if not _same(file, found[0]))]
 
     def _programs(self) -> list[Source]:
@@ -202,6 +244,20 @@ def _has_a_starters_name(file: Source) -> bool:
 def _is_built(file: Source) -> bool:
     """Whether a tool made it, not the student."""
     return file.language in (".class", ".pyc") or file.name.endswith(_WRAPPERS)
+
+
+def _is_pasted(file: Source) -> bool:
+    """Whether it is code in a text file."""
+    return file.language == ".txt" and bool(re.search(r"\b(?:def|boolean|void) \w+\(", file.text))
+
+
+def _is_packed(file: Source) -> bool:
+    """Staging leaves a sound zip whole only if the player opens it."""
+    if file.language == ".zip":
+        import zipfile
+
+        return not zipfile.is_zipfile(file.path)
+    return bool(_PACKED.search(file.name))
 
 
 def _same(one: Source, other: Source) -> bool:

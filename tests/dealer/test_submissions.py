@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from dealer.game.ending import PlayerFault
-from dealer.starters import template
+from dealer.starters import is_untouched, template
 from dealer.submissions.entry import find_entry, passed_over
 from dealer.submissions.items import list_zip
 from dealer.submissions.staging import MAX_BYTES, MAX_FILES, stage_path
@@ -23,6 +23,8 @@ from tests.support import execute, write, zipped
 MAIN = "class %s { public static void main(String[] a) {} }"
 READER = "class %s { public static void main(String[] a) { System.in.read(); } }"
 STARTER = template("my_player.py")
+SIGNED = "# Ann's, CS 3793\r\n" + STARTER.replace('"hit\\n"', "'hit\\n'").replace(" < ", "<")
+SIGNED_JAVA = "/* Ann's */" + template("Player.java").replace("java.util.*", "java.util.List")
 
 
 def link_in_a_zip():
@@ -168,12 +170,20 @@ def tarred(files, form=tarfile.PAX_FORMAT, mode="w:gz"):
         ({"my_player.py": STARTER, "my_player (1).py": "input()"}, "my_player (1).py", []),
         ({"my_player.py": STARTER, "Player.java": READER % "Player"}, "Player.java", []),
         (
-            {"my_player.py": STARTER, "Player.java": template("Player.java") + "//"},
+            {
+                "my_player.py": STARTER,
+                "Player.java": template("Player.java").replace("< 2;", "< 3;"),
+            },
             "Player.java",
             [],
         ),
         ({"my_player.py": STARTER, "lab.ipynb": ""}, "my_player.py", ["unchanged, although lab"]),
         ({"my_player.py": STARTER, "Mind.java": ""}, "my_player.py", ["unchanged, although Mind"]),
+        ({"my_player.py": SIGNED, "a.7z": ""}, "my_player.py", ["unchanged, although a.7z"]),
+        ({"my_player.py": SIGNED, "a.txt": "def f():", "b.txt": ""}, "my_player.py", ["a.txt was"]),
+        ({"my_player.py": SIGNED, "lab4.py": "input()"}, "lab4.py", ["not my_player.py"]),
+        ({"Player.java": SIGNED_JAVA, "B.java": READER % "B"}, "B.java", ["not Player.java"]),
+        ({"Player.java": SIGNED_JAVA, "my_player.py": SIGNED}, "my_player.py", []),
     ],
 )
 def test_an_untouched_starter_is_never_chosen_silently_over_other_work(files, entry, notes):
@@ -308,3 +318,31 @@ def test_no_text_stalls_the_reading_of_a_submission():
         "print(mending.mend(found, player).name)"
     )
     assert execute(sys.executable, "-c", reading).stdout == "my_player.py\n"
+
+
+@pytest.mark.parametrize("name", ["my_player.py", "Player.java"])
+def test_only_a_change_to_its_code_touches_a_starter(name):
+    released = (Path(__file__).parent / "released_starters" / f"{name}.txt").read_text()
+    for text in template(name), template(name, for_kit=True), released:
+        assert is_untouched(text.replace("do better", "to do").replace("    ", "\t"))
+        assert not is_untouched(text.replace(") < 2", ") < 3"))
+    assert not is_untouched(STARTER.replace(") < 2", ") < 2 // 1"))
+
+
+@pytest.mark.parametrize(
+    "other, content, said",
+    [
+        ("final.tar.gz", tarred({"my_player.py": b"input()"}), "did not look in final.tar.gz"),
+        ("final.7z", "", "did not look in final.7z"),
+        ("final.zip", "cut short", "did not look in final.zip"),
+        ("weights.tar.gz", tarred({"w": b""}), None),
+        ("out/my_player.py", "input(); better()", "not out/my_player.py"),
+        ("bin/final.py", "input()", "not bin/final.py"),
+        ("build/lib/my_player.py", "input(); open('weights.tar.gz')", None),
+        ("tests/drive.py", "input()", None),
+    ],
+)
+def test_work_that_was_passed_over_is_named(other, content, said):
+    staged({"my_player.py": "input(); open('weights.tar.gz')", other: content})
+    notes = passed_over(Path("copy"), find_entry(Path("copy"), []), helpers_too=False)
+    assert [said in note for note in notes] == [True] * bool(said)
