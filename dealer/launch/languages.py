@@ -67,7 +67,9 @@ def _c(entry: Path, workspace: Workspace) -> Command:
         if not file.can_start and file.name not in included
     }
 
-    if all(language_of(name) == ".c" for name in (entry.name, *parts.values())):
+    paths = [str(entry), *parts.values()]
+    in_c = [path for path in paths if language_of(path) == ".c"]
+    if in_c == paths:
         needed_for, names, dialect = "a C player needs a C compiler", ("cc", "gcc", "clang"), ["c"]
     else:
         needed_for, names = "a C++ player needs a C++ compiler", ("c++", "g++", "clang++")
@@ -75,14 +77,28 @@ def _c(entry: Path, workspace: Workspace) -> Command:
     compiler, program = find_tool(needed_for, *names), str(workspace.scratch / "player.exe")
     folders = sorted({f"-iquote{file.path.parent}" for file in headers})
     folders += sorted({f"-idirafter{file.path.parent}" for file in headers})
-    options = ["-O2", "-w", "-Wfatal-errors", "-pthread", *folders, "-o", program, "-x", *dialect]
+    start = [compiler, "-O2", "-w", "-Wfatal-errors", "-pthread", *folders]
+    whole = [*start, "-o", program, "-x", *dialect]
 
-    def build(*others: str) -> str | None:
-        return workspace.build(Command([compiler, *options, str(entry), *others, "-lm"]))
+    def build(*inputs: str) -> str | None:
+        return workspace.build(Command([*whole, *inputs, "-lm"]))
 
+    def build_c_apart() -> str | None:
+        objects = {path: str(workspace.scratch / f"{n}.o") for n, path in enumerate(in_c)}
+        for path, made in objects.items():
+            errors = workspace.build(Command([*start, "-c", "-o", made, "-x", "c", path]))
+            if errors is not None:
+                return errors
+        return build(
+            *(path for path in paths if path not in objects), "-x", "none", *objects.values()
+        )
+
+    # `g++ *.c *.cpp` takes C for C++, while make and CMake do not. Either may be what was meant.
+    if (errors := build(*paths)) is not None and in_c and in_c != paths:
+        errors = build_c_apart()
     # A source that the player does not need may be a broken draft.
-    if (errors := build(*parts.values())) is not None and (not parts or build() is not None):
-        workspace.verify(Command([compiler, *options, "-c", os.devnull]), needed_for)
+    if errors is not None and (not parts or build(str(entry)) is not None):
+        workspace.verify(Command([*whole, "-c", os.devnull]), needed_for)
         cause = f"{entry.name} does not compile{headline(errors)}"
         raise PlayerFault("not_started", cause, errors)
     return Command([program])

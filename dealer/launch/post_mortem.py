@@ -70,7 +70,7 @@ def check_machine(child: Child, name: str, code: str = "") -> None:
 
     No system says who sent a signal, so a program whose `code` sends signals is taken to have.
     """
-    if child.fatal_signal in _REQUESTS_TO_STOP and not re.search(_SENDS_SIGNALS, code):
+    if child.fatal_signal in _REQUESTS_TO_STOP and not _sends_signals(code):
         cause = f"{name} {child.describe_exit()}, from outside: did this machine run out of memory?"
         raise MachineFault(cause, "crashed")
     errors = child.errors.last_lines()
@@ -82,6 +82,15 @@ def check_machine(child: Child, name: str, code: str = "") -> None:
         # Anyone can print those words, so look.
         if shutil.disk_usage(folder := tempfile.gettempdir()).free < MAX_WRITTEN_BYTES:
             raise MachineFault(f"{name} failed because the disk of {folder} is full", "crashed")
+
+
+def _sends_signals(code: str) -> bool:
+    """The code may be in several languages, so what is a comment in any of them is left out."""
+    from dealer.starters import without_comments
+
+    return bool(
+        re.search(_SENDS_SIGNALS, without_comments(without_comments(code, "python"), "java"))
+    )
 
 
 def _file_left_behind(folder: Path, code: str, errors: str) -> str | None:

@@ -16,14 +16,21 @@ _KEPT_BYTES = 4096
 _KEPT_LINES = 15
 _WIDTH = 300
 _COMPILER_ERROR = re.compile(r"^.*:[0-9]+: (?:fatal )?error: .*", re.MULTILINE)
+_LINKER_ERROR = re.compile(
+    r"(?:multiple definition of|duplicate symbol|undefined (?:reference to|symbol:)) [^;\n]*"
+)
 _EXCEPTION = re.compile(
     r'^(?:Exception in thread ".*?" )?([\w.]*(?:Error|Exception)\b.*)', re.MULTILINE
 )
 
 
 def headline(errors: str) -> str:
-    """The compiler's first error or the last exception, in brackets, to add to a one-line cause."""
-    found = _COMPILER_ERROR.findall(errors)[:1] or _EXCEPTION.findall(errors)[-1:]
+    """A build's first error or the last exception, in brackets, to add to a one-line cause."""
+    found = (
+        _COMPILER_ERROR.findall(errors)
+        or _EXCEPTION.findall(errors)[-1:]
+        or _LINKER_ERROR.findall(errors)
+    )
     return f" ({shorten(harmless(found[0]), 120)})" if found else ""
 
 

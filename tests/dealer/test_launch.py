@@ -137,7 +137,7 @@ def test_a_learner_gets_no_note():
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
 def test_a_kill_from_outside_is_ours_and_one_from_inside_is_the_players(sandbox, number, tmp_path):
     name = f"{tmp_path.name}.py"
-    write(name, program("open('asked', 'w'); time.sleep(99)"))
+    write(name, program("open('asked', 'w'); time.sleep(99)  # Avoid a kill (bust)."))
     env = {**os.environ, "TMPDIR": str(tmp_path)}
     dealer = background("grade", name, "--sandbox", sandbox, env=env)
     eventually(lambda: list(tmp_path.rglob("asked")))

@@ -192,3 +192,19 @@ def test_the_compiler_runs_in_the_sandbox():
     assert "bot.c does not compile (bot.c:1:10: fatal error" in error
     assert "private" not in error
     assert "private" in grade("work", code=1)["error"]
+
+
+@needs_c
+def test_a_c_helper_beside_cpp():
+    mind = '#include <stdlib.h>\nchar *move(void) { char *new = malloc(1); return "stand"; }'
+    header = 'extern "C" char *move();'
+    assert plays({"bot.cpp": CPP_PLAYER, "mind.hpp": header, "mind.c": mind})
+
+
+@needs_c
+def test_the_linkers_complaint_is_the_cause():
+    write("work/bot.c", C_PLAYER), write("work/mind.h", "char *move(void);")
+    for name in "mind.c", "mind_old.c":
+        write(f"work/{name}", 'char *move(void) { return "stand"; }')
+    cause = grade("work", code=1)["error"].splitlines()[0]
+    assert "move" in cause and ("multiple definition" in cause or "duplicate symbol" in cause)
