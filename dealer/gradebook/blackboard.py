@@ -60,7 +60,8 @@ def claim(download: Download, known: Collection[str]) -> Claim:
         merged[username] |= attempts[head]
     for username, submission in submissions.items():
         use_latest(submission, merged[username])
-    return Claim(names, list(submissions.values()))
+    titles = {head.removesuffix(username).rstrip("_") for head, username in usernames.items()}
+    return Claim(names, list(submissions.values()), assignments=sorted(titles - {""}))
 
 
 def read_export(sheet: Sheet) -> Export | None:

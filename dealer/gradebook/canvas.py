@@ -4,29 +4,31 @@ The name may be a group's. Under anonymous grading, `[LATE_]anon_{token}` stands
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable
-from pathlib import PurePath
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from statistics import median
 from typing import NamedTuple
 
-from dealer.gradebook.model import Claim, Column, Download, Export, Submission, row
+from dealer.gradebook.directory import describe
+from dealer.gradebook.model import Claim, Column, Download, Export, Submission, is_document, row
 from dealer.gradebook.sheet import Sheet, number
 from dealer.starters import STARTERS
 from dealer.submissions import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.submissions.items import Item
+from protocol.text import listed
 
 NAME = "Canvas"
 TEST_STUDENT = "Student, Test"
 
-_FILE = r"(?:(?P<attachment>[0-9]{1,18})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
-_USER = rf"(?P<late>_LATE|_late)?_(?P<id>[0-9]+)_{_FILE}"
+_FILE = r"(?:(?P<attachment>[1-9][0-9]{0,17})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+_USER = rf"(?P<late>_LATE|_late)?_(?P<id>[1-9][0-9]*)_{_FILE}"
 _NAMED = re.compile(rf"(?P<name>.+?){_USER}")
 _NUMBERED = re.compile(rf"(?P<name>.+?_[0-9]+){_USER}")
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]{{5}})(?P<id>)_{_FILE}")
 # Canvas adds -1 to a name that it has seen before, and a browser adds (1).
 _COPY_NUMBER = re.compile(r"(?:-[0-9]{1,4}| ?\([0-9]{1,4}\)){1,4}(?=(?:\.tar)?\.\w+$)")
 _ASSIGNMENT = re.compile(r"(.+) \([0-9]+\)")
+_TOO_ODD = 2
 _ANONYMOUS_NOTE = (
     "Canvas's anonymous grading hides whose work this is, and takes no import until the grades are"
     " posted. Enter them by token, or post them and download the submissions again."
@@ -43,7 +45,7 @@ class Upload(NamedTuple):
 
 
 def claim(download: Download, known: Collection[str]) -> Claim:
-    uploads = _uploads_among(download, known)
+    uploads, doubtful = _uploads_among(download, known)
     by_user: dict[str, list[tuple[Upload, Item]]] = defaultdict(list)
     for name, upload in uploads.items():
         by_user[upload.user_id or upload.student] += [(upload, item) for item in download[name]]
@@ -56,7 +58,15 @@ def claim(download: Download, known: Collection[str]) -> Claim:
         found.notes += sorted({upload.doubt for upload, _ in uploaded} - {""})
         submissions.append(found)
     anonymous = any(each.id is None for each in submissions)
-    return Claim(set(uploads), submissions, [_ANONYMOUS_NOTE] * anonymous)
+    notes = [_ANONYMOUS_NOTE] * anonymous
+    if doubtful:
+        who = listed([describe(each) for each in submissions if each.id in doubtful])
+        notes.append(
+            "These were read as Canvas's students and ids, but may only be files with two"
+            f" numbers in their names: {who}. If so, rename each file after its student."
+            " --gradebook confirms a true id."
+        )
+    return Claim(set(uploads), submissions, notes)
 
 
 def read_export(sheet: Sheet) -> Export | None:
@@ -79,24 +89,50 @@ def read_export(sheet: Sheet) -> Export | None:
     return Export(NAME, sheet, rows, columns)
 
 
-def _uploads_among(names: Iterable[str], known: Collection[str]) -> dict[str, Upload]:
-    """By name, leaving out those whose numbers cannot be Canvas's ids."""
+def _uploads_among(
+    names: Collection[str], known: Collection[str]
+) -> tuple[dict[str, Upload], set[str]]:
+    """By name, leaving out those that cannot be Canvas's. Also the user ids that are in doubt."""
     readings = {name: each for name in names if (each := _readings(name))}
     sure = [each[0].attachment for each in readings.values() if len(each) == 1]
     usual = median(filter(None, sure)) if any(sure) else None
     found = {name: _likeliest(each, known, usual) for name, each in readings.items()}
-    students = defaultdict(set)
+    users = defaultdict(list)
     for upload in found.values():
-        students[upload.user_id].add(upload.student)
-    numbers = {(upload.user_id, upload.attachment) for upload in found.values()}
-    if len(numbers) == 1 < len({PurePath(upload.file).stem for upload in found.values()}):
-        return {}  # A prefix that all share, as in cs_3793_4_alice.py and cs_3793_4_bob.py.
-    # Two students never share an id, as alice_2026_12_lab.py and bob_2026_12_lab.py would.
-    return {
-        name: upload
-        for name, upload in found.items()
-        if not upload.user_id or len(students[upload.user_id]) == 1
+        if upload.user_id:
+            users[upload.user_id].append(upload)
+    odds = _oddities(users, known, sum(not is_document(name) for name in names))
+    kept = {name: upload for name, upload in found.items() if odds[upload.user_id] < _TOO_ODD}
+    return kept, {user for user, signs in odds.items() if 0 < signs < _TOO_ODD}
+
+
+def _oddities(users: dict[str, list[Upload]], known: Collection[str], entries: int) -> Counter[str]:
+    """By user id, the signs that a name such as `Lab_4_20231234_ann.py` is not from Canvas."""
+    newest = {user: max(each.attachment for each in uploads) for user, uploads in users.items()}
+    usual = median(filter(None, newest.values())) if any(newest.values()) else 0
+    capitals = {
+        user for user, (first, *_) in users.items() if first.student != first.student.lower()
     }
+    if len(capitals) > max(1, len(users) / 2):
+        capitals.clear()  # Canvas writes names in lower case, but this download does not.
+    odds: Counter[str] = Counter()
+    for user, uploads in users.items():
+        files = {
+            (each.attachment, each.file.partition(".")[0]) for each in uploads if each.attachment
+        }
+        if len({each.student for each in uploads}) > 1:  # No two students share an id.
+            odds[user] = _TOO_ODD
+        elif user not in known and not any(each.late for each in uploads):
+            far = bool(newest[user]) and not usual / 100 < newest[user] < usual * 100
+            signs = (
+                (user in capitals)
+                + (len(dict(files)) < len(files))  # Two files share an attachment's id.
+                + (len(users) == 1 < entries)
+                + (len(user) <= 2 and newest[user] >= 10**6)  # Few users, yet so many files.
+                + far * (_TOO_ODD if len(users) > 2 else 1)
+            )
+            odds[user] = signs + bool(signs and known)
+    return odds
 
 
 def _readings(name: str) -> list[Upload]:

@@ -19,7 +19,7 @@ class Directory(Generic[T]):
 
     def __init__(self, entries: Iterable[tuple[Person, T]]) -> None:
         self._ids: dict[str, dict[T, None]] = defaultdict(dict)
-        self._names: dict[str, dict[T, None]] = defaultdict(dict)
+        names: dict[str, set[T]] = defaultdict(set)
         self._people: dict[T, Person] = {}
         for person, value in entries:
             self._people.setdefault(value, person)
@@ -28,13 +28,14 @@ class Directory(Generic[T]):
                 self._ids[plain_id(id)][value] = None
             # Some universities put the username before the name.
             for name in (*_spellings(person.name), *(bare(id + person.name) for id in ids)):
-                self._names[name][value] = None
+                names[name].add(value)
+        self._names = {name: frozenset(values) for name, values in names.items() if name}
 
     def by_id(self, *ids: str) -> list[T]:
         return list(dict.fromkeys(each for id in ids for each in self._ids.get(plain_id(id), ())))
 
-    def by_name(self, name: str) -> list[T]:
-        return list(self._names.get(bare(name), ())) if bare(name) else []
+    def by_name(self, name: str) -> frozenset[T]:
+        return self._names.get(bare(name), frozenset())
 
     def one(self, text: str, where: str) -> T:
         """`text` is an id, a name, or both as in `Ann Lee (4411)`. `where` begins any error."""
@@ -46,11 +47,11 @@ class Directory(Generic[T]):
         if len(found) == 1:
             return found[0]
         if found:
-            whole = [describe(self._people[each]) for each in found]
+            whole = sorted(describe(self._people[each]) for each in found)
             raise InputError(f"{where}: {quote(text)} fits several. Write one of: {listed(whole)}")
         close = difflib.get_close_matches(bare(text)[:100], self._names, 1, 0.75)
         likely = [describe(self._people[each]) for name in close for each in self._names[name]]
-        hint = f" Did you mean {listed(likely)}?" if likely else ""
+        hint = f" Did you mean {listed(sorted(likely))}?" if likely else ""
         raise InputError(f"{where}: {quote(text)} is nobody in this class.{hint}")
 
 

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from dealer.errors import InputError
@@ -12,6 +12,7 @@ from dealer.gradebook.sheet import Sheet, bare, number, read_sheet
 from protocol.text import count, listed, quote
 
 _DECIMAL = re.compile(r"[0-9]+([.,])[0-9]{1,2}(?:[0-9]{2,})?")
+_GRADE = re.compile(r"[0-9]|^(?:[A-F][+-]?|(?:in)?complete|pass|fail)$", re.IGNORECASE)
 _EXCUSED = {"ex", "excused", "exempt"}
 
 
@@ -21,6 +22,21 @@ class Gradebook:
     column: Column
     bonus_column: Column | None
     """The one named `{assignment} bonus`."""
+
+    def check_column(self, titles: Iterable[str]) -> list[str]:
+        """`titles` are the work's. If one is not the column's, warn, or refuse to lose grades."""
+        ours = _words(self.column.title)
+        others = [quote(each) for each in titles if not _begin_alike(_words(each), ours)]
+        if self.export.worksheet or not others:
+            return []
+        problem = (
+            f"{self.export.sheet.name} would get the grades in {quote(self.column.title)}, but the"
+            f" lab or the download is called {listed(list(dict.fromkeys(others)))}."
+        )
+        remedy = "Export the right column, or name this one with --assignment."
+        if _has_grades(self.export, self.column):
+            raise InputError(f"{problem} That column has grades already. {remedy}")
+        return [f"{problem} {remedy}"]
 
     def filled(self, marks: Mapping[Row, tuple[float, float]]) -> tuple[bytes, list[str]]:
         """The file with these grades and bonuses in it, and what to know before importing it."""
@@ -42,6 +58,11 @@ class Gradebook:
         notes = []
         if excused:
             notes.append(f"Excused in the gradebook, and left so: {listed(excused)}.")
+        if locked := [row.name for row in marks if row.locked]:
+            notes.append(
+                f"{self.export.lms} will skip those whose grade cannot be changed:"
+                f" {listed(locked)}. Unlock it, or take off its override, before you import."
+            )
         if replaced:
             notes.append(
                 f"Importing it replaces {count(len(replaced), 'grade')}: {listed(replaced)}."
@@ -84,11 +105,7 @@ def _column(export: Export, assignment: str, insist: bool) -> Column:
     name, headings = export.sheet.name, export.sheet.header.cells
     found = export.columns if export.worksheet else _titled(export, assignment)
     if not found and not insist and len(export.columns) == 1:
-        found = [
-            column
-            for column in export.columns
-            if all(number(row.line.cell(column.place)) is None for row in export.rows)
-        ]
+        found = [column for column in export.columns if not _has_grades(export, column)]
     if len(found) == 1:
         return found[0]
     if found:
@@ -105,6 +122,20 @@ def _column(export: Export, assignment: str, insist: bool) -> Column:
     raise InputError(
         f"{name} has no column for {quote(assignment)}. Give --assignment one of: {titles}"
     )
+
+
+def _has_grades(export: Export, column: Column) -> bool:
+    return any(_GRADE.search(row.line.cell(column.place)) for row in export.rows)
+
+
+def _words(title: str) -> list[str]:
+    return [bare(word).lstrip("0") for word in re.findall(r"\d+|[^\W\d_]+", title)]
+
+
+def _begin_alike(one: list[str], other: list[str]) -> bool:
+    """As `Lab_04` and `Lab 4: Blackjack` do. `Lab 4` and `Lab 4.1` do not."""
+    short, long = sorted((one, other), key=len)
+    return long[: len(short)] == short and not "".join(long[len(short) :][:1]).isdigit()
 
 
 def _titled(export: Export, title: str) -> list[Column]:

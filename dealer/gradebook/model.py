@@ -5,15 +5,19 @@ import re
 import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from dealer.files import scratch_folder
+from dealer.game.ending import Fault
 from dealer.gradebook.sheet import Line, Sheet
-from dealer.submissions import CODE_SUFFIXES
+from dealer.submissions import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.submissions.items import Item
 from dealer.submissions.source import language_of
+from dealer.submissions.staging import stage
 
 Download = Mapping[str, Sequence[Item]]
 """The items under each name at the top of a download."""
@@ -72,6 +76,8 @@ class Claim(NamedTuple):
     names: set[str]
     submissions: list[Submission]
     notes: Sequence[str] = ()
+    assignments: Sequence[str] = ()
+    """What the names call the assignment, if they do."""
 
 
 @dataclass(eq=False, kw_only=True)
@@ -81,6 +87,10 @@ class Row(Person):
     line: Line
     groups: tuple[str, ...] = ()
     late: bool | None = None
+    locked: bool = False
+    """Whether the LMS will refuse a new grade."""
+    caution: str | None = None
+    """What staff should know before they grade this student's work."""
 
 
 class Column(NamedTuple):
@@ -131,11 +141,21 @@ def files_under(items: Sequence[Item], name: str | None) -> list[Item]:
 def use_latest(submission: Submission, attempts: Mapping[datetime, list[Item]]) -> None:
     """Take the last attempt, unless it only adds a report or a comment to an earlier one."""
     times = sorted(attempts)
-    with_code = [t for t in times if not all(is_document(each.parts[-1]) for each in attempts[t])]
-    used = submission.handed_in = (with_code or times)[-1]
+    with_code = (t for t in reversed(times) if len(times) == 1 or not _only_documents(attempts[t]))
+    used = submission.handed_in = next(with_code, times[-1])
     submission.items = attempts[used]
     if len(times) > 1:
         which = "the latest" if used == times[-1] else "the latest that holds code"
         submission.notes.append(
             f"there were {len(times)} attempts; {which}, of {used:%Y-%m-%d %H:%M}, was used"
         )
+
+
+def _only_documents(items: Sequence[Item]) -> bool:
+    """An archive counts as what it holds. One that cannot be opened may hold code."""
+    others = [item for item in items if not is_document(item.parts[-1])]
+    if others and all(item.parts[-1].lower().endswith(ARCHIVE_SUFFIXES) for item in others):
+        with suppress(Fault, OSError), scratch_folder() as folder:
+            stage(others, folder)
+            return all(is_document(path.name) for path in folder.rglob("*") if path.is_file())
+    return not others

@@ -23,7 +23,8 @@ from dealer.gradebook.model import (
     peek,
     row,
 )
-from dealer.gradebook.sheet import Line, Sheet, number
+from dealer.gradebook.sheet import Line, Sheet, bare, number
+from protocol.text import listed
 
 NAME = "Moodle"
 
@@ -32,6 +33,7 @@ _ENTRY = re.compile(r"(?P<name>.+?)(?:_(?P<id>[0-9]+))?_assignsubmission_[a-z]+(
 _PARTICIPANT = re.compile(r"(?P<word>[^0-9]+?) ?(?P<id>[0-9]+)")
 _GRADE_ITEM = re.compile(r"(?:[^:]+: )?(?P<title>.+) \(Real\)", re.IGNORECASE)
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_NO = {"no", "non", "nao", "nee", "nein"}
 _HEADINGS = "Identifier", "Full name", "ID number", "Group", "Status", "Grade", "Maximum grade"
 
 
@@ -44,7 +46,7 @@ def claim(download: Download, known: Collection[str]) -> Claim:
             key = f"moodle/{match['id'] or match['name']}"
             owner = found.setdefault(key, Submission(key, match["name"], match["id"], NAME))
             owner.items += files_under(items, match["file"])
-    return Claim(names, _with_groups_joined(list(found.values())))
+    return Claim(names, *_with_groups_joined(list(found.values())))
 
 
 def read_export(sheet: Sheet) -> Export | None:
@@ -65,27 +67,39 @@ def feedback_zip(files: Mapping[Row, Mapping[str, str]]) -> bytes:
     return data.getvalue()
 
 
-def _with_groups_joined(submissions: list[Submission]) -> list[Submission]:
-    """A group is a name before a hyphen under which everybody has the same files."""
-    if not all("-" in each.name for each in submissions):
-        return submissions
-    contents = {each: _digest(each) for each in submissions}
+def _with_groups_joined(submissions: list[Submission]) -> tuple[list[Submission], list[str]]:
+    """A group is a name before a hyphen under which everybody has the same files.
+
+    Anne-Marie and Anne-Sophie may have the same files too, so where some names have no group,
+    one that could be a given name only gets a note.
+    """
+    hyphenated = [each for each in submissions if "-" in each.name]
+    contents = {each: _digest(each) for each in hyphenated}
+    notes = []
     under = defaultdict(list)
-    for each in submissions:
+    for each in hyphenated:
         for hyphen in re.finditer("-", each.name):
             under[each.name[: hyphen.end()]].append(each)
     joined = dict.fromkeys(submissions)
     taken: set[Submission] = set()
     for group in sorted(under, key=len, reverse=True):
         first, *others = members = under[group]
-        if others and taken.isdisjoint(members) and len({contents[m] for m in members}) == 1:
-            taken.update(members)
-            for each in members:
-                each.name = each.name.removeprefix(group)
-            for each in others:
-                first.partners.append(Person(each.key, each.name, each.id, NAME))
-                del joined[each]
-    return list(joined)
+        if not others or not taken.isdisjoint(members) or len({contents[m] for m in members}) > 1:
+            continue
+        taken.update(members)
+        whole_names = all(" " in each.name.removeprefix(group) for each in members)
+        if len(hyphenated) < len(submissions) and (group[:-1].isalpha() or not whole_names):
+            notes.append(
+                f"{listed([each.name for each in members])} handed in the same files. If they are"
+                " a team, say so with Same as, in --adjust."
+            )
+            continue
+        for each in members:
+            each.name = each.name.removeprefix(group)
+        for each in others:
+            first.partners.append(Person(each.key, each.name, each.id, NAME))
+            del joined[each]
+    return list(joined), notes
 
 
 def _digest(submission: Submission) -> tuple[object, ...]:
@@ -104,18 +118,25 @@ def _worksheet(sheet: Sheet) -> Export | None:
         if (match := _PARTICIPANT.fullmatch(line.cell(identifier or 0)[:100]))
     }
     groups: Sequence[int | None] = [group]
+    changeable = sheet.place("Grade can be changed")
     if identifier is None or grade is None:
         if len({match["word"] for match in ids.values()}) != 1:
             return None
         if (grade := _grade_column(sheet.header, ids)) is None:
             return None
         name, status, maximum, groups = 1 if grade > 2 else None, None, grade + 1, range(2, grade)
+        changeable = grade + 2
     rows = []
     for line, match in ids.items():
         others = line.cell(id_number), *(each for each in line.cells if _EMAIL.fullmatch(each))
         student = row(line, line.cell(name) or match[0], match["id"], match[0], *others, lms=NAME)
         student.groups = tuple(map(line.cell, groups))
-        student.late = None if status is None else "late" in line.cell(status).split()
+        said = set(line.cell(status).lower().split())
+        # A draft is overdue by now, whenever its files were uploaded.
+        student.late = None if status is None or "overdue" in said else "late" in said
+        if said & {"draft", "reopened"}:
+            student.caution = f"not submitted for grading: Moodle says {line.cell(status)[:200]}"
+        student.locked = bare(line.cell(changeable)) in _NO
         rows.append(student)
     most = number(rows[0].line.cell(maximum)) if rows else None
     return Export(

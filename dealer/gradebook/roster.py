@@ -33,6 +33,8 @@ class Roster:
     """Loose documents, which are taken to be the instructor's."""
     layout: str
     notes: list[str]
+    assignments: list[str]
+    """What the files' names call the assignment, if they do."""
 
 
 @contextmanager
@@ -129,6 +131,7 @@ def _sort_out(download: Download, known: Collection[str]) -> Roster:
         sorted(ignored),
         " and ".join(claims) or PLAIN,
         [note for claim in claims.values() for note in claim.notes],
+        [title for claim in claims.values() for title in claim.assignments],
     )
 
 

@@ -5,7 +5,7 @@ Nothing is guessed. Work that fits no row, or several, keeps a row of its own th
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -18,6 +18,9 @@ from dealer.gradebook.roster import MAX_FILES
 from dealer.gradebook.sheet import bare
 from dealer.submissions.items import Item, Refusal, file_item, list_folder
 from protocol.text import listed, quote
+
+# These systems number their users themselves, and the numbers mean nothing elsewhere.
+_OWN_NUMBERS = canvas.NAME, moodle.NAME, brightspace.NAME
 
 
 @dataclass(eq=False)
@@ -72,6 +75,7 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
     for student in students:
         for row in matcher.rows_for(student):
             claims[row].append(student)
+    doubts = matcher.explain_doubts()
     anonymous = any(each.person.lms == canvas.NAME and not each.person.id for each in students)
     enrolled, placed = [], set()
     for row in export.rows:
@@ -81,11 +85,12 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
         if len(first) == 1:
             enrolled.append(student := replace(first[0], row=row))
             placed.add(first[0])
+            student.note = "; ".join(filter(None, [student.note, row.caution])) or None
             if student.work and row.late is not None:
                 student.work.late |= row.late
                 student.work.timed = True
-        elif fitting := rivals or matcher.doubts[row]:
-            which = listed([describe(each.person) for each in fitting])
+        elif rivals or row in doubts:
+            which = _described(each.person for each in rivals) or listed(doubts[row])
             enrolled.append(Student(row=row, note=f"their work may be that of {which}"))
         elif row.name != canvas.TEST_STUDENT:
             enrolled.append(Student(row=row, note="the work is anonymous" if anonymous else None))
@@ -98,7 +103,7 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
 
 class _Matcher:
     def __init__(self, export: Export) -> None:
-        self.doubts: dict[Row, list[Student]] = defaultdict(list)
+        self._undecided: dict[frozenset[Row], list[Student]] = defaultdict(list)
         self._lms = export.rows[0].lms
         self._directory = Directory((row, row) for row in export.rows)
         self._ids: dict[str, list[Row]] = defaultdict(list)
@@ -119,42 +124,70 @@ class _Matcher:
         same_lms = person.lms and person.lms == self._lms
         rows = self._by_own_id(student) if same_lms else self._by_other_means(student)
         if len(rows) == 1:
-            return rows
-        for row in rows:
-            self.doubts[row].append(student)
-        student.note = "not in the gradebook"
-        if rows:
-            student.note += f", as it fits several: {listed([describe(row) for row in rows])}"
+            return list(rows)
+        self._undecided[rows].append(student)
         return []
 
-    def _by_own_id(self, student: Student) -> list[Row]:
+    def explain_doubts(self) -> dict[Row, list[str]]:
+        """Note why each student got no row, and give the work that each row may have."""
+        doubts = defaultdict(list)
+        for rows, students in self._undecided.items():  # Once for all who share a name.
+            why = f", as it fits several: {_described(rows)}" if rows else ""
+            for student in students:
+                student.note = f"not in the gradebook{why}"
+            which = _described(each.person for each in students)
+            for row in rows:
+                doubts[row].append(which)
+        return doubts
+
+    def _by_own_id(self, student: Student) -> frozenset[Row]:
         person = student.person
-        rows = self._ids.get(plain_id(person.id), []) if person.id else []
+        rows = frozenset(self._ids.get(plain_id(person.id), ()) if person.id else ())
         if person.lms == moodle.NAME:  # The id may be a group's, and by chance a student's too.
-            return [row for row in rows if _share_a_word(person.name, row.name)]
-        if (
-            person.lms == canvas.NAME
-            and rows
-            and rows[0] not in self._directory.by_name(person.name)
-        ):
+            rows = frozenset(row for row in rows if _share_a_word(person.name, row.name))
+        if person.lms != canvas.NAME:
+            return rows if person.name == person.id else self._checked_by_name(student, rows)
+        if not rows <= self._directory.by_name(person.name):
             student.note = f"handed in as {person.name}; if that is a team, list it under Same as"
         return rows
 
-    def _by_other_means(self, student: Student) -> list[Row]:
+    def _by_other_means(self, student: Student) -> frozenset[Row]:
         person = student.person
-        # These systems' own numbers mean nothing elsewhere. A file may be named with any id.
-        if person.lms not in (canvas.NAME, moodle.NAME, brightspace.NAME) and (
-            rows := self._directory.by_id(person.id or person.name, *person.aliases)
-        ):
-            return rows
+        ids = () if person.lms in _OWN_NUMBERS else (person.id or person.name, *person.aliases)
+        rows = frozenset(self._directory.by_id(*ids))
+        if person.lms and self._lms in _OWN_NUMBERS:  # A file may be named with any id, though.
+            theirs = set(map(plain_id, ids))
+            rows = frozenset(row for row in rows if theirs & set(map(plain_id, row.aliases)))
+        if rows:
+            return self._checked_by_name(student, rows)
         if person.lms != brightspace.NAME:  # Which is always matched so.
             student.note = f"matched to the gradebook by the name {person.name}"
         return self._directory.by_name(person.name)
 
+    def _checked_by_name(self, student: Student, rows: frozenset[Row]) -> frozenset[Row]:
+        """`rows` were found by an id. If the name is somebody else's, it could be either."""
+        person = student.person
+        named = self._directory.by_name(person.name)
+        if len(rows) != 1 or rows <= named:
+            return rows
+        (row,) = rows
+        ours, theirs = _words(person.name), _words(row.name)
+        both_named = person.id and person.name not in (person.id, *person.aliases)
+        if both_named and row.name != row.id and not (ours <= theirs or theirs <= ours):
+            student.note = f"handed in as {describe(person)}: the id fits, but the name does not"
+        return rows | named
+
+
+def _described(people: Iterable[Person]) -> str:
+    return listed(sorted(map(describe, people)))
+
+
+def _words(name: str) -> set[str]:
+    return set(map(bare, re.split(r"[\s,-]+", name))) - {""}
+
 
 def _share_a_word(one: str, other: str) -> bool:
-    words = [set(map(bare, re.split(r"[\s,-]+", name))) - {""} for name in (one, other)]
-    return bool(words[0] & words[1]) or bare(other) in bare(one)
+    return bool(_words(one) & _words(other)) or bare(other) in bare(one)
 
 
 def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Path) -> list[Student]:

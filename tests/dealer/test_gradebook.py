@@ -267,3 +267,51 @@ def test_an_export_that_has_been_through_a_spreadsheet(lms):
     assert [row.id for row in book.export.rows] == [
         row.id for row in gradebook(EXPORTS[lms]).export.rows
     ]
+
+
+@pytest.mark.parametrize(
+    "name, sid, row, said",
+    [
+        ("Bo Rao", "11", "12", "by the name"),  # 11 is Canvas's own number for Ann.
+        ("Cy Wu", "11", None, "not in the gradebook"),
+        ("Bo Rao", "0042", None, "fits several: Lée, Ann (11); Rao, Bo (12)"),
+        ("Su Lee", "0042", "11", "the id fits, but the name does not"),
+        ("Ann Marie Lee", "0042", "11", None),
+    ],
+)
+def test_an_id_that_the_name_contradicts(name, sid, row, said):
+    metadata = f"submission_1: {{':submitters': [{{':name': {name}, ':sid': '{sid}'}}]}}"
+    path = write("in.zip", zipped({"submission_metadata.yml": metadata, "submission_1/p.py": ""}))
+    with open_roster(path, Path("out")) as roster:
+        found = enrol(roster.submissions, gradebook(EXPORTS["Canvas"]).export)
+    (student,) = [each for each in found if each.work]
+    assert (student.row and student.row.id) == row
+    assert said in student.note if said else student.note is None
+
+
+def test_a_column_that_is_called_something_else_than_the_work():
+    text = "Student,ID,Lab 4 (1)\nAnn,1,"
+    assert gradebook(text).check_column(["Lab_04", "lab4: Blackjack"]) == []
+    for title in "Lab 3", "Lab 4.1", "Lab 41", "Quiz 4":
+        assert f'is called "{title}"' in gradebook(text).check_column([title])[0]
+    for grade in "7", "B+", "85%":
+        with pytest.raises(InputError, match="has grades already"):
+            gradebook(text + grade).check_column(["Lab 3"])
+
+
+def test_moodles_drafts_and_locked_grades():
+    export = (
+        "Identifier,Full name,Status,Grade,Grade can be changed\n"
+        "Participant 1,Ann,Draft (not submitted) - Assignment is overdue by: 2 days,,Yes\n"
+        "Participant 2,Bo,Submitted for grading,,No\n"
+    )
+    ann, bo = students([f"{who}_assignsubmission_file/p.py" for who in ("Ann_1", "Bo_2")], export)
+    assert ("Draft" in ann.note, ann.work.timed, bo.note, bo.work.timed) == (
+        True,
+        False,
+        None,
+        True,
+    )
+    book = gradebook(export)
+    (note,) = book.filled(dict.fromkeys(book.export.rows, (9, 0)))[1]
+    assert "cannot be changed: Bo." in note

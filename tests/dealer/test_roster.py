@@ -299,3 +299,52 @@ def test_moodle_students_with_hyphens_and_the_same_files_are_no_group():
     names = "Anne-Marie Lee_1", "Anne-Sophie Wu_2", "Default group"
     roster = roster_of({f"{name}_assignsubmission_file/p.py": "" for name in names})
     assert [each.id for each in roster.submissions] == ["1", "2", None]
+
+
+def test_one_moodle_student_without_a_group_dissolves_no_team():
+    def sorted_out(*names):
+        entries = [f"{name}_{id}_assignsubmission_file_/p.py" for id, name in enumerate(names)]
+        roster = roster_of(dict.fromkeys(entries, ""))
+        return [len(each.partners) for each in roster.submissions], roster.notes
+
+    assert sorted_out("Team A-Ann Lee", "Team A-Bo Rao", "Ed Fo") == ([1, 0], [])
+    partners, (note,) = sorted_out("Aces-Ann Lee", "Aces-Bo Rao", "Ed Fo")
+    assert (partners, "If they are a team" in note) == ([0, 0, 0], True)
+
+
+CANVAS = ["leeann_4408_7001_p.py", "raobo_LATE_4419_7002_p.py"]
+
+
+@pytest.mark.parametrize(
+    "names, known, ids, doubted",
+    [
+        ([*CANVAS, "Lab_4_20231234_Su.py", "cs_3793_001_tom.py"], (), {"4408", "4419"}, False),
+        ([*CANVAS, "cs_3793_1_tom.py"], (), {"4408", "4419"}, False),
+        ([*CANVAS, "Lab_4_2026_tom.py"], (), {"4408", "4419", "4"}, True),
+        ([*CANVAS, "Lab_4_2026_tom.py"], {"4408"}, {"4408", "4419"}, False),
+        ([*CANVAS, "Aces_4_7003_p.py"], {"4"}, {"4408", "4419", "4"}, False),
+        (["lab_4_20231234_ann.py", "lab_4_20231235_bo.py"], (), set(), False),
+        (["cs_3793_1_ann.py", "cs_3793_1_bo.py", "cs_3793_2_cy.py"], (), set(), False),
+        (["cs_3793_1_ann.py", "cs_3793_2_bo.py"], (), {"3793"}, True),
+        (["zoë_1_11_my_player.py"], (), {"1"}, False),
+    ],
+)
+def test_two_numbers_in_a_name_do_not_make_it_canvass(names, known, ids, doubted):
+    roster = roster_of(dict.fromkeys(names, ""), known)
+    assert {each.id for each in roster.submissions} - {None} == ids
+    assert len(roster.submissions) == len(names) or doubted
+    assert ["rename each file" in note for note in roster.notes] == [True] * doubted
+
+
+@pytest.mark.parametrize(
+    "later, used",
+    [
+        (zipped({"report/report.pdf": "", "more.zip": zipped({"plot.png": ""})}), "p.py"),
+        (zipped({"report.pdf": "", "p.py": ""}), "more.zip"),
+        (b"damaged", "more.zip"),
+    ],
+)
+def test_a_later_archive_counts_as_what_it_holds(later, used):
+    name = "Lab_cy_attempt_2026-09-{}-10-00-00_{}".format
+    (cy,) = roster_of({name(24, "p.py"): "", name(25, "more.zip"): later}).submissions
+    assert [item.parts for item in cy.items] == [(used,)]
