@@ -82,10 +82,11 @@ def is_common(record: Record, check: Check | None) -> bool:
     """Whether students could well reach these moves apart: they are a step's, or a known slip's."""
     if check and (check.likely_cause or ("3b" in check.held and not check.beyond)):
         return True
-    return any(
-        all(strategy(at) == move for game in record.deal_again() for at, move in game.decisions)
-        for strategy in _ladder(record.rules)
-    )
+    return any(follows(record, strategy) for strategy in _ladder(record.rules))
+
+
+def follows(record: Record, strategy: Strategy) -> bool:
+    return all(strategy(at) == move for game in record.deal_again() for at, move in game.decisions)
 
 
 def _ladder(rules: Rules) -> Iterator[Strategy]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from dealer.classroom.folder import Folder
 from dealer.classroom.outputs import lms_imports, write_outputs
 from dealer.classroom.request import GRADEBOOK, Inputs, Request
-from dealer.classroom.roll import last_roll, roll_of, update_roll
+from dealer.classroom.roll import ROLL_FILE, last_roll, roll_of, updated_roll
 from dealer.classroom.runs import ClassRuns
 from dealer.classroom.standings import Ranking
 from dealer.classroom.store import Store
@@ -21,6 +21,7 @@ from dealer.gradebook.roster import Roster, open_roster
 from dealer.gradebook.students import Student, adjust, check_fit, directory_of, enrol
 from dealer.grading.ranking import ClassResult
 from dealer.lab.examiner import Examiner
+from dealer.lab.settings import Lab
 from dealer.lab.solving import Progress
 from dealer.launch.interpreters import describe_python
 from dealer.launch.workspace import find_python
@@ -79,7 +80,9 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
         folder, before = Folder(store), last_roll(store)
         write_outputs(folder, results, standings, runs, imports, book)
         now = roll_of(standings, runs, results.scheme, lab.late_penalty)
-        changes = update_roll(store, before, now)
+        changes, roll = updated_roll(before, now)
+        with folder.attempt(f"saved/{ROLL_FILE}"):
+            store.write(ROLL_FILE, roll)
         folder.close(changes)
         people = (person for each in roster.submissions for person in (each, *each.partners))
         others = store.count_others(each.key for each in (*people, *works))
@@ -129,6 +132,9 @@ def _students(
         warnings += unread
     if book:
         check_fit(students, book.export)
+    if book and not inputs.memory.assignment:
+        titles = [inputs.lab.title] * (inputs.lab.title != Lab.title)
+        warnings += book.check_column([*titles, *roster.assignments])
     return students, warnings
 
 
@@ -240,8 +246,17 @@ def _errors(results: ClassResult, folder: Folder) -> list[str]:
             f" {listed(ours)}. Mend the cause that each row gives, and run the same command again."
         )
     if folder.failures:
+        # The files for staff are written first, so these lists begin with them.
+        written = (
+            f"These were written: {listed(folder.fresh)}."
+            if folder.fresh
+            else "Nothing was written."
+        )
+        remedy = (
+            "Make room on the disk" if folder.is_full else "Close any program that has one open"
+        )
         found.append(
-            f"these could not be written, and are out of date: {listed(folder.failures)}. Close"
-            " any program that has one open, and run the same command again."
+            f"these could not be written, and are out of date: {listed(folder.failures)}."
+            f" {written} {remedy}, and run the same command again."
         )
     return found

@@ -2,15 +2,16 @@
 
 import hashlib
 import json
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 from dealer.classroom import formats
 from dealer.classroom.store import Store
-from dealer.errors import explain
-from dealer.files import write_atomically
+from dealer.errors import MachineFault, explain
+from dealer.files import DISK_FULL, write_atomically
 from dealer.game.ending import Fault
 
 _FILE = "last/outputs.json"
@@ -22,7 +23,9 @@ class Folder:
     def __init__(self, store: Store) -> None:
         self.edited: list[str] = []
         self.retired: list[str] = []
+        self.fresh: list[str] = []
         self.failures: list[str] = []
+        self.is_full = False
         self._store = store
         self._before = self._last_written()
         self._written: dict[str, str] = {}
@@ -37,7 +40,7 @@ class Folder:
         data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
         path, before = self._store.out / name, self._before.pop(name, "")
         self._written[name] = before
-        try:
+        with self.attempt(name):
             found = path.read_bytes() if path.exists() else None
             if found != data:
                 if found is not None and _digest(found) != before:
@@ -46,6 +49,13 @@ class Folder:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(path, data)
             self._written[name] = _digest(data)
+            self.fresh.append(name)
+
+    @contextmanager
+    def attempt(self, name: str) -> Iterator[None]:
+        """A failure to write that file is listed, not raised."""
+        try:
+            yield
         except (OSError, Fault) as error:
             self._fail(name, error)
 
@@ -65,9 +75,11 @@ class Folder:
                 self._written[name] = digest
                 self._fail(name, error)
         if changes:
-            self.previous.mkdir(parents=True, exist_ok=True)
-            write_atomically(self.previous / "changes.txt", "\n".join(changes) + "\n")
-        self._store.write(_FILE, json.dumps(self._written))
+            with self.attempt(f"previous/{self.previous.name}/changes.txt"):
+                self.previous.mkdir(parents=True, exist_ok=True)
+                write_atomically(self.previous / "changes.txt", "\n".join(changes) + "\n")
+        with self.attempt(f"saved/{_FILE}"):
+            self._store.write(_FILE, json.dumps(self._written))
 
     def _keep(self, name: str) -> None:
         (self.previous / name).parent.mkdir(parents=True, exist_ok=True)
@@ -75,6 +87,7 @@ class Folder:
 
     def _fail(self, name: str, error: BaseException) -> None:
         why = error.strerror if isinstance(error, OSError) else explain(error).rpartition(": ")[2]
+        self.is_full |= isinstance(error, MachineFault) or getattr(error, "errno", 0) in DISK_FULL
         self.failures.append(f"{self._store.out / name} ({why})")
 
     def _last_written(self) -> dict[str, str]:

@@ -19,7 +19,7 @@ from dealer.grading.scheme import Scheme
 from dealer.reports import words
 from protocol.text import harmless
 
-_FILE = "last/roll.json"
+ROLL_FILE = "last/roll.json"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,12 +66,12 @@ def roll_of(
 
 def last_roll(store: Store) -> Roll | None:
     with suppress(*formats.DAMAGED):
-        return formats.read(Roll, json.loads(store.read(_FILE) or ""))
+        return formats.read(Roll, json.loads(store.read(ROLL_FILE) or ""))
     return _from_results(store.out)
 
 
-def update_roll(store: Store, before: Roll | None, now: Roll) -> list[str]:
-    """Save the roll as it is `now`, and give a line for each thing that has changed."""
+def updated_roll(before: Roll | None, now: Roll) -> tuple[list[str], str]:
+    """A line for each thing that has changed, and the text of the roll to save."""
     lines, gone = [], {}
     if before:
         lines += [
@@ -90,8 +90,8 @@ def update_roll(store: Store, before: Roll | None, now: Roll) -> list[str]:
                 had = f"grade {_points(each.grade)}, bonus {_points(each.bonus)}"
                 lines.append(f"{each.label}: no longer has a row (was {had})")
     kept = (replace(each, present=False, grade=None, bonus=0) for each in gone.values())
-    store.write(_FILE, json.dumps(asdict(replace(now, entries=(*now.entries, *kept)))))
-    return list(map(harmless, lines))
+    roll = replace(now, entries=(*now.entries, *kept))
+    return list(map(harmless, lines)), json.dumps(asdict(roll))
 
 
 def stored_run(out: Path, student: str) -> tuple[str, Record]:

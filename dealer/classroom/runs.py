@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from dealer.classroom.copying import Sources
+from dealer.classroom.copying import Sources, follows
 from dealer.classroom.job import Job
 from dealer.classroom.pool import Pool
 from dealer.classroom.store import DamagedRun, Store, fingerprint_of
@@ -22,8 +22,9 @@ from dealer.grading.result import Result, Tally, conclude
 from dealer.grading.review import Review
 from dealer.grading.steps import Check
 from dealer.lab.settings import Lab
+from dealer.lab.solving import built_in
 from dealer.launch.workspace import Setup
-from dealer.submissions.entry import find_entry, passed_over
+from dealer.submissions.entry import Contents, find_entry, passed_over
 from dealer.submissions.staging import stage
 
 _GLANCE_SECONDS = 0.2
@@ -112,6 +113,9 @@ class ClassRuns:
             if module.lower() in self.lacking:
                 cause = f"the lab allows {module}, but the class's Python lacks it"
                 raise MachineFault(cause, result.status)
+        if len(files) > 1 and result.status == "ok" and follows(record, built_in("starter")):
+            notes = Contents(folder).beside_the_starters_moves(folder / entry)
+            result = replace(result, warnings=(*result.warnings, *notes))
         run = Run(result, reused=bool(saved))
         if not run.is_ours:
             run.record = record

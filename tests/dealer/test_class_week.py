@@ -305,3 +305,23 @@ def test_names_in_a_legacy_code_page_get_a_warning():
         "Zoë": True,
         "bo": False,
     }
+
+
+def test_the_starters_moves_beside_other_work_and_a_column_of_another_name():
+    renamed = template("my_player.py").replace("should_hit", "decide")
+    name = "in/Lab 4_{}_attempt_2026-09-24-10-00-00_{}".format
+    for who, code in ("ann", renamed), ("bo", program()):
+        write(name(who, "my_player.py"), code), write(name(who, "lab.ipynb"), "")
+    export = write("e.csv", "Last Name,First Name,Username,Lab 3 |7\n,,ann,\n,,bo,\n")
+    players, done = run_class("--gradebook", export, "--lab", write("l.toml", 'title = "Cards"'))
+    said = "made exactly the starter's moves, although lab.ipynb"
+    assert [said in " ".join(players[who]["warnings"]) for who in ("ann", "bo")] == [True, False]
+    assert 'in "Lab 3", but the lab or the download is called "Cards"; "Lab 4"' in done.stderr
+    assert "is called" not in run_class("--assignment", "Lab 3")[1].stderr
+
+
+def test_the_results_are_shown_even_if_the_folders_own_files_cannot_be_written():
+    write("in/ann.py", program()), write("out/saved/last", "in the way")
+    done = run_class(code=2)[1]
+    failed, written = done.stderr.split("could not be written")[1].split("These were written")
+    assert ("ann" in done.stdout, "roll.json" in failed, "grades.csv" in written) == (True,) * 3
