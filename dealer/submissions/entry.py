@@ -118,7 +118,7 @@ class Contents:
         work = [
             file
             for file in self.files
-            if file.is_code or file.language in _REMEDIES or _is_packed(file) or _is_pasted(file)
+            if file.is_code or file.language in _REMEDIES or _hides_code(file)
             if file is not chosen and not _is_built(file) and not file.is_untouched_starter
         ]
         note = f"started {self._list([chosen])}, which {verdict}, although {self._list(work)}"
@@ -126,7 +126,7 @@ class Contents:
 
     def _unopened(self) -> list[Source]:
         """The archives that were left as they are, although no code names them."""
-        packed = [file for file in self.files if _is_packed(file) and not self._is_aside(file)]
+        packed = [f for f in self.files if _PACKED.search(f.name) and not self._is_aside(f)]
         if not packed:
             return []
         named = {word for file in self.code for word in re.findall(r"[\w.-]+", file.text)}
@@ -246,18 +246,11 @@ def _is_built(file: Source) -> bool:
     return file.language in (".class", ".pyc") or file.name.endswith(_WRAPPERS)
 
 
-def _is_pasted(file: Source) -> bool:
-    """Whether it is code in a text file."""
-    return file.language == ".txt" and bool(re.search(r"\b(?:def|boolean|void) \w+\(", file.text))
-
-
-def _is_packed(file: Source) -> bool:
-    """Staging leaves a sound zip whole only if the player opens it."""
-    if file.language == ".zip":
-        import zipfile
-
-        return not zipfile.is_zipfile(file.path)
-    return bool(_PACKED.search(file.name))
+def _hides_code(file: Source) -> bool:
+    """Whether it is a text file with code in it, or an archive that may hold some."""
+    if file.language == ".txt":
+        return bool(re.search(r"\b(?:def|boolean|void) \w+\(", file.text))
+    return file.language == ".zip" or bool(_PACKED.search(file.name))
 
 
 def _same(one: Source, other: Source) -> bool:

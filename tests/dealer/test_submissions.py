@@ -181,6 +181,7 @@ def tarred(files, form=tarfile.PAX_FORMAT, mode="w:gz"):
         ({"my_player.py": STARTER, "Mind.java": ""}, "my_player.py", ["unchanged, although Mind"]),
         ({"my_player.py": SIGNED, "a.7z": ""}, "my_player.py", ["unchanged, although a.7z"]),
         ({"my_player.py": SIGNED, "a.txt": "def f():", "b.txt": ""}, "my_player.py", ["a.txt was"]),
+        ({"my_player.py": SIGNED, "a.zip": "cut short"}, "my_player.py", ["although a.zip"]),
         ({"my_player.py": SIGNED, "lab4.py": "input()"}, "lab4.py", ["not my_player.py"]),
         ({"Player.java": SIGNED_JAVA, "B.java": READER % "B"}, "B.java", ["not Player.java"]),
         ({"Player.java": SIGNED_JAVA, "my_player.py": SIGNED}, "my_player.py", []),
@@ -334,7 +335,6 @@ def test_only_a_change_to_its_code_touches_a_starter(name):
     [
         ("final.tar.gz", tarred({"my_player.py": b"input()"}), "did not look in final.tar.gz"),
         ("final.7z", "", "did not look in final.7z"),
-        ("final.zip", "cut short", "did not look in final.zip"),
         ("weights.tar.gz", tarred({"w": b""}), None),
         ("out/my_player.py", "input(); better()", "not out/my_player.py"),
         ("bin/final.py", "input()", "not bin/final.py"),
