@@ -1,5 +1,6 @@
 """`python -m player NAME`: a built-in player that speaks the protocol on stdin and stdout."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -65,4 +66,5 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
+    gc.freeze()  # Or Python searches every object for cycles as it exits, while the dealer waits.
     sys.exit(main(sys.argv[1:]))

@@ -43,6 +43,8 @@ def speak(
             show(message)
         if message is QUESTION:
             write(f"{strategy(position)}\n".encode())
+        elif type(message) is Deal:  # As `track_values` would, without the cost of calling it.
+            position = position.draw(message.card)
         elif type(message) in (End, Error):
             return
         else:

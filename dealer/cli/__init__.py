@@ -1,5 +1,6 @@
 """The `slackjack` command. Each subcommand's module is imported only when it is used."""
 
+import gc
 import io
 import os
 import sys
@@ -79,4 +80,7 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     system.interrupt_on_signals()
-    slackjack(arguments, prog_name=KIT_FILE if IN_KIT else "slackjack")
+    try:
+        slackjack(arguments, prog_name=KIT_FILE if IN_KIT else "slackjack")
+    finally:
+        gc.freeze()  # Or Python searches every object for cycles as it exits.

@@ -82,14 +82,16 @@ class _TimedChannel(_ClosingChannel):
                 return
 
     def receive(self, deadline: float) -> bytes:
-        while self._arrives_at_once(deadline) or self._wait(self._readable, deadline):
+        # Read before waiting: on our own core, the player has usually replied during the write.
+        while monotonic() < deadline:
             try:
                 return self._read(_CHUNK_BYTES)
             except BlockingIOError:
-                continue
+                if not (self._arrives_at_once(deadline) or self._wait(self._readable, deadline)):
+                    return b""
             except OSError:
-                break
-        return b""
+                return b""
+        raise Late
 
     def _arrives_at_once(self, deadline: float) -> bool:
         """Watch for a moment without sleeping, as waking up takes longer than most replies do.
@@ -121,6 +123,7 @@ class _TimedChannel(_ClosingChannel):
 class PipeChannel(_TimedChannel):
     def __init__(self, source: IO[bytes], sink: IO[bytes], gone: Callable[[], bool]) -> None:
         super().__init__(source.fileno(), sink.fileno(), gone)
+        system.never_block(source.fileno())
         system.never_block(sink.fileno())
         self._sink = sink
         self._read = partial(os.read, source.fileno())

@@ -19,6 +19,7 @@ from protocol.text import quote
 START_SECONDS = 30
 """Added to the first reply's time, for a player that is slow to start."""
 
+_WHOLE_MOVES = {b"hit\n": b"hit", b"stand\n": b"stand"}
 _PARTING_SECONDS = 1
 _FLOOD_BYTES_PER_SECOND = 1e6
 _USE_STDERR = "Only moves belong on stdout: print debug output to stderr."
@@ -57,9 +58,10 @@ class LineSeat(Seat):
     def ask(self, messages: Sequence[Message]) -> Move:
         data = b"".join([message.line for message in messages])
         now = monotonic()
-        deadline = min(now + self._patience, self._closing_time)
-        if now > deadline:
-            raise self._too_slow()
+        if (deadline := now + self._patience) > self._closing_time:
+            deadline = self._closing_time
+            if now > deadline:
+                raise self._too_slow()
         try:
             self._channel.send(data, deadline)
         except Late:
@@ -121,6 +123,9 @@ class LineSeat(Seat):
             line = self._lines.pop()
             while line is None:
                 chunk = self._channel.receive(deadline)
+                # Nearly always it is one whole move, which need not be cut into lines.
+                if not self._lines.unfinished and (line := _WHOLE_MOVES.get(chunk)):
+                    break
                 self._lines.feed(chunk)
                 line = self._lines.pop()
                 if line is None:

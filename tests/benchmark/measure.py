@@ -25,18 +25,26 @@ class Cost:
     output: str
 
 
+# A child's peak memory starts at its parent's, so a small process does the starting.
+_STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(f"\\n{time.perf_counter() - start} {usage.ru_maxrss}", end="")
+sys.exit(os.waitstatus_to_exitcode(status))
+"""
+
+
 def cost(*argv, codes=(0,)):
+    command = [sys.executable, "-S", "-c", _STOPWATCH, *map(str, argv)]
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
-        start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, argv)), stdout=out, stderr=err)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
+        code = subprocess.run(command, stdout=out, stderr=err).returncode
         out.seek(0), err.seek(0)
-        if process.returncode not in codes:
+        if code not in codes:
             sys.exit(f"{argv} failed:\n{err.read()}")
-        unit = 1 if sys.platform == "darwin" else 1024
-        return Cost(seconds, usage.ru_maxrss * unit / 1e6, out.read())
+        output, _, figures = out.read().rpartition("\n")
+    seconds, peak = map(float, figures.split())
+    return Cost(seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e6, output)
 
 
 def private_megabytes(*argv):

@@ -84,6 +84,8 @@ def api(_folder):
         rate = f"{baseline('slackjack')():,.0f} hands/s"
         row("`eleven` in-process", rate, "not measured: run `scripts/venv benchmark`")
         return
-    ours, theirs = medians(baseline("slackjack"), baseline("open_spiel"), rounds=9)
+    # The best rate of each: a trial is so short that a slow spell of the machine can halve it.
+    rounds = [(baseline("slackjack")(), baseline("open_spiel")()) for _ in range(15)]
+    ours, theirs = map(max, zip(*rounds, strict=True))
     measured, other = f"{ours:,.0f} hands/s, {ours / theirs:.2f} x", f"{theirs:,.0f} hands/s"
     row("`eleven` in-process", measured, f"OpenSpiel: {other}", "at least 3 x", ours >= 3 * theirs)
