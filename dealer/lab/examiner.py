@@ -46,7 +46,8 @@ class Examiner:
     ) -> None:
         self.lab = lab
         self.reviews = review or (grade and lab.measure == "skill" and not IN_KIT)
-        self.checks = self.reviews or bool(grade and lab.step_marks) if check is None else check
+        needed = self.reviews or bool(grade and lab.step_marks)
+        self.checks = needed if check is None else check
         self._grades = grade
         self._progress = progress
 
