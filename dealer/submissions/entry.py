@@ -140,8 +140,8 @@ class Contents:
         if file.language not in (".py", ".java") or "site-packages" in folders:
             return False
         named = file.name == chosen.name or _has_a_starters_name(file)
-        plays = file.reads_input and not BUILD_FOLDERS.isdisjoint(folders)
-        return (named or plays) and file.text not in self._main_texts
+        likely = named or not BUILD_FOLDERS.isdisjoint(folders)
+        return likely and file.reads_input and file.text not in self._main_texts
 
     @cached_property
     def _main_texts(self) -> set[str]:
