@@ -11,6 +11,11 @@ settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """An archive's bytes hold the time, and the workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture(scope="session", autouse=True)
 def environment(tmp_path_factory):
     """One cache for the whole run, so the full deck is solved once and the user's is untouched."""
