@@ -69,8 +69,16 @@ def check_command(
 
 @click.command("show", cls=options.PlayerCommand)
 @options.player(required=False)
-@click.option("--game", type=values.game, metavar="N", required=True, help="The game to show.")
-@click.option("--seed", type=values.seed, metavar="TEXT", help="The seed of the run.")
+@click.option(
+    "--game",
+    type=options.reading(values.game),
+    metavar="N",
+    required=True,
+    help="The game to show.",
+)
+@click.option(
+    "--seed", type=options.reading(values.seed), metavar="TEXT", help="The seed of the run."
+)
 @click.option(
     "--class",
     "folder",

@@ -99,7 +99,7 @@ def serve_command(
 
 
 @click.command("connect", cls=options.PlayerCommand)
-@click.argument("address", type=values.address, metavar="HOST:PORT")
+@click.argument("address", type=options.reading(values.address), metavar="HOST:PORT")
 @options.player()
 @options.lab(*options.TIMING, file=False)
 @options.json

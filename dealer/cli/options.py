@@ -25,8 +25,25 @@ OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 _BUILT_IN = "the kit's lab file"
 _MEASURES = click.Choice(get_args(Measure))
 
+
+def reading(read: Callable[[str], object]) -> Callable[[str], object]:
+    """A reader as an option's type. Some versions of click drop a ValueError's message."""
+
+    @wraps(read)
+    def convert(text: str) -> object:
+        try:
+            return read(text)
+        except ValueError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return convert
+
+
 seed = click.option(
-    "--seed", type=values.seed, metavar="TEXT", help="Deal these cards. [default: a secret one]"
+    "--seed",
+    type=reading(values.seed),
+    metavar="TEXT",
+    help="Deal these cards. [default: a secret one]",
 )
 json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 log = click.option(
@@ -59,8 +76,9 @@ def _gathered(name: str, make: Callable[..., object], group: Mapping[str, Decora
 # The lab file, and the options that override it.
 
 
-def _setting(name: str, read: object, metavar: str | None, text: str) -> tuple[str, Decorator]:
-    return name, click.option(f"--{name.replace('_', '-')}", type=read, metavar=metavar, help=text)
+def _setting(name: str, read: Any, metavar: str | None, text: str) -> tuple[str, Decorator]:
+    kind = read if isinstance(read, click.ParamType) else reading(read)
+    return name, click.option(f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=text)
 
 
 _SETTINGS = dict(
