@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path, PurePosixPath
 
 from dealer.game.record import Record
-from dealer.grading.handout import hard_limit, soft_limit
+from dealer.grading.handout import can_bust, hard_limit, soft_limit
 from dealer.grading.steps import Check
 from dealer.home import ROOT
 from dealer.lab import solving
@@ -102,7 +102,7 @@ def _by_sum(soft: int, counts: bool, position: Position) -> str:
     rules, total = position.rules, position.total
     if position.soft:
         return HIT if total <= soft else STAND
-    safe = counts and not any(position.left[rules.target - total + 1 :])
+    safe = counts and not can_bust(position)
     return HIT if safe or total <= hard_limit(rules) else STAND
 
 

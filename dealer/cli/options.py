@@ -76,45 +76,51 @@ def _gathered(name: str, make: Callable[..., object], group: Mapping[str, Decora
 # The lab file, and the options that override it.
 
 
-def _setting(name: str, read: Any, metavar: str | None, text: str) -> tuple[str, Decorator]:
-    kind = read if isinstance(read, click.ParamType) else reading(read)
+def _setting(name: str, kind: object, metavar: str | None, text: str) -> tuple[str, Decorator]:
     return name, click.option(f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=text)
 
 
 _SETTINGS = dict(
     [
-        _setting("games", values.games, "N", "Games to play. [default: 10,000]"),
+        _setting("games", reading(values.games), "N", "Games to play. [default: 10,000]"),
         _setting(
             "scale",
-            values.scale,
+            reading(values.scale),
             "MARKS",
             "SCORE:GRADE marks, joined by straight lines. A SCORE may be a built-in player's name."
             " [default: 16:80,18:100]",
         ),
         _setting(
-            "min_grade", values.number, "GRADE", "The least that a finished run gets. [default: 0]"
+            "min_grade",
+            reading(values.number),
+            "GRADE",
+            "The least that a finished run gets. [default: 0]",
         ),
         _setting("grade_by", _MEASURES, None, "[default: average; skill if a mark is a name]"),
         _setting("rank_by", _MEASURES, None, "[default: average]"),
-        _setting("bonuses", values.bonuses, "POINTS", "By place. [default: 100,80,60,40,20]"),
-        _setting("late_penalty", values.number, "POINTS", "Taken off late work. [default: 0]"),
+        _setting(
+            "bonuses", reading(values.bonuses), "POINTS", "By place. [default: 100,80,60,40,20]"
+        ),
+        _setting(
+            "late_penalty", reading(values.number), "POINTS", "Taken off late work. [default: 0]"
+        ),
         _setting(
             "timeout",
-            values.seconds,
+            reading(values.seconds),
             "SECONDS",
             f"For one reply, and {START_SECONDS} more for the first; 0 for no limit."
             " [default: 5, or 300 for serve]",
         ),
         _setting(
             "time_limit",
-            values.seconds,
+            reading(values.seconds),
             "SECONDS",
             "For the run after the first reply; 0 for no limit."
             " [default: 300 per 10,000 games, at least 60; over a socket, 0]",
         ),
         _setting(
             "memory",
-            values.memory,
+            reading(values.memory),
             "SIZE",
             "Cap a player's memory, as in 400M or 2G; 0 for no cap."
             " [default: 1G in a class and with --sandbox or --user, else 0]",

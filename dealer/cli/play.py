@@ -12,7 +12,7 @@ from dealer.cli.options import LabChoice
 from dealer.game.deck import secret_seed
 from dealer.game.ending import INTERRUPTED
 from dealer.game.loop import Seat, play
-from dealer.grading.handout import gain
+from dealer.grading.handout import mean_after_hit
 from dealer.home import IN_KIT
 from dealer.lab.examiner import Examiner
 from dealer.launch.programs import HUMAN
@@ -94,7 +94,7 @@ def _best_hint(worth: Callable[[Position], tuple[float, float]], position: Posit
 
 def _mean_hint(position: Position) -> str:
     stand = position.rules.reward(position.total)
-    mean = stand + gain(position) / sum(position.left)
+    mean = mean_after_hit(position)
     return (
         f"{_cards_left(position)}\nHint: one more card pays {mean:.2f} on average, stand {stand}."
     )

@@ -67,8 +67,7 @@ def claim(download: Download, known: Collection[str]) -> Claim:
 def read_export(sheet: Sheet) -> Export | None:
     columns = [
         Column(place, match["title"], _maximum(match["points"] or ""))
-        for place, heading in enumerate(sheet.header.cells)
-        if len(heading) < 1000 and (match := _COLUMN.fullmatch(heading))
+        for place, match in sheet.headed(_COLUMN)
         if "up to" not in (match["points"] or "")  # A total, which Blackboard works out itself.
     ]
     last, first, username = map(sheet.place, ("Last Name", "First Name", "Username"))

@@ -67,8 +67,7 @@ def read_export(sheet: Sheet) -> Export | None:
     ids = [sheet.place("Username"), sheet.place("OrgDefinedId")]
     columns = [
         Column(place, match["title"], number(match["points"] or ""))
-        for place, heading in enumerate(sheet.header.cells)
-        if len(heading) < 1000 and (match := _COLUMN.fullmatch(heading))
+        for place, match in sheet.headed(_COLUMN)
     ]
     end = sheet.place("End-of-Line Indicator")
     if ids == [None, None] or (end is None and not columns):

@@ -2,8 +2,6 @@
 
 import io
 import re
-import zipfile
-import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -15,7 +13,7 @@ from dealer.files import scratch_folder
 from dealer.game.ending import Fault
 from dealer.gradebook.sheet import Line, Sheet
 from dealer.submissions import ARCHIVE_SUFFIXES, CODE_SUFFIXES
-from dealer.submissions.items import Item
+from dealer.submissions.items import UNREADABLE, Item
 from dealer.submissions.source import language_of
 from dealer.submissions.staging import stage
 
@@ -126,7 +124,7 @@ def peek(item: Item, size: int = 2**16) -> bytes:
     try:
         with item.open() if item.open else io.BytesIO() as file:
             return file.read(size)
-    except (OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipFile, zlib.error):
+    except UNREADABLE:
         return b""
 
 

@@ -161,8 +161,7 @@ def _course_grades(sheet: Sheet) -> Export | None:
     first, last = sheet.place("First name"), sheet.place("Last name", "Surname")
     columns = [
         Column(place, match["title"])
-        for place, heading in enumerate(sheet.header.cells)
-        if len(heading) < 1000 and (match := _GRADE_ITEM.fullmatch(heading))
+        for place, match in sheet.headed(_GRADE_ITEM)
         if not match["title"].lower().endswith(" total")
     ]
     if first is None or last is None or not columns:

@@ -51,6 +51,14 @@ class Sheet:
         found = [bare(cell) for cell in self.header.cells]
         return next((found.index(bare(each)) for each in headings if bare(each) in found), None)
 
+    def headed(self, pattern: re.Pattern[str]) -> list[tuple[int, re.Match[str]]]:
+        """The columns whose headings fit. A very long one would keep the pattern busy."""
+        return [
+            (place, match)
+            for place, heading in enumerate(self.header.cells)
+            if len(heading) < 1000 and (match := pattern.fullmatch(heading))
+        ]
+
     def error(self, line: Line, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line.number}: {problem}")
 

@@ -34,6 +34,16 @@ def gain(position: Position) -> int:
     return sum(map(mul, left, position.rules.gains[total, soft]))
 
 
+def mean_after_hit(position: Position) -> float:
+    """What one more card pays, on average."""
+    return position.rules.reward(position.total) + gain(position) / sum(position.left)
+
+
+def can_bust(position: Position) -> bool:
+    """Whether any card left would bust this hard hand."""
+    return any(position.left[position.rules.target - position.total + 1 :])
+
+
 def allows(position: Position, move: Move) -> bool:
     """Whether the last step makes this move. A tie may go either way."""
     return gain(position) >= 0 if move == HIT else gain(position) <= 0
@@ -41,7 +51,7 @@ def allows(position: Position, move: Move) -> bool:
 
 def first_step_against(position: Position, move: Move) -> Step:
     """The earliest step that forbids a move which the last one forbids."""
-    _, total, soft, left = position
+    _, total, soft, _ = position
     rules = position.rules
     if move == HIT:
         return "2" if total == rules.target else "3b"
@@ -49,7 +59,7 @@ def first_step_against(position: Position, move: Move) -> Step:
         return "1"
     if soft:
         return "2" if total <= soft_limit(rules) else "3b"
-    return "3b" if any(left[rules.target - total + 1 :]) else "3a"
+    return "3b" if can_bust(position) else "3a"
 
 
 def search_allows_hit(position: Position) -> bool:

@@ -14,8 +14,8 @@ from dealer.grading.handout import (
     Step,
     allows,
     first_step_against,
-    gain,
     hard_limit,
+    mean_after_hit,
     search_allows_hit,
 )
 from dealer.grading.review import cost_of
@@ -130,14 +130,13 @@ def _is_optimal(record: Record, solution: Solution | None) -> bool:
 
 
 def _evidence(step: Step, game: int, position: Position, move: Move, times: int) -> Evidence:
-    standing = position.rules.reward(position.total)
     return Evidence(
         step=step,
         game=game,
         **position._asdict(),
         move=move,
         expected=STAND if move == HIT else HIT,
-        mean_after_hit=standing + gain(position) / sum(position.left),
-        reward_for_standing=standing,
+        mean_after_hit=mean_after_hit(position),
+        reward_for_standing=position.rules.reward(position.total),
         times=times,
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from dealer.game.record import Game
-from dealer.grading.handout import allows, gain
+from dealer.grading.handout import allows, mean_after_hit
 from dealer.reports import words
 from protocol.rules import QUIT, Move, Position
 from protocol.text import harmless
@@ -63,7 +63,7 @@ def _stderr(text: str) -> list[str]:
 
 def _move(position: Position, move: Move, worth: Worth | None) -> list[str]:
     standing = position.rules.reward(position.total)
-    mean = standing + gain(position) / sum(position.left)
+    mean = mean_after_hit(position)
     lines = [f"  Standing pays {standing}. One more card pays {mean:.2f} on average."]
     if worth:
         lines[0] += f" With best play, a hit is worth {worth(position)[0]:.2f}."

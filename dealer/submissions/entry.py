@@ -9,7 +9,7 @@ from pathlib import Path
 from dealer.game.ending import PlayerFault
 from dealer.starters import STARTERS
 from dealer.submissions import C_SUFFIXES
-from dealer.submissions.source import Source, is_executable
+from dealer.submissions.source import Source, is_executable, last_word
 
 BUILD_FOLDERS = {"bin", "build", "dist", "out", "target", "CMakeFiles"}
 _SIDE_FOLDERS = {*BUILD_FOLDERS, "test", "tests", "doc", "docs", "javadoc", "site-packages"}
@@ -130,7 +130,7 @@ class Contents:
         if not packed:
             return []
         named = {word for file in self.code for word in re.findall(r"[\w.-]+", file.text)}
-        return [file for file in packed if re.split(r"[^\w.-]", file.name)[-1] not in named]
+        return [file for file in packed if last_word(file.name) not in named]
 
     def _is_rival(self, file: Source, chosen: Source) -> bool:
         """A side folder holds copies and tools, but a student may have put the player there."""

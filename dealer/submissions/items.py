@@ -6,6 +6,7 @@ import re
 import stat
 import unicodedata
 import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -15,6 +16,9 @@ from typing import IO
 from dealer.files import same_file
 from dealer.submissions.zip_names import zip_names
 from protocol.text import decode_file, shorten
+
+UNREADABLE = OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipFile, zlib.error
+"""What reading a damaged item may raise."""
 
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _VENV_MARK = "pyvenv.cfg"

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dealer.submissions.entry import Contents
-from dealer.submissions.source import Source
+from dealer.submissions.source import Source, last_word
 from protocol.text import decode_file
 
 
@@ -37,7 +37,7 @@ def _needs_its_name(file: Source, names: set[str], is_entry: bool) -> bool:
         return False
     if is_entry and file.path.suffix.lower() == ".txt":
         return True
-    return _last_word(file.stem if file.is_code else file.name) in names
+    return last_word(file.stem if file.is_code else file.name) in names
 
 
 def _bring_near(entry: Path, data: list[Path], names: set[str], root: Path) -> None:
@@ -52,16 +52,12 @@ def _bring_near(entry: Path, data: list[Path], names: set[str], root: Path) -> N
                 and (place := path.relative_to(folder)).parts[0] not in near
             ):
                 first = place.parts[0]
-                named = _last_word(first) in names or _last_word(Path(first).stem) in names
+                named = last_word(first) in names or last_word(Path(first).stem) in names
                 of_its_kind = (
                     first == path.name and path.suffix in names and path.suffix not in kinds
                 )
                 if named or of_its_kind:
                     _link(path, entry.parent / place)
-
-
-def _last_word(name: str) -> str:
-    return re.split(r"[^\w.-]", name)[-1]
 
 
 def _link(file: Path, second_name: Path) -> bool:

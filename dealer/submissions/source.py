@@ -39,6 +39,11 @@ def language_of(name: str) -> str:
     return PurePath(original_name(name)).suffix.lower()
 
 
+def last_word(name: str) -> str:
+    """The part of a file's name to look for among the words of some code."""
+    return re.split(r"[^\w.-]", name)[-1]
+
+
 class Source:
     """Each fact is worked out once, when it is first asked for."""
 

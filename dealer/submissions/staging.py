@@ -19,6 +19,7 @@ from dealer.starters import is_untouched
 from dealer.submissions import ARCHIVE_SUFFIXES, CODE_SUFFIXES, JS_SUFFIXES
 from dealer.submissions.entry import is_side_folder
 from dealer.submissions.items import (
+    UNREADABLE,
     Item,
     Refusal,
     file_item,
@@ -248,5 +249,5 @@ def _read(item: Item) -> bytes:
     try:
         with item.open() as file:
             return file.read(item.size + 1)[: item.size]  # The extra byte gets a zip's CRC checked.
-    except (OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipFile, zlib.error):
+    except UNREADABLE:
         raise Refusal(f"{_name(item)} is damaged or unreadable") from None
