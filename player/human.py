@@ -13,7 +13,7 @@ from protocol.cards import SUIT_SYMBOLS, TWENTY_ONE, Card
 from protocol.messages import Deal, Message, Note, Reward, Shuffle
 from protocol.replies import MAX_LINE_BYTES
 from protocol.rules import QUIT, Move, Position
-from protocol.text import count, harmless, quote
+from protocol.text import count, printable, quote
 
 _TYPED: dict[str, Move] = {**WORDS, "q": QUIT, "exit": QUIT}
 
@@ -44,7 +44,7 @@ class Human:
             case Reward(points):
                 self._show_reward(points)
             case Note(text):
-                self._console.print(harmless(text))
+                self._console.print(printable(text))
 
     def move(self, position: Position) -> Move:
         if self._hint:

@@ -1,6 +1,5 @@
 """From a file's bytes to its cards, and to its rounds if it shows them."""
 
-import codecs
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -58,10 +57,6 @@ def read_file(file: BinaryIO) -> str:
         raise ReplayError(f"the file is larger than the limit of {MAX_BYTES >> 20} MB")
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         raise ReplayError("this is a workbook or an archive; save the cards as CSV or plain text")
-    # UTF-16 without its mark. `decode_file` tells it by the first character, which may be a ♠.
-    marked = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if not marked and data.count(0) > len(data) / 8:
-        return data.decode("utf-16-le" if data.find(0) % 2 else "utf-16-be", "replace")
     return decode_file(data)
 
 

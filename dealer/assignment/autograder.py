@@ -12,7 +12,7 @@ from dealer.home import PACKAGES, ROOT
 from dealer.lab.settings import Lab, to_toml
 from dealer.launch.guard import MB
 from dealer.seats.lines import START_SECONDS
-from protocol.text import harmless
+from protocol.text import printable
 
 DEFAULTS = Lab(grade_by="skill", memory=400 * MB)
 """By skill, since an average can be rolled again by resubmitting."""
@@ -28,7 +28,7 @@ def build_bundle(lab: Lab, entries: Sequence[str] = ()) -> bytes:
     files = {name: _script(name).read_bytes() for name in _SCRIPTS}
     files["requirements.txt"] = _lines(needs)
     files["packages.txt"] = _lines(lab.packages)
-    files["options.txt"] = _lines([f"--entry={harmless(name)}" for name in entries])
+    files["options.txt"] = _lines([f"--entry={printable(name)}" for name in entries])
     files["lab.toml"] = to_toml(lab).encode()
     for package in PACKAGES:
         files |= package_files(ROOT / package)

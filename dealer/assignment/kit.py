@@ -28,7 +28,7 @@ _OURS = re.compile(
     r"|dealer/cli/(__init__|check|grade|network|options|output|play|seating|starting)\.py"
     r"|dealer/starters/(__init__\.py|my_player\.py|Player\.java)"
 )
-_LIBRARIES = "click", "colorama", "rich", "tomli"
+_LIBRARIES = "charset_normalizer", "click", "colorama", "rich", "tomli"
 
 # It must parse on any Python, to be able to say that one is too old.
 _MAIN = """import sys

@@ -17,7 +17,7 @@ from dealer.gradebook.students import Student
 from dealer.grading.ranking import Standing
 from dealer.grading.scheme import Scheme
 from dealer.reports import words
-from protocol.text import harmless
+from protocol.text import printable
 
 ROLL_FILE = "last/roll.json"
 
@@ -91,7 +91,7 @@ def updated_roll(before: Roll | None, now: Roll) -> tuple[list[str], str]:
                 lines.append(f"{each.label}: no longer has a row (was {had})")
     kept = (replace(each, present=False, grade=None, bonus=0) for each in gone.values())
     roll = replace(now, entries=(*now.entries, *kept))
-    return list(map(harmless, lines)), json.dumps(asdict(roll))
+    return list(map(printable, lines)), json.dumps(asdict(roll))
 
 
 def stored_run(out: Path, student: str) -> tuple[str, Record]:

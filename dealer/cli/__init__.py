@@ -14,7 +14,7 @@ from dealer.errors import InputError, explain
 from dealer.game.ending import Fault
 from dealer.home import IN_KIT, KIT_FILE
 from player.errors import CannotPlay
-from protocol.text import harmless
+from protocol.text import printable
 
 _MODULES = {
     "play": "play",
@@ -56,7 +56,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly.
         except (Fault, CannotPlay, OSError) as error:
-            click.echo(f"Error: {harmless(explain(error))}", err=True)
+            click.echo(f"Error: {printable(explain(error))}", err=True)
             ctx.exit(2)
 
 

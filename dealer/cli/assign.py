@@ -10,7 +10,7 @@ from dealer.cli.options import LabChoice
 from dealer.files import write_atomically
 from dealer.lab.settings import LabFile
 from dealer.launch.workspace import Setup
-from protocol.text import harmless
+from protocol.text import printable
 
 
 @click.command("assign")
@@ -31,7 +31,7 @@ def assign_command(*, file: Path, out: Path) -> None:
 
     passed = assign(LabFile.read(file), out, output.solving, output.warn)
     output.say(
-        f"Wrote {harmless(str(out))}:\n"
+        f"Wrote {printable(str(out))}:\n"
         "  student.zip     Hand this out: the handout, the starters and the dealer.\n"
         f"  solutions       Keep these. {passed} of them passed `check` just now.\n"
         "  autograder.zip  Upload this if you use Gradescope. It holds the answers too."
@@ -52,4 +52,4 @@ def autograder_command(*, file: Path, choice: LabChoice, setup: Setup) -> None:
     write_atomically(file, autograder.build_bundle(lab, setup.entries))
     for misfit in autograder.misfits(lab):
         output.warn(misfit)
-    output.say(f"Wrote {harmless(str(file))}. It grades by {lab.measure}.")
+    output.say(f"Wrote {printable(str(file))}. It grades by {lab.measure}.")

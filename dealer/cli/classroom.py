@@ -20,7 +20,7 @@ from dealer.launch.sandbox import use_sandbox
 from dealer.launch.workspace import Setup
 from dealer.reports import class_text
 from dealer.reports.class_json import class_to_json
-from protocol.text import count, harmless
+from protocol.text import count, printable
 
 _FILE = click.Path(dir_okay=False)
 
@@ -118,7 +118,7 @@ def class_command(
     for warning in (*outcome.results.warnings, *outcome.warnings):
         output.warn(warning)
     for error in outcome.errors:
-        click.echo(f"Error: {harmless(error)}", err=True)
+        click.echo(f"Error: {printable(error)}", err=True)
     sys.exit(2 if outcome.errors else 0)
 
 
@@ -133,5 +133,5 @@ def _paragraphs(outcome: Outcome, out: Path) -> list[str]:
         *class_text.notes(results),
         *class_text.copying(results),
         *changes * bool(outcome.changes),
-        "\n".join(map(harmless, [*outcome.notes, tally])),
+        "\n".join(map(printable, [*outcome.notes, tally])),
     ]

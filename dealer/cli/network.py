@@ -28,7 +28,7 @@ from dealer.reports import as_text
 from dealer.reports.as_json import result_to_json
 from dealer.seats.local import WatchedSeat
 from dealer.seats.program import ProgramSeat
-from protocol.text import harmless
+from protocol.text import printable
 
 _SERVER = Lab(timeout=300, time_limit=inf)
 
@@ -134,7 +134,7 @@ def connect_command(
     result = conclude(str(entrant), None, rules, table.tally, ending)
     if table.notes and not as_json:  # The dealer's own account, by its own scheme.
         output.print_remarks(result)
-        output.say("\n".join(map(harmless, table.notes)))
+        output.say("\n".join(map(printable, table.notes)))
     else:
         examiner = Examiner(Lab(rules=rules), progress=output.solving)
         output.print_result(examiner.graded(result), as_json=as_json)

@@ -21,7 +21,7 @@ from dealer.reports import as_text
 from dealer.reports.words import ShowCommand
 from dealer.seats.transcript import Transcript
 from dealer.submissions import CODE_SUFFIXES
-from protocol.text import harmless
+from protocol.text import printable
 
 STDOUT = Path("-")
 
@@ -37,7 +37,7 @@ def say(text: str = "") -> None:
 
 
 def warn(text: str) -> None:
-    click.echo(f"Warning: {harmless(text)}", err=True)
+    click.echo(f"Warning: {printable(text)}", err=True)
 
 
 def say_json(data: object) -> None:
@@ -51,7 +51,7 @@ def command_line(*arguments: str) -> str:
     program = (
         ["python" if not system.POSIX else "python3", _short(ROOT)] if IN_KIT else ["slackjack"]
     )
-    return harmless(system.quote([*program, *arguments]))
+    return printable(system.quote([*program, *arguments]))
 
 
 def _short(path: Path) -> str:

@@ -8,7 +8,7 @@ from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.grading.handout import LADDER
 from dealer.lab import solving
-from protocol.text import harmless
+from protocol.text import printable
 
 
 @click.command("solve")
@@ -32,7 +32,7 @@ def solve_command(*, choice: LabChoice, ladder: bool, as_json: bool) -> None:
         return
     output.say(f"The best long-run average is {solution.average:.5f} a game.")
     output.say(f"Residual {solution.residual:.1e}, in {seconds:.1f} s.")
-    output.say(f"Table: {harmless(str(solution.path))}")
+    output.say(f"Table: {printable(str(solution.path))}")
     if ladder:
         output.say("\nExact long-run averages:")
         for name, average in averages.items():

@@ -8,7 +8,7 @@ from dealer.game.record import Record
 from dealer.game.table import Table
 from protocol.messages import Error, Message
 from protocol.rules import QUIT, Move, Position
-from protocol.text import harmless
+from protocol.text import printable
 
 
 class Dealing(Protocol):
@@ -80,7 +80,7 @@ def run(table: Dealing, seat: Seat) -> Ending:
 def ending_of(
     fault: Fault, where: str = "", evidence: str = "", warnings: tuple[str, ...] = ()
 ) -> Ending:
-    lines = filter(None, [where + harmless(fault.cause), fault.detail, evidence])
+    lines = filter(None, [where + printable(fault.cause), fault.detail, evidence])
     return Ending(fault.status, "\n".join(lines), warnings, fault.limit, fault.blame)
 
 
@@ -93,7 +93,7 @@ def _converse(table: Dealing, seat: Seat, messages: Sequence[Message]) -> Ending
                 return Ending("quit", f"game {table.played + 1}: the player quit", blame="player")
             messages = table.play(move)
     except Fault as fault:
-        seat.dismiss([Error(f"{fault.status}: {harmless(fault.cause)}")])
+        seat.dismiss([Error(f"{fault.status}: {printable(fault.cause)}")])
         return ending_of(fault, f"game {table.played + 1}: ", seat.evidence(), seat.warnings())
     except KeyboardInterrupt:
         seat.dismiss([Error("interrupted")])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dealer.errors import InputError
 from dealer.gradebook.sheet import Line, Sheet, bare, number, read_sheet
-from protocol.text import harmless, quote
+from protocol.text import printable, quote
 
 HEADINGS = "Student", "Grade", "Penalty", "Bonus", "Entry", "Files", "Same as", "Comment"
 _YES, _NO = {"", "yes", "y", "true"}, {"no", "n", "false", "none", "0"}
@@ -81,7 +81,7 @@ def _adjustment(sheet: Sheet, line: Line, places: dict[str, int | None], home: P
         )
     files = home / os.path.expanduser(cells["Files"].replace("\\", "/")) if cells["Files"] else None
     if files and not os.path.exists(files):
-        raise sheet.error(line, f"Files names {harmless(str(files))}, which does not exist")
+        raise sheet.error(line, f"Files names {printable(str(files))}, which does not exist")
     return Adjustment(
         where=f"{sheet.name}, line {line.number}",
         student=cells["Student"],

@@ -12,7 +12,7 @@ from dealer.game.ending import PlayerFault
 from dealer.launch.child import Child
 from dealer.launch.guard import MAX_WRITTEN_BYTES
 from dealer.launch.stderr import headline
-from protocol.text import harmless
+from protocol.text import printable
 
 _EXIT_SECONDS = 1
 _REQUESTS_TO_STOP = "SIGKILL", "SIGTERM", "SIGHUP"  # No bug in a program raises these by itself.
@@ -58,8 +58,8 @@ def why_it_left(child: Child, clues: Clues) -> PlayerFault:
         )
     if clues.away_from and (name := _file_left_behind(clues.away_from, clues.code, errors)):
         advice = (
-            f"It seems to need {harmless(name)}, which lies beside it. Name the whole folder as the"
-            " player, and hand in the whole folder."
+            f"It seems to need {printable(name)}, which lies beside it. Name the whole folder as"
+            " the player, and hand in the whole folder."
         )
     cause = f"the player {child.describe_exit()} while a reply was needed{why}"
     return PlayerFault("crashed", cause, advice)

@@ -13,7 +13,7 @@ from dealer.errors import MachineFault
 from dealer.home import IN_KIT, PACKAGES, ROOT
 from dealer.launch.guard import MAX_THREADS
 from dealer.launch.interpreters import Python, describe_python, needed_by
-from protocol.text import harmless
+from protocol.text import printable
 
 OWN_PROCESSES = 2
 
@@ -56,7 +56,7 @@ def why_unavailable() -> str | None:
 
 
 def _diagnosis(bwrap: str, complaint: bytes) -> str:
-    said = harmless(complaint)
+    said = printable(complaint)
     if not any(sign in said for sign in _APPARMOR_SIGNS):
         return said
     profile = f"abi <abi/4.0>, profile bwrap {bwrap} flags=(unconfined) {{ userns, }}"

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from protocol.text import harmless, shorten
+from protocol.text import printable, shorten
 
 _KEPT_BYTES = 4096
 _KEPT_LINES = 15
@@ -31,13 +31,13 @@ def headline(errors: str) -> str:
         or _EXCEPTION.findall(errors)[-1:]
         or _LINKER_ERROR.findall(errors)
     )
-    return f" ({shorten(harmless(found[0]), 120)})" if found else ""
+    return f" ({shorten(printable(found[0]), 120)})" if found else ""
 
 
 class Stderr:
     """It comes through a pipe, which a thread drains, or else goes to a `spool` file.
 
-    Only a file shows just what was written before a reply. All text is made harmless and `tidy`.
+    Only a file shows just what was written before a reply. All text is made printable and `tidy`.
     """
 
     def __init__(
@@ -76,7 +76,9 @@ class Stderr:
         return "(earlier lines left out)\n" * cut + self._shown(data)
 
     def _shown(self, data: bytes) -> str:
-        lines = (self._tidy(harmless(line, keep="\t")) for line in data.splitlines()[-_KEPT_LINES:])
+        lines = (
+            self._tidy(printable(line, keep="\t")) for line in data.splitlines()[-_KEPT_LINES:]
+        )
         return "\n".join(shorten(line, _WIDTH) for line in lines)
 
     def _spooled(self, start: int) -> tuple[bytes, int]:
@@ -95,4 +97,4 @@ class Stderr:
                 if self._echo:
                     text = decoder.decode(data).replace("\r\n", "\n")
                     with suppress(OSError):
-                        print(harmless(text, keep="\n\t"), end="", file=sys.stderr, flush=True)
+                        print(printable(text, keep="\n\t"), end="", file=sys.stderr, flush=True)

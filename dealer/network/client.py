@@ -25,7 +25,7 @@ from protocol.messages import (
 )
 from protocol.replies import Lines, LineTooLong, counts_line
 from protocol.rules import QUIT, Move
-from protocol.text import harmless, quote
+from protocol.text import printable, quote
 
 _CONNECT_SECONDS = 10
 _DEALER_SECONDS = 30
@@ -127,9 +127,9 @@ class RemoteTable(ExitStack):
 
 def _fault(text: str) -> PlayerFault:
     """Our dealers start an error's text with the status; others need not."""
-    word, _, rest = harmless(text).partition(": ")
+    word, _, rest = printable(text).partition(": ")
     statuses: tuple[Status, ...] = get_args(Status)
     for status in statuses:
         if status == word != "ok":
             return PlayerFault(status, f"the dealer stopped the run: {rest or word}")
-    return PlayerFault("crashed", f"the dealer stopped the run: {harmless(text)}")
+    return PlayerFault("crashed", f"the dealer stopped the run: {printable(text)}")

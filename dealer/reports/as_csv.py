@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from dealer.grading.ranking import ClassResult, Standing
 from dealer.reports import class_text, steps, words
-from protocol.text import harmless
+from protocol.text import printable
 
 _COLUMNS = (
     "name id player late status grade bonus rank average skill mistakes suspicious note"
@@ -54,7 +54,7 @@ def canvas_csv(graded: Sequence[Standing], assignment: str) -> bytes:
 
 def _text(text: str) -> str:
     """A spreadsheet would run text that starts like a formula. An apostrophe stops it."""
-    text = harmless(text)
+    text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 

@@ -9,7 +9,7 @@ from dealer.grading.result import History, Result
 from dealer.reports import as_text, steps, words
 from protocol.cards import SUIT_SYMBOLS
 from protocol.rules import LAB_RULES
-from protocol.text import count, harmless
+from protocol.text import count, printable
 
 
 def run_page(
@@ -64,5 +64,5 @@ def _pages() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    pages.filters["harmless"] = harmless
+    pages.filters["printable"] = printable
     return pages

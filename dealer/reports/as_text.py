@@ -9,7 +9,7 @@ from dealer.grading.result import Result
 from dealer.reports import steps, words
 from dealer.reports.words import ShowCommand
 from protocol.rules import LAB_RULES
-from protocol.text import count, harmless
+from protocol.text import count, printable
 
 if TYPE_CHECKING:
     from dealer.grading.comparison import Comparison
@@ -60,7 +60,7 @@ def remarks(result: Result) -> list[str]:
     """The error and the warnings."""
     suspicious = [words.SUSPICIOUS] if result.review and result.review.suspicious else []
     errors = [f"Error: {result.error}"] if result.error else []
-    return errors + [f"Warning: {harmless(warning)}" for warning in (*result.warnings, *suspicious)]
+    return errors + [f"Warning: {printable(each)}" for each in (*result.warnings, *suspicious)]
 
 
 def full(result: Result, show: ShowCommand | None = None) -> str:
@@ -76,8 +76,8 @@ def one_line(result: Result) -> str:
     else:
         outcome = f"{result.status}, {words.cause(result.error)}"
     reached = [steps.in_brief(result.check)] if result.check and result.status == "ok" else []
-    parts = [outcome, *reached, *result.warnings, f"seed {harmless(result.seed or '')}"]
-    return f"{harmless(result.player)}: {'; '.join(parts)}"
+    parts = [outcome, *reached, *result.warnings, f"seed {printable(result.seed or '')}"]
+    return f"{printable(result.player)}: {'; '.join(parts)}"
 
 
 def compared(comparison: Comparison, shows: tuple[ShowCommand | None, ShowCommand | None]) -> str:
@@ -108,12 +108,12 @@ def compared(comparison: Comparison, shows: tuple[ShowCommand | None, ShowComman
 
 def _heading(result: Result) -> str:
     stopped = _ENDINGS.get(result.status, f", then failed ({result.status})")
-    return f"{harmless(result.player)}: {count(result.games, 'game')}{stopped}"
+    return f"{printable(result.player)}: {count(result.games, 'game')}{stopped}"
 
 
 def _terms(result: Result) -> list[tuple[str, str]]:
     rules = [("Rules", words.rules(result.rules))] if result.rules != LAB_RULES else []
-    return rules + ([("Seed", harmless(result.seed))] if result.seed is not None else [])
+    return rules + ([("Seed", printable(result.seed))] if result.seed is not None else [])
 
 
 def _last_game(result: Result, show: ShowCommand | None) -> list[str]:

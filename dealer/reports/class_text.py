@@ -5,7 +5,7 @@ from itertools import chain
 
 from dealer.grading.ranking import ClassResult, CloseCall, Standing
 from dealer.reports import words
-from protocol.text import count, harmless, listed, shorten
+from protocol.text import count, listed, printable, shorten
 
 COPYING = "Each of these is a reason to look, and not proof. No grade was changed for it."
 
@@ -83,12 +83,12 @@ def leaderboard(results: ClassResult) -> str:
         rows.append(
             (
                 str(each.rank or "-"),
-                shorten(harmless(each.label), 40),
+                shorten(printable(each.label), 40),
                 words.figure(result.score("average")),
                 words.figure(result.score("skill")),
                 words.points(each.grade),
                 words.points(each.bonus or None),
-                harmless("; ".join(chain(causes, *said.values()))),
+                printable("; ".join(chain(causes, *said.values()))),
             )
         )
     width = max(len(row[1]) for row in rows)
@@ -98,7 +98,7 @@ def leaderboard(results: ClassResult) -> str:
 
 def copying(results: ClassResult) -> list[str]:
     lines = [
-        harmless(f"  {each.label}: {'; '.join(each.copying)}")
+        printable(f"  {each.label}: {'; '.join(each.copying)}")
         for each in results.standings
         if each.copying
     ]

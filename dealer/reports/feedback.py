@@ -10,7 +10,7 @@ from dataclasses import replace
 from dealer.grading.ranking import ClassResult, Standing
 from dealer.grading.result import Result
 from dealer.reports import as_html, as_text, words
-from protocol.text import harmless, listed
+from protocol.text import listed, printable
 
 _OPTION = r"--(?:entry|timeout|time-limit|memory|python|sandbox|user|adjust)\b"
 _ASIDE = re.compile(rf" \({_OPTION}[^()]*\)")
@@ -47,7 +47,7 @@ def as_page(standing: Standing, results: ClassResult) -> str:
 
 
 def _title(standing: Standing, results: ClassResult) -> str:
-    return harmless(f"{results.title} feedback for {standing.name}" + " (late)" * standing.late)
+    return printable(f"{results.title} feedback for {standing.name}" + " (late)" * standing.late)
 
 
 def _verdict(standing: Standing) -> str:
@@ -69,7 +69,7 @@ def _terms(standing: Standing, results: ClassResult) -> list[str]:
         lines.append(f"Adjusted: {'; '.join(standing.adjustments)}.")
     if standing.comment:
         lines.append(f"Comment from staff: {standing.comment}")
-    return list(map(harmless, lines))
+    return list(map(printable, lines))
 
 
 def _for_students(result: Result) -> Result:

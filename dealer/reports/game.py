@@ -6,7 +6,7 @@ from dealer.game.record import Game
 from dealer.grading.handout import allows, mean_after_hit
 from dealer.reports import words
 from protocol.rules import QUIT, Move, Position
-from protocol.text import harmless
+from protocol.text import printable
 
 Worth = Callable[[Position], tuple[float, float]]
 
@@ -23,7 +23,7 @@ def shown(
     `told` and `said` are the player's counts and its stderr, by the number of moves made before.
     """
     *earlier, game = games
-    heading = f"{harmless(player)}: game {game.number}, in shuffle {game.shuffle}"
+    heading = f"{printable(player)}: game {game.number}, in shuffle {game.shuffle}"
     before = ["Earlier in this shuffle", *(_in_brief(each, told) for each in earlier)]
     moves = []
     for number, (position, move) in enumerate(game.decisions, start=game.moves_before):

@@ -8,7 +8,7 @@ from dealer.seats.transcript import Transcript
 from protocol.messages import Message
 from protocol.replies import MOVES
 from protocol.rules import HIT, STAND, Move, Strategy
-from protocol.text import harmless, shorten
+from protocol.text import printable, shorten
 
 
 class StrategySeat(Seat):
@@ -28,7 +28,7 @@ class StrategySeat(Seat):
             return STAND
         if isinstance(reply, str) and (move := MOVES.get(reply.strip().lower())):
             return move
-        returned = shorten(harmless(repr(reply)), 60)
+        returned = shorten(printable(repr(reply)), 60)
         raise PlayerFault("invalid", f'the strategy returned {returned}, not "hit" or "stand"')
 
 

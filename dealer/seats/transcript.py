@@ -3,7 +3,7 @@
 from collections import deque
 from typing import TextIO
 
-from protocol.text import harmless, shorten
+from protocol.text import printable, shorten
 
 _LAST_LINES = 8
 _WIDTH = 100
@@ -39,4 +39,4 @@ class Transcript:
 
 
 def _marked(direction: str, lines: bytes) -> list[str]:
-    return [f"{direction} {harmless(line)}" for line in lines.removesuffix(b"\n").split(b"\n")]
+    return [f"{direction} {printable(line)}" for line in lines.removesuffix(b"\n").split(b"\n")]

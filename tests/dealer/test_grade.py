@@ -130,7 +130,7 @@ def test_surplus_moves_give_a_warning(standing):
     assert "out of step" in result["warnings"][0]
 
 
-def test_stderr_is_shown_on_request_and_made_harmless():
+def test_stderr_is_shown_on_request_and_made_printable():
     write("p.py", program(before="print('thinking \\x1b[2J', file=sys.stderr)"))
     assert slackjack("grade", "p.py", "--games", 1).stderr == ""
     assert slackjack("grade", "p.py", "--games", 1, "--show-stderr").stderr == "thinking \\x1b[2J\n"

@@ -6,7 +6,7 @@ from protocol import messages as m
 from protocol.cards import Card
 from protocol.replies import Lines, LineTooLong, parse_counts, parse_reply
 from protocol.rules import Rules
-from protocol.text import decode_file, harmless
+from protocol.text import decode_file, printable
 
 
 @pytest.mark.parametrize(
@@ -63,9 +63,9 @@ def test_replies_read_the_same_whole_and_byte_by_byte(pieces):
     assert replies([data]) == replies([bytes([byte]) for byte in data])
 
 
-def test_control_characters_are_made_harmless():
-    assert harmless(b"\x1b[2J\xb7\x07") == r"\x1b[2J\xb7\x07"
-    assert harmless("Zoë\u202e\n") == r"Zoë\u202e\n"
+def test_control_characters_are_made_printable():
+    assert printable(b"\x1b[2J\xb7\x07") == r"\x1b[2J\xb7\x07"
+    assert printable("Zoë\u202e\n") == r"Zoë\u202e\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
@@ -77,3 +77,9 @@ def test_a_report_of_the_counts_is_ten_whole_numbers():
     assert parse_counts(b" Left 4 4 4 4 4 4 4 4 -2  16 ") == (0, 4, 4, 4, 4, 4, 4, 4, 4, -2, 16)
     for line in b"left", b"left" + b" 4" * 9, b"left" + b" 4" * 11, b"left" + b" 4.0" * 10:
         assert parse_counts(line) is None
+
+
+@pytest.mark.parametrize("text", ["£5", "€10 8 vs K Q", "Student,Grade\nJosé Müller,90\n", "x='é'"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_a_short_file_is_not_taken_for_another_encoding(text, encoding):
+    assert decode_file(text.encode(encoding)) == text

@@ -101,7 +101,7 @@ def test_empty_cells_change_neither_the_cards_nor_the_line_numbers(filler):
 
 
 @given(st.lists(st.sampled_from(["card", "10", *'A1K♠,;"#\n\r\0\x1b\u212a\u017f ']) | st.text()))
-def test_any_text_gives_cards_or_one_harmless_line(pieces):
+def test_any_text_gives_cards_or_one_printable_line(pieces):
     try:
         ranks = read_cards("".join(pieces))
     except ReplayError as error:

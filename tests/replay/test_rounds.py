@@ -368,7 +368,7 @@ HEADINGS = ["", "Me,Dealer,Bet,Result\n", "Who,Card,Move\n", "cards,up,hole,Spli
     st.lists(st.sampled_from([*WORDS.split(), *',,,\n\n"\x1b²', "10 8", "K Q"]) | st.text()),
     st.booleans(),
 )
-def test_any_text_gives_a_verdict_or_one_harmless_line(heading, words, rounds):
+def test_any_text_gives_a_verdict_or_one_printable_line(heading, words, rounds):
     text = heading + " ".join(words)
     try:
         said = read(text, 10, rounds=rounds).warnings
