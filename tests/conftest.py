@@ -18,11 +18,15 @@ def pytest_make_parametrize_id(val, argname):
 
 @pytest.fixture(scope="session", autouse=True)
 def environment(tmp_path_factory):
-    """One cache for the whole run, so the full deck is solved once and the user's is untouched."""
+    """One cache for the whole run, so the full deck is solved once and the user's is untouched.
+
+    SLACKJACK_TEST_CACHE names a folder in which to keep it between runs.
+    """
     base = tmp_path_factory.getbasetemp()
     shared = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("SLACKJACK_CACHE", str(shared / "cache"))
+        cache = os.environ.get("SLACKJACK_TEST_CACHE", shared / "cache")
+        patch.setenv("SLACKJACK_CACHE", str(cache))
         for name in "PYTHONUNBUFFERED", "FORCE_COLOR", "NO_COLOR", "JAVA_TOOL_OPTIONS":
             patch.delenv(name, raising=False)
         patch.setenv("TERM", "xterm")
