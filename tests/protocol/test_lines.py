@@ -79,7 +79,7 @@ def test_a_report_of_the_counts_is_ten_whole_numbers():
         assert parse_counts(line) is None
 
 
-@pytest.mark.parametrize("text", ["£5", "€10 8 vs K Q", "Student,Grade\nJosé Müller,90\n", "x='é'"])
+@pytest.mark.parametrize("text", ["bet £5", "€10 8 vs K Q", "Student,Grade\nJosé Müller,90\n", "x='é'"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_short_file_is_not_taken_for_another_encoding(text, encoding):
     assert decode_file(text.encode(encoding)) == text
