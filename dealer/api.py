@@ -3,17 +3,16 @@
 from numbers import Integral
 from typing import NamedTuple
 
-from dealer.game import loop
-from dealer.game.deck import secret_seed
-from dealer.game.ending import INTERRUPTED
-from dealer.game.record import Record
-from dealer.game.table import LAB_GAMES, Table
+from dealer import built_ins, loop
+from dealer.deck import secret_seed
+from dealer.faults import INTERRUPTED
 from dealer.grading import result as grading
 from dealer.grading.comparison import Comparison, comparison_of
-from dealer.lab import solving
-from dealer.lab.examiner import Examiner
-from dealer.lab.settings import Lab
+from dealer.grading.examiner import Examiner
+from dealer.grading.lab import Lab
+from dealer.record import Record
 from dealer.seats.local import StrategySeat
+from dealer.table import LAB_GAMES, Table
 from protocol.cards import FULL_DECK
 from protocol.rules import LAB_RULES, Position, Rules, Strategy
 from protocol.text import count
@@ -78,7 +77,7 @@ def compare(
     seed = _seed(seed)
     records = [_record(strategy, games, seed, rules) for strategy in (a, b)]
     first, second = map(grading.result_of, map(_name, (a, b)), records)
-    return comparison_of(first, second, records, solving.solution(rules))
+    return comparison_of(first, second, records, built_ins.solution(rules))
 
 
 def worth(position: Position, *, rules: Rules | None = None) -> Worth:
@@ -98,7 +97,7 @@ def worth(position: Position, *, rules: Rules | None = None) -> Worth:
     if not any(left):
         raise ValueError("left holds no card to draw")
     exact = Position((), int(total), bool(soft), tuple(map(int, left)))
-    hit, stand = solving.solution(rules).worth(exact)
+    hit, stand = built_ins.solution(rules).worth(exact)
     return Worth(hit, stand)
 
 

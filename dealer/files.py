@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from dealer.errors import InputError, MachineFault, explain
+from dealer.faults import InputError, MachineFault, explain
 
+MB = 2**20
 DISK_FULL = errno.ENOSPC, errno.EDQUOT
 
 

@@ -14,7 +14,7 @@ from time import monotonic, sleep
 from types import FrameType
 from typing import Any
 
-from dealer.errors import InputError
+from dealer.faults import InputError
 
 POSIX = sys.platform != "win32"
 UTF8_PIPES = {} if POSIX else {"PYTHONIOENCODING": "utf-8"}

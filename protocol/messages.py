@@ -34,7 +34,7 @@ class Greeting(Message):
 
 @dataclass(frozen=True)
 class Announcement(Message):
-    """Sent only when the rules are not the lab's."""
+    """The rules in force. It is sent only when they are not the lab's."""
 
     rules: Rules
 
@@ -46,11 +46,14 @@ class Announcement(Message):
         )
 
 
+@dataclass(frozen=True)
 class Invitation(Message):
-    """From now on, the player may report its counts before a reply."""
+    """From now on, the player may report its counts (`left`) or its `working` before a reply."""
+
+    subject: str
 
     def __str__(self) -> str:
-        return "tell left"
+        return f"tell {self.subject}"
 
 
 class Shuffle(Message):
@@ -81,7 +84,7 @@ class Reward(Message):
 
 @dataclass(frozen=True)
 class Note(Message):
-    """For the player's author."""
+    """Words for the player's author to read."""
 
     text: str
 
@@ -117,12 +120,13 @@ class Unknown(Message):
 
 
 GREETING = Greeting(VERSION)
-TELL_LEFT = Invitation()
+TELL_LEFT = Invitation("left")
+TELL_WORKING = Invitation("working")
 SHUFFLE = Shuffle()
 QUESTION = Question()
 DEALS = {card: Deal(card) for card in DECK}
 
-_FIXED = {each.line: each for each in (TELL_LEFT, SHUFFLE, QUESTION, *DEALS.values())}
+_FIXED = {each.line: each for each in (TELL_LEFT, TELL_WORKING, SHUFFLE, QUESTION, *DEALS.values())}
 _N = "(-?[0-9]{1,18})"
 
 

@@ -1,7 +1,8 @@
-"""What the player says: a stream of bytes cut into lines, and the move that a line means."""
+"""What the player says: bytes cut into lines, and the move or the working that a line means."""
 
 import re
 from collections import deque
+from typing import NamedTuple
 
 from protocol.rules import HIT, QUIT, STAND, Move
 
@@ -9,7 +10,39 @@ MAX_LINE_BYTES = 1024
 
 MOVES: dict[str, Move] = {"hit": HIT, "h": HIT, "stand": STAND, "s": STAND, "quit": QUIT}
 _PLAIN = {word.encode(): move for word, move in MOVES.items()}
-_COUNTS = re.compile(r"left(?:\s+-?[0-9]{1,18}){10}", re.IGNORECASE)
+_COUNTS = re.compile(r"-?[0-9]{1,18}(?:\s+-?[0-9]{1,18}){9}")
+_NUMBER_LENGTH = 40
+
+
+class Working(NamedTuple):
+    """What a player reports before a move. Each field but `soft` is named after its line.
+
+    A number is kept as the player printed it: `None` or `nan` is a wrong number, and no fault.
+    """
+
+    sum: str | None = None
+    soft: bool | None = None
+    left: tuple[int, ...] | None = None
+    """Indexed like `Position.left`. A faulty count may be negative."""
+    pays: str | None = None
+    mean: str | None = None
+    search: str | None = None
+
+    def lines(self) -> bytes:
+        """The lines that `parse_working` reads back as this."""
+        kind = {True: " soft", False: " hard", None: ""}[self.soft]
+        values = {
+            "sum": None if self.sum is None else self.sum + kind,
+            "left": self.left and " ".join(map(str, self.left[1:])),
+            "pays": self.pays,
+            "mean": self.mean,
+            "search": self.search,
+        }
+        said = (f"{word} {value}\n" for word, value in values.items() if value is not None)
+        return "".join(said).encode()
+
+
+NO_WORKING = Working()
 
 
 class LineTooLong(Exception):
@@ -25,14 +58,18 @@ def parse_reply(line: bytes) -> Move | None:
     return _PLAIN.get(line) or MOVES.get(_tidy(line).lower())
 
 
-def parse_counts(line: bytes) -> tuple[int, ...] | None:
-    """What a `left` line says, indexed like `Position.left`. A faulty count may be negative."""
-    text = _tidy(line)
-    return (0, *map(int, text.split()[1:])) if _COUNTS.fullmatch(text) else None
-
-
-def counts_line(left: tuple[int, ...]) -> bytes:
-    return f"left {' '.join(map(str, left[1:]))}\n".encode()
+def parse_working(line: bytes, before: Working) -> Working | None:
+    """`before`, with what the line adds. None if the line is not working, or comes twice."""
+    word, *rest = _tidy(line).split() or [""]
+    word = word.lower()
+    if word not in ("sum", "left", "pays", "mean", "search") or getattr(before, word) is not None:
+        return None
+    if word == "left":
+        are_counts = _COUNTS.fullmatch(" ".join(rest))
+        return before._replace(left=(0, *map(int, rest))) if are_counts else None
+    if word == "sum" and rest and rest[-1].lower() in ("soft", "hard"):
+        before = before._replace(soft=rest.pop().lower() == "soft")
+    return before._replace(**{word: " ".join(rest)[:_NUMBER_LENGTH]})  # type: ignore[arg-type]
 
 
 def _tidy(line: bytes) -> str:

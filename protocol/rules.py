@@ -86,9 +86,14 @@ class Rules:
         }
 
     @cached_property
+    def position_class(self) -> type[Position]:
+        """The kind of Position whose `rules` are these."""
+        return _position_class(self)
+
+    @cached_property
     def after_shuffle(self) -> Position:
         """No cards in the hand, and all in the deck."""
-        return _position(self, ((), 0, False, FULL_DECK))
+        return self.position_class((), 0, False, FULL_DECK)
 
 
 LAB_RULES = Rules()
@@ -102,10 +107,6 @@ class _Fields(NamedTuple):
     """Whether an ace counts 11."""
     left: tuple[int, ...]
     """`left[value]` cards of each value, 1 to 10, are still in the deck. `left[0]` is 0."""
-
-
-build = tuple.__new__
-"""Makes a Position at half the cost of its own constructor, which is paid on every card."""
 
 
 class Position(_Fields):
@@ -125,11 +126,11 @@ class Position(_Fields):
         total, soft = add_value(total, soft, value, self.rules.target)
         counts = [*left]
         counts[value] -= 1
-        return build(type(self), (hand + (card,), total, soft, tuple(counts)))  # noqa: RUF005
+        return type(self)((*hand, card), total, soft, tuple(counts))
 
     def discard(self) -> Position:
         """The position once the hand is over and put aside."""
-        return build(type(self), ((), 0, False, self.left))
+        return type(self)((), 0, False, self.left)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _position, (self.rules, tuple(self))  # Pickle cannot find a subclass by name.

@@ -15,7 +15,7 @@ import pytest
 from hypothesis import strategies as st
 
 from dealer.home import ROOT
-from dealer.launch.sandbox import why_unavailable
+from dealer.programs.sandbox import why_unavailable
 from protocol.cards import VALUE_OF_RANK, Card
 from protocol.rules import LAB_RULES, Rules
 

@@ -1,49 +1,63 @@
-"""The `slackjack` command. Each subcommand's module is imported only when it is used."""
+"""The `slackjack` command. Each subcommand's module is imported only when it is used.
+
+A plug-in adds a command by an entry point in the group `slackjack.commands`, as `course` does.
+"""
 
 import gc
 import io
 import os
 import sys
 from importlib import import_module
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import click
 
-from dealer import system
-from dealer.errors import InputError, explain
-from dealer.game.ending import Fault
-from dealer.home import IN_KIT, KIT_FILE
+from dealer import home, system
+from dealer.faults import Fault, explain
 from player.errors import CannotPlay
 from protocol.text import printable
 
+if TYPE_CHECKING:
+    from importlib.metadata import EntryPoint
+
 _MODULES = {
     "play": "play",
-    "new": "starting",
-    "players": "starting",
+    "new": "new",
     "grade": "grade",
     "check": "check",
-    "show": "check",
-    "compare": "check",
-    "solve": "solve",
+    "show": "show",
+    "compare": "compare",
     "serve": "network",
     "connect": "network",
-    "class": "classroom",
-    "assign": "assign",
-    "autograder": "assign",
+    "players": "solve",
+    "solve": "solve",
 }
-_IN_THE_KIT = "play", "new", "grade", "check", "show", "serve"
+# Looking for plug-ins is slow beside a short run, so only these of our commands can be replaced.
+_REPLACEABLE = ("show",)
+
+
+def _own_commands() -> list[str]:
+    return [name for name, file in _MODULES.items() if home.is_installed(f"dealer/cli/{file}.py")]
+
+
+def _plug_ins() -> dict[str, "EntryPoint"]:
+    """Those that are installed on this Python do not fit the kit, which is a copy of its own."""
+    from importlib.metadata import entry_points
+
+    found = entry_points(group="slackjack.commands") if home.ROOT.is_dir() else ()
+    return {each.name: each for each in found}
 
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_IN_THE_KIT if IN_KIT else _MODULES)
+        return list(dict.fromkeys([*_own_commands(), *_plug_ins()]))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _MODULES:
+        is_own = cmd_name in _own_commands()
+        if (not is_own or cmd_name in _REPLACEABLE) and (plug_in := _plug_ins().get(cmd_name)):
+            return cast(click.Command, plug_in.load())
+        if not is_own:
             return None
-        if cmd_name not in self.list_commands(ctx):
-            has = ", ".join(_IN_THE_KIT)
-            raise InputError(f"the student kit does not include `{cmd_name}`. It has {has}.")
         module = import_module(f"dealer.cli.{_MODULES[cmd_name]}")
         return cast(click.Command, getattr(module, f"{cmd_name}_command"))
 
@@ -81,6 +95,6 @@ def main(arguments: list[str] | None = None) -> None:
             stream.reconfigure(errors="backslashreplace")
     system.interrupt_on_signals()
     try:
-        slackjack(arguments, prog_name=KIT_FILE if IN_KIT else "slackjack")
+        slackjack(arguments, prog_name=home.PROGRAM)
     finally:
         gc.freeze()  # Or Python searches every object for cycles as it exits.

@@ -6,19 +6,18 @@ from pathlib import Path
 
 import click
 
+from dealer.built_ins import HUMAN
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.cli.seating import play_program, way_to_show
-from dealer.errors import InputError
+from dealer.deck import secret_seed
+from dealer.faults import INTERRUPTED
 from dealer.files import write_atomically
-from dealer.game.deck import secret_seed
-from dealer.game.ending import INTERRUPTED
+from dealer.grading.examiner import Examiner
+from dealer.grading.lab import Lab
 from dealer.grading.result import history_of
-from dealer.home import IN_KIT
-from dealer.lab.examiner import Examiner
-from dealer.lab.settings import Lab
-from dealer.launch.programs import HUMAN, Entrant
-from dealer.launch.workspace import Setup
+from dealer.programs.starting import PlayerChoice
+from dealer.programs.workspace import Setup
 
 _HUMAN_GAMES = 10
 
@@ -28,18 +27,17 @@ _HUMAN_GAMES = 10
 @options.lab("games", *options.GRADING, *options.TIMING, "memory")
 @options.seed
 @options.review
-@click.option(
-    "--report", type=options.OUTPUT_FILE, hidden=IN_KIT, help="Write the review as an HTML page."
-)
+@click.option("--report", type=options.OUTPUT_FILE, help="Write the review as an HTML page.")
 @options.json
 @options.log
 @options.setup("show_stderr", "python", "entries", "sandbox", "user")
-@click.option(
-    "--gradescope", type=options.OUTPUT_FILE, hidden=IN_KIT, help="Write Gradescope's results.json."
+@options.if_installed(
+    "dealer/reports/gradescope.py",
+    click.option("--gradescope", type=options.OUTPUT_FILE, help="Write Gradescope's results.json."),
 )
 def grade_command(
     *,
-    entrant: Entrant,
+    player: PlayerChoice,
     choice: LabChoice,
     seed: str | None,
     review: bool,
@@ -47,7 +45,7 @@ def grade_command(
     as_json: bool,
     log: Path | None,
     setup: Setup,
-    gradescope: Path | None,
+    gradescope: Path | None = None,
 ) -> None:
     """Play PLAYER for 10,000 games, and grade it.
 
@@ -59,28 +57,26 @@ def grade_command(
       a .txt file of moves, repeated from the top
       -- COMMAND ARG...
     """
-    human = entrant.built_in == HUMAN
+    human = player.built_in == HUMAN
     lab = choice.lab(Lab(games=_HUMAN_GAMES) if human else Lab())
     review = review or bool(report or gradescope)
-    if review and IN_KIT:
-        raise InputError("the student kit does not include the solver, which reviews need")
-    output.check_outputs(entrant.words, log, report, gradescope)
+    output.check_outputs(player.words, log, report, gradescope)
     if gradescope and seed:
         output.warn("with --seed, every resubmission gets the same cards.")
     seed = seed or secret_seed()
     examiner = Examiner(lab, review=review, progress=output.solving)
     with output.transcript(log, stdout_is_taken=as_json) as transcript:
         table, bar = examiner.table(seed), log != output.STDOUT
-        record = play_program(examiner, table, entrant, setup, transcript, bar=bar)
+        record = play_program(examiner, table, player, setup, transcript, bar=bar)
 
-    result, show = examiner.result(str(entrant), record), way_to_show(entrant, seed, choice, setup)
+    result, show = examiner.result(str(player), record), way_to_show(player, seed, choice, setup)
     if gradescope:
         result, show = replace(result, seed=None), None
     try:
         output.print_result(result, as_json=as_json, show=show)
         if result.status == "ok" and not (examiner.checks or as_json):
             check = output.command_line("check")
-            more = "" if IN_KIT else "Add --review for the skill score and the mistakes. "
+            more = "Add --review for the skill score and the mistakes. "
             output.say(f"{more}`{check}` tests the lab's steps.")
     finally:  # The files do not depend on the screen.
         # With no results, Gradescope reports a failed autograder instead of a score of 0.

@@ -9,25 +9,25 @@ from pathlib import Path
 
 import click
 
+from dealer import built_ins, home
+from dealer.built_ins import HUMAN, LADDER
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.cli.seating import way_to_show
-from dealer.game.deck import secret_seed
-from dealer.game.loop import Seat, play, run
-from dealer.grading.handout import LADDER
+from dealer.deck import secret_seed
+from dealer.grading import values
+from dealer.grading.examiner import Examiner
+from dealer.grading.lab import Lab
 from dealer.grading.result import conclude
-from dealer.home import IN_KIT
-from dealer.lab import solving, values
-from dealer.lab.examiner import Examiner
-from dealer.lab.settings import Lab
-from dealer.launch.programs import HUMAN, Entrant
-from dealer.launch.workspace import Setup
-from dealer.network.client import RemoteTable
-from dealer.network.server import ClientSeat, listen, serve, show_address
+from dealer.loop import Seat, play, run
+from dealer.programs.starting import PlayerChoice
+from dealer.programs.workspace import Setup
 from dealer.reports import as_text
 from dealer.reports.as_json import result_to_json
+from dealer.seats.client import RemoteTable
 from dealer.seats.local import WatchedSeat
 from dealer.seats.program import ProgramSeat
+from dealer.seats.server import ClientSeat, listen, serve, show_address
 from protocol.text import printable
 
 _SERVER = Lab(timeout=300, time_limit=inf)
@@ -40,9 +40,7 @@ _SERVER = Lab(timeout=300, time_limit=inf)
 )
 @click.option("--max-connections", type=click.IntRange(1, 1000), default=64, show_default=True)
 @click.option("--check", is_flag=True, help="Check each player's steps, and send it the result.")
-@click.option(
-    "--review", is_flag=True, hidden=IN_KIT, help="Review each run, and send the player the result."
-)
+@click.option("--review", is_flag=True, help="Review each run, and send the player the result.")
 @options.lab("games", *options.TIMING)
 @options.seed
 @options.json
@@ -65,14 +63,15 @@ def serve_command(
     players on other machines, deal fewer --games.
     """
     lab = choice.lab(_SERVER)
-    if IN_KIT:  # A student serves in order to debug, and the grading limits would cut that short.
+    if home.is_installed(home.KIT_LAB):
+        # A student serves in order to debug, and the grading limits would cut that short.
         lab = replace(lab, **{"timeout": inf, "time_limit": inf, **choice.options})
     examiner = Examiner(lab, review=review, check=check or None, progress=output.solving)
     examiner.prepare()
     printing = threading.Lock()
 
     def handle(seat: ClientSeat, peer: str) -> list[str]:
-        record = play(examiner.table(seed or secret_seed(), tell_left=check), seat)
+        record = play(examiner.table(seed or secret_seed(), ask_working=check), seat)
         result = examiner.result(peer, record)
         with printing, suppress(OSError):  # A log that cannot be written is no client's concern.
             if as_json:
@@ -84,7 +83,7 @@ def serve_command(
         told = replace(result, player="Your player", review=result.review if review else None)
         if seed:  # The next connection gets the same cards.
             return as_text.full(replace(told, seed=None)).splitlines()
-        show = way_to_show(Entrant(("PLAYER",)), record.seed, choice, Setup())
+        show = way_to_show(PlayerChoice(("PLAYER",)), record.seed, choice, Setup())
         return as_text.full(told, show).splitlines()
 
     with listen(host, port) as listener:
@@ -108,30 +107,30 @@ def serve_command(
 def connect_command(
     *,
     address: tuple[str, int],
-    entrant: Entrant,
+    player: PlayerChoice,
     choice: LabChoice,
     as_json: bool,
     log: Path | None,
     setup: Setup,
 ) -> None:
     """Seat PLAYER at a dealer that `serve` runs. PLAYER is as for `grade`."""
-    output.check_outputs(entrant.words, log)
+    output.check_outputs(player.words, log)
     limits = choice.lab(Lab(time_limit=inf)).time_limits
-    bar = entrant.built_in != HUMAN and not setup.show_stderr and log != output.STDOUT
+    bar = player.built_in != HUMAN and not setup.show_stderr and log != output.STDOUT
     with (
         RemoteTable(*address) as table,
         output.transcript(log, stdout_is_taken=as_json) as transcript,
         output.progress("Playing", None, lambda: table.played, shown=bar),
     ):
-        seat: Seat = ProgramSeat(entrant, setup, limits, transcript)
-        if entrant.built_in in LADDER:  # Relaying to a process would double the round trips.
-            seat = WatchedSeat(solving.built_in(str(entrant)), transcript)
+        seat: Seat = ProgramSeat(player, setup, limits, transcript)
+        if player.built_in in LADDER:  # Relaying to a process would double the round trips.
+            seat = WatchedSeat(built_ins.strategy(str(player)), transcript)
         ending = run(table, seat)
         if ending.status == "quit":
             table.quit()
 
     rules = table.position.rules
-    result = conclude(str(entrant), None, rules, table.tally, ending)
+    result = conclude(str(player), None, rules, table.rewards, ending)
     if table.notes and not as_json:  # The dealer's own account, by its own scheme.
         output.print_remarks(result)
         output.say("\n".join(map(printable, table.notes)))

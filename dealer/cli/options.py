@@ -9,21 +9,17 @@ from typing import Any, get_args
 
 import click
 
-from dealer.errors import InputError
-from dealer.grading.scheme import Measure
-from dealer.home import IN_KIT
-from dealer.lab import values
-from dealer.lab.settings import Lab, LabFile
-from dealer.launch.programs import Entrant
-from dealer.launch.workspace import Sandbox, Setup
-from dealer.seats.lines import START_SECONDS
+from dealer import home
+from dealer.grading import values
+from dealer.grading.lab import SETTINGS, Lab, LabFile
+from dealer.programs.starting import PlayerChoice
+from dealer.programs.workspace import Sandbox, Setup
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
 _BUILT_IN = "the kit's lab file"
-_MEASURES = click.Choice(get_args(Measure))
 
 
 def reading(read: Callable[[str], object]) -> Callable[[str], object]:
@@ -52,7 +48,7 @@ log = click.option(
     help="Write every line exchanged to this file; - is stdout.",
 )
 review = click.option(
-    "--review", is_flag=True, hidden=IN_KIT, help="Add the steps, the skill score and the mistakes."
+    "--review", is_flag=True, help="Add the steps, the skill score and the mistakes."
 )
 
 
@@ -73,60 +69,20 @@ def _gathered(name: str, make: Callable[..., object], group: Mapping[str, Decora
     return decorate
 
 
+def if_installed(part: str, option: Decorator) -> Decorator:
+    """An option that is offered only if `part` is installed. Its argument needs a default."""
+    return option if home.is_installed(part) else lambda command: command
+
+
 # The lab file, and the options that override it.
 
 
-def _setting(name: str, kind: object, metavar: str | None, text: str) -> tuple[str, Decorator]:
-    return name, click.option(f"--{name.replace('_', '-')}", type=kind, metavar=metavar, help=text)
+def _option_for(name: str) -> Decorator:
+    _, kind, text = SETTINGS[name]
+    flag = f"--{name.replace('_', '-')}"
+    return click.option(flag, type=reading(kind.read), metavar=kind.metavar, help=text)
 
 
-_SETTINGS = dict(
-    [
-        _setting("games", reading(values.games), "N", "Games to play. [default: 10,000]"),
-        _setting(
-            "scale",
-            reading(values.scale),
-            "MARKS",
-            "SCORE:GRADE marks, joined by straight lines. A SCORE may be a built-in player's name."
-            " [default: 16:80,18:100]",
-        ),
-        _setting(
-            "min_grade",
-            reading(values.number),
-            "GRADE",
-            "The least that a finished run gets. [default: 0]",
-        ),
-        _setting("grade_by", _MEASURES, None, "[default: average; skill if a mark is a name]"),
-        _setting("rank_by", _MEASURES, None, "[default: average]"),
-        _setting(
-            "bonuses", reading(values.bonuses), "POINTS", "By place. [default: 100,80,60,40,20]"
-        ),
-        _setting(
-            "late_penalty", reading(values.number), "POINTS", "Taken off late work. [default: 0]"
-        ),
-        _setting(
-            "timeout",
-            reading(values.seconds),
-            "SECONDS",
-            f"For one reply, and {START_SECONDS} more for the first; 0 for no limit."
-            " [default: 5, or 300 for serve]",
-        ),
-        _setting(
-            "time_limit",
-            reading(values.seconds),
-            "SECONDS",
-            "For the run after the first reply; 0 for no limit."
-            " [default: 300 per 10,000 games, at least 60; over a socket, 0]",
-        ),
-        _setting(
-            "memory",
-            reading(values.memory),
-            "SIZE",
-            "Cap a player's memory, as in 400M or 2G; 0 for no cap."
-            " [default: 1G in a class and with --sandbox or --user, else 0]",
-        ),
-    ]
-)
 GRADING = "scale", "min_grade", "grade_by"
 TIMING = "timeout", "time_limit"
 
@@ -149,10 +105,8 @@ class LabChoice:
 
 def _choose_lab(lab_file: Path | None = None, **options: object) -> LabChoice:
     file = LabFile.read(lab_file) if lab_file else None
-    if IN_KIT and not file:
-        from importlib.resources import files
-
-        file = LabFile(_BUILT_IN, files("dealer").joinpath("lab.toml").read_text("utf-8"))
+    if not file and home.is_installed(home.KIT_LAB):
+        file = LabFile(_BUILT_IN, home.read(home.KIT_LAB).decode())
     return LabChoice(file, {key: value for key, value in options.items() if value is not None})
 
 
@@ -164,18 +118,11 @@ def lab(*settings: str, file: bool = True) -> Decorator:
         type=click.Path(dir_okay=False, path_type=Path),
         help="Take the rules and settings from this lab file.",
     )
-    group = {name: _SETTINGS[name] for name in settings}
+    group = {name: _option_for(name) for name in settings}
     return _gathered("choice", _choose_lab, {"lab_file": option, **group} if file else group)
 
 
 # How a player is started.
-
-
-def _setup(**chosen: Any) -> Setup:
-    setup = Setup(**chosen)
-    if IN_KIT and (setup.sandbox != "off" or setup.user):
-        raise InputError("the student kit does not include the sandbox")
-    return setup
 
 
 def setup(*names: str, sandbox: Sandbox = "off") -> Decorator:
@@ -199,17 +146,17 @@ def setup(*names: str, sandbox: Sandbox = "off") -> Decorator:
             type=click.Choice(get_args(Sandbox)),
             default=sandbox,
             show_default=True,
-            hidden=IN_KIT,
             help="Hide the network, your files and the seed from the player, with bubblewrap.",
         ),
         "user": click.option(
             "--user",
             metavar="NAME",
-            hidden=IN_KIT,
             help="Compile and run the player as this user (for root).",
         ),
     }
-    return _gathered("setup", _setup, {name: group[name] for name in names})
+    if not home.is_installed("dealer/programs/sandbox.py"):
+        names = tuple(name for name in names if name not in ("sandbox", "user"))
+    return _gathered("setup", Setup, {name: group[name] for name in names})
 
 
 class PlayerCommand(click.Command):
@@ -220,7 +167,7 @@ class PlayerCommand(click.Command):
         return super().parse_args(ctx, args)
 
 
-def _entrant(player: tuple[str, ...]) -> Entrant | None:
+def _choose_player(player: tuple[str, ...]) -> PlayerChoice | None:
     dashes = click.get_current_context().meta["dashes"]
     if len(player) > 1 and not dashes:
         raise click.UsageError(
@@ -228,10 +175,10 @@ def _entrant(player: tuple[str, ...]) -> Entrant | None:
         )
     if not player:
         return None
-    return Entrant(player, dashes and (len(player) > 1 or bool(shutil.which(player[0]))))
+    return PlayerChoice(player, dashes and (len(player) > 1 or bool(shutil.which(player[0]))))
 
 
 def player(*, required: bool = True) -> Decorator:
-    """PLAYER, as the argument `entrant`."""
+    """PLAYER, as the argument `player`."""
     words = click.argument("player", nargs=-1, required=required, type=click.Path(readable=False))
-    return _gathered("entrant", _entrant, {"player": words})
+    return _gathered("player", _choose_player, {"player": words})

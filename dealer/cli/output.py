@@ -11,16 +11,15 @@ from pathlib import Path
 import click
 
 from dealer import system
-from dealer.errors import InputError
+from dealer.built_ins import HUMAN
+from dealer.faults import INTERRUPTED, Ending, InputError
 from dealer.files import same_file
-from dealer.game.ending import INTERRUPTED, Ending
 from dealer.grading.result import Result
-from dealer.home import IN_KIT, ROOT
-from dealer.launch.programs import HUMAN
+from dealer.home import PROGRAM, ROOT
+from dealer.programs.suffixes import CODE_SUFFIXES
 from dealer.reports import as_text
 from dealer.reports.words import ShowCommand
 from dealer.seats.transcript import Transcript
-from dealer.submissions import CODE_SUFFIXES
 from protocol.text import printable
 
 STDOUT = Path("-")
@@ -49,7 +48,7 @@ def say_json(data: object) -> None:
 def command_line(*arguments: str) -> str:
     """One of our commands, as the user would type it."""
     program = (
-        ["python" if not system.POSIX else "python3", _short(ROOT)] if IN_KIT else ["slackjack"]
+        [PROGRAM] if ROOT.is_dir() else ["python3" if system.POSIX else "python", _short(ROOT)]
     )
     return printable(system.quote([*program, *arguments]))
 

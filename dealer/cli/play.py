@@ -7,15 +7,15 @@ from pathlib import Path
 
 import click
 
+from dealer import built_ins
+from dealer.built_ins import HUMAN
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
-from dealer.game.deck import secret_seed
-from dealer.game.ending import INTERRUPTED
-from dealer.game.loop import Seat, play
+from dealer.deck import secret_seed
+from dealer.faults import INTERRUPTED
+from dealer.grading.examiner import Examiner
 from dealer.grading.handout import mean_after_hit
-from dealer.home import IN_KIT
-from dealer.lab.examiner import Examiner
-from dealer.launch.programs import HUMAN
+from dealer.loop import Seat, play
 from dealer.reports import as_text, words
 from dealer.seats.channel import Channel
 from dealer.seats.lines import LineSeat, TimeLimits
@@ -58,7 +58,8 @@ def play_command(
         examiner.solution()
     hint = None
     if hints:
-        hint = _mean_hint if IN_KIT else partial(_best_hint, examiner.solution().worth)
+        solved = built_ins.ARE_INSTALLED
+        hint = partial(_best_hint, examiner.solution().worth) if solved else _mean_hint
     with output.transcript(log, stdout_is_taken=raw or as_json) as transcript:
         seat = _raw_seat(transcript) if raw else _human_seat(transcript, hint, as_json)
         record = play(examiner.table(seed or secret_seed()), seat)

@@ -1,13 +1,13 @@
-"""`slackjack solve`."""
+"""`slackjack solve` and `slackjack players`."""
 
 from time import perf_counter
 
 import click
 
+from dealer import built_ins
+from dealer.built_ins import HUMAN, LADDER
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
-from dealer.grading.handout import LADDER
-from dealer.lab import solving
 from protocol.text import printable
 
 
@@ -22,8 +22,8 @@ def solve_command(*, choice: LabChoice, ladder: bool, as_json: bool) -> None:
     """
     rules = choice.lab().rules
     start = perf_counter()
-    averages = solving.exact_averages(LADDER, rules, output.solving) if ladder else {}
-    solution = solving.solution(rules, output.solving)
+    averages = built_ins.exact_averages(LADDER, rules, output.solving) if ladder else {}
+    solution = built_ins.solution(rules, output.solving)
     seconds = round(perf_counter() - start, 3)
     if as_json:
         figures = {"average": solution.average, "residual": solution.residual, "seconds": seconds}
@@ -37,3 +37,11 @@ def solve_command(*, choice: LabChoice, ladder: bool, as_json: bool) -> None:
         output.say("\nExact long-run averages:")
         for name, average in averages.items():
             output.say(f"{name:<10} {average:7.4f}")
+
+
+@click.command("players")
+def players_command() -> None:
+    """List the built-in players."""
+    for name in LADDER:
+        output.say(f"{name:<10} {built_ins.strategy(name).__doc__}")
+    output.say(f"{HUMAN:<10} You, at the keyboard.")

@@ -8,10 +8,10 @@ from itertools import groupby, islice, zip_longest
 from math import ceil, log10, sqrt
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from dealer.game.record import Game, Record
 from dealer.grading.estimate import MIN_SHUFFLES, Interval, half_width
 from dealer.grading.result import Result
 from dealer.grading.review import cost_of
+from dealer.record import Game, Record
 from protocol.cards import Card
 from protocol.rules import Move, Position
 

@@ -14,8 +14,8 @@ from math import trunc
 from operator import mul
 from typing import Literal, NamedTuple
 
-from dealer.game.record import Game
 from dealer.grading.handout import hard_limit, soft_limit
+from dealer.record import Game
 from protocol.cards import ACE, FULL_DECK, SOFT_BONUS, TEN, VALUES, Card
 from protocol.rules import HIT, LAB_RULES, STAND, Hand, Move, Position, Rules
 
@@ -156,7 +156,7 @@ def countings() -> tuple[Counting, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class HandReading:
     cause: Cause | None
     rules: Rules
     now: Callable[[Values], Hand]
@@ -179,11 +179,11 @@ def _best_sum(values: Values, most: float) -> Hand:
     return sum(values) + SOFT_BONUS * soft, soft
 
 
-def right_reading(rules: Rules) -> Reading:
-    return Reading(None, rules, partial(_best_sum, most=rules.target))
+def right_reading(rules: Rules) -> HandReading:
+    return HandReading(None, rules, partial(_best_sum, most=rules.target))
 
 
-def readings(rules: Rules) -> Iterator[Reading]:
+def readings(rules: Rules) -> Iterator[HandReading]:
     target, right = rules.target, right_reading(rules).now
 
     def all_eleven(values: Values) -> Hand:
@@ -209,7 +209,7 @@ def readings(rules: Rules) -> Iterator[Reading]:
     def new_ace_is_one(values: Values, value: int) -> int:
         return right((*values, value))[0] if ACE in values else sum(values) + value
 
-    ace = partial(Reading, "ace", rules)
+    ace = partial(HandReading, "ace", rules)
     yield ace(partial(_best_sum, most=0))
     yield ace(partial(_best_sum, most=target - 1))
     yield ace(partial(_best_sum, most=target + 1))
@@ -231,7 +231,7 @@ def readings(rules: Rules) -> Iterator[Reading]:
         (a.target, b.exactly, c.bust, d.target) for a, b, c, d in product(both, repeat=4)
     } - {(target, rules.exactly, rules.bust, target)}:
         stale = Rules(paid, max(exactly, paid), bust)
-        yield Reading("other_rules", stale, partial(_best_sum, most=summed))
+        yield HandReading("other_rules", stale, partial(_best_sum, most=summed))
 
 
 # How it decides.
@@ -268,7 +268,7 @@ def highest_free(rules: Rules) -> int:
 @dataclass(frozen=True)
 class FaultyPlayer:
     cause: Cause | None
-    reading: Reading
+    reading: HandReading
     counting: Counting = RIGHT_COUNTING
     clamp: bool = False
     size: Size = "sum"

@@ -12,8 +12,6 @@ STEPS: tuple[Step, ...] = get_args(Step)
 
 STEP_OF_PLAYER: dict[str, Step] = {"eleven": "1", "aces": "2", "safe": "3a", "lookahead": "3b"}
 """The built-in player that is each step's worked solution."""
-LADDER = ("starter", *STEP_OF_PLAYER, "optimal")
-"""All the built-in strategies, weakest first."""
 
 _TIE = 1e-9
 

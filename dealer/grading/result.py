@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from dealer.game.ending import Blame, Ending, Status
-from dealer.game.record import Record
+from dealer.faults import Blame, Ending, Status
 from dealer.grading.estimate import Interval, PerGame
 from dealer.grading.scheme import LAB, Measure, Scheme
+from dealer.record import Record
 from protocol.rules import LAB_RULES, Rules
 
 if TYPE_CHECKING:
-    from dealer.grading.review import Review
+    from dealer.grading.review import SkillReview
     from dealer.grading.steps import Check
 
 _CHART_POINTS = 200
@@ -38,7 +38,7 @@ class Result:
     shuffles: int
     seed: str | None
     warnings: tuple[str, ...]
-    review: Review | None = None
+    review: SkillReview | None = None
     check: Check | None = None
     blame: Blame | None = None
     rules: Rules = LAB_RULES
@@ -77,14 +77,17 @@ class Tally(PerGame):
 
 def result_of(player: str, record: Record) -> Result:
     """The figures of a run, not yet graded."""
+    return conclude(player, record.seed, record.rules, record.rewards(), record.ending)
+
+
+def conclude(
+    player: str, seed: str | None, rules: Rules, shuffles: Iterable[Sequence[int]], ending: Ending
+) -> Result:
+    """The figures of a run, from the rewards of each of its shuffles."""
     tally = Tally()
-    for rewards in record.rewards():
+    for rewards in shuffles:
         tally.add_shuffle()
         tally.add_rewards(rewards)
-    return conclude(player, record.seed, record.rules, tally, record.ending)
-
-
-def conclude(player: str, seed: str | None, rules: Rules, tally: Tally, ending: Ending) -> Result:
     return Result(
         player=player,
         status=ending.status,

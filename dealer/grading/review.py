@@ -7,9 +7,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from dealer.game.record import Game
 from dealer.grading.estimate import Interval, PerGame
 from dealer.grading.handout import allows
+from dealer.record import Game
 from protocol.cards import Card
 from protocol.rules import HIT, STAND, Move, Position
 
@@ -40,7 +40,7 @@ class Habit:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Mistake:
+class WrongMove:
     """One move, in the terms of a Position."""
 
     game: int
@@ -67,7 +67,7 @@ class SumRecord:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Review:
+class SkillReview:
     """The figures are None if no game was finished."""
 
     skill: float | None = None
@@ -80,7 +80,7 @@ class Review:
     optimum: float | None = None
     mistakes: int = 0
     habits: tuple[Habit, ...] = ()
-    worst_moves: tuple[Mistake, ...] = ()
+    worst_moves: tuple[WrongMove, ...] = ()
     handout_mistakes: int | None = None
     sums: tuple[SumRecord, ...] = field(default=(), repr=False)
 
@@ -126,11 +126,11 @@ class Reviewer:
         self._costs.add_game(lost)
         self._luck.add_game(game.reward - (self._solution.average - lost))
 
-    def review(self) -> Review:
+    def review(self) -> SkillReview:
         optimum, costs, luck = self._solution.average, self._costs, self._luck
         interval, luck_error = costs.interval(), luck.standard_error()
         mistakes = self._wrong.total()
-        return Review(
+        return SkillReview(
             skill=optimum - costs.mean,
             skill_interval=interval and (optimum - interval[1], optimum - max(interval[0], 0)),
             rough=0 < mistakes < _ROUGH_BELOW_MISTAKES,
@@ -159,9 +159,9 @@ class Reviewer:
             for kind in heapq.nlargest(_LISTED, self._wrong, key=self._cost.__getitem__)
         )
 
-    def _worst_moves(self) -> tuple[Mistake, ...]:
+    def _worst_moves(self) -> tuple[WrongMove, ...]:
         return tuple(
-            Mistake(
+            WrongMove(
                 game=-game,
                 **position._asdict(),
                 move=move,

@@ -7,6 +7,7 @@ from typing import Literal
 from dealer.grading.handout import Step
 
 Measure = Literal["average", "skill"]
+Ties = Literal["exact", "noise"]
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Scheme:
     """The least that a player gets for holding each of these steps."""
     note: str | None = None
     """Where the marks came from, if the user did not give them as numbers."""
+    ties: Ties = "exact"
+    """Who shares a place: those with the same score, or all whom the run cannot tell apart."""
 
     def grade(self, score: float) -> float:
         """Linear between the marks, capped at the last, and continued below the first."""

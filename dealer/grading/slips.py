@@ -12,14 +12,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
-from dealer.game.record import Game, Record
 from dealer.grading.faulty import (
     RIGHT_COUNTING,
     Cause,
     Counting,
     FaultyPlayer,
+    HandReading,
     Moment,
-    Reading,
     countings,
     faulty_players,
     highest_free,
@@ -28,6 +27,7 @@ from dealer.grading.faulty import (
     sound_players,
 )
 from dealer.grading.handout import hard_limit, soft_limit
+from dealer.record import Game, Record
 from protocol.cards import FULL_DECK, Card
 from protocol.rules import HIT, LAB_RULES, QUIT, Hand, Move
 
@@ -60,7 +60,8 @@ class Diary:
     def __init__(self, record: Record) -> None:
         self._rules = record.rules
         # Counts that come only now and then are something else that happens to look like them.
-        self._told = record.told if 0 in record.told else {}
+        told = {number: each.left for number, each in record.working.items() if each.left}
+        self._told = told if 0 in told else {}
         self._early: list[Moment] = []
         self._odd: list[Moment] = []
         self._odd_games = 0
@@ -172,7 +173,7 @@ def _starting_deck(counts: Counts) -> Iterator[Counting]:
             yield RIGHT_COUNTING._replace(cause="wrong_deck", deck=tuple(deck))
 
 
-def _hits_up_to(reading: Reading, moments: Sequence[Moment]) -> int | None:
+def _hits_up_to(reading: HandReading, moments: Sequence[Moment]) -> int | None:
     """The highest hard sum that it hits, if with hands read so it plays by two limits alone."""
     highest_hit = {False: 0, True: 0}
     lowest_stand = dict.fromkeys(highest_hit, reading.rules.target)

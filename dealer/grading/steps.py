@@ -7,7 +7,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
 
-from dealer.game.record import Game, Record
 from dealer.grading.faulty import Cause
 from dealer.grading.handout import (
     STEPS,
@@ -20,6 +19,7 @@ from dealer.grading.handout import (
 )
 from dealer.grading.review import cost_of
 from dealer.grading.slips import Counts, Diary
+from dealer.record import Game, Record
 from protocol.cards import Card
 from protocol.rules import HIT, QUIT, STAND, Move, Position
 

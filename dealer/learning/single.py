@@ -9,7 +9,7 @@ from gymnasium import Env, Space, spaces
 from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
-from dealer.game.table import Table
+from dealer.table import Table
 from protocol.cards import FULL_DECK, TEN
 from protocol.rules import HIT, LAB_RULES, STAND, Position, Rules
 
@@ -69,14 +69,14 @@ class _TableEnv(Env[Any, Any]):
             raise ResetNeeded("no hand is being played: call reset() to deal one")
         if np.ndim(action) or action not in (0, 1):
             raise ValueError(f"the action must be 0 (stand) or 1 (hit), not {action!r}")
-        played = table.played
+        played, paid_before = table.played, table.total
         table.play(HIT if action else STAND)
         if table.played == played:
             self.position = table.position
             return self._show(), 0.0, False, False, {}
         if action:
             self.position = self.position.draw(table.last_hand[-1])
-        self._reward = float(table.last_reward)
+        self._reward = float(table.total - paid_before)
         return self._show(), self._reward, True, False, {}
 
     def render(self) -> Any:

@@ -3,7 +3,7 @@
 from functools import cache
 from html import escape
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from dealer.grading.result import History, Result
 from dealer.reports import as_text, steps, words
@@ -17,11 +17,12 @@ def run_page(
     history: History | None = None,
     show: words.ShowCommand | None = None,
     template: str = "run.html",
+    package: str = __package__,
     **more: object,
 ) -> str:
     """With a `history` it has charts, which take far longer to draw than all the rest.
 
-    Another `template` extends the usual one, and is given `more`.
+    Another `template`, of another `package`, extends the usual one, and is given `more`.
     """
     figures, review = {}, result.review
     if history and history.points:
@@ -33,6 +34,7 @@ def run_page(
     sums = {(each.total, each.soft): each for each in review.sums} if review else {}
     return render(
         template,
+        package,
         result=result,
         review=review if result.games else None,
         other_rules=result.rules != LAB_RULES,
@@ -51,14 +53,16 @@ def framed(page: str) -> str:
     return f'<iframe title="Report" sandbox style="{style}" srcdoc="{escape(page)}"></iframe>'
 
 
-def render(template: str, **values: object) -> str:
-    return _pages().get_template(template).render(words=words, steps=steps, count=count, **values)
+def render(template: str, package: str = __package__, /, **values: object) -> str:
+    """A page from the `templates` folder of a package. It may extend those of this one."""
+    page = _pages(package).get_template(template)
+    return page.render(words=words, steps=steps, count=count, **values)
 
 
 @cache
-def _pages() -> Environment:
+def _pages(package: str) -> Environment:
     pages = Environment(
-        loader=PackageLoader("dealer.reports"),
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader(__package__)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

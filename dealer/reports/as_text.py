@@ -13,7 +13,7 @@ from protocol.text import count, printable
 
 if TYPE_CHECKING:
     from dealer.grading.comparison import Comparison
-    from dealer.grading.review import Review
+    from dealer.grading.review import SkillReview
 
 _ENDINGS = {"ok": "", "quit": ", then quit", "not_started": ", as it did not start"}
 
@@ -121,7 +121,7 @@ def _last_game(result: Result, show: ShowCommand | None) -> list[str]:
     return words.to_see(result.games + 1, show) if named else []
 
 
-def _review(review: Review, show: ShowCommand | None) -> list[list[str]]:
+def _review(review: SkillReview, show: ShowCommand | None) -> list[list[str]]:
     interval = words.interval(review.skill_interval, review.rough)
     rows = [
         ("Skill", f"{words.figure(review.skill)}  ({interval})"),

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from dealer.game.record import Game
 from dealer.grading.handout import allows, mean_after_hit
+from dealer.record import Game
 from dealer.reports import words
+from protocol.replies import Working
 from protocol.rules import QUIT, Move, Position
 from protocol.text import printable
 
@@ -14,7 +15,7 @@ Worth = Callable[[Position], tuple[float, float]]
 def shown(
     player: str,
     games: Sequence[Game],
-    told: Mapping[int, tuple[int, ...]],
+    working: Mapping[int, Working],
     said: Mapping[int, str],
     worth: Worth | None,
 ) -> str:
@@ -23,6 +24,7 @@ def shown(
     `told` and `said` are the player's counts and its stderr, by the number of moves made before.
     """
     *earlier, game = games
+    told = {number: each.left for number, each in working.items() if each.left}
     heading = f"{printable(player)}: game {game.number}, in shuffle {game.shuffle}"
     before = ["Earlier in this shuffle", *(_in_brief(each, told) for each in earlier)]
     moves = []

@@ -5,10 +5,10 @@ from __future__ import annotations
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from dealer.game.table import LAB_GAMES
 from dealer.grading.handout import STEPS, Step, hard_limit, soft_limit
 from dealer.grading.result import Result
 from dealer.reports import words
+from dealer.table import LAB_GAMES
 from protocol.cards import RANKS, VALUES
 from protocol.rules import HIT, LAB_RULES, Rules
 from protocol.text import count

@@ -10,7 +10,7 @@ from protocol.cards import RANKS, VALUES, Card
 from protocol.rules import HIT, Move, Rules
 
 if TYPE_CHECKING:
-    from dealer.grading.review import Habit, Mistake, Review
+    from dealer.grading.review import Habit, SkillReview, WrongMove
 
 ShowCommand = Callable[[int], str]
 """From a game's number to the command that shows it, for a reader who may know the seed."""
@@ -61,12 +61,12 @@ def did(move: Move) -> str:
     return "hit" if move == HIT else "stood"
 
 
-def deed(done: Habit | Mistake) -> str:
+def deed(done: Habit | WrongMove) -> str:
     """`stood on soft 15`."""
     return f"{did(done.move)} on {hand(done.total, done.soft)}"
 
 
-def mistake(move: Mistake) -> str:
+def mistake(move: WrongMove) -> str:
     return deed(move) + ", as the handout asks" * bool(move.handout)
 
 
@@ -76,7 +76,7 @@ def habit(kind: Habit) -> str:
     return f"{deed(kind)}: {times}, {cost(kind.cost_per_game)} a game{excused}"
 
 
-def mistakes(review: Review) -> str:
+def mistakes(review: SkillReview) -> str:
     return f"{review.mistakes:,}{_by_the_handout(review.handout_mistakes, review.mistakes)}"
 
 

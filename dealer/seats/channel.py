@@ -148,7 +148,7 @@ class SocketChannel(_TimedChannel):
         self._stop_writing = partial(connection.shutdown, socket.SHUT_WR)
 
 
-class Bridge(_ClosingChannel):
+class ThreadedPipeChannel(_ClosingChannel):
     """Unbuffered pipes on Windows, which cannot wait for one. A thread blocks on each instead.
 
     Sending never has to wait: what a player does not read stays in the queue.

@@ -7,12 +7,19 @@ from math import inf
 from textwrap import indent
 from time import monotonic, sleep
 
-from dealer.game.ending import Fault, PlayerFault
-from dealer.game.loop import Dealing, Seat
+from dealer.faults import Fault, PlayerFault
+from dealer.loop import Dealing, Seat
 from dealer.seats.channel import Channel, Late
 from dealer.seats.transcript import Transcript
-from protocol.messages import TELL_LEFT, Message
-from protocol.replies import MAX_LINE_BYTES, Lines, LineTooLong, parse_counts, parse_reply
+from protocol.messages import TELL_LEFT, TELL_WORKING, Message
+from protocol.replies import (
+    MAX_LINE_BYTES,
+    NO_WORKING,
+    Lines,
+    LineTooLong,
+    parse_reply,
+    parse_working,
+)
 from protocol.rules import Move
 from protocol.text import quote
 
@@ -69,11 +76,10 @@ class LineSeat(Seat):
         finally:
             self._transcript.add(">", data)
         if not self._started:
-            self._may_tell = TELL_LEFT in messages
+            self._may_tell = TELL_LEFT in messages or TELL_WORKING in messages
         line = self._next_line(deadline)
-        if self._may_tell and (counts := parse_counts(line)):
-            self._table.hear(counts)
-            line = self._next_line(deadline)
+        if self._may_tell:
+            line = self._hear_working(line, deadline)
         move = parse_reply(line)
         if move is None:
             raise self._not_a_move(line)
@@ -84,6 +90,15 @@ class LineSeat(Seat):
     def dismiss(self, messages: Sequence[Message]) -> None:
         self._note_the_end()
         self._hang_up(messages)
+
+    def _hear_working(self, line: bytes, deadline: float) -> bytes:
+        """Pass the working that begins with `line` to the table, and return the line after it."""
+        working = NO_WORKING
+        while more := parse_working(line, working):
+            working, line = more, self._next_line(deadline)
+        if working != NO_WORKING:
+            self._table.hear(working)
+        return line
 
     def _note_the_end(self) -> None:
         self._last_lines = self._transcript.last_lines()
@@ -156,6 +171,8 @@ class LineSeat(Seat):
             advice = 'Say "stand".'
         elif self._may_tell and words[:1] == [b"left"]:
             advice = 'A reply may have one "left" line before it, with ten whole numbers.'
+        elif self._may_tell and words[:1] in ([b"sum"], [b"pays"], [b"mean"], [b"search"]):
+            advice = f"Each line of working may come once before a reply. {_USE_STDERR}"
         elif line.startswith(b"Listening for transport"):
             advice = "That is Java's debug agent. Give it quiet=y, or debug with `slackjack serve`."
         cause = f"the player replied {quote(line)}, which is not hit or stand"

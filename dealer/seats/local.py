@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from dealer.game.ending import Fault, PlayerFault
-from dealer.game.loop import Dealing, Seat
+from dealer.faults import Fault, PlayerFault
+from dealer.loop import Dealing, Seat
 from dealer.seats.transcript import Transcript
 from protocol.messages import Message
 from protocol.replies import MOVES

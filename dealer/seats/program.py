@@ -7,21 +7,22 @@ from math import inf
 from textwrap import indent
 
 from dealer import system
-from dealer.game.ending import Fault
-from dealer.game.loop import Dealing
-from dealer.game.table import Table
-from dealer.launch.child import Child
-from dealer.launch.one_core import GAMES_PER_LOOK, OneCore
-from dealer.launch.post_mortem import Clues, why_it_left
-from dealer.launch.programs import HUMAN, Entrant, started
-from dealer.launch.workspace import Setup
-from dealer.seats.channel import Bridge, Channel, PipeChannel
+from dealer.built_ins import HUMAN
+from dealer.faults import Fault
+from dealer.loop import Dealing
+from dealer.programs.child import Child
+from dealer.programs.one_core import GAMES_PER_LOOK, OneCore
+from dealer.programs.post_mortem import Clues, why_it_left
+from dealer.programs.starting import PlayerChoice, started
+from dealer.programs.workspace import Setup
+from dealer.seats.channel import Channel, PipeChannel, ThreadedPipeChannel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
+from dealer.table import Table
 from protocol.messages import Message
 from protocol.rules import QUIT, Move
 
-_OVERHEARD_MOVES = 30  # More than the longest hand has.
+_MOVES_KEPT = 30  # More than the longest hand has.
 
 
 class ProgramSeat(LineSeat):
@@ -30,11 +31,11 @@ class ProgramSeat(LineSeat):
     _child: Child
 
     def __init__(
-        self, entrant: Entrant, setup: Setup, limits: TimeLimits, transcript: Transcript
+        self, player: PlayerChoice, setup: Setup, limits: TimeLimits, transcript: Transcript
     ) -> None:
-        human = entrant.built_in == HUMAN
+        human = player.built_in == HUMAN
         super().__init__(Channel(), TimeLimits() if human else limits, transcript)
-        self._entrant = entrant
+        self._player = player
         self._setup = setup
         self._notes: list[str] = []
         self._clues = Clues()
@@ -42,7 +43,7 @@ class ProgramSeat(LineSeat):
 
     def join(self, table: Dealing) -> None:
         super().join(table)
-        starting = started(self._entrant, self._setup, self._notes.append)
+        starting = started(self._player, self._setup, self._notes.append)
         child, self._clues = self._running.enter_context(starting)
         self._child = child
         self._core = OneCore(child.family, self._clues.code)
@@ -50,7 +51,7 @@ class ProgramSeat(LineSeat):
         # A class keeps every core busy, so there confining gains nothing and could crowd one core.
         self._next_look = inf if self._setup.encloses else 0
         self._last_game = table.games - 1 if isinstance(table, Table) else None
-        connect = PipeChannel if system.POSIX else Bridge
+        connect = PipeChannel if system.POSIX else ThreadedPipeChannel
         self._channel = connect(child.stdout, child.stdin, self._is_gone)
 
     def ask(self, messages: Sequence[Message]) -> Move:
@@ -92,11 +93,11 @@ class ProgramSeat(LineSeat):
         return why_it_left(self._child, self._clues)
 
 
-class OverheardSeat(ProgramSeat):
+class StderrKeepingSeat(ProgramSeat):
     """It keeps what the player wrote to stderr around its last moves."""
 
-    def __init__(self, entrant: Entrant, setup: Setup, limits: TimeLimits) -> None:
-        super().__init__(entrant, replace(setup, spool_stderr=True), limits, Transcript())
+    def __init__(self, player: PlayerChoice, setup: Setup, limits: TimeLimits) -> None:
+        super().__init__(player, replace(setup, spool_stderr=True), limits, Transcript())
         self.said: dict[int, str] = {}
         """By the number of moves made before."""
         self._moves = 0
@@ -104,7 +105,7 @@ class OverheardSeat(ProgramSeat):
     def ask(self, messages: Sequence[Message]) -> Move:
         move = super().ask(messages)
         self.said[self._moves] = self._child.errors.new_lines()
-        self.said.pop(self._moves - _OVERHEARD_MOVES, None)
+        self.said.pop(self._moves - _MOVES_KEPT, None)
         self._moves += move != QUIT
         return move
 

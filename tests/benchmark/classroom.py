@@ -5,11 +5,11 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from dealer.game.loop import play
-from dealer.lab.examiner import Examiner
-from dealer.lab.settings import Lab
-from dealer.launch.programs import Entrant
-from dealer.launch.workspace import Setup
+from dealer.grading.examiner import Examiner
+from dealer.grading.lab import Lab
+from dealer.loop import play
+from dealer.programs.starting import PlayerChoice
+from dealer.programs.workspace import Setup
 from dealer.seats.program import ProgramSeat
 from dealer.seats.transcript import Transcript
 from dealer.starters import template
@@ -60,7 +60,7 @@ def play_and_review(path):
         Examiner(Lab(), review=True, check=False),
         Setup(sandbox="auto", trusted=False),
     )
-    seat = ProgramSeat(Entrant((str(path),)), setup, examiner.lab.time_limits, Transcript())
+    seat = ProgramSeat(PlayerChoice((str(path),)), setup, examiner.lab.time_limits, Transcript())
     assert examiner.analysed("", play(examiner.table("bare"), seat)).status == "ok"
 
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
-from dealer.assignment.solutions import solution
+from course.assignment.solutions import solution
 from dealer.starters import template
 from protocol.rules import LAB_RULES
 from tests.benchmark.measure import (

@@ -2,9 +2,10 @@
 
 import textwrap
 
-from dealer.assignment.solutions import solution
-from dealer.game.loop import Seat
+from course.assignment.solutions import solution
+from dealer.loop import Seat
 from protocol.messages import SHUFFLE, Deal, Reward
+from protocol.replies import Working
 from protocol.rules import LAB_RULES
 
 PAID = "sum(left[v] * reward(total([*hand, v])) for v in range(1, 11))"
@@ -149,5 +150,5 @@ class ModuleSeat(Seat):
                 module["hand"].clear()
         move = "hit" if module["should_hit"]() else "stand"
         if self._tells:
-            self._table.hear((0, *module["left"][1:]))
+            self._table.hear(Working(left=(0, *module["left"][1:])))
         return move

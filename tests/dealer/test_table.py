@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dealer.game.deck import secret_seed, shuffled_deck
-from dealer.game.loop import play
-from dealer.game.table import IllegalMove, Table
+from dealer.deck import secret_seed, shuffled_deck
+from dealer.loop import play
 from dealer.seats.local import StrategySeat
+from dealer.table import IllegalMove, Table
 from player.loop import START, track_values
 from protocol.cards import DECK
 from protocol.messages import QUESTION, SHUFFLE, Deal, End, Reward

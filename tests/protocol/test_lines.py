@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from protocol import messages as m
 from protocol.cards import Card
-from protocol.replies import Lines, LineTooLong, parse_counts, parse_reply
+from protocol.replies import NO_WORKING, Lines, LineTooLong, Working, parse_reply, parse_working
 from protocol.rules import Rules
 from protocol.text import decode_file, printable
 
@@ -74,12 +74,25 @@ def test_files_decode_however_they_were_saved(encoding):
 
 
 def test_a_report_of_the_counts_is_ten_whole_numbers():
-    assert parse_counts(b" Left 4 4 4 4 4 4 4 4 -2  16 ") == (0, 4, 4, 4, 4, 4, 4, 4, 4, -2, 16)
+    counts = parse_working(b" Left 4 4 4 4 4 4 4 4 -2  16 ", NO_WORKING).left
+    assert counts == (0, 4, 4, 4, 4, 4, 4, 4, 4, -2, 16)
     for line in b"left", b"left" + b" 4" * 9, b"left" + b" 4" * 11, b"left" + b" 4.0" * 10:
-        assert parse_counts(line) is None
+        assert parse_working(line, NO_WORKING) is None
 
 
-@pytest.mark.parametrize("text", ["bet £5", "€10 8 vs K Q", "Student,Grade\nJosé Müller,90\n", "x='é'"])
+def test_working_comes_in_any_order_but_each_line_once():
+    working = NO_WORKING
+    for line in b"mean 1.5E1", b"SUM 17 Soft", b"pays None", b"search":
+        working = parse_working(line, working)
+        assert parse_working(line, working) is None
+    assert working == Working(sum="17", soft=True, pays="None", mean="1.5E1", search="")
+    relayed = NO_WORKING
+    for line in working.lines().splitlines():
+        relayed = parse_working(line, relayed)
+    assert relayed == working
+
+
+@pytest.mark.parametrize("text", ["bet £5", "€10 8 vs K Q", "Name,Grade\nJosé Müller,9\n", "x='é'"])
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_short_file_is_not_taken_for_another_encoding(text, encoding):
     assert decode_file(text.encode(encoding)) == text

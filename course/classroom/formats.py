@@ -1,0 +1,102 @@
+"""What a class folder stores, in each format that a release has written.
+
+Format 2 holds each run's record, from which everything else is worked out again. Format 1 held only
+its result. The readers raise one of DAMAGED for a file that is not as it was written.
+"""
+
+import hashlib
+import json
+from base64 import b64decode, b64encode
+from dataclasses import asdict, fields, is_dataclass
+from functools import cache
+from math import isfinite
+from types import UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+
+from dealer.faults import Ending
+from dealer.grading.result import Result
+from dealer.grading.review import SkillReview
+from dealer.grading.steps import Check
+from dealer.record import Record
+from protocol.cards import DECK, RANKS
+from protocol.rules import Rules
+
+T = TypeVar("T")
+
+FORMAT = 2
+DAMAGED = ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError
+_CARDS = {f"{card.rank} {card.suit}": card for card in DECK}
+
+
+def record_to_json(record: Record) -> dict[str, Any]:
+    data = {name: getattr(record, name) for name in ("seed", "games", "moves")}
+    hits = b64encode(record.hits).decode()
+    data |= {"rules": asdict(record.rules), "ending": asdict(record.ending), "hits": hits}
+    return data | {"checksum": _checksum(data)}
+
+
+def record_from_json(data: dict[str, Any]) -> Record:
+    if data["checksum"] != _checksum({key: data[key] for key in data.keys() - {"checksum"}}):
+        raise ValueError("the record has been changed")
+    return Record(
+        rules=read(Rules, data["rules"]),
+        seed=read(str, data["seed"]),
+        games=read(int, data["games"]),
+        ending=read(Ending, data["ending"]),
+        moves=read(int, data["moves"]),
+        hits=b64decode(data["hits"], validate=True),
+    )
+
+
+def result_from_format_1(data: dict[str, Any]) -> Result:
+    moves = [
+        move
+        | {
+            "hand": [_CARDS[each] for each in move["hand"]],
+            "left": [0, *(move["left"][r] for r in RANKS[:10])],
+        }
+        for move in data["worst_moves"]
+    ]
+    result = read(Result, data | {"review": read(SkillReview, data | {"worst_moves": moves})})
+    figures = result.score("average"), result.score("skill"), data["luck"], data["optimum"]
+    if result.status == "ok" and None in figures:
+        raise ValueError("a finished run lacks a figure")
+    return result
+
+
+def read(kind: type[T], value: object) -> T:
+    """A value of this type from its JSON, which is checked all the way down."""
+    return cast(T, _read(kind, value))
+
+
+def _read(kind: Any, value: Any) -> object:
+    origin, parts = get_origin(kind), get_args(kind)
+    if origin in (Union, UnionType):  # Always of one type and None.
+        return None if value is None else _read(parts[0], value)
+    if origin is Literal and value in parts:
+        return value
+    if origin is tuple and type(value) is list:
+        kinds = parts[:1] * len(value) if parts[-1] is ... else parts
+        return tuple(_read(*each) for each in zip(kinds, value, strict=True))
+    if origin is dict and type(value) is dict:
+        return {key: _read(parts[1], each) for key, each in value.items()}
+    if isinstance(kind, type) and is_dataclass(kind) and type(value) is dict:
+        return kind(**{key: _read(of, value[key]) for key, of in _types(kind) if key in value})
+    if kind is float and type(value) in (int, float):
+        if isfinite(value):
+            return value
+    elif type(value) is kind:
+        return value
+    raise TypeError(f"{value!r} is no {kind}")
+
+
+@cache
+def _types(kind: Any) -> list[tuple[str, Any]]:
+    deferred = {"SkillReview": SkillReview, "Check": Check}  # Result imports them only as types.
+    hints = get_type_hints(kind, localns=deferred)
+    return [(field.name, hints[field.name]) for field in fields(kind)]
+
+
+def _checksum(data: dict[str, Any]) -> str:
+    """Any string of bits is some run, so damage to the moves would otherwise change a grade."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]

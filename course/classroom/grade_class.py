@@ -1,0 +1,262 @@
+"""Grade a class from end to end: who is in it, their runs, their standings, and the outputs."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from importlib.metadata import distributions
+from pathlib import Path
+
+from course.classroom.folder import Folder
+from course.classroom.outputs import lms_imports, write_outputs
+from course.classroom.ranking import ClassResult
+from course.classroom.request import GRADEBOOK, Inputs, Request
+from course.classroom.roll import ROLL_FILE, last_roll, roll_of, updated_roll
+from course.classroom.runs import ClassRuns
+from course.classroom.standings import Ranking
+from course.classroom.store import Store
+from course.lms.adjustments import read_adjustments
+from course.lms.export import Gradebook, read_gradebook
+from course.lms.roster import Roster, open_roster
+from course.lms.students import Student, adjust, check_fit, directory_of, enrol
+from dealer.built_ins import Progress
+from dealer.faults import InputError
+from dealer.grading.examiner import Examiner
+from dealer.grading.lab import Lab
+from dealer.programs.interpreters import describe_python
+from dealer.programs.workspace import find_python
+from protocol.text import count, listed, quote
+
+Playing = Callable[[str, int, Callable[[], int]], AbstractContextManager[None]]
+"""Entered while the class plays, with its layout, its size and a count of those who are done."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: ClassResult
+    reused: int
+    changes: list[str]
+    """Since the last run into this folder."""
+    notes: list[str]
+    """About this run of the command, and so in no output. The same goes for the next two."""
+    warnings: list[str]
+    errors: list[str]
+
+
+def grade_class(request: Request, playing: Playing, progress: Progress) -> Outcome:
+    with Store(request.out).locked() as store:
+        inputs = Inputs(request, store)
+        book = _gradebook(inputs)
+        known = {row.id for row in book.export.rows if row.id} if book else set()
+        with open_roster(request.path, request.out, known) as roster:
+            students, warnings = _students(request, inputs, roster, book)
+            runner = _runner(request, inputs, store, students)
+            inputs.remember()
+            examiner = Examiner(inputs.lab, review=True, progress=progress)
+            examiner.prepare()
+            works = list(dict.fromkeys(each.work for each in students if each.work))
+            with playing(roster.layout, len(works), lambda: len(runner.runs)):
+                runner.play(works, request.jobs)
+
+        lab, seed, runs = inputs.lab, inputs.settings.seed, runner.runs
+        ranking = Ranking(students, runs, lab, seed, examiner.scheme(seed))
+        standings = ranking.standings()
+        title = _title(inputs, book)
+        imports, import_warnings = lms_imports(standings, book, roster, lab, title)
+        results = ClassResult(
+            title=title,
+            layout=roster.layout,
+            seed=seed,
+            games=lab.games,
+            scheme=ranking.scheme,
+            late_penalty=lab.late_penalty,
+            standings=tuple(standings.values()),
+            places=ranking.places,
+            close_calls=ranking.close_calls(),
+            provisional=ranking.provisional,
+            ignored=tuple(name for name in roster.ignored if not _was_given(name, inputs)),
+            warnings=(*warnings, *_cautions(runner, students), *import_warnings),
+        )
+        folder, before = Folder(store), last_roll(store)
+        write_outputs(folder, results, standings, runs, imports, book)
+        now = roll_of(standings, runs, results.scheme, lab.late_penalty)
+        changes, roll = updated_roll(before, now)
+        with folder.attempt(f"saved/{ROLL_FILE}"):
+            store.write(ROLL_FILE, roll)
+        folder.close(changes)
+        people = (person for each in roster.submissions for person in (each, *each.partners))
+        others = store.count_others(each.key for each in (*people, *works))
+
+    return Outcome(
+        results,
+        sum(run.reused for run in runs.values()),
+        changes,
+        inputs.notes + _gradebook_notes(book, results) + _kept(folder),
+        _about_saved_runs(runner.damaged, others, request.path),
+        _errors(results, folder),
+    )
+
+
+def _gradebook(inputs: Inputs) -> Gradebook | None:
+    if not (name := inputs.memory.gradebook):
+        return None
+    named = inputs.memory.assignment
+    data = inputs.files["gradebook"]
+    return read_gradebook(data, Path(name).name, named or inputs.lab.title, insist=bool(named))
+
+
+def _title(inputs: Inputs, book: Gradebook | None) -> str:
+    if book and not book.export.worksheet:
+        return book.column.title
+    return inputs.memory.assignment or inputs.lab.title
+
+
+def _was_given(name: str, inputs: Inputs) -> bool:
+    memory = inputs.memory
+    return any(
+        Path(each).name == name for each in (memory.lab, memory.adjust, memory.gradebook) if each
+    )
+
+
+def _students(
+    request: Request, inputs: Inputs, roster: Roster, book: Gradebook | None
+) -> tuple[list[Student], list[str]]:
+    if due := inputs.lab.due:
+        for work in roster.submissions:
+            work.hold_to(due)
+    students = enrol(roster.submissions, book.export if book else None)
+    warnings = list(roster.notes)
+    if name := inputs.memory.adjust:
+        adjustments, unread = read_adjustments(inputs.files["adjust"], Path(name))
+        students = adjust(students, adjustments, request.path)
+        warnings += unread
+    if book:
+        check_fit(students, book.export)
+    if book and not inputs.memory.assignment:
+        titles = [inputs.lab.title] * (inputs.lab.title != Lab.title)
+        warnings += book.check_column([*titles, *roster.assignments])
+    return students, warnings
+
+
+def _runner(request: Request, inputs: Inputs, store: Store, students: list[Student]) -> ClassRuns:
+    settings, directory = inputs.settings, directory_of(students)
+    regrade = set()
+    for name in request.regrade:
+        if not (work := directory.one(name, "--regrade").work):
+            raise InputError(f"--regrade: {quote(name)} has no work to play")
+        regrade.add(work)
+    setup = replace(
+        request.setup,
+        python=settings.python,
+        entries=inputs.memory.entry or (),
+        memory=settings.limit("memory"),
+        trusted=False,
+        secrets=(request.path.resolve(), request.out.resolve()),
+    )
+    lacking = _lacking(inputs.lab.packages, settings.python)
+    return ClassRuns(store, inputs.lab, settings.seed, setup, regrade, lacking)
+
+
+def _lacking(packages: Sequence[str], python: str | None) -> list[str]:
+    """Those of the lab's packages that the class's Python does not have, named as modules are."""
+
+    def plain(name: str) -> str:
+        return re.sub(r"[-.]", "_", re.split(r"[^\w.-]", name)[0]).lower()
+
+    if not packages:
+        return []
+    path = list(map(str, describe_python(find_python(python)).import_path))
+    installed = {plain(each.name or "") for each in distributions(path=path)}
+    return sorted(set(map(plain, packages)) - installed)
+
+
+def _cautions(runner: ClassRuns, students: list[Student]) -> list[str]:
+    """What was asked for, but could not have its effect."""
+    runs, lab, found = runner.runs, runner.lab, []
+    if runner.lacking:
+        found.append(
+            f"The lab allows {listed(list(runner.lacking))}, which the class's Python lacks."
+            " Install that, or give --python."
+        )
+    started = {Path(run.sources.entry).name.casefold() for run in runs.values()}
+    found += [
+        f"--entry {name} chose nobody's player."
+        for name in runner.setup.entries
+        if Path(name).name.casefold() not in started
+    ]
+    untimed = [
+        each
+        for each in students
+        if each.work and not each.work.timed
+        if each.adjustment.penalty is None and each.adjustment.grade is None
+    ]
+    if lab.late_penalty and untimed:
+        no_date = any(each.work and each.work.handed_in for each in untimed)
+        remedy = "the lab file a due date" if no_date else "them a Penalty in --adjust, or 0"
+        found.append(
+            f"No late penalty was applied to {listed([each.person.name for each in untimed])}, as"
+            f" it is not known whether they were late. Give {remedy}."
+        )
+    if old := sorted(work.name for work, run in runs.items() if run.reused and not run.record):
+        found.append(
+            f"An earlier release kept no moves for {listed(old)}, so their steps are not checked"
+            " and earn nothing, and their moves are not compared. --regrade plays a run again."
+        )
+    return found
+
+
+def _gradebook_notes(book: Gradebook | None, results: ClassResult) -> list[str]:
+    if not book:
+        return []
+    note = f"{GRADEBOOK} is for {book.export.lms}, with the grades in {quote(book.column.title)}."
+    if book.bonus_column:
+        note += f" The bonuses are in {quote(book.bonus_column.title)}."
+    elif any(each.bonus for each in results.standings):
+        note += " It has no column for the bonuses, which are in grades.csv."
+    return [note]
+
+
+def _kept(folder: Folder) -> list[str]:
+    kinds = {
+        "they may have been edited by hand": folder.edited,
+        "they are no longer written": folder.retired,
+    }
+    return [
+        f"Kept in {folder.previous}, as {why}: {listed(names)}."
+        for why, names in kinds.items()
+        if names
+    ]
+
+
+def _about_saved_runs(damaged: set[str], others: int, path: Path) -> list[str]:
+    found = []
+    if damaged:
+        found.append(f"Played again, as their saved runs were damaged: {listed(sorted(damaged))}.")
+    if others:
+        found.append(f"{count(others, 'saved run')} left out, with no submission in {path} now.")
+    return found
+
+
+def _errors(results: ClassResult, folder: Folder) -> list[str]:
+    found = []
+    ours = [e.label for e in results.standings if e.absence == "ungraded" and e.grade is None]
+    if ours:
+        found.append(
+            f"{count(len(ours), 'student')} could not be graded, through no fault of theirs:"
+            f" {listed(ours)}. Mend the cause that each row gives, and run the same command again."
+        )
+    if folder.failures:
+        # The files for staff are written first, so these lists begin with them.
+        written = (
+            f"These were written: {listed(folder.fresh)}."
+            if folder.fresh
+            else "Nothing was written."
+        )
+        remedy = (
+            "Make room on the disk" if folder.is_full else "Close any program that has one open"
+        )
+        found.append(
+            f"these could not be written, and are out of date: {listed(folder.failures)}."
+            f" {written} {remedy}, and run the same command again."
+        )
+    return found

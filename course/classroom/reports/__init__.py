@@ -1,0 +1,1 @@
+"""Views of a class: for staff, for a spreadsheet, and for each student."""

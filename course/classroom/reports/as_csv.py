@@ -1,0 +1,77 @@
+"""A class's grades for a spreadsheet, and for Canvas's gradebook import."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from course.classroom.ranking import ClassResult, Standing
+from course.classroom.reports import class_text
+from dealer.reports import steps, words
+from protocol.text import printable
+
+_COLUMNS = (
+    "name id player late status grade bonus rank average skill mistakes suspicious note"
+    " steps earned team adjustments copying"
+)
+# A spreadsheet may be set to split at any of these. The csv module quotes for only one.
+_NEEDS_QUOTES = re.compile(r'[,;\t"]')
+
+
+def grades_csv(results: ClassResult) -> bytes:
+    rows: list[Sequence[object]] = [_COLUMNS.split()]
+    for each in results.standings:
+        result, finished = each.result, each.result.status == "ok"
+        review = result.review if finished else None
+        late = ["late"] * each.late
+        note = "; ".join([*class_text.failure(each), *late, *class_text.warnings(each)])
+        rows.append(
+            [
+                *map(_text, (each.name if each.id else each.label, each.id or "", result.player)),
+                *(_yes(each.late), each.absence or result.status),
+                *(words.points(each.grade), words.points(each.bonus), each.rank),
+                *(_number(result.score("average")), _number(result.score("skill"))),
+                *(review and review.mistakes, review and _yes(review.suspicious), _text(note)),
+                steps.in_brief(result.check) if finished and result.check else "",
+                words.points(result.grade),
+                *(
+                    _text("; ".join(parts))
+                    for parts in (each.partners, class_text.adjustments(each), each.copying)
+                ),
+            ]
+        )
+    return _csv(rows)
+
+
+def canvas_csv(graded: Sequence[Standing], assignment: str) -> bytes:
+    """Only for those who have a grade, since Canvas takes a blank as an order to erase one."""
+    rows: list[Sequence[object]] = [
+        ["Student", "ID", "Section", _text(assignment), _text(f"{assignment} bonus")]
+    ]
+    for each in sorted(graded, key=lambda each: (each.name, each.stem)):
+        if each.canvas_id:
+            marks = map(words.points, (each.grade, each.bonus))
+            rows.append([_text(each.name), _text(each.canvas_id), "", *marks])
+    return _csv(rows)
+
+
+def _text(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula. An apostrophe stops it."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _number(score: float | None) -> float | None:
+    return None if score is None else round(score, 6)
+
+
+def _yes(flag: bool) -> str:
+    return "yes" if flag else "no"
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> bytes:
+    lines = (",".join(map(_cell, row)) + "\r\n" for row in rows)
+    return "".join(lines).encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    return '"{}"'.format(text.replace('"', '""')) if _NEEDS_QUOTES.search(text) else text

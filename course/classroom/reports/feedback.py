@@ -1,0 +1,93 @@
+"""What one student of a class is told, as text and as a page.
+
+It holds nothing that is for staff: no seed, since late work plays the same cards, no mark for
+copying, and none of the options that only staff can give.
+"""
+
+import re
+from dataclasses import replace
+
+from course.classroom.ranking import ClassResult, Standing
+from dealer.grading.result import Result
+from dealer.reports import as_html, as_text, words
+from protocol.text import listed, printable
+
+_OPTION = r"--(?:entry|timeout|time-limit|memory|python|sandbox|user|adjust)\b"
+_ASIDE = re.compile(rf" \({_OPTION}[^()]*\)")
+_SENTENCE_END = re.compile(r"(?<=\.) ")
+_WITHOUT_A_RUN = {
+    "missing": "Nothing was found that you handed in.",
+    "unmatched": "It is not yet known which of the work that was handed in is yours.",
+    "ungraded": "Your work could not be run. That is a fault on our side, and not in your work.",
+}
+
+
+def path_of(standing: Standing, kind: str) -> str:
+    return f"feedback/{standing.stem}.{kind}"
+
+
+def as_plain_text(standing: Standing, results: ClassResult) -> str:
+    parts = ["\n".join([_title(standing, results), _verdict(standing), *_terms(standing, results)])]
+    if not standing.absence:
+        parts.append(as_text.full(replace(_for_students(standing.result), grade=standing.grade)))
+    return "\n\n".join(parts) + "\n"
+
+
+def as_page(standing: Standing, results: ClassResult) -> str:
+    result = _for_students(standing.result)
+    if standing.absence:
+        result = replace(result, error=None, warnings=(), games=0, check=None)
+    return as_html.run_page(
+        result,
+        template="feedback.html",
+        package=__package__,
+        title=_title(standing, results),
+        verdict=_verdict(standing),
+        terms=_terms(standing, results),
+    )
+
+
+def _title(standing: Standing, results: ClassResult) -> str:
+    return printable(f"{results.title} feedback for {standing.name}" + " (late)" * standing.late)
+
+
+def _verdict(standing: Standing) -> str:
+    if standing.grade is not None:
+        return f"Grade {words.points(standing.grade)}"
+    return "No grade yet" if standing.absence else "No grade: the run did not finish"
+
+
+def _terms(standing: Standing, results: ClassResult) -> list[str]:
+    lines = [_WITHOUT_A_RUN[standing.absence]] if standing.absence else []
+    if standing.rank:
+        lines.append(
+            f"Place {standing.rank} of {results.places} by {results.scheme.rank_by}."
+            f" Bonus: {words.points(standing.bonus)}{' (provisional)' * results.provisional}."
+        )
+    if standing.partners:
+        lines.append(f"You worked with {listed(standing.partners)}.")
+    if standing.adjustments:
+        lines.append(f"Adjusted: {'; '.join(standing.adjustments)}.")
+    if standing.comment:
+        lines.append(f"Comment from staff: {standing.comment}")
+    return list(map(printable, lines))
+
+
+def _for_students(result: Result) -> Result:
+    error = result.error and _without_options(result.error)
+    return replace(
+        result, seed=None, error=error, warnings=tuple(map(_without_options, result.warnings))
+    )
+
+
+def _without_options(message: str) -> str:
+    """The first line is the cause, and indented lines are the player's own words."""
+    cause, *rest = _ASIDE.sub("", message).split("\n")
+    lines = [cause]
+    for line in rest:
+        kept = [each for each in _SENTENCE_END.split(line) if not re.search(_OPTION, each)]
+        if line.startswith(" "):
+            lines.append(line)
+        elif kept:
+            lines.append(" ".join(kept))
+    return "\n".join(lines)

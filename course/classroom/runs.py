@@ -1,0 +1,159 @@
+"""Get a run for every piece of work: a saved one if it still holds, else by playing."""
+
+import re
+from collections.abc import Collection, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+from course.classroom.copying import Sources, follows
+from course.classroom.job import Job
+from course.classroom.pool import Pool
+from course.classroom.store import DamagedRun, Store, fingerprint_of
+from course.lms.model import Submission
+from dealer.built_ins import strategy
+from dealer.faults import Ending, Fault, InputError, MachineFault, PlayerFault, explain
+from dealer.files import scratch_folder
+from dealer.grading.lab import Lab
+from dealer.grading.result import Result, conclude
+from dealer.grading.review import SkillReview
+from dealer.grading.steps import Check
+from dealer.loop import ending_of
+from dealer.programs.entry import Contents, find_entry, passed_over
+from dealer.programs.staging import stage
+from dealer.programs.workspace import Setup
+from dealer.record import Record
+
+_GLANCE_SECONDS = 0.2
+_NO_MODULE = re.compile(r"No module named '(\w+)")
+
+
+@dataclass
+class Run:
+    result: Result
+    record: Record | None = None
+    """As it is saved. There is none if nothing was played, or only the result was kept."""
+    reused: bool = False
+    sources: Sources = field(default_factory=Sources)
+
+    @property
+    def is_ours(self) -> bool:
+        """Whether it failed through no fault of the student's."""
+        return self.result.blame in ("machine", "user")
+
+
+def unplayed(name: str, lab: Lab, seed: str, ending: Ending) -> Result:
+    result = conclude(name, seed, lab.rules, (), ending)
+    return replace(result, review=SkillReview(), check=Check())
+
+
+@dataclass
+class ClassRuns:
+    store: Store
+    lab: Lab
+    seed: str
+    setup: Setup
+    regrade: Collection[Submission]
+    lacking: Collection[str]
+    """The modules that the lab allows, but the class's Python does not have."""
+    runs: dict[Submission, Run] = field(default_factory=dict)
+    """It fills as they end."""
+    damaged: set[str] = field(default_factory=set)
+    """The names of those whose saved run could not be read."""
+
+    def play(self, works: Sequence[Submission], jobs: int) -> None:
+        with scratch_folder() as temporary:
+            pool, threads = Pool(temporary), ThreadPoolExecutor(jobs)
+            settle = partial(self._settle, pool=pool, temporary=temporary)
+            try:
+                for job in [threads.submit(settle, work, alone=False) for work in works]:
+                    _finish(job)
+                # A time-out may have been the fault of a busy machine.
+                for work in works:
+                    if work not in self.runs:
+                        _finish(threads.submit(settle, work, alone=True))
+            finally:
+                threads.shutdown(wait=False, cancel_futures=True)
+                pool.close()
+                threads.shutdown()
+
+    def _settle(self, work: Submission, *, pool: Pool, temporary: Path, alone: bool) -> None:
+        sources = Sources()
+        try:
+            if work.doubt:
+                raise InputError(f"{work.doubt}. Name the right files under Files in --adjust.")
+            with scratch_folder(temporary) as folder:
+                run = self._run(work, folder, sources, pool)
+        except (Fault, OSError) as error:
+            fault = error if isinstance(error, Fault) else MachineFault(explain(error))
+            run = Run(unplayed(work.name, self.lab, self.seed, ending_of(fault)))
+        if alone or run.result.status != "timeout":
+            result = replace(run.result, warnings=(*run.result.warnings, *work.notes))
+            self.runs[work] = replace(run, result=result, sources=sources)
+
+    def _run(self, work: Submission, folder: Path, sources: Sources, pool: Pool) -> Run:
+        stage(work.items, folder)
+        files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
+        sources.gather(files)
+        entry = _chosen(work.entry, folder) or find_entry(folder, self.setup.entries)
+        sources.entry = entry.as_posix()
+        fingerprint = fingerprint_of(files, entry)
+        saved = self._finished(work, fingerprint)
+        if isinstance(saved, Result):  # A record holds these notes, but format 1 did not.
+            warnings = *saved.warnings, *passed_over(folder, entry, helpers_too=False)
+            return Run(replace(saved, warnings=warnings), reused=True)
+
+        secrets = *self.setup.secrets, folder.parent
+        setup = replace(self.setup, entries=[str(entry)], secrets=secrets)
+        record, result = pool.play(Job(sources.entry, folder, self.lab, self.seed, setup, saved))
+        for module in _NO_MODULE.findall(result.error or ""):
+            if module.lower() in self.lacking:
+                cause = f"the lab allows {module}, but the class's Python lacks it"
+                raise MachineFault(cause, result.status)
+        if len(files) > 1 and result.status == "ok" and follows(record, strategy("starter")):
+            notes = Contents(folder).beside_the_starters_moves(folder / entry)
+            result = replace(result, warnings=(*result.warnings, *notes))
+        run = Run(result, reused=bool(saved))
+        if not run.is_ours:
+            run.record = record
+            if not saved:
+                self.store.save(work.key, fingerprint, record)
+        return run
+
+    def _finished(self, work: Submission, fingerprint: str) -> Record | Result | None:
+        """A failed run is played again, since its cause may have been mended."""
+        try:
+            saved = None if work in self.regrade else self.store.load(work.key, fingerprint)
+        except DamagedRun:
+            self.damaged.add(work.name)
+            return None
+        if not saved:
+            return None
+        status = saved.status if isinstance(saved, Result) else saved.ending.status
+        cards = saved.seed, saved.games, saved.rules
+        return (
+            saved
+            if status == "ok" and cards == (self.seed, self.lab.games, self.lab.rules)
+            else None
+        )
+
+
+def _finish(job: Future[None]) -> None:
+    """On Windows, Ctrl-C does not end a wait for another thread, so each wait is short."""
+    while not job.done():
+        wait([job], _GLANCE_SECONDS)
+    job.result()
+
+
+def _chosen(name: str, folder: Path) -> Path | None:
+    """The file that staff have named, if any. If it is not there, that is their slip."""
+    if not name:
+        return None
+    ending = "/" + Path(name.replace("\\", "/")).as_posix().casefold()
+    with suppress(PlayerFault):
+        entry = find_entry(folder, [name])
+        if f"/{entry.as_posix()}".casefold().endswith(ending):
+            return entry
+    raise InputError(f"the Entry {name} in --adjust does not name one program in this work")

@@ -1,0 +1,117 @@
+"""`saved/` in an output folder, which lets a class be resumed, added to and shown again.
+
+class.json holds the settings and what the folder remembers, and <hash>.json one run. given/ has
+copies of the files that it remembers, and last/ what the last run wrote.
+"""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from course.classroom import formats
+from course.classroom.formats import DAMAGED, FORMAT
+from course.classroom.settings import Memory, Settings
+from dealer.faults import InputError
+from dealer.files import write_atomically
+from dealer.grading.result import Result
+from dealer.record import Record
+
+
+class DamagedRun(Exception):
+    """A saved run cannot be read, so it must be played again."""
+
+
+class Store:
+    def __init__(self, out: Path) -> None:
+        self.out = out
+        self._folder = out / "saved"
+        self._class_file = self._folder / "class.json"
+
+    @contextmanager
+    def locked(self) -> Iterator["Store"]:
+        self.out.mkdir(parents=True, exist_ok=True)
+        self._folder.mkdir(mode=0o700, exist_ok=True)
+        try:
+            lock = FileLock(self._folder / "lock").acquire(timeout=0)
+        except Timeout:
+            raise InputError(f"another `slackjack class` is writing to {self.out}") from None
+        with lock:
+            yield self
+
+    def earlier(self) -> tuple[Settings | None, Memory]:
+        if not self._class_file.exists():
+            results = "saved/*.json", "results.json", "grades.csv"
+            if found := [path for pattern in results for path in self.out.glob(pattern)]:
+                raise InputError(
+                    f"{found[0]} exists but {self._class_file} does not, so these results cannot"
+                    " be added to. Choose another --out."
+                )
+            return None, Memory()
+        try:
+            data = json.loads(self._class_file.read_bytes())
+            if formats.read(int, data["format"]) > FORMAT:
+                raise InputError(f"{self.out} was written by a newer Slackjack; please upgrade")
+            memory = formats.read(Memory, data["memory"] if data["format"] > 1 else {})
+            return formats.read(Settings, data["settings"]), memory
+        except DAMAGED:
+            raise InputError(
+                f"{self._class_file} is damaged. Choose another --out; to deal the same cards,"
+                " give the seed in results.json as --seed."
+            ) from None
+
+    def adopt(self, settings: Settings, memory: Memory) -> None:
+        data = {"format": FORMAT, "settings": asdict(settings), "memory": asdict(memory)}
+        write_atomically(self._class_file, json.dumps(data, indent=1))
+
+    def read(self, name: str) -> bytes | None:
+        path = self._folder / name
+        return path.read_bytes() if path.is_file() else None
+
+    def write(self, name: str, content: str | bytes) -> None:
+        (self._folder / name).parent.mkdir(exist_ok=True)
+        write_atomically(self._folder / name, content)
+
+    def load(self, key: str, fingerprint: str | None = None) -> Record | Result | None:
+        """None if there is no run, or it is of other files. Format 1 has only a result."""
+        try:
+            if (stored := self.read(_name(key))) is None:
+                return None
+            data = json.loads(stored)
+            if fingerprint not in (None, formats.read(str, data["fingerprint"])):
+                return None
+            if data["format"] == 1:
+                return formats.result_from_format_1(data["result"])
+            return formats.record_from_json(data["record"])
+        except (OSError, *DAMAGED):
+            raise DamagedRun from None
+
+    def save(self, key: str, fingerprint: str, record: Record) -> None:
+        data = {"format": FORMAT, "key": key, "fingerprint": fingerprint}
+        self.write(_name(key), json.dumps({**data, "record": formats.record_to_json(record)}))
+
+    def count_others(self, keys: Iterable[str]) -> int:
+        """How many saved runs belong to none of `keys`."""
+        names = {path.name for path in self._folder.glob("*.json")}
+        return len(names - {self._class_file.name, *map(_name, keys)})
+
+
+def fingerprint_of(files: Mapping[str, Path], entry: Path) -> str:
+    """Changes if any file of a staged submission does, or the choice of which to start."""
+    digest = hashlib.sha256(_bytes(entry.as_posix()))
+    for name in sorted(files):
+        content = hashlib.sha256(files[name].read_bytes()).digest()
+        digest.update(b"\0" + _bytes(name) + b"\0" + content)
+    return digest.hexdigest()
+
+
+def _name(key: str) -> str:
+    return f"{hashlib.sha256(_bytes(key)).hexdigest()[:24]}.json"
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")

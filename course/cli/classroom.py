@@ -1,0 +1,144 @@
+"""`slackjack class`."""
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import click
+
+from course.classroom.grade_class import Outcome, grade_class
+from course.classroom.reports import class_text
+from course.classroom.reports.class_json import class_to_json
+from course.classroom.request import FORGET, Request
+from course.classroom.settings import Memory
+from dealer.cli import options, output
+from dealer.cli.options import LabChoice
+from dealer.files import same_file
+from dealer.programs.sandbox import use_sandbox
+from dealer.programs.workspace import Setup
+from protocol.text import count, printable
+
+_FILE = click.Path(dir_okay=False)
+
+
+@click.command(
+    "class",
+    epilog="DIR remembers --gradebook, --adjust, --late-penalty, --assignment, --lab and --entry"
+    f" until they are given again. To drop a gradebook, adjustments or entries, give `{FORGET}`.",
+)
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    required=True,
+    metavar="DIR",
+    help="The folder for the results. Use it again to resume, or to add late work.",
+)
+@click.option("--gradebook", type=_FILE, help="Your LMS's export: the roster, to be filled in.")
+@click.option(
+    "--assignment", metavar="NAME", help="Its column in the gradebook. [default: the lab's title]"
+)
+@click.option(
+    "--adjust",
+    type=_FILE,
+    help="A CSV with a Student column, and any of Grade, Penalty, Bonus, Entry, Files, Same as"
+    " and Comment.",
+)
+@click.option(
+    "--regrade", multiple=True, metavar="STUDENT", help="Play this run again. May be repeated."
+)
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="[default: one per core]")
+@options.lab(
+    "games",
+    *options.GRADING,
+    "rank_by",
+    "bonuses",
+    "ties",
+    "late_penalty",
+    *options.TIMING,
+    "memory",
+)
+@options.seed
+@options.setup("entries", "python", "sandbox", sandbox="auto")
+@options.json
+def class_command(
+    *,
+    path: Path,
+    out: Path,
+    gradebook: str | None,
+    assignment: str | None,
+    adjust: str | None,
+    regrade: tuple[str, ...],
+    jobs: int | None,
+    choice: LabChoice,
+    seed: str | None,
+    setup: Setup,
+    as_json: bool,
+) -> None:
+    """Grade a whole class on the same cards.
+
+    PATH is a download from Canvas, Blackboard, Brightspace, Moodle or Gradescope as it comes, or
+    a folder or zip with one file, folder or archive per student.
+    """
+    if same_file(path, out):
+        raise click.UsageError("--out must not be the folder of submissions itself.")
+    given = Memory(
+        lab=choice.file.name if choice.file else None,
+        adjust=adjust,
+        gradebook=gradebook,
+        entry=tuple(setup.entries) or None,
+        assignment=assignment,
+        late_penalty=choice.options.get("late_penalty"),
+    )
+    request = Request(
+        path=path,
+        out=out,
+        given=given,
+        lab_with=lambda file: replace(choice, file=choice.file or file).lab(),
+        seed=seed,
+        setup=replace(setup, sandbox="on" if use_sandbox(setup.sandbox, output.warn) else "off"),
+        regrade=regrade,
+        jobs=jobs or os.cpu_count() or 1,
+    )
+    say = partial(click.echo, err=True) if as_json else output.say
+
+    @contextmanager
+    def playing(layout: str, total: int, done: Callable[[], int]) -> Iterator[None]:
+        say(f"Layout: {layout}, with {count(total, 'submission')}.")
+        try:
+            with output.progress("Grading", total, done):
+                yield
+        except KeyboardInterrupt:
+            click.echo("Finished runs are saved: the same command carries on.", err=True)
+            raise
+
+    outcome = grade_class(request, playing, output.solving)
+    if as_json:
+        output.say_json(class_to_json(outcome.results))
+    else:
+        say(f"\n{class_text.leaderboard(outcome.results)}")
+    say("\n" + "\n\n".join(_paragraphs(outcome, out)))
+    for warning in (*outcome.results.warnings, *outcome.warnings):
+        output.warn(warning)
+    for error in outcome.errors:
+        click.echo(f"Error: {printable(error)}", err=True)
+    sys.exit(2 if outcome.errors else 0)
+
+
+def _paragraphs(outcome: Outcome, out: Path) -> list[str]:
+    results = outcome.results
+    changes = ["\n  ".join(["Changed since the last run:", *outcome.changes])]
+    tally = (
+        f"{class_text.tally(results)}. {outcome.reused:,} taken from saved runs."
+        f" Results are in {out}."
+    )
+    return [
+        *class_text.notes(results),
+        *class_text.copying(results),
+        *changes * bool(outcome.changes),
+        "\n".join(map(printable, [*outcome.notes, tally])),
+    ]

@@ -1,0 +1,72 @@
+"""Finding people by an id or a name, as staff and other systems write them."""
+
+import difflib
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Generic, TypeVar
+
+from course.lms.model import Person
+from course.lms.sheet import bare
+from dealer.faults import InputError
+from protocol.text import listed, quote
+
+T = TypeVar("T")
+
+
+class Directory(Generic[T]):
+    """Case, accents, punctuation and whether the family name comes first make no difference."""
+
+    def __init__(self, entries: Iterable[tuple[Person, T]]) -> None:
+        self._ids: dict[str, dict[T, None]] = defaultdict(dict)
+        names: dict[str, set[T]] = defaultdict(set)
+        self._people: dict[T, Person] = {}
+        for person, value in entries:
+            self._people.setdefault(value, person)
+            ids = [each for each in (person.id, *person.aliases) if each]
+            for id in (person.key, *ids):
+                self._ids[plain_id(id)][value] = None
+            # Some universities put the username before the name.
+            for name in (*_spellings(person.name), *(bare(id + person.name) for id in ids)):
+                names[name].add(value)
+        self._names = {name: frozenset(values) for name, values in names.items() if name}
+
+    def by_id(self, *ids: str) -> list[T]:
+        return list(dict.fromkeys(each for id in ids for each in self._ids.get(plain_id(id), ())))
+
+    def by_name(self, name: str) -> frozenset[T]:
+        return self._names.get(bare(name), frozenset())
+
+    def one(self, text: str, where: str) -> T:
+        """`text` is an id, a name, or both as in `Ann Lee (4411)`. `where` begins any error."""
+        found = self.by_id(text)
+        if not found or text.isalpha():  # One student's username may be another's name.
+            found = list(dict.fromkeys([*found, *self.by_name(text)]))
+        if not found and (both := re.fullmatch(r"(.+) \(([^()]+)\)", text[:1000])):
+            found = [each for each in self.by_id(both[2]) if each in self.by_name(both[1])]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            whole = sorted(describe(self._people[each]) for each in found)
+            raise InputError(f"{where}: {quote(text)} fits several. Write one of: {listed(whole)}")
+        close = difflib.get_close_matches(bare(text)[:100], self._names, 1, 0.75)
+        likely = [describe(self._people[each]) for name in close for each in self._names[name]]
+        hint = f" Did you mean {listed(sorted(likely))}?" if likely else ""
+        raise InputError(f"{where}: {quote(text)} is nobody in this class.{hint}")
+
+
+def describe(person: Person) -> str:
+    return f"{person.name} ({person.id or person.key})"
+
+
+def plain_id(id: str) -> str:
+    """A spreadsheet drops a number's leading zeros, and may give it a decimal point."""
+    id = id.casefold().removeprefix("#")
+    digits = id.removesuffix(".0")
+    return digits.lstrip("0") if digits.isdigit() else id
+
+
+def _spellings(name: str) -> set[str]:
+    """Starting from each word in turn, so that `Lee, Ann Marie` is also `Ann Marie Lee`."""
+    words = name.replace(",", " ").split()[:12]
+    return {bare("".join(words[start:] + words[:start])) for start in range(len(words))}

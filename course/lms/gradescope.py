@@ -1,0 +1,76 @@
+"""Gradescope. An export has a folder `submission_{id}` for each piece of work.
+
+Beside them, `submission_metadata.yml` says who handed in each, and when.
+"""
+
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
+from typing import Any
+
+from course.lms.model import Claim, Download, Person, Submission, files_under, peek
+from dealer.faults import InputError
+
+NAME = "Gradescope"
+METADATA = "submission_metadata.yml"
+
+_MAX_BYTES = 200 * 2**20
+_FOLDER = re.compile(r"submission_[0-9]+")
+# As Ruby writes it: 2026-04-26 17:34:00.861687000 Z.
+_TIME = re.compile(r"([0-9-]{10})[ T]([0-9:]{8})(?:\.[0-9]+)? ?(Z|[+-][0-9:]{5})?")
+
+
+def claim(download: Download, known: Collection[str]) -> Claim:
+    if METADATA not in download:
+        return Claim(set(), [])
+    metadata = _load(peek(download[METADATA][0], _MAX_BYTES))
+    folders = {name for name in (*download, *metadata) if _FOLDER.fullmatch(name)}
+    submissions = []
+    seen: set[str] = set()
+    # Later work has a higher number, and replaces its owners' earlier work.
+    for folder in sorted(folders, key=lambda name: (len(name), name), reverse=True):
+        try:
+            entry = metadata.get(folder) or {}
+            listed = [_person(each) for each in entry.get(":submitters") or ()]
+            handed_in = _time(entry.get(":created_at", ""))
+        except (AttributeError, TypeError):
+            raise InputError(f"{METADATA} is damaged at {folder}. Export it again.") from None
+        owners = [each for each in listed if each.key not in seen]
+        seen.update(each.key for each in listed)
+        if listed and not owners:
+            continue
+        first, *partners = owners or [Person(folder, folder)]
+        work = Submission(**vars(first), partners=partners, handed_in=handed_in)
+        work.items = files_under(download.get(folder, ()), None)
+        if not listed:
+            work.notes.append(f"{METADATA} does not say whose this is")
+        if folder not in download:
+            work.doubt = f"{folder} is listed in {METADATA}, but is not in the export"
+        submissions.append(work)
+    return Claim({METADATA, *folders}, submissions)
+
+
+def _load(data: bytes) -> dict[str, Any]:
+    import yaml
+
+    # This loader builds nothing but text, lists and mappings, so an id keeps its leading zeros.
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    with suppress(yaml.YAMLError, RecursionError):
+        if isinstance(metadata := yaml.load(data, loader), dict):
+            return metadata
+    raise InputError(f"{METADATA} is damaged. Export the submissions from Gradescope again.")
+
+
+def _person(submitter: dict[str, str]) -> Person:
+    name, sid, email = (submitter.get(key, "").strip() for key in (":name", ":sid", ":email"))
+    key = f"gradescope/{email or sid or name}"
+    return Person(key, name or email or sid, sid or email or None, NAME, (email,) if email else ())
+
+
+def _time(text: str) -> datetime | None:
+    if match := _TIME.fullmatch(text):
+        day, clock, zone = match.groups("Z")
+        with suppress(ValueError):
+            return datetime.fromisoformat(f"{day} {clock}{zone.replace('Z', '+00:00')}")
+    return None

@@ -1,0 +1,159 @@
+"""What every LMS's module reads its download and its gradebook export into."""
+
+import io
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from course.lms.sheet import Line, Sheet
+from dealer.faults import Fault
+from dealer.files import scratch_folder
+from dealer.programs.items import UNREADABLE, Item
+from dealer.programs.source import language_of
+from dealer.programs.staging import stage
+from dealer.programs.suffixes import ARCHIVE_SUFFIXES, CODE_SUFFIXES
+
+Download = Mapping[str, Sequence[Item]]
+"""The items under each name at the top of a download."""
+
+_DOCUMENT = re.compile(
+    r".*\.(txt|md|pdf|docx?|odt|rtf|html?|[ct]sv|xlsx?|json|toml|log|png|jpe?g)|readme|licen[cs]e",
+    re.IGNORECASE,
+)
+
+
+@dataclass(eq=False)
+class Person:
+    key: str
+    """Unique in the class, and the same in a later download."""
+    name: str
+    id: str | None = None
+    lms: str | None = None
+    """Where `id` comes from. Two people from one LMS are the same just if their ids are."""
+    aliases: tuple[str, ...] = ()
+    """Other ids: a username, a student number, an e-mail address."""
+
+
+@dataclass(eq=False)
+class Submission(Person):
+    """One piece of work, named after its first owner."""
+
+    partners: list[Person] = field(default_factory=list)
+    late: bool = False
+    timed: bool = False
+    """Whether `late` is known."""
+    handed_in: datetime | None = None
+    items: list[Item] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """About the files, and fit for the student to read."""
+    doubt: str | None = None
+    """Why the files to grade cannot be told. Staff must name them."""
+    mended: Path | None = None
+    """The staff's copy, if `items` are that."""
+    entry: str = ""
+    """The file that staff have said to start."""
+
+    @property
+    def canvas(self) -> bool:
+        return self.lms == "Canvas" and self.id is not None
+
+    def hold_to(self, due: datetime) -> None:
+        """Times without a zone are on one clock, which is this machine's if it must be known."""
+        if self.handed_in:
+            due = due.astimezone() if self.handed_in.tzinfo else due.replace(tzinfo=None)
+            self.late, self.timed = self.handed_in > due, True
+
+
+class Claim(NamedTuple):
+    """The part of a download that is named in one LMS's way."""
+
+    names: set[str]
+    submissions: list[Submission]
+    notes: Sequence[str] = ()
+    assignments: Sequence[str] = ()
+    """What the names call the assignment, if they do."""
+
+
+@dataclass(eq=False, kw_only=True)
+class Row(Person):
+    """A student in a gradebook export."""
+
+    line: Line
+    groups: tuple[str, ...] = ()
+    late: bool | None = None
+    locked: bool = False
+    """Whether the LMS will refuse a new grade."""
+    caution: str | None = None
+    """What staff should know before they grade this student's work."""
+
+
+class Column(NamedTuple):
+    place: int
+    title: str
+    maximum: float | None = None
+
+
+@dataclass(frozen=True)
+class Export:
+    lms: str
+    sheet: Sheet
+    rows: list[Row]
+    columns: list[Column]
+    """Those that take grades."""
+    worksheet: bool = False
+    """Whether it is of one assignment alone, as Moodle's grading worksheet is."""
+
+
+def row(line: Line, name: str, *ids: str, lms: str | None = None) -> Row:
+    """The first of `ids` that is not blank is the row's own."""
+    id, *aliases = [each for each in ids if each] or [""]
+    return Row(f"row/{id or name}", name or id, id or None, lms, tuple(aliases), line=line)
+
+
+def is_document(name: str) -> bool:
+    """Notepad saves code as `my_player.py.txt`."""
+    return bool(_DOCUMENT.fullmatch(name)) and language_of(name) not in CODE_SUFFIXES
+
+
+def peek(item: Item, size: int = 2**16) -> bytes:
+    """The start of a file, or nothing if it cannot be read. Staging will say why."""
+    try:
+        with item.open() if item.open else io.BytesIO() as file:
+            return file.read(size)
+    except UNREADABLE:
+        return b""
+
+
+def files_under(items: Sequence[Item], name: str | None) -> list[Item]:
+    """The files of one entry in a download, with its top name replaced by `name` or taken off."""
+    head = (name,) if name else ()
+    return [
+        item.at(*(*head, *item.parts[1:]) or item.parts) for item in items if not item.is_folder
+    ]
+
+
+def use_latest(submission: Submission, attempts: Mapping[datetime, list[Item]]) -> None:
+    """Take the last attempt, unless it only adds a report or a comment to an earlier one."""
+    times = sorted(attempts)
+    with_code = (t for t in reversed(times) if len(times) == 1 or not _only_documents(attempts[t]))
+    used = submission.handed_in = next(with_code, times[-1])
+    submission.items = attempts[used]
+    if len(times) > 1:
+        which = "the latest" if used == times[-1] else "the latest that holds code"
+        submission.notes.append(
+            f"there were {len(times)} attempts; {which}, of {used:%Y-%m-%d %H:%M}, was used"
+        )
+
+
+def _only_documents(items: Sequence[Item]) -> bool:
+    """An archive counts as what it holds. One that cannot be opened may hold code."""
+    others = [item for item in items if not is_document(item.parts[-1])]
+    if others and all(item.parts[-1].lower().endswith(ARCHIVE_SUFFIXES) for item in others):
+        with suppress(Fault, OSError), scratch_folder() as folder:
+            stage(others, folder)
+            return all(is_document(path.name) for path in folder.rglob("*") if path.is_file())
+    return not others

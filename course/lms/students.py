@@ -1,0 +1,264 @@
+"""One row per student: the download matched to the gradebook, and then adjusted by staff.
+
+Nothing is guessed. Work that fits no row, or several, keeps a row of its own that says so.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from course.lms import brightspace, canvas, moodle
+from course.lms.adjustments import Adjustment
+from course.lms.directory import Directory, describe, plain_id
+from course.lms.model import Export, Person, Row, Submission
+from course.lms.roster import MAX_FILES
+from course.lms.sheet import bare
+from dealer.faults import InputError
+from dealer.programs.items import Item, Refusal, file_item, list_folder
+from protocol.text import listed, quote
+
+# These systems number their users themselves, and the numbers mean nothing elsewhere.
+_OWN_NUMBERS = canvas.NAME, moodle.NAME, brightspace.NAME
+
+
+@dataclass(eq=False)
+class Student:
+    owner: Person | None = None
+    """As the download names them."""
+    work: Submission | None = None
+    """A team's members share one."""
+    row: Row | None = None
+    note: str | None = None
+    """On how the row and the work were matched, or why they were not. It is for staff alone."""
+    spare: bool = False
+    """Whether this seems to be more work by somebody who has a row already."""
+    adjustment: Adjustment = field(default_factory=Adjustment)
+
+    @property
+    def people(self) -> list[Person]:
+        """The gradebook's name for them comes first."""
+        return [each for each in (self.row, self.owner) if each]
+
+    @property
+    def person(self) -> Person:
+        return self.people[0]
+
+
+def enrol(submissions: Sequence[Submission], export: Export | None) -> list[Student]:
+    students = [Student(who, work) for work in submissions for who in (work, *work.partners)]
+    if export:
+        students = _matched(students, export)
+    return sorted(students, key=lambda each: (each.person.name.casefold(), each.person.key))
+
+
+def check_fit(students: Sequence[Student], export: Export) -> None:
+    """Refuse an export that has nothing to do with the download."""
+    loose = [each.person.name for each in students if not each.row]
+    if len(loose) > 1 and not any(each.work or each.note for each in students if each.row):
+        nameless = all(row.name == row.id for row in export.rows)
+        raise InputError(
+            f"nobody in the download ({listed(loose, 3)}) is in {export.sheet.name}. "
+            + ("Export it with the students' names." if nameless else "Is it this course's?")
+            + " If these are teams, list their members under Same as, in --adjust."
+        )
+
+
+def directory_of(students: Sequence[Student]) -> Directory[Student]:
+    return Directory((person, each) for each in students for person in each.people)
+
+
+def _matched(students: list[Student], export: Export) -> list[Student]:
+    matcher = _Matcher(export)
+    claims: dict[Row, list[Student]] = defaultdict(list)
+    for student in students:
+        for row in matcher.rows_for(student):
+            claims[row].append(student)
+    doubts = matcher.explain_doubts()
+    anonymous = any(each.person.lms == canvas.NAME and not each.person.id for each in students)
+    enrolled, placed = [], set()
+    for row in export.rows:
+        rivals = claims[row]
+        # What came through the LMS goes before a file that was put beside it.
+        first = [each for each in rivals if each.person.lms] or rivals
+        if len(first) == 1:
+            enrolled.append(student := replace(first[0], row=row))
+            placed.add(first[0])
+            student.note = "; ".join(filter(None, [student.note, row.caution])) or None
+            if student.work and row.late is not None:
+                student.work.late |= row.late
+                student.work.timed = True
+        elif rivals or row in doubts:
+            which = _described(each.person for each in rivals) or listed(doubts[row])
+            enrolled.append(Student(row=row, note=f"their work may be that of {which}"))
+        elif row.name != canvas.TEST_STUDENT:
+            enrolled.append(Student(row=row, note="the work is anonymous" if anonymous else None))
+        for each in rivals:
+            if [each] != first:
+                each.spare = len(first) == 1
+                each.note = f"not in the gradebook, as other work fits {describe(row)} too"
+    return enrolled + [each for each in students if each not in placed]
+
+
+class _Matcher:
+    def __init__(self, export: Export) -> None:
+        self._undecided: dict[frozenset[Row], list[Student]] = defaultdict(list)
+        self._lms = export.rows[0].lms
+        self._directory = Directory((row, row) for row in export.rows)
+        self._ids: dict[str, list[Row]] = defaultdict(list)
+        self._groups: dict[str, list[Row]] = defaultdict(list)
+        for row in export.rows:
+            self._ids[plain_id(row.id or "")].append(row)
+            for group in set(map(bare, row.groups)) - {""}:
+                self._groups[group].append(row)
+
+    def rows_for(self, student: Student) -> list[Row]:
+        """One row, or a group's. If there is none, the student gets a note that says why."""
+        person = student.person
+        if person.lms == self._lms == moodle.NAME and (
+            members := self._groups.get(bare(person.name))
+        ):
+            student.owner = Person(person.key, person.name, lms=person.lms)  # Not the group's id.
+            return members
+        same_lms = person.lms and person.lms == self._lms
+        rows = self._by_own_id(student) if same_lms else self._by_other_means(student)
+        if len(rows) == 1:
+            return list(rows)
+        self._undecided[rows].append(student)
+        return []
+
+    def explain_doubts(self) -> dict[Row, list[str]]:
+        """Note why each student got no row, and give the work that each row may have."""
+        doubts = defaultdict(list)
+        for rows, students in self._undecided.items():  # Once for all who share a name.
+            why = f", as it fits several: {_described(rows)}" if rows else ""
+            for student in students:
+                student.note = f"not in the gradebook{why}"
+            which = _described(each.person for each in students)
+            for row in rows:
+                doubts[row].append(which)
+        return doubts
+
+    def _by_own_id(self, student: Student) -> frozenset[Row]:
+        person = student.person
+        rows = frozenset(self._ids.get(plain_id(person.id), ()) if person.id else ())
+        if person.lms == moodle.NAME:  # The id may be a group's, and by chance a student's too.
+            rows = frozenset(row for row in rows if _share_a_word(person.name, row.name))
+        if person.lms != canvas.NAME:
+            return rows if person.name == person.id else self._checked_by_name(student, rows)
+        if not rows <= self._directory.by_name(person.name):
+            student.note = f"handed in as {person.name}; if that is a team, list it under Same as"
+        return rows
+
+    def _by_other_means(self, student: Student) -> frozenset[Row]:
+        person = student.person
+        ids = () if person.lms in _OWN_NUMBERS else (person.id or person.name, *person.aliases)
+        rows = frozenset(self._directory.by_id(*ids))
+        if person.lms and self._lms in _OWN_NUMBERS:  # A file may be named with any id, though.
+            theirs = set(map(plain_id, ids))
+            rows = frozenset(row for row in rows if theirs & set(map(plain_id, row.aliases)))
+        if rows:
+            return self._checked_by_name(student, rows)
+        if person.lms != brightspace.NAME:  # Which is always matched so.
+            student.note = f"matched to the gradebook by the name {person.name}"
+        return self._directory.by_name(person.name)
+
+    def _checked_by_name(self, student: Student, rows: frozenset[Row]) -> frozenset[Row]:
+        """`rows` were found by an id. If the name is somebody else's, it could be either."""
+        person = student.person
+        named = self._directory.by_name(person.name)
+        if len(rows) != 1 or rows <= named:
+            return rows
+        (row,) = rows
+        ours, theirs = _words(person.name), _words(row.name)
+        both_named = person.id and person.name not in (person.id, *person.aliases)
+        if both_named and row.name != row.id and not (ours <= theirs or theirs <= ours):
+            student.note = f"handed in as {describe(person)}: the id fits, but the name does not"
+        return rows | named
+
+
+def _described(people: Iterable[Person]) -> str:
+    return listed(sorted(map(describe, people)))
+
+
+def _words(name: str) -> set[str]:
+    return set(map(bare, re.split(r"[\s,-]+", name))) - {""}
+
+
+def _share_a_word(one: str, other: str) -> bool:
+    return bool(_words(one) & _words(other)) or bare(other) in bare(one)
+
+
+def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Path) -> list[Student]:
+    """Give each their adjustment and the work that it names. `path` is the download.
+
+    Work that had fitted no row loses its own once it is given to somebody.
+    """
+    directory = directory_of(students)
+    partners: dict[Student, Student] = {}
+    for adjustment in adjustments:
+        student = directory.one(adjustment.student, adjustment.where)
+        if student.adjustment.where:
+            raise InputError(
+                f"{adjustment.where}: {quote(adjustment.student)} is also in"
+                f" {student.adjustment.where}. Put both on one line."
+            )
+        student.adjustment = adjustment
+        if adjustment.same_as:
+            partners[student] = directory.one(adjustment.same_as, adjustment.where)
+
+    loose = {path.resolve() / each.owner.key: each for each in students if each.owner}
+    given = set()
+    for student in students:
+        _mend(student)
+        if (files := student.adjustment.files) and (other := loose.get(files.resolve())):
+            given |= {other} - {student}
+    for student in partners:
+        source = _source_of(student, partners)
+        student.work, student.note = source.work, None
+        if source.row:  # Staff have seen to the team, which is all that its note can ask.
+            source.note = None
+        if student.row and not source.row and not source.adjustment.where:
+            given.add(source)
+    return [each for each in students if each not in given or each.row]
+
+
+def _mend(student: Student) -> None:
+    """`Files` and `Entry` change the work, and so they hold for a whole team."""
+    change = student.adjustment
+    if change.files and not student.work:
+        student.work, student.note = Submission(student.person.key, student.person.name), None
+    if not (change.files or change.entry):
+        return
+    if not (work := student.work):
+        raise InputError(f"{change.where}: {quote(change.student)} has no work for Entry to be in")
+    for theirs, ours in (work.mended, change.files), (work.entry, change.entry):
+        if theirs and ours and theirs != ours:
+            raise InputError(f"{change.where}: a partner's line gives other Files or another Entry")
+    work.entry = change.entry or work.entry
+    if change.files:
+        work.mended, work.items = change.files, _items_at(change.files, change.where)
+        work.notes, work.doubt = [], None
+
+
+def _items_at(path: Path, where: str) -> list[Item]:
+    try:
+        return list_folder(path, MAX_FILES) if path.is_dir() else [file_item(path)]
+    except Refusal as refusal:
+        raise InputError(f"{where}: cannot read {path}: {refusal}") from None
+
+
+def _source_of(student: Student, partners: dict[Student, Student]) -> Student:
+    """Follow `Same as` to whoever's own work it is."""
+    where, seen = student.adjustment.where, set()
+    while student in partners:
+        if student in seen:
+            raise InputError(
+                f"{where}: Same as leads in a circle. Leave it empty for whoever handed in."
+            )
+        seen.add(student)
+        student = partners[student]
+    if not student.work:
+        raise InputError(f"{where}: Same as names {quote(student.person.name)}, who has no work")
+    return student

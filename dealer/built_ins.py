@@ -1,0 +1,114 @@
+"""What the dealer takes from the `player` package: the built-in players and the solved game.
+
+The student kit has neither, and only this module knows that. Each is imported on use, also because
+a user's own player.py can hide the package.
+"""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from dealer import home
+from dealer.faults import InputError, MachineFault
+from protocol.rules import Rules, Strategy
+
+if TYPE_CHECKING:
+    from player.solver.solution import Solution
+
+LADDER = ("starter", "eleven", "aces", "safe", "lookahead", "optimal")
+"""The built-in strategies, weakest first."""
+HUMAN = "human"
+
+ARE_INSTALLED = home.is_installed("player/solver")
+"""Whether this copy has the built-in strategies and the solver."""
+
+Progress = Callable[[], AbstractContextManager[Callable[[float], None]]]
+"""Entered when something slow must be computed. It gives a function for the fraction done."""
+
+_opened: dict[Rules, Solution] = {}
+_opening = threading.Lock()
+
+
+def quietly() -> AbstractContextManager[Callable[[float], None]]:
+    return nullcontext(lambda _fraction: None)
+
+
+def require(part: str) -> None:
+    """Refuse, naming `part`, if this copy lacks the strategies and the solver."""
+    if not ARE_INSTALLED:
+        raise InputError(f"the student kit does not include {part}")
+
+
+def strategy(name: str) -> Strategy:
+    with _needing("the built-in players"):
+        from player.strategies import STRATEGIES
+
+        return STRATEGIES[name]
+
+
+def solution(rules: Rules, progress: Progress = quietly) -> Solution:
+    """The solved game, built first if need be."""
+    with _needing("the solver"), _opening:
+        from player.solver.cache import solved
+
+        if rules not in _opened:
+            _opened[rules] = solved(progress, rules=rules)
+        return _opened[rules]
+
+
+def solution_at_hand(rules: Rules) -> Solution | None:
+    """The solved game if it is stored. Nothing is built."""
+    if not ARE_INSTALLED:
+        return None
+    with _needing("the solver"), _opening:
+        from player.solver.cache import at_hand
+
+        if rules not in _opened and (found := at_hand(rules)):
+            _opened[rules] = found
+        return _opened.get(rules)
+
+
+def open_in_background(rules: Rules) -> bool:
+    """Have another core verify the stored table while a player plays. False if none is stored.
+
+    Verifying it first would add an eighth to the time of `grade --review`.
+    """
+    with _needing("the solver"):
+        from player.solver.cache import is_stored
+
+    if stored := is_stored(rules):
+        threading.Thread(target=solution_at_hand, args=(rules,), daemon=True).start()
+    return stored
+
+
+def exact_averages(names: Iterable[str], rules: Rules, progress: Progress) -> dict[str, float]:
+    """The long-run average of each of these built-ins."""
+    with _needing("the solver, which places the marks under other rules (give --scale)"):
+        from player.solver.ladder import averages
+
+        return averages(names, progress, rules=rules)
+
+
+def cache_folder() -> Path:
+    """Where the solved games are stored."""
+    with _needing("the solver"):
+        from player.solver.cache import cache_folder
+
+        return cache_folder()
+
+
+@contextmanager
+def _needing(part: str) -> Iterator[None]:
+    require(part)
+    try:
+        from player.errors import CannotPlay
+    except ModuleNotFoundError:
+        raise ImportError("a file named player.py hides Slackjack's solver: rename it") from None
+    try:
+        yield
+    except CannotPlay as problem:
+        raise MachineFault(str(problem)) from None

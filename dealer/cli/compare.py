@@ -1,0 +1,51 @@
+"""`slackjack compare`."""
+
+import sys
+
+import click
+
+from dealer.cli import options, output
+from dealer.cli.options import LabChoice
+from dealer.cli.seating import play_program, way_to_show
+from dealer.deck import secret_seed
+from dealer.grading.comparison import comparison_of
+from dealer.grading.examiner import Examiner
+from dealer.grading.result import result_of
+from dealer.programs.starting import PlayerChoice
+from dealer.programs.workspace import Setup
+from dealer.reports import as_text
+
+
+@click.command("compare")
+@click.argument("a", type=click.Path(readable=False))
+@click.argument("b", type=click.Path(readable=False))
+@options.lab("games", *options.TIMING, "memory")
+@options.seed
+@options.json
+@options.setup("python", "entries", "sandbox", "user")
+def compare_command(
+    *, a: str, b: str, choice: LabChoice, seed: str | None, as_json: bool, setup: Setup
+) -> None:
+    """Play A and B on the same shuffles, and say which is better.
+
+    Each is a built-in, a file, a folder or a zip, as for `grade`.
+    """
+    seed, players = seed or secret_seed(), (PlayerChoice((a,)), PlayerChoice((b,)))
+    examiner = Examiner(choice.lab(), grade=False, progress=output.solving)
+    solution, records, results = examiner.solution(), [], []
+    for player in players:
+        records.append(play_program(examiner, examiner.table(seed), player, setup))
+        results.append(result_of(str(player), records[-1]))
+        output.print_remarks(results[-1])
+        if (code := output.exit_code(records[-1].ending)) > 1:
+            sys.exit(code)
+
+    comparison = comparison_of(results[0], results[1], records, solution)
+    if as_json:
+        from dealer.reports.as_json import comparison_to_json
+
+        output.say_json(comparison_to_json(comparison))
+    else:
+        first, second = (way_to_show(player, seed, choice, setup) for player in players)
+        output.say(as_text.compared(comparison, (first, second)))
+    sys.exit(int(comparison.difference is None))

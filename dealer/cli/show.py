@@ -1,0 +1,74 @@
+"""`slackjack show`."""
+
+import sys
+from dataclasses import replace
+
+import click
+
+from dealer import built_ins
+from dealer.cli import options, output
+from dealer.cli.options import LabChoice
+from dealer.faults import InputError
+from dealer.grading import values
+from dealer.grading.result import result_of
+from dealer.loop import play
+from dealer.programs.starting import PlayerChoice
+from dealer.programs.workspace import Setup
+from dealer.record import Record
+from dealer.reports.game import shown
+from dealer.seats.program import StderrKeepingSeat
+from dealer.table import Table
+from protocol.text import count
+
+
+@click.command("show", cls=options.PlayerCommand)
+@options.player(required=False)
+@click.option(
+    "--game",
+    type=options.reading(values.game),
+    metavar="N",
+    required=True,
+    help="The game to show.",
+)
+@click.option(
+    "--seed", type=options.reading(values.seed), metavar="TEXT", help="The seed of the run."
+)
+@options.lab(*options.TIMING, "memory")
+@options.setup("python", "entries", "sandbox", "user")
+def show_command(
+    *,
+    player: PlayerChoice | None,
+    game: int,
+    seed: str | None,
+    choice: LabChoice,
+    setup: Setup,
+) -> None:
+    """Show one game of a run, card by card.
+
+    It gives the true counts, each move's worth, and what PLAYER wrote to stderr. PLAYER
+    plays again up to that game, so it must make the same moves on the same cards.
+    """
+    if not (player and seed):
+        raise click.UsageError("Give PLAYER and --seed.")
+    lab = replace(choice.lab(), games=game)
+    if built_ins.ARE_INSTALLED:
+        built_ins.solution(lab.rules, output.solving)
+    setup = replace(setup, memory=lab.memory, trusted=not player.is_bundle)
+    seat = StderrKeepingSeat(player, setup, lab.time_limits)
+    record = play(Table(seed, game, lab.rules, ask_working=True), seat)
+    result = result_of(str(player), record)
+    output.print_remarks(result)
+    if result.status != "not_started":  # If it failed sooner, that game is shown instead.
+        show_game(result.player, record, min(game, result.games + 1), seat.said)
+    sys.exit(output.exit_code(record.ending))
+
+
+def show_game(player: str, record: Record, game: int, said: dict[int, str]) -> None:
+    """`said` is the player's stderr, by the number of moves made before."""
+    if not (games := record.shuffle_up_to(game)):
+        played = count(result_of(player, record).games, "game")
+        raise InputError(f"there is no game {game}: the run of {player} ended after {played}")
+    worth = None
+    if built_ins.ARE_INSTALLED:
+        worth = built_ins.solution(record.rules, output.solving).worth
+    output.say(shown(player, games, record.working, said, worth))

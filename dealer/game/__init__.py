@@ -1,1 +1,0 @@
-"""The deck, the table, the loop between table and seat, and the record that a run leaves."""

@@ -1,1 +1,0 @@
-"""What a course sets, and the grading of a run by it."""

@@ -1,1 +1,0 @@
-"""The dealer on TCP, and its client."""

@@ -1,0 +1,96 @@
+"""A run as a record. Playing produces one, and every analysis deals it again from here."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import NamedTuple
+
+from dealer.faults import Ending
+from dealer.table import Table
+from protocol.cards import Card
+from protocol.replies import Working
+from protocol.rules import HIT, QUIT, STAND, Move, Position, Rules
+
+_MOVES_IN_BYTE: list[list[Move]] = [
+    [HIT if byte >> bit & 1 else STAND for bit in range(8)] for byte in range(256)
+]
+
+
+class Game(NamedTuple):
+    """A finished hand. `number` and `shuffle` count from 1."""
+
+    number: int
+    shuffle: int
+    decisions: list[tuple[Position, Move]]
+    cards: tuple[Card, ...]
+    """The whole hand, with the card that bust it if one did."""
+    reward: int
+    moves_before: int
+    """How many moves the run had made before this game."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    rules: Rules
+    seed: str
+    games: int
+    """How many games were to be played. A run that ended early has fewer."""
+    ending: Ending
+    moves: int = 0
+    hits: bytes = b""
+    """A bit for each move, set for a hit. Each byte fills from its lowest bit."""
+    working: Mapping[int, Working] = field(default_factory=dict)
+    """What the player reported with a move, by the number of moves made before."""
+    sums: bytes | bytearray = field(default=b"", compare=False, repr=False)
+    """The table's list of sums, if it is at hand. It only saves `rewards` from dealing again."""
+
+    def deal_again(self, *, unfinished: bool = False) -> Iterator[Game]:
+        """The finished games, one at a time.
+
+        `unfinished` adds the game that a failed run ended in. It pays 0, and its last move, which
+        never came, is "quit".
+        """
+        table = self._table()
+        number, shuffle, before, decisions = 1, 1, 0, []
+        total = 0
+        for move in self._moves():
+            decisions.append((table.position, move))
+            table.play(move)
+            if table.played == number:
+                reward, total = table.total - total, table.total
+                yield Game(number, shuffle, decisions, table.last_hand, reward, before)
+                number, shuffle, before, decisions = number + 1, table.shuffles, table.moves, []
+        if unfinished and not table.over and self.ending.status != "not_started":
+            decisions.append((table.position, QUIT))
+            yield Game(number, shuffle, decisions, table.position.hand, 0, before)
+
+    def shuffle_up_to(self, number: int) -> list[Game]:
+        """Game `number`, after the earlier games of its shuffle. Empty if the run ended sooner."""
+        games: list[Game] = []
+        for game in self.deal_again(unfinished=True):
+            games = [*games, game] if games and games[0].shuffle == game.shuffle else [game]
+            if game.number == number:
+                return games
+        return []
+
+    def rewards(self) -> Iterator[list[int]]:
+        """For each shuffle, the rewards of its finished games."""
+        if self.ending.status == "not_started":
+            return
+        if not (sums := self.sums):
+            table = self._table()
+            for move in self._moves():
+                table.play(move)
+            sums = table.sums
+        paid = [self.rules.reward(total) for total in range(256)]
+        for shuffle in re.finditer(b"\0([^\0]*)", sums):
+            yield [paid[total] for total in shuffle[1]]
+
+    def _table(self) -> Table:
+        table = Table(self.seed, self.games, self.rules)
+        table.start()
+        return table
+
+    def _moves(self) -> Iterator[Move]:
+        return islice(chain.from_iterable(map(_MOVES_IN_BYTE.__getitem__, self.hits)), self.moves)

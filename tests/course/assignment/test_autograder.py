@@ -1,0 +1,202 @@
+import hashlib
+import http.server
+import io
+import json
+import os
+import platform
+import re
+import shutil
+import sys
+import tarfile
+import tempfile
+import threading
+import zipfile
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from tests.dealer.programs.test_containment import spy
+from tests.support import (
+    JAVA_STARTER,
+    execute,
+    hits_below,
+    needs_java,
+    program,
+    slackjack,
+    write,
+    zipped,
+)
+
+pytestmark = pytest.mark.usefixtures("solution")
+
+
+def results_for(player, *more):
+    done = slackjack("grade", player, "--gradescope", "results.json", "--games", 300, *more)
+    results = json.loads(Path("results.json").read_text())
+    assert results["output_format"] == "text"
+    assert not re.search("[0-9a-f]{32}", done.stdout + done.stderr + results["output"])
+    return results
+
+
+def test_a_submissions_folder():
+    write("submission/lab/my_player.py", hits_below(12))
+    results = results_for("submission", "--scale", "0:0,100:100")
+    board = {entry["name"]: entry["value"] for entry in results["leaderboard"]}
+    assert list(board) == ["average", "skill"]
+    assert results["score"] == pytest.approx(board["average"], abs=0.006)
+    assert "Costliest habits" in results["output"]
+
+
+@pytest.mark.parametrize(
+    "player, said", [("empty", "is empty"), ("missing", "no file"), ("p.py", "banana")]
+)
+def test_a_failed_submission_scores_0_with_the_cause(player, said):
+    os.mkdir("empty"), write("p.py", program("print('banana')"))
+    results = results_for(player)
+    assert (results["score"], results["leaderboard"]) == (0, [])
+    assert said in results["output"]
+
+
+@pytest.fixture(scope="module")
+def autograder(solution):
+    """The bundle, set up as Gradescope would, but with our packages and table to save time."""
+    if os.geteuid() or not all(
+        map(shutil.which, ["javac", "node", "g++", "curl", "/usr/bin/python3"])
+    ):
+        pytest.skip("needs root, and a system where setup.sh has nothing to install")
+    with tempfile.TemporaryDirectory() as name:
+        root = Path(name)
+        root.chmod(0o755)
+        assert slackjack("autograder", root / "a.zip", "--games", 300).returncode == 0
+        with zipfile.ZipFile(root / "a.zip") as bundle:
+            assert bundle.getinfo("run_autograder").external_attr >> 16 & 0o111
+            bundle.extractall(root / "source")
+        (root / "results").mkdir()
+        (root / "source/venv").symlink_to(sys.prefix)
+        (root / "source/cache").mkdir()
+        shutil.copy(solution.path, root / "source/cache")
+        env = {**os.environ, "AUTOGRADER_ROOT": name}
+        assert "18.11009" in execute("bash", root / "source/setup.sh", env=env, check=True).stdout
+
+        def submit(file, source):
+            shutil.rmtree(root / "submission", ignore_errors=True)
+            write(root / "submission" / file, source)
+            execute("bash", root / "source/run_autograder", env=env, check=True)
+            return json.loads((root / "results/results.json").read_text())
+
+        submit.root = root
+        yield submit
+
+
+def test_the_bundle_grades_by_skill_on_fresh_cards(autograder):
+    first, second = (autograder("bot.py", hits_below(11)) for _ in range(2))
+    skill = first["leaderboard"][1]["value"]
+    assert first["score"] == pytest.approx(80 + 10 * (skill - 16), abs=0.006)
+    assert first["leaderboard"] != second["leaderboard"]
+
+
+@needs_java
+def test_java_compiles_and_runs_in_the_bundle(autograder):
+    assert autograder("Player.java", JAVA_STARTER)["score"] > 50
+
+
+def test_the_bundles_player_is_unprivileged_and_capped(autograder):
+    root = autograder.root
+    attempts = {
+        "root": "os.getuid() == 0 or 0 in os.getgroups()",
+        "answers": f"open('{root}/source/player/strategies.py')",
+        "table": f"os.listdir('{root}/source/cache')",
+        "results": f"open('{root}/results/results.json', 'w')",
+        "own_folder": "open('notes', 'w')",
+    }
+    assert autograder("spy.py", spy(attempts))["output"].count("did: own_folder\n") == 1
+    assert "400 MB" in autograder("hog.py", program(before="x = b'x' * 450 * 2**20"))["output"]
+
+
+def test_a_failure_of_ours_fails_the_autograder_instead_of_scoring_0(autograder):
+    root = autograder.root
+    autograder("Player.java", JAVA_STARTER)
+    write("bin/javac", "#!/bin/sh\necho 'Unable to locate a Java Runtime.' >&2; exit 1").chmod(
+        0o755
+    )
+    shutil.copytree("bin", root / "stub", dirs_exist_ok=True)
+    env = {**os.environ, "AUTOGRADER_ROOT": str(root), "PATH": f"{root}/stub:{os.environ['PATH']}"}
+    done = execute("bash", root / "source/run_autograder", env=env)
+    assert done.returncode != 0
+    assert "JDK" in done.stderr
+    assert not (root / "results/results.json").exists()
+
+
+def test_the_steps_and_the_cause_lead_the_output(autograder):
+    output = autograder("bot.py", hits_below(12))["output"]
+    assert "slackjack show" not in output
+    assert output.index("holds") < output.index("Costliest habits")
+
+
+def test_an_old_image_gets_a_new_jdk_and_node_and_the_labs_packages(autograder, solution):
+    """The set-up talks to a stand-in for apt, and to a Node.js release and a wheel made here."""
+    root = autograder.root / "old"
+    write("lab.toml", "games = 50\npackages = ['tinylib']\n[grading]\nscale = 'starter:1,aces:9'")
+    slackjack("autograder", "a.zip", "--lab", "lab.toml")
+    with zipfile.ZipFile("a.zip") as bundle:
+        bundle.extractall(root / "source")
+    (root / "results").mkdir()
+    (root / "source/venv").symlink_to(sys.prefix)
+    (root / "source/cache").symlink_to(solution.path.parent)
+    for tool, script in {
+        "javac": "echo javac 11.0.2",
+        "node": "echo v12.22.9",
+        "apt-get": f'echo "$@" >>{os.path.abspath("apt.log")}; case "$*" in *-25-*) exit 100; esac',
+    }.items():
+        write(f"bin/{tool}", f"#!/bin/sh\n{script}").chmod(0o755)
+
+    machine = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
+    name, node = f"node-v24.0.0-linux-{machine}.tar.gz", io.BytesIO()
+    with tarfile.open(fileobj=node, mode="w:gz") as archive:
+        archive.add(write("new", "#!/bin/sh\necho v24.0.0"), "node-v24/bin/node")
+    write(f"release/{name}", node.getvalue())
+    write("release/SHASUMS256.txt", f"{hashlib.sha256(node.getvalue()).hexdigest()}  {name}\n")
+    wheel = {
+        "tinylib.py": "MOVE = 'stand'",
+        "tinylib-1.dist-info/METADATA": "Metadata-Version: 2.1\nName: tinylib\nVersion: 1\n",
+        "tinylib-1.dist-info/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n",
+        "tinylib-1.dist-info/RECORD": "",
+    }
+    write("release/tinylib-1-py3-none-any.whl", zipped(wheel))
+
+    handler = partial(http.server.SimpleHTTPRequestHandler, directory=os.path.abspath("release"))
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        env = {
+            **os.environ,
+            "AUTOGRADER_ROOT": str(root),
+            "PATH": f"{os.path.abspath('bin')}:{os.environ['PATH']}",
+            "NODE_RELEASE": f"http://127.0.0.1:{server.server_port}",
+            "no_proxy": "127.0.0.1",
+            "PIP_NO_INDEX": "1",
+            "PIP_FIND_LINKS": os.path.abspath("release"),
+        }
+        done = execute("bash", root / "source/setup.sh", env=env)
+        server.shutdown()
+    assert done.returncode == 0, done.stderr
+    assert Path("apt.log").read_text().splitlines()[-1].endswith(" openjdk-21-jdk-headless")
+    assert "v24" in (root / "node/bin/node").read_text()
+    write(root / "submission/p.py", program("print(tinylib.MOVE)", before="import tinylib"))
+    execute("bash", root / "source/run_autograder", env=env, check=True)
+    assert "50 games\n" in json.loads((root / "results/results.json").read_text())["output"]
+
+
+@pytest.mark.parametrize(
+    "options, said",
+    [
+        ([], ""),
+        (["--time-limit", 900], "Raise the autograder timeout"),
+        (["--games", 100_000], "40 minutes at most"),
+        (["--time-limit", 0], "any time"),
+        (["--memory", "1G"], "choose a container"),
+    ],
+)
+def test_limits_that_do_not_fit_gradescopes_get_a_warning(options, said):
+    done = slackjack("autograder", *options)
+    assert (done.returncode, bool(done.stderr), said in done.stderr) == (0, bool(said), True)

@@ -1,0 +1,219 @@
+"""A term under other rules: the lab file, the kit in a student's hands, and the gradebook."""
+
+import csv
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pexpect
+import pytest
+
+from course.assignment.solutions import solution
+from dealer.grading.handout import STEPS
+from protocol.rules import LAB_RULES
+from tests.dealer.reports.test_pages import visit
+from tests.dealer.students import WHEN_ASKED
+from tests.support import OTHER_EXACT, OTHER_LAB, execute, needs_java, slackjack, write, zipped
+
+TITLE = "Lab 4 <Slackjack>"
+
+
+@pytest.fixture(scope="module")
+def term(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("term")
+    slackjack("new", "lab", cwd=folder)
+    text = (folder / "lab.toml").read_text()
+    for old, new in {
+        'title = "Slackjack"': f'title = "{TITLE}"',
+        "# due = ": "due = ",
+        "target = 21": "target = 19",
+        "exactly = 42": "exactly = 50",
+        "bust = -10": "bust = -5",
+        "# shuffle_at = 21": "shuffle_at = 30",
+        "late_penalty = 0": "late_penalty = 10",
+    }.items():
+        assert old in text
+        text = text.replace(old, new)
+    write(folder / "lab.toml", text)
+    done = slackjack("assign", "lab.toml", "--out", ".", cwd=folder)
+    assert done.returncode == 0, done.stderr
+    assert f"{8 if shutil.which('javac') else 4} of them passed" in done.stdout
+    return folder
+
+
+@pytest.fixture
+def kit(term):
+    """Runs the unpacked kit on a Python that sees no package and has no solved table."""
+    with zipfile.ZipFile(term / "student.zip") as archive:
+        archive.extractall()
+
+    def run(*arguments, code=0, **options):
+        done = execute(*run.command, *arguments, env=run.env, **options)
+        assert done.returncode == code, done.stderr
+        return done.stdout + done.stderr
+
+    run.command = [sys.executable, "-I", "-S", "slackjack.pyz"]
+    run.env = {**os.environ, "SLACKJACK_CACHE": os.path.abspath("no-cache")}
+    yield run
+    assert not os.path.exists("no-cache")
+
+
+def edited(source, change):
+    return source.replace("if __name__", f"{change}\nif __name__")
+
+
+def test_from_the_kit_to_the_gradebook(term, kit):
+    right = (term / "solutions/step3b/my_player.py").read_text()
+    players = {
+        "right": right,
+        "buggy": edited(right, WHEN_ASKED),
+        "stale": solution("python", "3b", LAB_RULES),
+    }
+    assert "not tracking the cards yet" in kit("check", "my_player.py", code=1)
+    write("my_player.py", players["buggy"])
+    found = kit("check", "my_player.py", code=1)
+    assert "the card that busts a hand is not counted" in found
+    command = shlex.split(re.findall("To see game .*?: (.*)", found)[-1])
+    assert "which is not step 3b's move" in kit(*command[2:])
+    write("my_player.py", right)
+    assert "Grade     at least 100" in kit("grade", "my_player.py")
+    whole_folder = zipped({path.name: path.read_bytes() for path in Path().iterdir()})
+    assert "All steps hold" in kit("check", write("mine.zip", whole_folder))
+
+    download = {}
+    for user, source in players.items():
+        prefix = f"Lab 4_{user}_attempt_2030-01-30-12-00-00"
+        download[f"{prefix}.txt"] = f"Name: A {user.title()} ({user})\nAssignment: Lab 4\n"
+        download[f"{prefix}_my_player.py"] = source
+    download["Lab 4_tardy_attempt_2030-02-01-09-00-00_mine.zip"] = whole_folder
+    column = f"{TITLE} [Total Pts: 100 Score] |771"
+    rows = [f'"{user.title()}","A","{user}",""' for user in (*players, "tardy", "absent")]
+    write("export.csv", "\n".join([f'"Last Name","First Name","Username","{column}"', *rows]))
+    done = slackjack(
+        *("class", write("download.zip", zipped(download)), "--out", "out", "--seed", "term"),
+        *("--lab", term / "lab.toml", "--gradebook", "export.csv"),
+    )
+    assert done.returncode == 0, done.stderr
+    assert "Blackboard" in done.stdout
+
+    with open("out/gradebook.csv", encoding="utf-8-sig", newline="") as file:
+        grades = {row["Username"]: row[column] for row in csv.DictReader(file)}
+    assert (float(grades["right"]), float(grades["tardy"]), grades["absent"]) == (100, 90, "")
+    assert 80 <= float(grades["stale"]) < float(grades["buggy"]) < 100
+    results = json.loads(Path("out/results.json").read_text())["players"]
+    files = {each["id"]: (each["feedback"], each["report"]) for each in results}
+    for user, said in {
+        "right": "holds",
+        "buggy": "the card that busts a hand is not counted",
+        "stale": "This term the target is 19",
+    }.items():
+        for name in files[user]:
+            feedback = " ".join(Path("out", name).read_text().split())
+            assert said in feedback
+            assert ("Likely cause" in feedback) == (user != "right")
+
+
+def test_the_kit_is_small_and_holds_licences_but_no_answers(term, kit):
+    assert sorted(os.listdir()) == ["Player.java", "handout.html", "my_player.py", "slackjack.pyz"]
+    assert Path("slackjack.pyz").stat().st_size < 2**20
+    with zipfile.ZipFile("slackjack.pyz") as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    libraries = {name.split("/")[0] for name in files if "/" in name} - {
+        "dealer",
+        "player",
+        "protocol",
+        "licenses",
+        "slackjack.dist-info",
+    }
+    assert libraries == {name.split("/")[1] for name in files if name.startswith("licenses/")}
+    assert not [name for name in files if re.search("solver|strategies|solutions|learn", name)]
+    ours = b"".join(data for name, data in files.items() if name.startswith(("dealer", "player")))
+    assert b"def lookahead" not in ours
+    assert ours.count(b"def should_hit") == ours.count(b"boolean shouldHit") == 1
+
+
+@pytest.mark.parametrize(
+    "arguments, said",
+    [
+        ("solve", "No such command"),
+        ("class in --out out", "No such command"),
+        ("new learner", "is not one of 'python', 'java'"),
+        ("grade lookahead", "the student kit does not include"),
+        ("grade my_player.py --sandbox on", "No such option"),
+        ("grade my_player.py --gradescope results.json", "No such option"),
+        ("show --class . --student a --game 1", "No such option"),
+    ],
+)
+def test_the_kit_does_not_offer_what_it_lacks(arguments, said, kit):
+    assert said in kit(*arguments.split(), code=2)
+
+
+def test_the_kit_at_a_terminal_and_as_a_server(kit):
+    os.remove("my_player.py")
+    kit("new", "python")
+    assert "TARGET = 19" in Path("my_player.py").read_text()
+    assert "human: 1 game" in kit("grade", "human", "--games", 1, stdin="stand\n")
+    game = pexpect.spawn(kit.command[0], [*kit.command[1:], "play", "--hints"], env=kit.env)
+    game.expect(b"50 for exactly 19.*Cards left.*hit or stand")
+    game.sendline("quit")
+    game.expect(pexpect.EOF)
+    bar = pexpect.run(shlex.join([*kit.command, "grade", "my_player.py"]), env=kit.env, timeout=99)
+    assert b"Playing" in bar
+    assert b"at least 0" in bar
+
+    serve = [*kit.command, "serve", "--check", "--port=0", "--games=50"]
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, env=kit.env) as server:
+        try:
+            done = execute(sys.executable, "my_player.py", server.stdout.readline().split()[-1])
+        finally:
+            server.terminate()
+    assert "hits every sum of 9 or less" in done.stdout
+
+
+@needs_java
+def test_the_kit_checks_java(term, kit):
+    shutil.copy(term / "solutions/step2/Player.java", ".")
+    assert "earn a grade of at least 88" in kit("check", "Player.java", code=1)
+
+
+def test_each_solution_has_its_step_and_not_the_next(term):
+    for number, step in enumerate(STEPS, start=1):
+        path, lab = term / f"solutions/step{step}/my_player.py", term / "lab.toml"
+        done = slackjack("check", path, "--lab", lab, "--json", "--games", 3000, "--seed", "s")
+        assert sum(json.loads(done.stdout)["steps"].values()) == number
+
+
+def test_the_handout(kit, browser):
+    page = visit(browser, "handout.html")
+    assert page.inner_text("h1") == TITLE
+    text = page.inner_text("main")
+    for words in (
+        "Due Thursday, 31 January 2030, at 23:59.",
+        "sum of 9 or less",
+        "soft hand of 14 or less",
+        "sum to 30 or less",
+        "the sum\t50\t-5",
+        "step 3b\t100",
+        "Late work loses 10 points",
+        f"{OTHER_EXACT['lookahead']:.2f}",
+    ):
+        assert words in text
+    assert not re.search(r"\b(21|42)\b", text)
+    assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 3
+
+
+def test_with_no_scale_the_kit_carries_the_marks():
+    write("lab.toml", "games = 300\n" + OTHER_LAB)
+    slackjack("assign", "lab.toml", "--out", "out")
+    with zipfile.ZipFile("out/student.zip") as archive:
+        archive.extractall()
+    arguments = "grade", "my_player.py", "--seed", "marks", "--json"
+    theirs = execute(sys.executable, "-I", "-S", "slackjack.pyz", *arguments)
+    ours = slackjack(*arguments, "--lab", "lab.toml")
+    assert json.loads(theirs.stdout)["grade"] == json.loads(ours.stdout)["grade"] > 0

@@ -1,0 +1,263 @@
+import json
+import re
+import shutil
+import sys
+import warnings
+from pathlib import Path
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.error import ResetNeeded
+from gymnasium.utils.env_checker import check_env
+from gymnasium.vector import AutoresetMode
+
+from dealer import loop
+from dealer.deck import shuffled_deck
+from dealer.learning.vector import DeckVectorEnv, SumVectorEnv
+from dealer.seats.local import StrategySeat
+from dealer.table import Table
+from protocol.rules import LAB_RULES, Rules
+from tests.course.assignment.test_autograder import autograder  # noqa: F401
+from tests.support import (
+    EXACT,
+    OTHER_EXACT,
+    OTHER_LAB,
+    OTHER_RULES,
+    execute,
+    grade,
+    slackjack,
+    write,
+    zipped,
+)
+from tests.test_docs import blocks, shell
+
+PAGE = "docs/learning.md"
+SUM, DECK = "dealer.learning:Slackjack-v0", "dealer.learning:SlackjackDeck-v0"
+both = pytest.mark.parametrize("name", [SUM, DECK])
+any_rules = pytest.mark.parametrize(
+    "rules", [LAB_RULES, OTHER_RULES, Rules(15, 100, -100, 170)], ids=["lab", "other", "corner"]
+)
+
+
+@both
+@any_rules
+def test_gymnasiums_checker_has_no_complaint(name, rules):
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        check_env(gymnasium.make(name, rules=rules).unwrapped)
+
+
+@both
+@any_rules
+def test_a_seeded_reset_starts_the_run_that_the_dealer_deals(name, rules):
+    asked = []
+
+    def reckless(position):
+        return "hit" if position.total < rules.target - 3 else "stand"
+
+    def watched(position):
+        asked.append(position)
+        return reckless(position)
+
+    table = Table("7", 300, rules)
+    loop.play(table, StrategySeat(watched))
+    env = gymnasium.make(name, rules=rules)
+    env.reset(seed=1)
+    env.step(1)
+    positions, rewards = iter(asked), []
+    for game in range(300):
+        (seen, _), over = env.reset(seed=None if game else 7), False
+        while not over:
+            position = next(positions)
+            assert env.unwrapped.position == position
+            counts = position.left[1:] if name == DECK else ()
+            assert tuple(seen) == (position.total, position.soft, *counts)
+            seen, reward, over, truncated, _ = env.step(int(reckless(position) == "hit"))
+            assert seen in env.observation_space
+            assert not truncated
+            assert reward == (rules.reward(seen[0]) if over else 0)
+        rewards.append(reward)
+        if name == DECK:  # The last observation gives away nothing of the next hand.
+            assert seen[2:].sum() == sum(position.left) - (seen[0] > rules.target)
+    assert sum(rewards) == table.total
+    assert rules.bust in rewards
+
+
+def test_a_reset_in_mid_hand_puts_the_hand_aside():
+    env = gymnasium.make(DECK)
+    assert [env.reset(seed=seed)[0][2:].sum() for seed in (0, None, None, 0)] == [51, 50, 49, 51]
+
+
+def test_unseeded_runs_differ():
+    def first_cards():
+        env = gymnasium.make(SUM)
+        return [env.reset()[0] for _ in range(30)]
+
+    assert first_cards() != first_cards()
+
+
+def test_a_hand_as_text(capsys):
+    assert [card.rank for card in shuffled_deck("83", 1)[:2]] == ["A", "K"]
+    lines = ["A (sum 11, soft): hit or stand?", "A K (sum 21, soft): hit or stand?"]
+    lines.append("A K (sum 21, soft): reward 42")
+    for mode in "ansi", "human":
+        env = gymnasium.make(SUM, render_mode=mode)
+        env.reset(seed=83)
+        for action, line in zip((None, 1, 0), lines, strict=True):
+            if action is not None:
+                env.step(action)
+            assert (
+                env.render() + "\n" if mode == "ansi" else capsys.readouterr().out
+            ) == line + "\n"
+
+
+def test_misuse_gets_a_clear_error():
+    one, many = gymnasium.make(SUM), gymnasium.make_vec(SUM, 2)
+    with pytest.raises(ResetNeeded):
+        many.step([0, 0])
+    one.reset(), many.reset()
+    for env, action in (one, "hit"), (one, 2), (one, [1]), (many, [1]), (many, [0, -1]), (many, 1):
+        with pytest.raises(ValueError, match=r"0 \(stand\) or 1 \(hit\)"):
+            env.step(action)
+    one.step(np.array(0))
+    with pytest.raises(ResetNeeded):
+        one.step(0)
+    for make in gymnasium.make, gymnasium.make_vec:
+        with pytest.raises(ValueError, match=r"dealer\.Rules"):
+            make(SUM, rules={"target": 19})
+    with pytest.raises(ValueError, match="num_envs"):
+        gymnasium.make_vec(SUM, 0)
+
+
+def test_asking_for_pictures_as_stable_baselines_does_is_only_a_warning():
+    with pytest.warns(UserWarning, match="rgb_array"):
+        env = gymnasium.make(DECK, render_mode="rgb_array")
+    assert env.reset()[0] in env.observation_space
+
+
+@any_rules
+@pytest.mark.parametrize("name, native", [(SUM, SumVectorEnv), (DECK, DeckVectorEnv)])
+def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, native, rules):
+    shuffles = [0] * 5
+
+    class SameCards(native):
+        def _shuffle(self, tables):
+            super()._shuffle(tables)
+            for n in tables:
+                shuffles[n] += 1
+                self._cards[n] = [card.value for card in shuffled_deck(str(n), shuffles[n])]
+
+    ours = SameCards(5, rules, "ansi")
+    tables = gymnasium.make_vec(name, 5, "sync", rules=rules, render_mode="ansi")
+    assert type(gymnasium.make_vec(name, 5)) is native
+    assert ours.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP
+    assert (ours.observation_space, ours.action_space) == (
+        tables.observation_space,
+        tables.action_space,
+    )
+    got, expected = [ours.reset(seed=0)], [tables.reset(seed=0)]
+    for step, actions in enumerate(np.random.default_rng(0).random((800, 5)) < 0.7, start=1):
+        for env, outcomes in (ours, got), (tables, expected):
+            outcomes.append(env.step(actions.astype(int)) if step % 97 else env.reset())
+        assert got[-1][0] in ours.observation_space
+        assert ours.render() == tuple(re.sub("[JQK]", "10", line) for line in tables.render())
+    np.testing.assert_equal(got, expected)  # At the end, to catch an array that is used again.
+    assert min(shuffles) > 10
+
+
+@both
+def test_a_seed_repeats_a_vector_run_and_each_table_has_its_own_cards(name):
+    env = gymnasium.make_vec(name, 64)
+
+    def run(seed):
+        return np.array([env.reset(seed=seed)[0], *(env.step([1] * 64)[0] for _ in range(99))])
+
+    first = run(3)
+    assert np.array_equal(first, run(3))
+    assert not np.array_equal(first, run(4))
+    assert len(np.unique(first[:, 0] if name == SUM else first[:, :, 0], axis=1).T) == 64
+
+
+@pytest.mark.parametrize("rules, exact", [(LAB_RULES, EXACT), (OTHER_RULES, OTHER_EXACT)])
+@pytest.mark.parametrize("name, strategy", [(SUM, "aces"), (DECK, "lookahead")])
+def test_the_vector_tables_give_the_exact_averages(name, strategy, rules, exact):
+    gains = np.zeros((rules.target + 11, 2, 10))
+    for (total, soft), each in rules.gains.items():
+        gains[total, int(soft)] = each[1:]
+
+    def hits(seen):
+        if strategy == "aces":
+            return seen[0] <= rules.target - np.where(seen[1], 3, 10)
+        return (gains[tuple(seen[:, :2].astype(int).T)] * seen[:, 2:]).sum(axis=1) > 0
+
+    env = gymnasium.make_vec(name, 1024, rules=rules)
+    seen, _ = env.reset(seed=0)
+    total = hands = 0
+    for _ in range(10_000):
+        seen, rewards, over, _, _ = env.step(hits(seen))
+        total, hands = total + rewards.sum(), hands + over.sum()
+    assert total / hands == pytest.approx(exact[strategy], abs=0.025)  # Four standard errors.
+
+
+@pytest.fixture(scope="module")
+def learner(tmp_path_factory):
+    """A folder as a student has it after the manual's first commands."""
+    folder = tmp_path_factory.mktemp("learner")
+    [commands] = [text for language, text in blocks(PAGE) if language == "sh"]
+    for command in commands.splitlines():
+        shell(command, cwd=folder)
+    return folder
+
+
+def graded_in_a_class(folder, *options):
+    shutil.copytree(folder, "class/ada")
+    done = slackjack("class", "class", "--out", "out", "--json", "--seed", 1, *options)
+    [row] = json.loads(done.stdout)["players"]
+    assert (row["status"], row["warnings"]) == ("ok", [])
+    return row
+
+
+def test_the_learner_passes_a_class_as_it_is(learner):
+    assert graded_in_a_class(learner)["skill"] >= 17.9
+    assert (learner / "learning_curve.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_learner_passes_the_gradescope_bundle_as_it_is(learner, autograder):  # noqa: F811
+    results = autograder("learner.zip", zipped({p.name: p.read_bytes() for p in learner.iterdir()}))
+    assert results["score"] > 96  # A skill of 17.6, as the bundle here plays only 300 games.
+    assert "train.py" not in results["output"]
+
+
+def test_the_learners_player_needs_only_its_table_and_the_standard_library(learner):
+    shutil.copy(learner / "my_player.py", ".")
+    bare = "--", sys.executable, "-I", "-S", "my_player.py"
+    assert "q_table.json is missing" in slackjack("grade", *bare).stderr
+    shutil.copy(learner / "q_table.json", ".")
+    assert grade(*bare)["status"] == "ok"
+    assert "trained for" in slackjack("grade", "--lab", write("lab.toml", OTHER_LAB), *bare).stderr
+
+
+def test_the_learner_follows_other_rules(tmp_path):
+    lab, folder = write(tmp_path / "lab.toml", OTHER_LAB), tmp_path / "learner"
+    folder.mkdir()
+    slackjack("new", "learner", "--lab", lab, cwd=folder, check=True)
+    execute(sys.executable, folder / "train.py", check=True)
+    # Well above `aces`, which was made for the lab's rewards.
+    assert graded_in_a_class(folder, "--lab", lab)["skill"] > OTHER_EXACT["aces"] + 0.3
+
+
+@pytest.mark.parametrize("name", ["train.py", "my_player.py"])
+def test_new_learner_writes_nothing_if_a_file_is_in_the_way(name):
+    write(name, "mine")
+    done = slackjack("new", "learner")
+    assert done.returncode == 2
+    assert f"{name} exists already" in done.stderr
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {name: "mine"}
+
+
+def test_the_manuals_examples(learner):
+    shutil.copy(learner / "train.py", ".")
+    examples = [text for language, text in blocks(PAGE) if language == "python"]
+    assert len(examples) == 3
+    execute(sys.executable, "-c", "\n".join(examples), check=True)
