@@ -16,7 +16,11 @@ from protocol.text import decode_file
 HEADER_SUFFIXES = (".h", ".hpp", ".hh")
 
 _LONGEST_BYTES = 50 * 2**20  # No longer file can be handed in.
-_COPY_MARK = r"(?<=.)(?: ?\(\d{1,3}\)| - Copy| copy(?: \d)?|-\d{1,2})+$"
+# Canvas marks a re-upload with -1 to -7 and then with a UUID, before all of a name's suffixes.
+_COPY_MARK = (
+    r"(?<=.)(?: ?\(\d{1,3}\)| - Copy| copy(?: \d)?|-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}){1,9}"
+    r"(?=(?:\.[A-Za-z][A-Za-z0-9]*)*$)"
+)
 _PYTHON_IMPORT = r"(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^\n#;]+)"
 JS_IMPORT = r"""(?:require\(|import\(?|from)\s*["']([^"'\n]+)"""
 _C_INCLUDE = r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)'

@@ -10,6 +10,7 @@ import tarfile
 import zipfile
 import zlib
 from pathlib import Path
+from uuid import UUID
 
 import pytest
 
@@ -106,6 +107,8 @@ def test_a_lone_file_is_staged_with_only_the_helpers_it_imports():
         ({"my_player.py.txt": "", "notes.txt": ""}, [], "my_player.py.txt"),
         ({"bot.py.txt": "", "bot.py": "#"}, [], "bot.py"),
         ({"bot (1).py": "", "x.py": ""}, ["bot.py"], "bot (1).py"),
+        ({"bot-1.v2.py": "", "x.py": ""}, ["bot.v2.py"], "bot-1.v2.py"),
+        ({f"bot-{UUID(int=1)}.py": "", "x.py": ""}, ["bot.py"], f"bot-{UUID(int=1)}.py"),
         ({"bot.py": "input()", "bot (1).py": "input()"}, [], "bot (1).py"),
         ({"src/Main.java": MAIN % "Main", "src/B.java": READER % "B"}, [], "src/B.java"),
         ({"B.java": READER % "B", "BTest.java": READER % "BTest"}, [], "B.java"),
