@@ -15,10 +15,10 @@ from course.classroom.roll import ROLL_FILE, last_roll, roll_of, updated_roll
 from course.classroom.runs import ClassRuns
 from course.classroom.standings import Ranking
 from course.classroom.store import Store
-from course.lms.adjustments import read_adjustments
-from course.lms.export import Gradebook, read_gradebook
+from course.lms.adjustments import adjust, read_adjustments
+from course.lms.gradebook import Gradebook, read_gradebook
 from course.lms.roster import Roster, open_roster
-from course.lms.students import Student, adjust, check_fit, directory_of, enrol
+from course.lms.students import Student, check_fit, enrol, index_of
 from dealer.built_ins import Progress
 from dealer.faults import InputError
 from dealer.grading.examiner import Examiner
@@ -139,7 +139,7 @@ def _students(
 
 
 def _runner(request: Request, inputs: Inputs, store: Store, students: list[Student]) -> ClassRuns:
-    settings, directory = inputs.settings, directory_of(students)
+    settings, directory = inputs.settings, index_of(students)
     regrade = set()
     for name in request.regrade:
         if not (work := directory.one(name, "--regrade").work):

@@ -9,11 +9,11 @@ from course.classroom.reports import as_csv, class_html, class_json, feedback
 from course.classroom.request import GRADEBOOK
 from course.classroom.runs import Run
 from course.lms import moodle
-from course.lms.export import Gradebook
-from course.lms.model import Submission
+from course.lms.gradebook import Gradebook
 from course.lms.roster import Roster
-from course.lms.sheet import number
+from course.lms.spreadsheet import number
 from course.lms.students import Student
+from course.lms.submission import Submission
 from dealer.grading.lab import Lab
 from dealer.grading.scheme import LAB
 from protocol.text import listed

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from course.classroom.settings import Memory, Settings
 from course.classroom.store import Store
-from course.lms.sheet import read_file
+from course.lms.spreadsheet import read_file
 from dealer.deck import secret_seed
 from dealer.faults import InputError
 from dealer.files import same_file

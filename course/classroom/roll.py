@@ -10,9 +10,9 @@ from course.classroom import formats
 from course.classroom.ranking import Standing
 from course.classroom.runs import Run
 from course.classroom.store import DamagedRun, Store
-from course.lms.directory import Directory
-from course.lms.model import Person, Submission
+from course.lms.people import Person, PersonIndex
 from course.lms.students import Student
+from course.lms.submission import Submission
 from dealer.faults import InputError
 from dealer.grading.scheme import Scheme
 from dealer.record import Record
@@ -101,8 +101,8 @@ def stored_run(out: Path, student: str) -> tuple[str, Record]:
     if not (roll := last_roll(store)):
         raise InputError(f"{out} holds no graded class. Give the --out of a `class` that finished.")
     numbered = list(enumerate(roll.entries))
-    present = Directory((p, n) for n, each in numbered for p in each.people if each.present)
-    everyone = Directory((p, n) for n, each in numbered for p in each.people)
+    present = PersonIndex((p, n) for n, each in numbered for p in each.people if each.present)
+    everyone = PersonIndex((p, n) for n, each in numbered for p in each.people)
     directory = present if present.by_id(student) or present.by_name(student) else everyone
     entry = roll.entries[directory.one(student, "--student")]
     try:

@@ -12,7 +12,7 @@ from course.classroom.copying import Sources, follows
 from course.classroom.job import Job
 from course.classroom.pool import Pool
 from course.classroom.store import DamagedRun, Store, fingerprint_of
-from course.lms.model import Submission
+from course.lms.submission import Submission
 from dealer.built_ins import strategy
 from dealer.faults import Ending, Fault, InputError, MachineFault, PlayerFault, explain
 from dealer.files import scratch_folder

@@ -10,9 +10,9 @@ from course.classroom.copying import is_common
 from course.classroom.ranking import Absence, CloseCall, Contender, Standing, close_calls, places_of
 from course.classroom.runs import Run, unplayed
 from course.lms import canvas
-from course.lms.directory import describe
-from course.lms.model import Submission
+from course.lms.people import describe
 from course.lms.students import Student
+from course.lms.submission import Submission
 from dealer import built_ins
 from dealer.faults import Ending
 from dealer.grading.lab import Lab

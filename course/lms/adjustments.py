@@ -2,35 +2,27 @@
 
 import difflib
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
-from course.lms.sheet import Line, Sheet, bare, number, read_sheet
+from course.lms.people import simplified
+from course.lms.roster import MAX_FILES
+from course.lms.spreadsheet import CsvLine, Spreadsheet, number, read_spreadsheet
+from course.lms.students import Adjustment, Student, index_of
+from course.lms.submission import Submission
 from dealer.faults import InputError
+from dealer.programs.items import Item, Refusal, file_item, list_folder
 from protocol.text import printable, quote
 
 HEADINGS = "Student", "Grade", "Penalty", "Bonus", "Entry", "Files", "Same as", "Comment"
 _YES, _NO = {"", "yes", "y", "true"}, {"no", "n", "false", "none", "0"}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Adjustment:
-    where: str = ""
-    """The file and the line, for messages."""
-    student: str = ""
-    grade: float | None = None
-    penalty: float | None = None
-    """It takes the place of the late penalty, so 0 waives that."""
-    bonus: bool = True
-    entry: str = ""
-    files: Path | None = None
-    same_as: str = ""
-    comment: str = ""
-
-
 def read_adjustments(data: bytes, path: Path) -> tuple[list[Adjustment], list[str]]:
     """The rows, and notes on what was not read. Paths in `Files` start from `path`'s folder."""
-    sheet = read_sheet(data, str(path), lambda s: s if s.place("Student") is not None else None)
+    sheet = read_spreadsheet(
+        data, str(path), lambda s: s if s.place("Student") is not None else None
+    )
     if sheet is None:
         raise InputError(
             f"{path} has no Student column. Its first line must hold that heading, and any of"
@@ -41,17 +33,17 @@ def read_adjustments(data: bytes, path: Path) -> tuple[list[Adjustment], list[st
     return [_adjustment(sheet, line, places, path.parent) for line in sheet.lines], notes
 
 
-def _check_headings(sheet: Sheet) -> list[str]:
+def _check_headings(sheet: Spreadsheet) -> list[str]:
     """Staff may keep columns of their own, but a misspelt one would lose its adjustments."""
-    known, seen, notes = {bare(each): each for each in HEADINGS}, set(), []
+    known, seen, notes = {simplified(each): each for each in HEADINGS}, set(), []
     for place, heading in enumerate(sheet.header.cells):
-        if bare(heading) in known:
-            if bare(heading) in seen:
+        if simplified(heading) in known:
+            if simplified(heading) in seen:
                 raise sheet.error(sheet.header, f"there are two columns {quote(heading)}")
-            seen.add(bare(heading))
+            seen.add(simplified(heading))
         elif any(line.cell(place) for line in sheet.lines):
             absent = [each for each in known if sheet.place(each) is None]
-            if close := difflib.get_close_matches(bare(heading)[:50], absent, 1, 0.7):
+            if close := difflib.get_close_matches(simplified(heading)[:50], absent, 1, 0.7):
                 problem = f"there is no column {quote(heading)}. Did you mean {known[close[0]]}?"
                 raise sheet.error(sheet.header, problem)
             which = quote(heading) if heading else place + 1
@@ -59,7 +51,9 @@ def _check_headings(sheet: Sheet) -> list[str]:
     return notes
 
 
-def _adjustment(sheet: Sheet, line: Line, places: dict[str, int | None], home: Path) -> Adjustment:
+def _adjustment(
+    sheet: Spreadsheet, line: CsvLine, places: dict[str, int | None], home: Path
+) -> Adjustment:
     cells = {heading: line.cell(place) for heading, place in places.items()}
 
     def points(heading: str) -> float | None:
@@ -93,3 +87,77 @@ def _adjustment(sheet: Sheet, line: Line, places: dict[str, int | None], home: P
         same_as=cells["Same as"],
         comment=" ".join(cells["Comment"].split()),
     )
+
+
+def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Path) -> list[Student]:
+    """Give each their adjustment and the work that it names. `path` is the download.
+
+    Work that had fitted no row loses its own once it is given to somebody.
+    """
+    index = index_of(students)
+    partners: dict[Student, Student] = {}
+    for adjustment in adjustments:
+        student = index.one(adjustment.student, adjustment.where)
+        if student.adjustment.where:
+            raise InputError(
+                f"{adjustment.where}: {quote(adjustment.student)} is also in"
+                f" {student.adjustment.where}. Put both on one line."
+            )
+        student.adjustment = adjustment
+        if adjustment.same_as:
+            partners[student] = index.one(adjustment.same_as, adjustment.where)
+
+    loose = {path.resolve() / each.owner.key: each for each in students if each.owner}
+    given = set()
+    for student in students:
+        _mend(student)
+        if (files := student.adjustment.files) and (other := loose.get(files.resolve())):
+            given |= {other} - {student}
+    for student in partners:
+        source = _source_of(student, partners)
+        student.work, student.note = source.work, None
+        if source.row:  # Staff have seen to the team, which is all that its note can ask.
+            source.note = None
+        if student.row and not source.row and not source.adjustment.where:
+            given.add(source)
+    return [each for each in students if each not in given or each.row]
+
+
+def _mend(student: Student) -> None:
+    """`Files` and `Entry` change the work, and so they hold for a whole team."""
+    change = student.adjustment
+    if change.files and not student.work:
+        student.work, student.note = Submission(student.person.key, student.person.name), None
+    if not (change.files or change.entry):
+        return
+    if not (work := student.work):
+        raise InputError(f"{change.where}: {quote(change.student)} has no work for Entry to be in")
+    for theirs, ours in (work.mended, change.files), (work.entry, change.entry):
+        if theirs and ours and theirs != ours:
+            raise InputError(f"{change.where}: a partner's line gives other Files or another Entry")
+    work.entry = change.entry or work.entry
+    if change.files:
+        work.mended, work.items = change.files, _items_at(change.files, change.where)
+        work.notes, work.doubt = [], None
+
+
+def _items_at(path: Path, where: str) -> list[Item]:
+    try:
+        return list_folder(path, MAX_FILES) if path.is_dir() else [file_item(path)]
+    except Refusal as refusal:
+        raise InputError(f"{where}: cannot read {path}: {refusal}") from None
+
+
+def _source_of(student: Student, partners: dict[Student, Student]) -> Student:
+    """Follow `Same as` to whoever's own work it is."""
+    where, seen = student.adjustment.where, set()
+    while student in partners:
+        if student in seen:
+            raise InputError(
+                f"{where}: Same as leads in a circle. Leave it empty for whoever handed in."
+            )
+        seen.add(student)
+        student = partners[student]
+    if not student.work:
+        raise InputError(f"{where}: Same as names {quote(student.person.name)}, who has no work")
+    return student

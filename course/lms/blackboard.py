@@ -10,18 +10,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
-from course.lms.model import (
-    Claim,
-    Column,
-    Download,
-    Export,
-    Submission,
-    files_under,
-    peek,
-    row,
-    use_latest,
-)
-from course.lms.sheet import Sheet, number
+from course.lms.spreadsheet import Column, Export, Spreadsheet, number, row
+from course.lms.submission import Download, Recognized, Submission, files_under, peek, use_latest
 from dealer.programs.items import Item
 from protocol.text import decode_file
 
@@ -35,7 +25,7 @@ _RECEIPT = re.compile(r"[^:\n]*: *(?P<name>[^\n]+) \((?P<username>[^()\n]+)\)\s*
 _COLUMN = re.compile(r"(?P<title>.+?) ?(?:\[(?P<points>[^\[\]]*)\] ?)?\|[0-9]+")
 
 
-def claim(download: Download, known: Collection[str]) -> Claim:
+def recognize(download: Download, known: Collection[str]) -> Recognized:
     matches = [match for name in download if (match := _FILE.fullmatch(name))]
     words = {"attempt"} | {match["word"] for match in matches if not match["file"]}
     attempts: dict[str, dict[datetime, list[Item]]] = defaultdict(dict)
@@ -61,10 +51,10 @@ def claim(download: Download, known: Collection[str]) -> Claim:
     for username, submission in submissions.items():
         use_latest(submission, merged[username])
     titles = {head.removesuffix(username).rstrip("_") for head, username in usernames.items()}
-    return Claim(names, list(submissions.values()), assignments=sorted(titles - {""}))
+    return Recognized(names, list(submissions.values()), assignments=sorted(titles - {""}))
 
 
-def read_export(sheet: Sheet) -> Export | None:
+def read_export(sheet: Spreadsheet) -> Export | None:
     columns = [
         Column(place, match["title"], _maximum(match["points"] or ""))
         for place, match in sheet.headed(_COLUMN)

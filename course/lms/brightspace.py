@@ -10,17 +10,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
-from course.lms.model import (
-    Claim,
-    Column,
-    Download,
-    Export,
-    Submission,
-    files_under,
-    row,
-    use_latest,
-)
-from course.lms.sheet import Sheet, bare, number
+from course.lms.people import simplified
+from course.lms.spreadsheet import Column, Export, Spreadsheet, number, row
+from course.lms.submission import Download, Recognized, Submission, files_under, use_latest
 from dealer.programs.items import Item
 
 NAME = "Brightspace"
@@ -41,7 +33,7 @@ _COLUMN = re.compile(
 )
 
 
-def claim(download: Download, known: Collection[str]) -> Claim:
+def recognize(download: Download, known: Collection[str]) -> Recognized:
     attempts: dict[tuple[str, str], dict[str, list[Item]]] = defaultdict(dict)
     names = set()
     for name, items in download.items():
@@ -60,10 +52,10 @@ def claim(download: Download, known: Collection[str]) -> Claim:
         else:
             submission.doubt = f"cannot tell which attempt is the latest: {'; '.join(by_date)}"
         submissions.append(submission)
-    return Claim(names | {"index.html"} if names else names, submissions)
+    return Recognized(names | {"index.html"} if names else names, submissions)
 
 
-def read_export(sheet: Sheet) -> Export | None:
+def read_export(sheet: Spreadsheet) -> Export | None:
     ids = [sheet.place("Username"), sheet.place("OrgDefinedId")]
     columns = [
         Column(place, match["title"], number(match["points"] or ""))
@@ -93,7 +85,7 @@ def _time(text: str) -> datetime | None:
         month
         for word in date.split()
         for month, starts in enumerate(_MONTHS, 1)
-        if bare(word).startswith(tuple(starts.split()))
+        if simplified(word).startswith(tuple(starts.split()))
     ]
     with suppress(ValueError):
         (month,), (day, year) = months, sorted(map(int, re.findall("[0-9]+", date)))

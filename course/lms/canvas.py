@@ -9,9 +9,9 @@ from collections.abc import Collection
 from statistics import median
 from typing import NamedTuple
 
-from course.lms.directory import describe
-from course.lms.model import Claim, Column, Download, Export, Submission, is_document, row
-from course.lms.sheet import Sheet, number
+from course.lms.people import describe
+from course.lms.spreadsheet import Column, Export, Spreadsheet, number, row
+from course.lms.submission import Download, Recognized, Submission, is_document
 from dealer.programs.items import Item
 from dealer.programs.suffixes import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.starters import STARTERS
@@ -44,7 +44,7 @@ class Upload(NamedTuple):
     doubt: str = ""
 
 
-def claim(download: Download, known: Collection[str]) -> Claim:
+def recognize(download: Download, known: Collection[str]) -> Recognized:
     uploads, doubtful = _uploads_among(download, known)
     by_user: dict[str, list[tuple[Upload, Item]]] = defaultdict(list)
     for name, upload in uploads.items():
@@ -66,10 +66,10 @@ def claim(download: Download, known: Collection[str]) -> Claim:
             f" numbers in their names: {who}. If so, rename each file after its student."
             " --gradebook confirms a true id."
         )
-    return Claim(set(uploads), submissions, notes)
+    return Recognized(set(uploads), submissions, notes)
 
 
-def read_export(sheet: Sheet) -> Export | None:
+def read_export(sheet: Spreadsheet) -> Export | None:
     id, whole, last, first = map(sheet.place, ("ID", "Student", "LastName", "FirstName"))
     if id is None or (whole is None and (last is None or first is None)):
         return None

@@ -9,7 +9,8 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
-from course.lms.model import Claim, Download, Person, Submission, files_under, peek
+from course.lms.people import Person
+from course.lms.submission import Download, Recognized, Submission, files_under, peek
 from dealer.faults import InputError
 
 NAME = "Gradescope"
@@ -21,9 +22,9 @@ _FOLDER = re.compile(r"submission_[0-9]+")
 _TIME = re.compile(r"([0-9-]{10})[ T]([0-9:]{8})(?:\.[0-9]+)? ?(Z|[+-][0-9:]{5})?")
 
 
-def claim(download: Download, known: Collection[str]) -> Claim:
+def recognize(download: Download, known: Collection[str]) -> Recognized:
     if METADATA not in download:
-        return Claim(set(), [])
+        return Recognized(set(), [])
     metadata = _load(peek(download[METADATA][0], _MAX_BYTES))
     folders = {name for name in (*download, *metadata) if _FOLDER.fullmatch(name)}
     submissions = []
@@ -48,7 +49,7 @@ def claim(download: Download, known: Collection[str]) -> Claim:
         if folder not in download:
             work.doubt = f"{folder} is listed in {METADATA}, but is not in the export"
         submissions.append(work)
-    return Claim({METADATA, *folders}, submissions)
+    return Recognized({METADATA, *folders}, submissions)
 
 
 def _load(data: bytes) -> dict[str, Any]:

@@ -11,19 +11,9 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
-from course.lms.model import (
-    Claim,
-    Column,
-    Download,
-    Export,
-    Person,
-    Row,
-    Submission,
-    files_under,
-    peek,
-    row,
-)
-from course.lms.sheet import Line, Sheet, bare, number
+from course.lms.people import Person, simplified
+from course.lms.spreadsheet import Column, CsvLine, Export, ExportRow, Spreadsheet, number, row
+from course.lms.submission import Download, Recognized, Submission, files_under, peek
 from protocol.text import listed
 
 NAME = "Moodle"
@@ -37,7 +27,7 @@ _NO = {"no", "non", "nao", "nee", "nein"}
 _HEADINGS = "Identifier", "Full name", "ID number", "Group", "Status", "Grade", "Maximum grade"
 
 
-def claim(download: Download, known: Collection[str]) -> Claim:
+def recognize(download: Download, known: Collection[str]) -> Recognized:
     found: dict[str, Submission] = {}
     names = set()
     for name, items in download.items():
@@ -46,14 +36,14 @@ def claim(download: Download, known: Collection[str]) -> Claim:
             key = f"moodle/{match['id'] or match['name']}"
             owner = found.setdefault(key, Submission(key, match["name"], match["id"], NAME))
             owner.items += files_under(items, match["file"])
-    return Claim(names, *_with_groups_joined(list(found.values())))
+    return Recognized(names, *_with_groups_joined(list(found.values())))
 
 
-def read_export(sheet: Sheet) -> Export | None:
+def read_export(sheet: Spreadsheet) -> Export | None:
     return _worksheet(sheet) or _course_grades(sheet)
 
 
-def feedback_zip(files: Mapping[Row, Mapping[str, str]]) -> bytes:
+def feedback_zip(files: Mapping[ExportRow, Mapping[str, str]]) -> bytes:
     """For "Upload multiple feedback files in a zip", given each participant's files by name."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
@@ -109,7 +99,7 @@ def _digest(submission: Submission) -> tuple[object, ...]:
     )
 
 
-def _worksheet(sheet: Sheet) -> Export | None:
+def _worksheet(sheet: Spreadsheet) -> Export | None:
     """Its headings are in the teacher's language, so its shape is read where they are not known."""
     identifier, name, id_number, group, status, grade, maximum = map(sheet.place, _HEADINGS)
     ids = {
@@ -136,7 +126,7 @@ def _worksheet(sheet: Sheet) -> Export | None:
         student.late = None if status is None or "overdue" in said else "late" in said
         if said & {"draft", "reopened"}:
             student.caution = f"not submitted for grading: Moodle says {line.cell(status)[:200]}"
-        student.locked = bare(line.cell(changeable)) in _NO
+        student.locked = simplified(line.cell(changeable)) in _NO
         rows.append(student)
     most = number(rows[0].line.cell(maximum)) if rows else None
     return Export(
@@ -144,7 +134,7 @@ def _worksheet(sheet: Sheet) -> Export | None:
     )
 
 
-def _grade_column(header: Line, lines: Collection[Line]) -> int | None:
+def _grade_column(header: CsvLine, lines: Collection[CsvLine]) -> int | None:
     """In any language it is followed by the maximum, and later by `Last modified (grade)`."""
     modified = max(
         (n for n, heading in enumerate(header.cells) if heading.endswith(")")), default=0
@@ -156,7 +146,7 @@ def _grade_column(header: Line, lines: Collection[Line]) -> int | None:
     return None
 
 
-def _course_grades(sheet: Sheet) -> Export | None:
+def _course_grades(sheet: Spreadsheet) -> Export | None:
     """The export of the whole gradebook, which holds none of the download's ids."""
     first, last = sheet.place("First name"), sheet.place("Last name", "Surname")
     columns = [

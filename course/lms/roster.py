@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from course.lms import blackboard, brightspace, canvas, gradescope, moodle
-from course.lms.model import Claim, Download, files_under, is_document, peek
-from course.lms.model import Submission as Submission
+from course.lms.submission import Download, Recognized, Submission, files_under, is_document, peek
 from dealer.faults import InputError
 from dealer.programs.items import Item, Refusal, list_folder, list_zip, open_zip
 from dealer.programs.suffixes import ARCHIVE_SUFFIXES, CODE_SUFFIXES
@@ -66,12 +65,12 @@ def _by_top(items: Sequence[Item]) -> Download:
     return dict(download)
 
 
-def _claims(download: Download, known: Collection[str] = ()) -> dict[str, Claim]:
+def _claims(download: Download, known: Collection[str] = ()) -> dict[str, Recognized]:
     """By the LMS's name. No name is claimed twice."""
     left = {name: items for name, items in download.items() if len(name) <= _LONGEST_NAME}
     claims = {}
     for system in _SYSTEMS:
-        if (claim := system.claim(left, known)).submissions:
+        if (claim := system.recognize(left, known)).submissions:
             claims[system.NAME] = claim
             left = {name: items for name, items in left.items() if name not in claim.names}
     return claims

@@ -10,17 +10,29 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from course.lms import brightspace, canvas, moodle
-from course.lms.adjustments import Adjustment
-from course.lms.directory import Directory, describe, plain_id
-from course.lms.model import Export, Person, Row, Submission
-from course.lms.roster import MAX_FILES
-from course.lms.sheet import bare
+from course.lms.people import Person, PersonIndex, describe, plain_id, simplified
+from course.lms.spreadsheet import Export, ExportRow
+from course.lms.submission import Submission
 from dealer.faults import InputError
-from dealer.programs.items import Item, Refusal, file_item, list_folder
-from protocol.text import listed, quote
+from protocol.text import listed
 
 # These systems number their users themselves, and the numbers mean nothing elsewhere.
 _OWN_NUMBERS = canvas.NAME, moodle.NAME, brightspace.NAME
+
+
+@dataclass(frozen=True, kw_only=True)
+class Adjustment:
+    where: str = ""
+    """The file and the line, for messages."""
+    student: str = ""
+    grade: float | None = None
+    penalty: float | None = None
+    """It takes the place of the late penalty, so 0 waives that."""
+    bonus: bool = True
+    entry: str = ""
+    files: Path | None = None
+    same_as: str = ""
+    comment: str = ""
 
 
 @dataclass(eq=False)
@@ -29,7 +41,7 @@ class Student:
     """As the download names them."""
     work: Submission | None = None
     """A team's members share one."""
-    row: Row | None = None
+    row: ExportRow | None = None
     note: str | None = None
     """On how the row and the work were matched, or why they were not. It is for staff alone."""
     spare: bool = False
@@ -65,13 +77,13 @@ def check_fit(students: Sequence[Student], export: Export) -> None:
         )
 
 
-def directory_of(students: Sequence[Student]) -> Directory[Student]:
-    return Directory((person, each) for each in students for person in each.people)
+def index_of(students: Sequence[Student]) -> PersonIndex[Student]:
+    return PersonIndex((person, each) for each in students for person in each.people)
 
 
 def _matched(students: list[Student], export: Export) -> list[Student]:
     matcher = _Matcher(export)
-    claims: dict[Row, list[Student]] = defaultdict(list)
+    claims: dict[ExportRow, list[Student]] = defaultdict(list)
     for student in students:
         for row in matcher.rows_for(student):
             claims[row].append(student)
@@ -103,21 +115,21 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
 
 class _Matcher:
     def __init__(self, export: Export) -> None:
-        self._undecided: dict[frozenset[Row], list[Student]] = defaultdict(list)
+        self._undecided: dict[frozenset[ExportRow], list[Student]] = defaultdict(list)
         self._lms = export.rows[0].lms
-        self._directory = Directory((row, row) for row in export.rows)
-        self._ids: dict[str, list[Row]] = defaultdict(list)
-        self._groups: dict[str, list[Row]] = defaultdict(list)
+        self._index = PersonIndex((row, row) for row in export.rows)
+        self._ids: dict[str, list[ExportRow]] = defaultdict(list)
+        self._groups: dict[str, list[ExportRow]] = defaultdict(list)
         for row in export.rows:
             self._ids[plain_id(row.id or "")].append(row)
-            for group in set(map(bare, row.groups)) - {""}:
+            for group in set(map(simplified, row.groups)) - {""}:
                 self._groups[group].append(row)
 
-    def rows_for(self, student: Student) -> list[Row]:
+    def rows_for(self, student: Student) -> list[ExportRow]:
         """One row, or a group's. If there is none, the student gets a note that says why."""
         person = student.person
         if person.lms == self._lms == moodle.NAME and (
-            members := self._groups.get(bare(person.name))
+            members := self._groups.get(simplified(person.name))
         ):
             student.owner = Person(person.key, person.name, lms=person.lms)  # Not the group's id.
             return members
@@ -128,7 +140,7 @@ class _Matcher:
         self._undecided[rows].append(student)
         return []
 
-    def explain_doubts(self) -> dict[Row, list[str]]:
+    def explain_doubts(self) -> dict[ExportRow, list[str]]:
         """Note why each student got no row, and give the work that each row may have."""
         doubts = defaultdict(list)
         for rows, students in self._undecided.items():  # Once for all who share a name.
@@ -140,21 +152,21 @@ class _Matcher:
                 doubts[row].append(which)
         return doubts
 
-    def _by_own_id(self, student: Student) -> frozenset[Row]:
+    def _by_own_id(self, student: Student) -> frozenset[ExportRow]:
         person = student.person
         rows = frozenset(self._ids.get(plain_id(person.id), ()) if person.id else ())
         if person.lms == moodle.NAME:  # The id may be a group's, and by chance a student's too.
             rows = frozenset(row for row in rows if _share_a_word(person.name, row.name))
         if person.lms != canvas.NAME:
             return rows if person.name == person.id else self._checked_by_name(student, rows)
-        if not rows <= self._directory.by_name(person.name):
+        if not rows <= self._index.by_name(person.name):
             student.note = f"handed in as {person.name}; if that is a team, list it under Same as"
         return rows
 
-    def _by_other_means(self, student: Student) -> frozenset[Row]:
+    def _by_other_means(self, student: Student) -> frozenset[ExportRow]:
         person = student.person
         ids = () if person.lms in _OWN_NUMBERS else (person.id or person.name, *person.aliases)
-        rows = frozenset(self._directory.by_id(*ids))
+        rows = frozenset(self._index.by_id(*ids))
         if person.lms and self._lms in _OWN_NUMBERS:  # A file may be named with any id, though.
             theirs = set(map(plain_id, ids))
             rows = frozenset(row for row in rows if theirs & set(map(plain_id, row.aliases)))
@@ -162,12 +174,14 @@ class _Matcher:
             return self._checked_by_name(student, rows)
         if person.lms != brightspace.NAME:  # Which is always matched so.
             student.note = f"matched to the gradebook by the name {person.name}"
-        return self._directory.by_name(person.name)
+        return self._index.by_name(person.name)
 
-    def _checked_by_name(self, student: Student, rows: frozenset[Row]) -> frozenset[Row]:
+    def _checked_by_name(
+        self, student: Student, rows: frozenset[ExportRow]
+    ) -> frozenset[ExportRow]:
         """`rows` were found by an id. If the name is somebody else's, it could be either."""
         person = student.person
-        named = self._directory.by_name(person.name)
+        named = self._index.by_name(person.name)
         if len(rows) != 1 or rows <= named:
             return rows
         (row,) = rows
@@ -183,82 +197,8 @@ def _described(people: Iterable[Person]) -> str:
 
 
 def _words(name: str) -> set[str]:
-    return set(map(bare, re.split(r"[\s,-]+", name))) - {""}
+    return set(map(simplified, re.split(r"[\s,-]+", name))) - {""}
 
 
 def _share_a_word(one: str, other: str) -> bool:
-    return bool(_words(one) & _words(other)) or bare(other) in bare(one)
-
-
-def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Path) -> list[Student]:
-    """Give each their adjustment and the work that it names. `path` is the download.
-
-    Work that had fitted no row loses its own once it is given to somebody.
-    """
-    directory = directory_of(students)
-    partners: dict[Student, Student] = {}
-    for adjustment in adjustments:
-        student = directory.one(adjustment.student, adjustment.where)
-        if student.adjustment.where:
-            raise InputError(
-                f"{adjustment.where}: {quote(adjustment.student)} is also in"
-                f" {student.adjustment.where}. Put both on one line."
-            )
-        student.adjustment = adjustment
-        if adjustment.same_as:
-            partners[student] = directory.one(adjustment.same_as, adjustment.where)
-
-    loose = {path.resolve() / each.owner.key: each for each in students if each.owner}
-    given = set()
-    for student in students:
-        _mend(student)
-        if (files := student.adjustment.files) and (other := loose.get(files.resolve())):
-            given |= {other} - {student}
-    for student in partners:
-        source = _source_of(student, partners)
-        student.work, student.note = source.work, None
-        if source.row:  # Staff have seen to the team, which is all that its note can ask.
-            source.note = None
-        if student.row and not source.row and not source.adjustment.where:
-            given.add(source)
-    return [each for each in students if each not in given or each.row]
-
-
-def _mend(student: Student) -> None:
-    """`Files` and `Entry` change the work, and so they hold for a whole team."""
-    change = student.adjustment
-    if change.files and not student.work:
-        student.work, student.note = Submission(student.person.key, student.person.name), None
-    if not (change.files or change.entry):
-        return
-    if not (work := student.work):
-        raise InputError(f"{change.where}: {quote(change.student)} has no work for Entry to be in")
-    for theirs, ours in (work.mended, change.files), (work.entry, change.entry):
-        if theirs and ours and theirs != ours:
-            raise InputError(f"{change.where}: a partner's line gives other Files or another Entry")
-    work.entry = change.entry or work.entry
-    if change.files:
-        work.mended, work.items = change.files, _items_at(change.files, change.where)
-        work.notes, work.doubt = [], None
-
-
-def _items_at(path: Path, where: str) -> list[Item]:
-    try:
-        return list_folder(path, MAX_FILES) if path.is_dir() else [file_item(path)]
-    except Refusal as refusal:
-        raise InputError(f"{where}: cannot read {path}: {refusal}") from None
-
-
-def _source_of(student: Student, partners: dict[Student, Student]) -> Student:
-    """Follow `Same as` to whoever's own work it is."""
-    where, seen = student.adjustment.where, set()
-    while student in partners:
-        if student in seen:
-            raise InputError(
-                f"{where}: Same as leads in a circle. Leave it empty for whoever handed in."
-            )
-        seen.add(student)
-        student = partners[student]
-    if not student.work:
-        raise InputError(f"{where}: Same as names {quote(student.person.name)}, who has no work")
-    return student
+    return bool(_words(one) & _words(other)) or simplified(other) in simplified(one)

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from course.lms.adjustments import read_adjustments
-from course.lms.export import read_gradebook
+from course.lms.adjustments import adjust, read_adjustments
+from course.lms.gradebook import read_gradebook
 from course.lms.moodle import feedback_zip
 from course.lms.roster import open_roster
-from course.lms.students import adjust, check_fit, enrol
+from course.lms.students import check_fit, enrol
 from dealer.faults import InputError
 from tests.support import write, zipped
 

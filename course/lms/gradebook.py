@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from course.lms import blackboard, brightspace, canvas, moodle
-from course.lms.model import Column, Export, Row
-from course.lms.sheet import Sheet, bare, number, read_sheet
+from course.lms.people import simplified
+from course.lms.spreadsheet import Column, Export, ExportRow, Spreadsheet, number, read_spreadsheet
 from dealer.faults import InputError
 from protocol.text import count, listed, quote
 
@@ -38,14 +38,14 @@ class Gradebook:
             raise InputError(f"{problem} That column has grades already. {remedy}")
         return [f"{problem} {remedy}"]
 
-    def filled(self, marks: Mapping[Row, tuple[float, float]]) -> tuple[bytes, list[str]]:
+    def filled(self, marks: Mapping[ExportRow, tuple[float, float]]) -> tuple[bytes, list[str]]:
         """The file with these grades and bonuses in it, and what to know before importing it."""
         sheet, column = self.export.sheet, self.column
         point = _decimal_point(self.export)
         cells, excused, replaced, above = {}, [], [], []
         for row, (grade, bonus) in marks.items():
             before = row.line.cell(column.place)
-            if bare(before) in _EXCUSED:
+            if simplified(before) in _EXCUSED:
                 excused.append(row.name)
                 continue
             cells[row.line] = {column.place: _written(grade, point)}
@@ -78,13 +78,13 @@ class Gradebook:
 
 def read_gradebook(data: bytes, name: str, assignment: str, *, insist: bool) -> Gradebook:
     """Unless we `insist` on `assignment`, an export's only column will do, if it is empty."""
-    export = read_sheet(data, name, _understand)
+    export = read_spreadsheet(data, name, _understand)
     if export is None:
         raise InputError(
             f"{name} is not a gradebook that Slackjack knows. Give the CSV file that Canvas,"
             " Blackboard or Brightspace exports, or Moodle's grading worksheet, with its headings."
         )
-    first: dict[str, Row] = {}
+    first: dict[str, ExportRow] = {}
     for row in export.rows:
         if (other := first.setdefault(row.key, row)) is not row:
             who = quote(row.id or row.name)
@@ -96,7 +96,7 @@ def read_gradebook(data: bytes, name: str, assignment: str, *, insist: bool) -> 
     return Gradebook(export, column, bonus[0] if len(bonus) == 1 else None)
 
 
-def _understand(sheet: Sheet) -> Export | None:
+def _understand(sheet: Spreadsheet) -> Export | None:
     readers = canvas, brightspace, blackboard, moodle
     return next(filter(None, (system.read_export(sheet) for system in readers)), None)
 
@@ -129,7 +129,7 @@ def _has_grades(export: Export, column: Column) -> bool:
 
 
 def _words(title: str) -> list[str]:
-    return [bare(word).lstrip("0") for word in re.findall(r"\d+|[^\W\d_]+", title)]
+    return [simplified(word).lstrip("0") for word in re.findall(r"\d+|[^\W\d_]+", title)]
 
 
 def _begin_alike(one: list[str], other: list[str]) -> bool:

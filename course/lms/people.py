@@ -2,19 +2,31 @@
 
 import difflib
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from course.lms.model import Person
-from course.lms.sheet import bare
 from dealer.faults import InputError
 from protocol.text import listed, quote
 
 T = TypeVar("T")
 
 
-class Directory(Generic[T]):
+@dataclass(eq=False)
+class Person:
+    key: str
+    """Unique in the class, and the same in a later download."""
+    name: str
+    id: str | None = None
+    lms: str | None = None
+    """Where `id` comes from. Two people from one LMS are the same just if their ids are."""
+    aliases: tuple[str, ...] = ()
+    """Other ids: a username, a student number, an e-mail address."""
+
+
+class PersonIndex(Generic[T]):
     """Case, accents, punctuation and whether the family name comes first make no difference."""
 
     def __init__(self, entries: Iterable[tuple[Person, T]]) -> None:
@@ -27,7 +39,7 @@ class Directory(Generic[T]):
             for id in (person.key, *ids):
                 self._ids[plain_id(id)][value] = None
             # Some universities put the username before the name.
-            for name in (*_spellings(person.name), *(bare(id + person.name) for id in ids)):
+            for name in (*_spellings(person.name), *(simplified(id + person.name) for id in ids)):
                 names[name].add(value)
         self._names = {name: frozenset(values) for name, values in names.items() if name}
 
@@ -35,7 +47,7 @@ class Directory(Generic[T]):
         return list(dict.fromkeys(each for id in ids for each in self._ids.get(plain_id(id), ())))
 
     def by_name(self, name: str) -> frozenset[T]:
-        return self._names.get(bare(name), frozenset())
+        return self._names.get(simplified(name), frozenset())
 
     def one(self, text: str, where: str) -> T:
         """`text` is an id, a name, or both as in `Ann Lee (4411)`. `where` begins any error."""
@@ -49,7 +61,7 @@ class Directory(Generic[T]):
         if found:
             whole = sorted(describe(self._people[each]) for each in found)
             raise InputError(f"{where}: {quote(text)} fits several. Write one of: {listed(whole)}")
-        close = difflib.get_close_matches(bare(text)[:100], self._names, 1, 0.75)
+        close = difflib.get_close_matches(simplified(text)[:100], self._names, 1, 0.75)
         likely = [describe(self._people[each]) for name in close for each in self._names[name]]
         hint = f" Did you mean {listed(sorted(likely))}?" if likely else ""
         raise InputError(f"{where}: {quote(text)} is nobody in this class.{hint}")
@@ -57,6 +69,11 @@ class Directory(Generic[T]):
 
 def describe(person: Person) -> str:
     return f"{person.name} ({person.id or person.key})"
+
+
+def simplified(text: str) -> str:
+    """Its letters and digits in lower case, without accents."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def plain_id(id: str) -> str:
@@ -69,4 +86,4 @@ def plain_id(id: str) -> str:
 def _spellings(name: str) -> set[str]:
     """Starting from each word in turn, so that `Lee, Ann Marie` is also `Ann Marie Lee`."""
     words = name.replace(",", " ").split()[:12]
-    return {bare("".join(words[start:] + words[:start])) for start in range(len(words))}
+    return {simplified("".join(words[start:] + words[:start])) for start in range(len(words))}

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from course.lms.people import Person, simplified
 from dealer.faults import InputError
 from dealer.files import read_at_most
 
@@ -25,7 +26,7 @@ _UNSEEN = "\u200b\u200e\u200f\ufeff\x1a\0"
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?0?[0-9])?")
 
 
-class Line(NamedTuple):
+class CsvLine(NamedTuple):
     number: int
     cells: tuple[str, ...]
     """Without quotes, and without the spaces around them."""
@@ -37,19 +38,21 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Spreadsheet:
     name: str
     text: str
     encoding: str
     separator: str
-    header: Line
-    lines: list[Line]
+    header: CsvLine
+    lines: list[CsvLine]
     """Those below the header that are not blank."""
 
     def place(self, *headings: str) -> int | None:
         """The column under the first of `headings` that there is, however it is spaced."""
-        found = [bare(cell) for cell in self.header.cells]
-        return next((found.index(bare(each)) for each in headings if bare(each) in found), None)
+        found = [simplified(cell) for cell in self.header.cells]
+        return next(
+            (found.index(simplified(each)) for each in headings if simplified(each) in found), None
+        )
 
     def headed(self, pattern: re.Pattern[str]) -> list[tuple[int, re.Match[str]]]:
         """The columns whose headings fit. A very long one would keep the pattern busy."""
@@ -59,10 +62,10 @@ class Sheet:
             if len(heading) < 1000 and (match := pattern.fullmatch(heading))
         ]
 
-    def error(self, line: Line, problem: str) -> InputError:
+    def error(self, line: CsvLine, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line.number}: {problem}")
 
-    def filled(self, cells: Mapping[Line, Mapping[int, str]]) -> bytes:
+    def filled(self, cells: Mapping[CsvLine, Mapping[int, str]]) -> bytes:
         """The file with these cells replaced. Their new text must hold no quotation mark."""
         pieces: list[str] = []
         done = 0
@@ -82,11 +85,49 @@ class Sheet:
         return "".join([*pieces, self.text[done:]]).encode(self.encoding, "surrogateescape")
 
 
+@dataclass(eq=False, kw_only=True)
+class ExportRow(Person):
+    """A student in a gradebook export."""
+
+    line: CsvLine
+    groups: tuple[str, ...] = ()
+    late: bool | None = None
+    locked: bool = False
+    """Whether the LMS will refuse a new grade."""
+    caution: str | None = None
+    """What staff should know before they grade this student's work."""
+
+
+class Column(NamedTuple):
+    place: int
+    title: str
+    maximum: float | None = None
+
+
+@dataclass(frozen=True)
+class Export:
+    lms: str
+    sheet: Spreadsheet
+    rows: list[ExportRow]
+    columns: list[Column]
+    """Those that take grades."""
+    worksheet: bool = False
+    """Whether it is of one assignment alone, as Moodle's grading worksheet is."""
+
+
+def row(line: CsvLine, name: str, *ids: str, lms: str | None = None) -> ExportRow:
+    """The first of `ids` that is not blank is the row's own."""
+    id, *aliases = [each for each in ids if each] or [""]
+    return ExportRow(f"row/{id or name}", name or id, id or None, lms, tuple(aliases), line=line)
+
+
 def read_file(path: Path) -> bytes:
     return read_at_most(path, MAX_BYTES)
 
 
-def read_sheet(data: bytes, name: str, understand: Callable[[Sheet], T | None]) -> T | None:
+def read_spreadsheet(
+    data: bytes, name: str, understand: Callable[[Spreadsheet], T | None]
+) -> T | None:
     """What `understand` makes of the file, given the separator and the header that it accepts."""
     if data.startswith(_WORKBOOKS):
         raise InputError(f"{name} is a workbook. Save it as CSV, and give that file.")
@@ -94,7 +135,7 @@ def read_sheet(data: bytes, name: str, understand: Callable[[Sheet], T | None]) 
     for separator in sorted(_SEPARATORS, key=text[:10_000].count, reverse=True):
         lines, unclosed = _split(text, separator)
         for above, header in enumerate(lines[:_TITLE_LINES]):
-            sheet = Sheet(name, text, encoding, separator, header, lines[above + 1 :])
+            sheet = Spreadsheet(name, text, encoding, separator, header, lines[above + 1 :])
             if (found := understand(sheet)) is not None:
                 if unclosed:
                     raise InputError(f"{name}, line {unclosed}: a quotation mark is not closed")
@@ -107,11 +148,6 @@ def number(text: str) -> float | None:
     """With a decimal point or a decimal comma."""
     text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
-
-
-def bare(text: str) -> str:
-    """Its letters and digits in lower case, without accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def _decoded(data: bytes, name: str) -> tuple[str, str]:
@@ -131,10 +167,10 @@ def _decoded(data: bytes, name: str) -> tuple[str, str]:
     return encoding, data.decode(encoding, "surrogateescape")
 
 
-def _split(text: str, separator: str) -> tuple[list[Line], int | None]:
+def _split(text: str, separator: str) -> tuple[list[CsvLine], int | None]:
     """The lines that are not blank, up to the number of one whose quotes are not closed."""
     cell = re.compile(rf'(?: *"([^"]*(?:""[^"]*)*)("?))?([^{separator}\r\n]*)')
-    lines: list[Line] = []
+    lines: list[CsvLine] = []
     position, number = len(text) - len(text.lstrip("\ufeff")), 1
     while position < len(text):
         start, cells, spans = position, [], []
@@ -150,12 +186,12 @@ def _split(text: str, separator: str) -> tuple[list[Line], int | None]:
                 break
         position += text.startswith("\r\n", position - 1)
         if any(cells):
-            lines.append(Line(number, tuple(cells), tuple(spans)))
+            lines.append(CsvLine(number, tuple(cells), tuple(spans)))
         number += len(_LINE_END.findall(text, start, position))
     return lines, None
 
 
-def _check_widths(sheet: Sheet) -> None:
+def _check_widths(sheet: Spreadsheet) -> None:
     """A separator that was typed within a cell would move the rest into the wrong columns."""
     width = max(place for place, heading in enumerate(sheet.header.cells) if heading) + 1
     for line in sheet.lines:

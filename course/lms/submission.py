@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from course.lms.sheet import Line, Sheet
+from course.lms.people import Person
 from dealer.faults import Fault
 from dealer.files import scratch_folder
 from dealer.programs.items import UNREADABLE, Item
@@ -24,18 +24,6 @@ _DOCUMENT = re.compile(
     r".*\.(txt|md|pdf|docx?|odt|rtf|html?|[ct]sv|xlsx?|json|toml|log|png|jpe?g)|readme|licen[cs]e",
     re.IGNORECASE,
 )
-
-
-@dataclass(eq=False)
-class Person:
-    key: str
-    """Unique in the class, and the same in a later download."""
-    name: str
-    id: str | None = None
-    lms: str | None = None
-    """Where `id` comes from. Two people from one LMS are the same just if their ids are."""
-    aliases: tuple[str, ...] = ()
-    """Other ids: a username, a student number, an e-mail address."""
 
 
 @dataclass(eq=False)
@@ -68,7 +56,7 @@ class Submission(Person):
             self.late, self.timed = self.handed_in > due, True
 
 
-class Claim(NamedTuple):
+class Recognized(NamedTuple):
     """The part of a download that is named in one LMS's way."""
 
     names: set[str]
@@ -76,42 +64,6 @@ class Claim(NamedTuple):
     notes: Sequence[str] = ()
     assignments: Sequence[str] = ()
     """What the names call the assignment, if they do."""
-
-
-@dataclass(eq=False, kw_only=True)
-class Row(Person):
-    """A student in a gradebook export."""
-
-    line: Line
-    groups: tuple[str, ...] = ()
-    late: bool | None = None
-    locked: bool = False
-    """Whether the LMS will refuse a new grade."""
-    caution: str | None = None
-    """What staff should know before they grade this student's work."""
-
-
-class Column(NamedTuple):
-    place: int
-    title: str
-    maximum: float | None = None
-
-
-@dataclass(frozen=True)
-class Export:
-    lms: str
-    sheet: Sheet
-    rows: list[Row]
-    columns: list[Column]
-    """Those that take grades."""
-    worksheet: bool = False
-    """Whether it is of one assignment alone, as Moodle's grading worksheet is."""
-
-
-def row(line: Line, name: str, *ids: str, lms: str | None = None) -> Row:
-    """The first of `ids` that is not blank is the row's own."""
-    id, *aliases = [each for each in ids if each] or [""]
-    return Row(f"row/{id or name}", name or id, id or None, lms, tuple(aliases), line=line)
 
 
 def is_document(name: str) -> bool:
