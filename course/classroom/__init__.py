@@ -1,1 +1,1 @@
-"""Grading a whole class. `course` is the whole job, and the place to start reading."""
+"""Grading a whole class. `grade_class` is the whole job, and the place to start reading."""

@@ -16,7 +16,7 @@ from dealer.files import DISK_FULL, write_atomically
 _FILE = "last/outputs.json"
 
 
-class Folder:
+class OutputFolder:
     """One file that cannot be written, as when Excel has it open, does not stop the others."""
 
     def __init__(self, store: Store) -> None:

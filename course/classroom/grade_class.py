@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from importlib.metadata import distributions
 from pathlib import Path
 
-from course.classroom.folder import Folder
+from course.classroom.folder import OutputFolder
+from course.classroom.history import ROLL_FILE, last_roll, roll_of, updated_roll
 from course.classroom.outputs import lms_imports, write_outputs
-from course.classroom.ranking import ClassResult
 from course.classroom.request import GRADEBOOK, Inputs, Request
-from course.classroom.roll import ROLL_FILE, last_roll, roll_of, updated_roll
+from course.classroom.results import ClassResult
 from course.classroom.runs import ClassRuns
 from course.classroom.standings import Ranking
 from course.classroom.store import Store
@@ -77,7 +77,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
             ignored=tuple(name for name in roster.ignored if not _was_given(name, inputs)),
             warnings=(*warnings, *_cautions(runner, students), *import_warnings),
         )
-        folder, before = Folder(store), last_roll(store)
+        folder, before = OutputFolder(store), last_roll(store)
         write_outputs(folder, results, standings, runs, imports, book)
         now = roll_of(standings, runs, results.scheme, lab.late_penalty)
         changes, roll = updated_roll(before, now)
@@ -216,7 +216,7 @@ def _gradebook_notes(book: Gradebook | None, results: ClassResult) -> list[str]:
     return [note]
 
 
-def _kept(folder: Folder) -> list[str]:
+def _kept(folder: OutputFolder) -> list[str]:
     kinds = {
         "they may have been edited by hand": folder.edited,
         "they are no longer written": folder.retired,
@@ -237,7 +237,7 @@ def _about_saved_runs(damaged: set[str], others: int, path: Path) -> list[str]:
     return found
 
 
-def _errors(results: ClassResult, folder: Folder) -> list[str]:
+def _errors(results: ClassResult, folder: OutputFolder) -> list[str]:
     found = []
     ours = [e.label for e in results.standings if e.absence == "ungraded" and e.grade is None]
     if ours:

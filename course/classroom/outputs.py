@@ -3,10 +3,10 @@
 import json
 from collections.abc import Mapping
 
-from course.classroom.folder import Folder
-from course.classroom.ranking import ClassResult, Standing
-from course.classroom.reports import as_csv, class_html, class_json, feedback
+from course.classroom.folder import OutputFolder
+from course.classroom.reports import as_csv, as_json, feedback, staff
 from course.classroom.request import GRADEBOOK
+from course.classroom.results import ClassResult, Standing
 from course.classroom.runs import Run
 from course.lms import moodle
 from course.lms.gradebook import Gradebook
@@ -67,16 +67,16 @@ def lms_imports(
 
 
 def write_outputs(
-    folder: Folder,
+    folder: OutputFolder,
     results: ClassResult,
     standings: Mapping[Student, Standing],
     runs: Mapping[Submission, Run],
     imports: Mapping[str, bytes],
     book: Gradebook | None,
 ) -> None:
-    folder.write("results.json", json.dumps(class_json.class_to_json(results), indent=1) + "\n")
+    folder.write("results.json", json.dumps(as_json.class_to_json(results), indent=1) + "\n")
     folder.write("grades.csv", as_csv.grades_csv(results))
-    folder.write("report.html", class_html.class_page(results))
+    folder.write("report.html", staff.class_page(results))
     for name, content in imports.items():
         folder.write(name, content)
     for_moodle, unwritten = {}, dict(runs)

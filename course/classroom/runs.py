@@ -9,9 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from course.classroom.copying import Sources, follows
-from course.classroom.job import Job
-from course.classroom.pool import Pool
 from course.classroom.store import DamagedRun, Store, fingerprint_of
+from course.classroom.workers import Job, WorkerPool
 from course.lms.submission import Submission
 from dealer.built_ins import strategy
 from dealer.faults import Ending, Fault, InputError, MachineFault, PlayerFault, explain
@@ -65,7 +64,7 @@ class ClassRuns:
 
     def play(self, works: Sequence[Submission], jobs: int) -> None:
         with scratch_folder() as temporary:
-            pool, threads = Pool(temporary), ThreadPoolExecutor(jobs)
+            pool, threads = WorkerPool(temporary), ThreadPoolExecutor(jobs)
             settle = partial(self._settle, pool=pool, temporary=temporary)
             try:
                 for job in [threads.submit(settle, work, alone=False) for work in works]:
@@ -79,7 +78,7 @@ class ClassRuns:
                 pool.close()
                 threads.shutdown()
 
-    def _settle(self, work: Submission, *, pool: Pool, temporary: Path, alone: bool) -> None:
+    def _settle(self, work: Submission, *, pool: WorkerPool, temporary: Path, alone: bool) -> None:
         sources = Sources()
         try:
             if work.doubt:
@@ -93,7 +92,7 @@ class ClassRuns:
             result = replace(run.result, warnings=(*run.result.warnings, *work.notes))
             self.runs[work] = replace(run, result=result, sources=sources)
 
-    def _run(self, work: Submission, folder: Path, sources: Sources, pool: Pool) -> Run:
+    def _run(self, work: Submission, folder: Path, sources: Sources, pool: WorkerPool) -> Run:
         stage(work.items, folder)
         files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
         sources.gather(files)

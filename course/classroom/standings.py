@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from course.classroom.copying import is_common
-from course.classroom.ranking import Absence, CloseCall, Contender, Standing, close_calls, places_of
+from course.classroom.results import Absence, CloseCall, Contender, Standing, close_calls, places_of
 from course.classroom.runs import Run, unplayed
 from course.lms import canvas
 from course.lms.people import describe

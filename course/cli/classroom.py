@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 
 from course.classroom.grade_class import Outcome, grade_class
-from course.classroom.reports import class_text
-from course.classroom.reports.class_json import class_to_json
+from course.classroom.reports import staff
+from course.classroom.reports.as_json import class_to_json
 from course.classroom.request import FORGET, Request
 from course.classroom.settings import Memory
 from dealer.cli import options, output
@@ -120,7 +120,7 @@ def class_command(
     if as_json:
         output.say_json(class_to_json(outcome.results))
     else:
-        say(f"\n{class_text.leaderboard(outcome.results)}")
+        say(f"\n{staff.leaderboard(outcome.results)}")
     say("\n" + "\n\n".join(_paragraphs(outcome, out)))
     for warning in (*outcome.results.warnings, *outcome.warnings):
         output.warn(warning)
@@ -133,12 +133,11 @@ def _paragraphs(outcome: Outcome, out: Path) -> list[str]:
     results = outcome.results
     changes = ["\n  ".join(["Changed since the last run:", *outcome.changes])]
     tally = (
-        f"{class_text.tally(results)}. {outcome.reused:,} taken from saved runs."
-        f" Results are in {out}."
+        f"{staff.tally(results)}. {outcome.reused:,} taken from saved runs. Results are in {out}."
     )
     return [
-        *class_text.notes(results),
-        *class_text.copying(results),
+        *staff.notes(results),
+        *staff.copying(results),
         *changes * bool(outcome.changes),
         "\n".join(map(printable, [*outcome.notes, tally])),
     ]

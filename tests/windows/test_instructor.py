@@ -120,7 +120,7 @@ def test_a_worker_that_dies_costs_nobody_a_grade(tmp_path):
     with background(SLACKJACK, *CLASS, MARK=str(tmp_path)) as grading:
         eventually(ready.exists)
         # The other tests' classes have workers too.
-        for worker in [each for each in running("course.classroom.worker") if is_marked(each)]:
+        for worker in [each for each in running("course.classroom.workers") if is_marked(each)]:
             with suppress(psutil.NoSuchProcess):
                 worker.kill()
         errors = grading.communicate(timeout=100)[1]

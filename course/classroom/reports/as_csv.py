@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from course.classroom.ranking import ClassResult, Standing
-from course.classroom.reports import class_text
+from course.classroom.reports import staff
+from course.classroom.results import ClassResult, Standing
 from dealer.reports import steps, words
 from protocol.text import printable
 
@@ -22,7 +22,7 @@ def grades_csv(results: ClassResult) -> bytes:
         result, finished = each.result, each.result.status == "ok"
         review = result.review if finished else None
         late = ["late"] * each.late
-        note = "; ".join([*class_text.failure(each), *late, *class_text.warnings(each)])
+        note = "; ".join([*staff.failure(each), *late, *staff.warnings(each)])
         rows.append(
             [
                 *map(_text, (each.name if each.id else each.label, each.id or "", result.player)),
@@ -34,7 +34,7 @@ def grades_csv(results: ClassResult) -> bytes:
                 words.points(result.grade),
                 *(
                     _text("; ".join(parts))
-                    for parts in (each.partners, class_text.adjustments(each), each.copying)
+                    for parts in (each.partners, staff.adjustments(each), each.copying)
                 ),
             ]
         )

@@ -7,7 +7,7 @@ copying, and none of the options that only staff can give.
 import re
 from dataclasses import replace
 
-from course.classroom.ranking import ClassResult, Standing
+from course.classroom.results import ClassResult, Standing
 from dealer.grading.result import Result
 from dealer.reports import as_html, as_text, words
 from protocol.text import listed, printable

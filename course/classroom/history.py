@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from course.classroom import formats
-from course.classroom.ranking import Standing
+from course.classroom.results import Standing
 from course.classroom.runs import Run
 from course.classroom.store import DamagedRun, Store
 from course.lms.people import Person, PersonIndex

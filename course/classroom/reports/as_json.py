@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from course.classroom.ranking import ClassResult, Standing
 from course.classroom.reports.feedback import path_of
+from course.classroom.results import ClassResult, Standing
 from dealer.reports.as_json import FORMAT, result_to_json
 
 _AS_THEY_ARE = "name id late rank bonus grade absence partners adjustments comment notes copying"

@@ -1,13 +1,19 @@
-"""A class's standings in words, for staff: the leaderboard, its marks, and the notes under it."""
+"""A class's results for staff: in words for the terminal, and as one page."""
 
 from collections import Counter
+from collections.abc import Sequence
 from itertools import chain
+from math import ceil, floor
 
-from course.classroom.ranking import ClassResult, CloseCall, Standing
+from course.classroom.reports import feedback
+from course.classroom.results import ClassResult, CloseCall, Standing
+from dealer.grading.result import Result
 from dealer.reports import words
+from dealer.reports.as_html import render
 from protocol.text import count, listed, printable, shorten
 
 COPYING = "Each of these is a reason to look, and not proof. No grade was changed for it."
+_AXIS_BELOW_OPTIMUM = 2.5  # At most.
 
 
 def failure(standing: Standing) -> list[str]:
@@ -110,3 +116,34 @@ def _close_call(call: CloseCall) -> str:
     pair = f"{listed(call.ahead, 3)} over {listed(call.behind, 3)}: ahead by {gap:.4f}"
     bounds = f" (95% interval {interval[0]:+.4f} to {interval[1]:+.4f})" if interval else ""
     return pair + bounds + (f"; about --games {games} would settle it" if games else "")
+
+
+def class_page(results: ClassResult) -> str:
+    scored = [each for each in results.standings if each.result.status == "ok"]
+    reviews = [each.result.review for each in scored if each.result.review]
+    optimum = reviews[0].optimum if reviews else None
+    low, high = _axis([each.result for each in scored], optimum or 0)
+    return render(
+        "class.html",
+        __package__,
+        results=results,
+        scored=scored,
+        unscored=[each for each in results.standings if each.result.status != "ok"],
+        tally=tally(results),
+        notes=notes(results),
+        remarks=remarks,
+        failure=failure,
+        not_proof=COPYING,
+        path_of=feedback.path_of,
+        optimum=optimum,
+        axis=(low, high),
+        across=lambda score: f"{min(max((score - low) / (high - low), 0), 1):.2%}",
+    )
+
+
+def _axis(results: Sequence[Result], optimum: float) -> tuple[float, float]:
+    """In half points. Stragglers fall off its left, or the others' error bars would vanish."""
+    averages = sorted(result.average or 0 for result in results) or [optimum]
+    lower_quartile = max(averages[len(averages) // 4], optimum - _AXIS_BELOW_OPTIMUM)
+    low, high = min(lower_quartile, optimum) - 0.1, max(averages[-1], optimum) + 0.2
+    return floor(2 * low) / 2, ceil(2 * high) / 2

@@ -1,0 +1,147 @@
+"""Worker processes that play and analyse a class's runs, and the pool that keeps them.
+
+Run as a program, this module is a worker: pickled jobs come in on stdin, and their outcomes go out
+on stdout. The end of stdin means stop at once, which also covers a parent that was killed.
+
+The pool is not concurrent.futures', where one worker's death fails every job, and whose workers
+start with the current folder, perhaps full of students' files, on their import path.
+"""
+
+import _thread
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import IO, cast
+
+from dealer import system
+from dealer.faults import INTERRUPTED, MachineFault
+from dealer.grading.examiner import Examiner
+from dealer.grading.lab import Lab
+from dealer.grading.result import Result
+from dealer.loop import play
+from dealer.programs.family import Family
+from dealer.programs.group import Group
+from dealer.programs.starting import PlayerChoice, our_module
+from dealer.programs.workspace import Setup
+from dealer.record import Record
+from dealer.seats.program import ProgramSeat
+from dealer.seats.transcript import Transcript
+
+_EXIT_SECONDS = 10
+_WORKER_DIED = "the process that dealt this run was killed"
+_ANALYSES_KEPT = 32
+# Much of a class makes the very same moves, and analysing them takes a third as long as playing.
+_analysed: dict[object, Result] = {}
+
+
+@dataclass(frozen=True)
+class Job:
+    """One student's run: play it unless it is `saved`, and analyse it."""
+
+    name: str
+    folder: Path
+    lab: Lab
+    seed: str
+    setup: Setup
+    saved: Record | None = None
+
+    def play(self) -> tuple[Record, Result]:
+        examiner, player = Examiner(self.lab, review=True), PlayerChoice((str(self.folder),))
+        seat = ProgramSeat(player, self.setup, self.lab.time_limits, Transcript())
+        record = self.saved or play(examiner.table(self.seed), seat)
+        moves = self.lab, self.seed, record.moves, record.hits, record.ending
+        result = _analysed.pop(moves, None) or examiner.analysed(self.name, record)
+        _analysed[moves] = result
+        if len(_analysed) > _ANALYSES_KEPT:
+            del _analysed[next(iter(_analysed))]
+        return record, replace(result, player=self.name)
+
+
+class WorkerPool:
+    """Long-lived workers, one for each thread that asks."""
+
+    def __init__(self, temporary: Path) -> None:
+        self._temporary = temporary
+        self._lock = threading.Lock()
+        self._workers: list[Group] = []
+        self._idle: list[Group] = []
+        self._family: Family | None = None
+        self._closed = False
+
+    def play(self, job: Job) -> tuple[Record, Result]:
+        """Blocks until the job is done. Any number of threads may call it."""
+        worker = self._take()
+        # Writing to a dead worker raises BrokenPipeError, or on Windows a bare OSError.
+        with suppress(EOFError, pickle.UnpicklingError, OSError, ValueError):
+            stdin, stdout = cast(IO[bytes], worker.stdin), cast(IO[bytes], worker.stdout)
+            pickle.dump(job, stdin)
+            stdin.flush()
+            outcome: tuple[Record, Result] = pickle.load(stdout)
+            self._idle.append(worker)
+            return outcome
+        raise MachineFault(_WORKER_DIED, "crashed")
+
+    def close(self) -> None:
+        """Stop the workers, mid-job if need be, and whatever a dead one left running."""
+        with self._lock:
+            self._closed = True
+        for worker in self._workers:
+            with suppress(OSError):
+                cast(IO[bytes], worker.stdin).close()
+        for worker in self._workers:
+            with suppress(subprocess.TimeoutExpired):
+                worker.wait(_EXIT_SECONDS)
+        if self._family:
+            self._family.kill()
+
+    def _take(self) -> Group:
+        with self._lock:
+            if self._closed:
+                raise MachineFault(_WORKER_DIED, "crashed")
+            while self._idle:
+                if (worker := self._idle.pop()).poll() is None:
+                    return worker
+            system.adopt_orphans()
+            command = our_module("course.classroom.workers")
+            worker = Group(
+                command.argv,
+                cwd=command.cwd,
+                env={**os.environ, **command.env, "TMPDIR": str(self._temporary)},
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+            )
+            self._workers.append(worker)
+            self._family = self._family or Family(worker.pid)
+            return worker
+
+
+def _listen(jobs: "queue.SimpleQueue[Job | None]") -> None:
+    # Not sys.stdin, whose lock this thread would hold while the interpreter shuts down.
+    with suppress(EOFError, pickle.UnpicklingError), open(0, "rb", closefd=False) as stdin:
+        while True:
+            jobs.put(pickle.load(stdin))
+    _thread.interrupt_main()
+    jobs.put(None)
+
+
+def main() -> None:
+    with suppress(KeyboardInterrupt, BrokenPipeError):
+        system.interrupt_on_signals()
+        jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
+        threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+        while job := jobs.get():
+            record, result = job.play()
+            if record.ending == INTERRUPTED:
+                return
+            pickle.dump((record, result), sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()
