@@ -1,27 +1,30 @@
-"""Reasons to look at a piece of work for copying. None is proof, and none changes a grade."""
+"""Reasons to look at a piece of work for copying. None is proof, and none changes a grade.
 
+Each is a fact about the code. Moves are not compared, since a method fixes them: students who never
+met make the same moves when they choose the same method, or make the same mistake.
+"""
+
+import hashlib
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
-from dealer import built_ins
-from dealer.grading.handout import can_bust, hard_limit, soft_limit
-from dealer.grading.steps import Check
 from dealer.home import ROOT
-from dealer.programs.code import is_untouched
-from dealer.programs.source import language_of
+from dealer.programs.code import digest, is_untouched
+from dealer.programs.source import language_of, original_name
 from dealer.programs.suffixes import CODE_SUFFIXES
-from dealer.record import Record
-from dealer.starters import STARTERS, template
+from dealer.starters import STARTERS, TRAINER, template
 from dealer.system import WINDOWS_DEVICES
-from protocol.rules import HIT, STAND, Position, Rules, Strategy
-from protocol.text import decode_file
+from protocol.text import decode_file, listed
+
+T = TypeVar("T")
 
 MAX_BYTES = 2**20
-"""Of one student's sources. Hand-written code comes nowhere near it."""
+"""The most that is kept of one student's sources. Hand-written code comes nowhere near it."""
 
 _SUFFIXES = {*CODE_SUFFIXES, ".h", ".hpp"} - {".jar"}
 _ANSWERS = "player/strategies.py", "player/solver/*.py", "course/assignment/solutions.py"
@@ -32,13 +35,21 @@ _SAME_LINES, _LONG_LINE = 5, 30
 
 @dataclass
 class Sources:
-    """The code in a piece of work, by its path there."""
+    """The code in one piece of work."""
 
     files: dict[str, bytes] = field(default_factory=dict)
+    """Its source files, by their paths in the work."""
     entry: str = ""
+    """The path of the file that is started, if one was found."""
+    compared: str = ""
+    """The path of the file that holds the student's own work: the entry, or a trainer."""
+    digest: str | None = None
+    """The same for two compared files that differ only in comments and layout."""
+    unchanged: str | None = None
+    """What the compared file is, if it is still as it was handed out."""
 
     def gather(self, staged: Mapping[str, Path]) -> None:
-        """The smallest files first, so that a generated table does not crowd out the player."""
+        """Take the smallest files first, so that a generated table cannot crowd out the player."""
         sizes = {
             name: path.stat().st_size
             for name, path in staged.items()
@@ -49,62 +60,79 @@ class Sources:
             if (room := room - sizes[name]) >= 0:
                 self.files[name] = staged[name].read_bytes()
 
+    def identify(self, entry: str, staged: Mapping[str, Path]) -> None:
+        """Note which file is started, and work out what to compare with other students' work."""
+        self.entry = self.compared = entry
+        self.digest = _digest(entry, staged[entry].read_bytes())
+        if is_untouched(decode_file(self.files.get(entry, b""))):
+            self.unchanged = "starter"
+        elif self.digest == _learners(STARTERS["python"]):
+            # That player only reads a table. What a student changes is the program that makes it.
+            trainers = [name for name in self.files if original_name(name) == TRAINER]
+            if trainers:
+                self.compared = trainers[0]
+                self.digest = _digest(self.compared, self.files[self.compared])
+            if not trainers or self.digest == _learners(TRAINER):
+                self.unchanged = "learner"
+
     def flattened(self) -> dict[str, bytes]:
-        """In one folder, as MOSS needs them, under names that any file system keeps apart."""
+        """The files for one folder, as MOSS needs, under names that any file system keeps apart."""
         flat: dict[str, bytes] = {}
         uses: Counter[str] = Counter()
         for name in sorted(self.files):
             path = PurePosixPath(name)
-            stem, suffix = (
-                re.sub(r"\W+", "_", path.name.partition(".")[0])[:60],
-                language_of(path.name),
-            )
+            stem = re.sub(r"\W+", "_", path.name.partition(".")[0])[:60]
+            suffix = language_of(path.name)
             uses[key := stem.lower() + suffix] += 1
             number = f"-{uses[key]}" if uses[key] > 1 or WINDOWS_DEVICES.fullmatch(stem) else ""
             flat[stem + number + suffix] = self.files[name]
         return flat
 
-    def marks(self) -> list[str]:
-        texts = {name: decode_file(content) for name, content in self.files.items()}
-        if is_untouched(texts.get(self.entry, "")):
-            return ["the player is the starter, unchanged"]
-        ours = _our_lines()
-        copied = Counter(ours[line] for line in _long_lines(*texts.values()) if line in ours)
-        marks = [
-            f"{lines} lines are copied from Slackjack's {name}"
-            for name, lines in sorted(copied.items(), key=lambda each: (-each[1], each[0]))[:1]
-            if lines >= _SAME_LINES
-        ]
-        imported = {name for text in texts.values() for name in _IMPORTS_OURS.findall(text)}
-        return marks + [f"it imports Slackjack's {name}" for name in sorted(imported)]
+
+def copying_marks(works: Mapping[T, tuple[str, Sources]]) -> dict[T, list[str]]:
+    """The marks for each piece of work, given whose it is and its code."""
+    marks = {work: _likeness_to_ours(sources) for work, (_, sources) in works.items()}
+    alike = defaultdict(list)
+    for work, (_, sources) in works.items():
+        if sources.digest and not sources.unchanged:
+            alike[sources.digest].append(work)
+    for group in alike.values():
+        names = [works[work][0] for work in group]
+        for number, work in enumerate(group):
+            if others := names[:number] + names[number + 1 :]:
+                file = PurePosixPath(works[work][1].compared).name
+                same = f"{file} has the same code, comments and layout aside, as the work of"
+                marks[work].append(f"{same} {listed(others, 3)}")
+    return marks
 
 
-def is_common(record: Record, check: Check | None) -> bool:
-    """Whether students could well reach these moves apart: they are a step's, or a known slip's."""
-    if check and (check.likely_cause or ("3b" in check.held and not check.beyond)):
-        return True
-    return any(follows(record, strategy) for strategy in _ladder(record.rules))
+def _digest(name: str, content: bytes) -> str | None:
+    """None for a file that holds no code. One that is not source code is compared by its bytes."""
+    suffix = language_of(name)
+    if suffix not in _SUFFIXES or len(content) > MAX_BYTES:
+        return hashlib.sha256(content).hexdigest()
+    comments = "python" if suffix == ".py" else "java"
+    found = digest(decode_file(content), comments)
+    return None if found == digest("", comments) else found
 
 
-def follows(record: Record, strategy: Strategy) -> bool:
-    return all(strategy(at) == move for game in record.deal_again() for at, move in game.decisions)
+@cache
+def _learners(name: str) -> str:
+    """The digest of one of the files that `slackjack new learner` writes."""
+    return digest(template(f"learner/{name}"), "python")
 
 
-def _ladder(rules: Rules) -> Iterator[Strategy]:
-    yield from map(built_ins.strategy, ("starter", "eleven", "optimal"))
-    # The handout leaves it to the student how high a soft hand is hit.
-    for soft in range(soft_limit(rules), rules.target):
-        yield partial(_by_sum, soft, False)
-        yield partial(_by_sum, soft, True)
-
-
-def _by_sum(soft: int, counts: bool, position: Position) -> str:
-    """Step 2, or with `counts` step 3a."""
-    rules, total = position.rules, position.total
-    if position.soft:
-        return HIT if total <= soft else STAND
-    safe = counts and not can_bust(position)
-    return HIT if safe or total <= hard_limit(rules) else STAND
+def _likeness_to_ours(sources: Sources) -> list[str]:
+    if sources.unchanged:
+        return [f"the player is the {sources.unchanged}, unchanged"]
+    texts = list(map(decode_file, sources.files.values()))
+    ours, marks = _our_lines(), []
+    shared = Counter(sorted(ours[line] for line in _long_lines(*texts) if line in ours))
+    for name, lines in shared.most_common(1):
+        if lines >= _SAME_LINES:
+            marks.append(f"{lines} long lines are the same as in Slackjack's {name}")
+    imported = {name for text in texts for name in _IMPORTS_OURS.findall(text)}
+    return marks + [f"it imports Slackjack's {name}" for name in sorted(imported)]
 
 
 @cache

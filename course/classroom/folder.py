@@ -1,12 +1,13 @@
-"""Writing a class's outputs without losing anything: what is replaced is ours, or is kept."""
+"""Write a class's outputs without losing anything: a file that a user has edited is kept."""
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePosixPath
+from typing import AnyStr
 
 from course.classroom import formats
 from course.classroom.store import Store
@@ -17,14 +18,23 @@ _FILE = "last/outputs.json"
 
 
 class OutputFolder:
-    """One file that cannot be written, as when Excel has it open, does not stop the others."""
+    """The outputs of one run of `class`.
+
+    A file that cannot be made or written, as when Excel has it open, does not stop the others.
+    """
 
     def __init__(self, store: Store) -> None:
-        self.edited: list[str] = []
-        self.retired: list[str] = []
         self.fresh: list[str] = []
+        """The files that are now up to date."""
+        self.edited: list[str] = []
+        """The files that were moved to `previous`, as they were not as we had written them."""
+        self.retired: list[str] = []
+        """The files that were moved to `previous`, as this run does not write them."""
         self.failures: list[str] = []
-        self.is_full = False
+        """The files that could not be written, each with its cause."""
+        self.bugs: list[str] = []
+        """The files whose content could not be made, each with its exception."""
+        self.disk_is_full = False
         self._store = store
         self._before = self._last_written()
         self._written: dict[str, str] = {}
@@ -49,6 +59,17 @@ class OutputFolder:
                 write_atomically(path, data)
             self._written[name] = _digest(data)
             self.fresh.append(name)
+
+    def render(self, name: str, make: Callable[[], AnyStr]) -> AnyStr | None:
+        """Write what `make` gives, and return it. If it fails, the last run's file stays."""
+        try:
+            content = make()
+        except Exception as error:  # A bug that one row brings out must not cost the others.
+            self._written[name] = self._before.pop(name, "")
+            self.bugs.append(f"{self._store.out / name} ({error!r})")
+            return None
+        self.write(name, content)
+        return content
 
     @contextmanager
     def attempt(self, name: str) -> Iterator[None]:
@@ -86,7 +107,8 @@ class OutputFolder:
 
     def _fail(self, name: str, error: BaseException) -> None:
         why = error.strerror if isinstance(error, OSError) else explain(error).rpartition(": ")[2]
-        self.is_full |= isinstance(error, MachineFault) or getattr(error, "errno", 0) in DISK_FULL
+        if isinstance(error, MachineFault) or getattr(error, "errno", 0) in DISK_FULL:
+            self.disk_is_full = True
         self.failures.append(f"{self._store.out / name} ({why})")
 
     def _last_written(self) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Grade a class from end to end: who is in it, their runs, their standings, and the outputs."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from importlib.metadata import distributions
@@ -11,7 +11,7 @@ from course.classroom.folder import OutputFolder
 from course.classroom.history import ROLL_FILE, last_roll, roll_of, updated_roll
 from course.classroom.outputs import lms_imports, write_outputs
 from course.classroom.request import GRADEBOOK, Inputs, Request
-from course.classroom.results import ClassResult
+from course.classroom.results import ClassResult, Standing
 from course.classroom.runs import ClassRuns
 from course.classroom.standings import Ranking
 from course.classroom.store import Store
@@ -25,6 +25,7 @@ from dealer.grading.examiner import Examiner
 from dealer.grading.lab import Lab
 from dealer.programs.interpreters import describe_python
 from dealer.programs.workspace import find_python
+from dealer.reports.words import points
 from protocol.text import count, listed, quote
 
 Playing = Callable[[str, int, Callable[[], int]], AbstractContextManager[None]]
@@ -59,7 +60,8 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
                 runner.play(works, request.jobs)
 
         lab, seed, runs = inputs.lab, inputs.settings.seed, runner.runs
-        ranking = Ranking(students, runs, lab, seed, examiner.scheme(seed))
+        scheme = examiner.scheme(seed)
+        ranking = Ranking(students, runs, lab, seed, scheme)
         standings = ranking.standings()
         title = _title(inputs, book)
         imports, import_warnings = lms_imports(standings, book, roster, lab, title)
@@ -68,14 +70,18 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
             layout=roster.layout,
             seed=seed,
             games=lab.games,
-            scheme=ranking.scheme,
+            scheme=scheme,
             late_penalty=lab.late_penalty,
             standings=tuple(standings.values()),
             places=ranking.places,
-            close_calls=ranking.close_calls(),
             provisional=ranking.provisional,
             ignored=tuple(name for name in roster.ignored if not _was_given(name, inputs)),
-            warnings=(*warnings, *_cautions(runner, students), *import_warnings),
+            warnings=(
+                *warnings,
+                *_cautions(runner, students),
+                *_lowered_with_a_bonus(standings.values()),
+                *import_warnings,
+            ),
         )
         folder, before = OutputFolder(store), last_roll(store)
         write_outputs(folder, results, standings, runs, imports, book)
@@ -200,9 +206,23 @@ def _cautions(runner: ClassRuns, students: list[Student]) -> list[str]:
     if old := sorted(work.name for work, run in runs.items() if run.reused and not run.record):
         found.append(
             f"An earlier release kept no moves for {listed(old)}, so their steps are not checked"
-            " and earn nothing, and their moves are not compared. --regrade plays a run again."
+            " and earn nothing. --regrade plays a run again."
         )
     return found
+
+
+def _lowered_with_a_bonus(standings: Iterable[Standing]) -> list[str]:
+    lowered = [
+        f"{each.label} ({points(earned)} to {points(each.grade)}, bonus {points(each.bonus)})"
+        for each in standings
+        if each.bonus and (earned := each.result.grade) and (each.grade or 0) < earned
+    ]
+    if not lowered:
+        return []
+    return [
+        f"These keep a bonus although their grade was lowered: {listed(lowered)}. To take it"
+        " away, give them Bonus no in --adjust."
+    ]
 
 
 def _gradebook_notes(book: Gradebook | None, results: ClassResult) -> list[str]:
@@ -245,6 +265,11 @@ def _errors(results: ClassResult, folder: OutputFolder) -> list[str]:
             f"{count(len(ours), 'student')} could not be graded, through no fault of theirs:"
             f" {listed(ours)}. Mend the cause that each row gives, and run the same command again."
         )
+    if folder.bugs:
+        found.append(
+            f"a bug in Slackjack kept these from being written: {listed(folder.bugs)}. Please"
+            " report it. The other files are not affected."
+        )
     if folder.failures:
         # The files for staff are written first, so these lists begin with them.
         written = (
@@ -253,7 +278,9 @@ def _errors(results: ClassResult, folder: OutputFolder) -> list[str]:
             else "Nothing was written."
         )
         remedy = (
-            "Make room on the disk" if folder.is_full else "Close any program that has one open"
+            "Make room on the disk"
+            if folder.disk_is_full
+            else "Close any program that has one open"
         )
         found.append(
             f"these could not be written, and are out of date: {listed(folder.failures)}."

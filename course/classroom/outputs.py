@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import partial
 
 from course.classroom.folder import OutputFolder
 from course.classroom.reports import as_csv, as_json, feedback, staff
@@ -74,19 +75,21 @@ def write_outputs(
     imports: Mapping[str, bytes],
     book: Gradebook | None,
 ) -> None:
-    folder.write("results.json", json.dumps(as_json.class_to_json(results), indent=1) + "\n")
-    folder.write("grades.csv", as_csv.grades_csv(results))
-    folder.write("report.html", staff.class_page(results))
+    folder.render(
+        "results.json", lambda: json.dumps(as_json.class_to_json(results), indent=1) + "\n"
+    )
+    folder.render("grades.csv", partial(as_csv.grades_csv, results))
+    folder.render("report.html", partial(staff.class_page, results))
     for name, content in imports.items():
         folder.write(name, content)
     for_moodle, unwritten = {}, dict(runs)
     for student, standing in standings.items():
-        pages = {
-            "txt": feedback.as_plain_text(standing, results),
-            "html": feedback.as_page(standing, results),
-        }
-        for kind, page in pages.items():
-            folder.write(feedback.path_of(standing, kind), page)
+        pages = {}
+        for kind, view in ("txt", feedback.as_plain_text), ("html", feedback.as_page):
+            if page := folder.render(
+                feedback.path_of(standing, kind), partial(view, standing, results)
+            ):
+                pages[kind] = page
         if student.row and (not standing.absence or standing.grade is not None):
             for_moodle[student.row] = {f"feedback.{kind}": page for kind, page in pages.items()}
         # A team's work stands once, or it would be found to be a copy of itself.

@@ -1,29 +1,11 @@
-"""A class's standings: places, bonuses, and which of those other cards could change."""
+"""What grading a class comes to, as data for the reports: a row for each student."""
 
-from __future__ import annotations
-
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import Literal
 
-from dealer.grading.comparison import (
-    Difference,
-    Shuffles,
-    paired,
-    rewards_by_shuffle,
-    skill_by_shuffle,
-)
-from dealer.grading.estimate import Interval
+from course.classroom.places import Place
 from dealer.grading.result import Result
-from dealer.grading.scheme import Measure, Scheme
-from dealer.record import Record
-
-if TYPE_CHECKING:
-    from player.solver.solution import Solution
-
-T = TypeVar("T")
+from dealer.grading.scheme import Scheme
 
 Absence = Literal["missing", "unmatched", "ungraded"]
 """Nothing was handed in; it is not known which work is theirs; or we failed to run it."""
@@ -46,23 +28,23 @@ class Standing:
     absence: Absence | None
     grade: float | None
     """After penalties and adjustments."""
-    rank: int | None
-    """Ties share their best place. A run that failed or cannot win a bonus has none."""
-    bonus: float
+    place: Place | None
+    """None if the run failed, or the student is out of the contest."""
     partners: tuple[str, ...]
     adjustments: tuple[str, ...]
     comment: str
     notes: tuple[str, ...]
-    """For staff alone, as `copying` is."""
+    """Remarks that only staff see."""
     copying: tuple[str, ...]
+    """Reasons to look for copying, which only staff see."""
 
+    @property
+    def rank(self) -> int | None:
+        return self.place.rank if self.place else None
 
-class CloseCall(NamedTuple):
-    """Those on two neighbouring places, whose bonuses differ by no more than noise explains."""
-
-    ahead: tuple[str, ...]
-    behind: tuple[str, ...]
-    difference: Difference
+    @property
+    def bonus(self) -> float:
+        return self.place.bonus if self.place else 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,72 +57,14 @@ class ClassResult:
     late_penalty: float
     standings: tuple[Standing, ...]
     """Best first, then those without a score."""
-    places: int
-    close_calls: tuple[CloseCall, ...]
+    places: tuple[Place, ...]
+    """Best first."""
     provisional: bool
     """Whether work that we failed to run could still take a bonus."""
     ignored: tuple[str, ...]
+    """The loose files of the download that are not code."""
     warnings: tuple[str, ...] = ()
 
-
-class Place(NamedTuple):
-    rank: int
-    bonus: float
-
-
-def places_of(scores: Mapping[T, float], scheme: Scheme) -> dict[Place, list[T]]:
-    """Who is on each place, best first. Those with the same score share the places they cover."""
-    tied = defaultdict(list)
-    for entrant, score in scores.items():
-        tied[score].append(entrant)
-    places, rank = {}, 1
-    for score in sorted(tied, reverse=True):
-        places[Place(rank, scheme.bonus(rank, len(tied[score])))] = tied[score]
-        rank += len(tied[score])
-    return places
-
-
-class Contender(NamedTuple):
-    """Those on one place, and the run of one of them."""
-
-    names: tuple[str, ...]
-    bonus: float
-    result: Result
-    record: Record | None
-
-
-def close_calls(
-    contenders: Sequence[Contender], measure: Measure, solution: Solution
-) -> tuple[CloseCall, ...]:
-    """`contenders` are best first. Only those next to a step in the bonuses are dealt again."""
-    dealt: dict[int, Shuffles] = {}
-
-    def shuffles(record: Record) -> Shuffles:
-        if id(record) not in dealt:
-            by_skill = measure == "skill"
-            found = skill_by_shuffle(record, solution) if by_skill else rewards_by_shuffle(record)
-            dealt[id(record)] = found
-        return dealt[id(record)]
-
-    calls = []
-    for ahead, behind in pairwise(contenders):
-        if ahead.bonus == behind.bonus:
-            continue
-        if ahead.record and behind.record:
-            difference = paired(shuffles(ahead.record), shuffles(behind.record))
-        else:
-            difference = _unpaired(ahead.result, behind.result, measure)
-        if not difference.is_settled:
-            calls.append(CloseCall(ahead.names, behind.names, difference))
-    return tuple(calls)
-
-
-def _unpaired(ahead: Result, behind: Result, measure: Measure) -> Difference:
-    """For a run whose moves were not kept. It is settled only if the intervals do not overlap."""
-    upper, lower = _interval(ahead, measure), _interval(behind, measure)
-    gap = (ahead.score(measure) or 0) - (behind.score(measure) or 0)
-    return Difference(gap, upper and lower and (upper[0] - lower[1], upper[1] - lower[0]), None)
-
-
-def _interval(result: Result, measure: Measure) -> Interval | None:
-    return result.review.skill_interval if measure == "skill" and result.review else result.interval
+    @property
+    def bonus_places(self) -> list[Place]:
+        return [place for place in self.places if place.bonus]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from course.classroom.copying import Sources, follows
+from course.classroom.copying import Sources
 from course.classroom.store import DamagedRun, Store, fingerprint_of
 from course.classroom.workers import Job, WorkerPool
 from course.lms.submission import Submission
@@ -38,8 +38,8 @@ class Run:
     sources: Sources = field(default_factory=Sources)
 
     @property
-    def is_ours(self) -> bool:
-        """Whether it failed through no fault of the student's."""
+    def is_ungraded(self) -> bool:
+        """Whether it failed, and the fault is not known to be the student's."""
         return self.result.blame in ("machine", "user")
 
 
@@ -85,9 +85,8 @@ class ClassRuns:
                 raise InputError(f"{work.doubt}. Name the right files under Files in --adjust.")
             with scratch_folder(temporary) as folder:
                 run = self._run(work, folder, sources, pool)
-        except (Fault, OSError) as error:
-            fault = error if isinstance(error, Fault) else MachineFault(explain(error))
-            run = Run(unplayed(work.name, self.lab, self.seed, ending_of(fault)))
+        except Exception as error:  # Not even a bug of ours may cost the others their grades.
+            run = Run(unplayed(work.name, self.lab, self.seed, ending_of(_as_fault(error))))
         if alone or run.result.status != "timeout":
             result = replace(run.result, warnings=(*run.result.warnings, *work.notes))
             self.runs[work] = replace(run, result=result, sources=sources)
@@ -97,7 +96,7 @@ class ClassRuns:
         files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
         sources.gather(files)
         entry = _chosen(work.entry, folder) or find_entry(folder, self.setup.entries)
-        sources.entry = entry.as_posix()
+        sources.identify(entry.as_posix(), files)
         fingerprint = fingerprint_of(files, entry)
         saved = self._finished(work, fingerprint)
         if isinstance(saved, Result):  # A record holds these notes, but format 1 did not.
@@ -111,11 +110,11 @@ class ClassRuns:
             if module.lower() in self.lacking:
                 cause = f"the lab allows {module}, but the class's Python lacks it"
                 raise MachineFault(cause, result.status)
-        if len(files) > 1 and result.status == "ok" and follows(record, strategy("starter")):
+        if len(files) > 1 and result.status == "ok" and _is_the_starters(record):
             notes = Contents(folder).beside_the_starters_moves(folder / entry)
             result = replace(result, warnings=(*result.warnings, *notes))
         run = Run(result, reused=bool(saved))
-        if not run.is_ours:
+        if not run.is_ungraded:
             run.record = record
             if not saved:
                 self.store.save(work.key, fingerprint, record)
@@ -137,6 +136,20 @@ class ClassRuns:
             if status == "ok" and cards == (self.seed, self.lab.games, self.lab.rules)
             else None
         )
+
+
+def _as_fault(error: Exception) -> Fault:
+    if isinstance(error, Fault):
+        return error
+    if isinstance(error, OSError):
+        return MachineFault(explain(error))
+    return MachineFault(f"a bug in Slackjack: {error!r}")
+
+
+def _is_the_starters(record: Record) -> bool:
+    """Whether every move of a run is the one that the unchanged starter makes."""
+    starter = strategy("starter")
+    return all(starter(at) == move for game in record.deal_again() for at, move in game.decisions)
 
 
 def _finish(job: Future[None]) -> None:

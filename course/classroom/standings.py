@@ -4,10 +4,10 @@ import hashlib
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
-from course.classroom.copying import is_common
-from course.classroom.results import Absence, CloseCall, Contender, Standing, close_calls, places_of
+from course.classroom.copying import copying_marks
+from course.classroom.places import FinishedRun, Place, places_of
+from course.classroom.results import Absence, Standing
 from course.classroom.runs import Run, unplayed
 from course.lms import canvas
 from course.lms.people import describe
@@ -20,79 +20,81 @@ from dealer.grading.result import graded
 from dealer.grading.scheme import Scheme
 from dealer.reports import words
 from dealer.system import WINDOWS_DEVICES
-from protocol.text import listed
 
 _MOST_PARTNERS = 20
 
 
-@dataclass
 class Ranking:
-    students: Sequence[Student]
-    runs: Mapping[Submission, Run]
-    lab: Lab
-    seed: str
-    scheme: Scheme
+    """Works out each student's row. A team has one run, and so takes one place."""
 
-    def __post_init__(self) -> None:
-        self.teams: dict[Submission, list[Student]] = defaultdict(list)
-        for student in self.students:
+    def __init__(
+        self,
+        students: Sequence[Student],
+        runs: Mapping[Submission, Run],
+        lab: Lab,
+        seed: str,
+        scheme: Scheme,
+    ) -> None:
+        self._students, self._runs = students, runs
+        self._lab, self._seed, self._scheme = lab, seed, scheme
+        self._labels, self._stems = _labels(students), _stems(students)
+        self._teams: dict[Submission, list[Student]] = defaultdict(list)
+        for student in students:
             if student.work:
-                self.teams[student.work].append(student)
-        names = Counter(each.person.name.casefold() for each in self.students)
-        self._labels = {each: each.person.name for each in self.students}
-        for each, name in self._labels.items():
-            if names[name.casefold()] > 1:
-                self._labels[each] = describe(each.person)
-        self._stems = _stems(self.students)
-        self._competing = [work for work, team in self.teams.items() if any(map(_competes, team))]
-        scores = {
-            work: self.runs[work].result.score(self.scheme.rank_by) for work in self._competing
-        }
-        finished = {work: score for work, score in scores.items() if score is not None}
-        self._tied = places_of(finished, self.scheme)
-        self._places = {work: place for place, works in self._tied.items() for work in works}
-        self._marks = {work: self.runs[work].sources.marks() for work in self.teams}
-        self._mark_the_same_moves()
+                self._teams[student.work].append(student)
+        self._results = {work: graded(runs[work].result, scheme) for work in self._teams}
+        self._marks = copying_marks(
+            {
+                work: (self._labels[team[0]], runs[work].sources)
+                for work, team in self._teams.items()
+            }
+        )
+        self._places = places_of(self._finished_runs(), scheme, built_ins.solution(lab.rules))
 
     @property
-    def places(self) -> int:
-        return len(self._places)
+    def places(self) -> tuple[Place, ...]:
+        return tuple({place.rank: place for place in self._places.values()}.values())
 
     @property
     def provisional(self) -> bool:
-        return any(self.scheme.bonuses) and any(self.runs[w].is_ours for w in self._competing)
+        """Whether work that we failed to run could still take a bonus."""
+        return any(self._scheme.bonuses) and any(
+            self._runs[work].is_ungraded and any(map(self._competes, team))
+            for work, team in self._teams.items()
+        )
 
     def standings(self) -> dict[Student, Standing]:
         """Best first, and then by name."""
-        found = {student: self._standing(student) for student in self.students}
+        found = {student: self._standing(student) for student in self._students}
 
         def order(student: Student) -> tuple[bool, bool, float]:
-            score = found[student].result.score(self.scheme.rank_by)
+            score = found[student].result.score(self._scheme.rank_by)
             return score is None, not student.work, -(score or 0)
 
         return {student: found[student] for student in sorted(found, key=order)}
 
-    def close_calls(self) -> tuple[CloseCall, ...]:
-        contenders = []
-        for place, works in self._tied.items():
-            names = tuple(self._labels[each] for work in works for each in self.teams[work])
-            run = self.runs[works[0]]
-            contenders.append(Contender(names, place.bonus, run.result, run.record))
-        return close_calls(contenders, self.scheme.rank_by, built_ins.solution(self.lab.rules))
+    def _finished_runs(self) -> dict[Submission, FinishedRun]:
+        finished = {}
+        for work, team in self._teams.items():
+            names = tuple(self._labels[each] for each in team if self._competes(each))
+            if names and self._results[work].score(self._scheme.rank_by) is not None:
+                finished[work] = FinishedRun(names, self._results[work], self._runs[work].record)
+        return finished
 
     def _standing(self, student: Student) -> Standing:
-        person, work, change = student.person, student.work, student.adjustment
+        person, work = student.person, student.work
         absence: Absence | None
         if work:
-            result = graded(self.runs[work].result, self.scheme)
-            absence = "ungraded" if self.runs[work].is_ours else None
+            result = self._results[work]
+            absence = "ungraded" if self._runs[work].is_ungraded else None
         else:
             absence = "unmatched" if student.note else "missing"
             cause = "no work was matched to this row" if student.note else "nothing was handed in"
-            result = unplayed("", self.lab, self.seed, Ending("not_started", cause))
-        place = self._places.get(work) if work else None
-        team = self.teams[work][: _MOST_PARTNERS + 1] if work else []
-        grade, reasons = self._grade(student, result.grade)
+            result = unplayed("", self._lab, self._seed, Ending("not_started", cause))
+        team = self._teams[work][: _MOST_PARTNERS + 1] if work else []
+        grade, reasons = self._grade(student)
+        if exclusion := self._why_no_bonus(student):
+            reasons.append(exclusion)
         notes = [student.note] if student.note else []
         if work and any(item.guessed_name for item in work.items):
             notes.append("the zip does not say how its names are encoded, so they may be garbled")
@@ -107,20 +109,23 @@ class Ranking:
             result=result,
             absence=absence,
             grade=grade,
-            rank=place.rank if place else None,
-            bonus=place.bonus if place and _competes(student) else 0.0,
+            place=self._places.get(work) if work and not exclusion else None,
             partners=tuple(self._labels[each] for each in team if each is not student),
-            adjustments=(*self._changes_of_work(student), *reasons),
-            comment=change.comment,
+            adjustments=(*_changes_of_work(student), *reasons),
+            comment=student.adjustment.comment,
             notes=tuple(notes),
             copying=tuple(self._marks[work]) if work else (),
         )
 
-    def _grade(self, student: Student, earned: float | None) -> tuple[float | None, list[str]]:
-        """The grade that counts, and each reason why it or the bonus is not what the run earned."""
-        change, grade, reasons = student.adjustment, earned, []
+    def _earned(self, student: Student) -> float | None:
+        return self._results[student.work].grade if student.work else None
+
+    def _grade(self, student: Student) -> tuple[float | None, list[str]]:
+        """The grade that counts, and each reason why it is not what the run earned."""
+        change, earned, reasons = student.adjustment, self._earned(student), []
         late = student.work and student.work.late and change.grade is None
-        usual = self.lab.late_penalty if late else 0
+        usual = self._lab.late_penalty if late else 0
+        grade = earned
         if change.grade is not None:
             grade = change.grade
             instead = "" if earned is None else f", in place of {words.points(earned)}"
@@ -134,40 +139,48 @@ class Ranking:
             reasons.append(f"penalty of {words.points(penalty)}, but no grade to take it off")
         elif usual and not penalty:
             reasons.append("late penalty waived")
-        return grade, reasons + ["not eligible for a bonus"] * (not _competes(student))
+        return grade, reasons
 
-    def _changes_of_work(self, student: Student) -> list[str]:
-        if not (work := student.work):
-            return []
-        changes = {
-            f"graded on the work of {work.name}": student.adjustment.same_as,
-            "graded on a copy from staff": work.mended,
-            f"staff chose {work.entry} as the player": work.entry,
-        }
-        return [change for change, made in changes.items() if made]
+    def _competes(self, student: Student) -> bool:
+        return not self._why_no_bonus(student)
 
-    def _mark_the_same_moves(self) -> None:
-        alike = defaultdict(list)
-        for work in self.teams:
-            if (record := self.runs[work].record) and record.ending.status == "ok":
-                alike[record.moves, record.hits].append(work)
-        for works in alike.values():
-            run = self.runs[works[0]]
-            if len(works) > 1 and run.record and not is_common(run.record, run.result.check):
-                names = [self._labels[self.teams[work][0]] for work in works]
-                for number, work in enumerate(works):
-                    others = [name for n, name in enumerate(names[:4]) if n != number][:3]
-                    more = len(works) - 1 - len(others)
-                    who = listed(others) + f" and {more:,} more" * bool(more)
-                    self._marks[work].append(f"the same moves as {who}")
+    def _why_no_bonus(self, student: Student) -> str | None:
+        """Why a student is out of the contest, if they are."""
+        if not student.adjustment.bonus or student.spare:
+            return "not eligible for a bonus"
+        # A run that earned its 0 keeps its place, as it does in the original lab.
+        is_adjusted = student.adjustment.grade is not None or self._earned(student) != 0
+        if is_adjusted and self._grade(student)[0] == 0:
+            return "not eligible for a bonus with a grade of 0"
+        return None
 
 
-def _competes(student: Student) -> bool:
-    return student.adjustment.bonus and not student.spare
+def _changes_of_work(student: Student) -> list[str]:
+    """How staff changed what is run for this student."""
+    if not (work := student.work):
+        return []
+    changes = {
+        f"graded on the work of {work.name}": student.adjustment.same_as,
+        "graded on a copy from staff": work.mended,
+        f"staff chose {work.entry} as the player": work.entry,
+    }
+    return [change for change, made in changes.items() if made]
+
+
+def _labels(students: Sequence[Student]) -> dict[Student, str]:
+    """Each student's name, with an id where two have the same name."""
+    uses = Counter(each.person.name.casefold() for each in students)
+    return {
+        each: describe(each.person) if uses[each.person.name.casefold()] > 1 else each.person.name
+        for each in students
+    }
 
 
 def _stems(students: Sequence[Student]) -> dict[Student, str]:
-    """By the download's name where it is theirs alone, so a gradebook does not rename the files."""
+    """A name for each student's files.
+
+    It comes from the download where it can, so that adding a gradebook does not rename the files.
+    """
     owners = Counter(each.owner for each in students)
     people = {
         each: each.owner if each.owner and owners[each.owner] == 1 else each.person
@@ -178,7 +191,8 @@ def _stems(students: Sequence[Student]) -> dict[Student, str]:
         name, id = (
             re.sub(r"[^\w-]+", "_", text).strip("_-") for text in (person.name, person.id or "")
         )
-        stems[student] = "_".join(filter(None, [name[:45] or "student", id[:20] * (id != name)]))
+        stem = name[:45] or "student"
+        stems[student] = f"{stem}_{id[:20]}" if id and id != name else stem
     uses = Counter(stem.casefold() for stem in stems.values())
     for student, stem in stems.items():
         if uses[stem.casefold()] > 1 or WINDOWS_DEVICES.fullmatch(stem):

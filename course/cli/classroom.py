@@ -131,13 +131,14 @@ def class_command(
 
 def _paragraphs(outcome: Outcome, out: Path) -> list[str]:
     results = outcome.results
-    changes = ["\n  ".join(["Changed since the last run:", *outcome.changes])]
+    changes = "\n  ".join(["Changed since the last run:", *outcome.changes])
     tally = (
         f"{staff.tally(results)}. {outcome.reused:,} taken from saved runs. Results are in {out}."
     )
     return [
         *staff.notes(results),
+        *staff.bonuses(results),
         *staff.copying(results),
-        *changes * bool(outcome.changes),
+        *([changes] if outcome.changes else []),
         "\n".join(map(printable, [*outcome.notes, tally])),
     ]

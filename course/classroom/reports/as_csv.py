@@ -21,7 +21,7 @@ def grades_csv(results: ClassResult) -> bytes:
     for each in results.standings:
         result, finished = each.result, each.result.status == "ok"
         review = result.review if finished else None
-        late = ["late"] * each.late
+        late = ["late"] if each.late else []
         note = "; ".join([*staff.failure(each), *late, *staff.warnings(each)])
         rows.append(
             [

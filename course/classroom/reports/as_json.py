@@ -1,8 +1,10 @@
 """A class's results as JSON. Keys may be added, but never changed or removed."""
 
 from dataclasses import asdict
+from itertools import pairwise
 from typing import Any
 
+from course.classroom.places import Lead, Place
 from course.classroom.reports.feedback import path_of
 from course.classroom.results import ClassResult, Standing
 from dealer.reports.as_json import FORMAT, result_to_json
@@ -11,6 +13,11 @@ _AS_THEY_ARE = "name id late rank bonus grade absence partners adjustments comme
 
 
 def class_to_json(results: ClassResult) -> dict[str, Any]:
+    close_calls = [
+        {"ahead": ahead.names, "behind": behind.names, **_lead(ahead.lead)}
+        for ahead, behind in pairwise(results.places)
+        if ahead.lead and ahead.lead.verdict != "clear"
+    ]
     return {
         "format": FORMAT,
         "layout": results.layout,
@@ -18,20 +25,31 @@ def class_to_json(results: ClassResult) -> dict[str, Any]:
         "games": results.games,
         "scheme": asdict(results.scheme) | {"late_penalty": results.late_penalty},
         "bonuses_provisional": results.provisional,
-        "bonuses_within_noise": bool(results.close_calls),
-        "close_calls": [
-            {
-                "ahead": call.ahead,
-                "behind": call.behind,
-                "difference": call.difference.value,
-                "interval": call.difference.interval,
-                "games_to_settle": call.difference.games_to_settle,
-            }
-            for call in results.close_calls
-        ],
+        "bonuses_within_noise": bool(close_calls),
+        "close_calls": close_calls,
+        "bonus_places": list(map(_place, results.bonus_places)),
         "ignored": results.ignored,
         "warnings": results.warnings,
         "players": list(map(_player, results.standings)),
+    }
+
+
+def _place(place: Place) -> dict[str, Any]:
+    return {
+        "rank": place.rank,
+        "bonus": place.bonus,
+        "names": place.names,
+        "spread": place.spread and _lead(place.spread),
+        "lead": place.lead and _lead(place.lead),
+    }
+
+
+def _lead(lead: Lead) -> dict[str, Any]:
+    return {
+        "difference": lead.difference.value,
+        "interval": lead.difference.interval,
+        "games_to_settle": lead.difference.games_to_settle,
+        "verdict": lead.verdict,
     }
 
 

@@ -7,10 +7,11 @@ copying, and none of the options that only staff can give.
 import re
 from dataclasses import replace
 
+from course.classroom.places import Place
 from course.classroom.results import ClassResult, Standing
 from dealer.grading.result import Result
 from dealer.reports import as_html, as_text, words
-from protocol.text import listed, printable
+from protocol.text import count, listed, printable
 
 _OPTION = r"--(?:entry|timeout|time-limit|memory|python|sandbox|user|adjust)\b"
 _ASIDE = re.compile(rf" \({_OPTION}[^()]*\)")
@@ -35,8 +36,8 @@ def as_plain_text(standing: Standing, results: ClassResult) -> str:
 
 def as_page(standing: Standing, results: ClassResult) -> str:
     result = _for_students(standing.result)
-    if standing.absence:
-        result = replace(result, error=None, warnings=(), games=0, check=None)
+    if standing.absence:  # Whatever was played before we failed says nothing about their work.
+        result = replace(result, error=None, warnings=(), games=0, review=None, check=None)
     return as_html.run_page(
         result,
         template="feedback.html",
@@ -48,7 +49,8 @@ def as_page(standing: Standing, results: ClassResult) -> str:
 
 
 def _title(standing: Standing, results: ClassResult) -> str:
-    return printable(f"{results.title} feedback for {standing.name}" + " (late)" * standing.late)
+    late = " (late)" if standing.late else ""
+    return printable(f"{results.title} feedback for {standing.name}{late}")
 
 
 def _verdict(standing: Standing) -> str:
@@ -58,12 +60,12 @@ def _verdict(standing: Standing) -> str:
 
 
 def _terms(standing: Standing, results: ClassResult) -> list[str]:
+    """The lines below the grade: the place, the team, and what staff have changed or said."""
     lines = [_WITHOUT_A_RUN[standing.absence]] if standing.absence else []
-    if standing.rank:
-        lines.append(
-            f"Place {standing.rank} of {results.places} by {results.scheme.rank_by}."
-            f" Bonus: {words.points(standing.bonus)}{' (provisional)' * results.provisional}."
-        )
+    if standing.place:
+        lines.append(_place(standing.place, results))
+        if results.scheme.ties == "noise" and results.bonus_places:
+            lines.append(words.SHARED_PLACES)
     if standing.partners:
         lines.append(f"You worked with {listed(standing.partners)}.")
     if standing.adjustments:
@@ -71,6 +73,16 @@ def _terms(standing: Standing, results: ClassResult) -> list[str]:
     if standing.comment:
         lines.append(f"Comment from staff: {standing.comment}")
     return list(map(printable, lines))
+
+
+def _place(place: Place, results: ClassResult) -> str:
+    ranked = sum(each.runs for each in results.places)
+    shared = f", shared with {count(place.runs - 1, 'other')}" if place.runs > 1 else ""
+    provisional = " (provisional)" if results.provisional else ""
+    return (
+        f"Place {place.rank} of {ranked} by {results.scheme.rank_by}{shared}."
+        f" Bonus: {words.points(place.bonus)}{provisional}."
+    )
 
 
 def _for_students(result: Result) -> Result:
@@ -81,7 +93,10 @@ def _for_students(result: Result) -> Result:
 
 
 def _without_options(message: str) -> str:
-    """The first line is the cause, and indented lines are the player's own words."""
+    """A message less its advice about options that only staff can give.
+
+    Its first line is the cause and its indented lines are the player's own words, so those stay.
+    """
     cause, *rest = _ASIDE.sub("", message).split("\n")
     lines = [cause]
     for line in rest:

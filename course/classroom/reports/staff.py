@@ -4,39 +4,48 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from math import ceil, floor
+from textwrap import fill
 
+from course.classroom.places import Lead, Place, Verdict
 from course.classroom.reports import feedback
-from course.classroom.results import ClassResult, CloseCall, Standing
+from course.classroom.results import ClassResult, Standing
 from dealer.grading.result import Result
 from dealer.reports import words
 from dealer.reports.as_html import render
 from protocol.text import count, listed, printable, shorten
 
 COPYING = "Each of these is a reason to look, and not proof. No grade was changed for it."
-_AXIS_BELOW_OPTIMUM = 2.5  # At most.
+_VERDICTS: dict[Verdict, str] = {
+    "clear": "",
+    "noise": ", which is within noise",
+    "same_step": ", but both make only the moves of step 3b",
+    "too_short": ", but the run is too short for an interval",
+}
+_MOST_BELOW_OPTIMUM = 2.5
 
 
 def failure(standing: Standing) -> list[str]:
-    cause = words.cause(standing.result.error)
-    ours = "not the student's fault: " * (standing.absence == "ungraded")
-    return [ours + cause] if cause else []
+    """Why a row has no finished run, in one line. The list is empty if it has one."""
+    if not (cause := words.cause(standing.result.error)):
+        return []
+    return [f"ungraded: {cause}" if standing.absence == "ungraded" else cause]
 
 
 def warnings(standing: Standing) -> list[str]:
-    result = standing.result
-    suspicious = bool(result.review and result.review.suspicious)
-    return [*["impossible luck"] * suspicious, *result.warnings, *standing.notes]
+    luck = ["impossible luck"] if _is_suspicious(standing) else []
+    return [*luck, *standing.result.warnings, *standing.notes]
 
 
 def adjustments(standing: Standing) -> list[str]:
-    return [*standing.adjustments, *[f"comment: {standing.comment}"] * bool(standing.comment)]
+    comment = [f"comment: {standing.comment}"] if standing.comment else []
+    return [*standing.adjustments, *comment]
 
 
 def remarks(standing: Standing) -> dict[str, list[str]]:
     """All that there is to say about a row, under the mark that it gets for it."""
     found = {
-        "late": ["late"] * standing.late,
-        "team": [f"with {listed(standing.partners)}"] * bool(standing.partners),
+        "late": ["late"] if standing.late else [],
+        "team": [f"with {listed(standing.partners)}"] if standing.partners else [],
         "warning": warnings(standing),
         "adjusted": adjustments(standing),
         "look": list(standing.copying),
@@ -53,7 +62,7 @@ def tally(results: ClassResult) -> str:
     names = {
         "ok": "finished",
         "failed": "failed",
-        "ungraded": "could not be run",
+        "ungraded": "ungraded",
         "unmatched": "not matched to any work",
         "missing": "handed in nothing",
     }
@@ -62,14 +71,11 @@ def tally(results: ClassResult) -> str:
 
 
 def notes(results: ClassResult) -> list[str]:
+    """What to know about the class as a whole."""
     found = [results.scheme.note] if results.scheme.note else []
     if results.provisional:
         found.append("The bonuses are provisional, as work that could not be run may earn one.")
-    if results.close_calls:
-        advice = " --rank-by skill takes out the luck." * (results.scheme.rank_by == "average")
-        lines = [f"These bonus places are within noise, so other cards could swap them.{advice}"]
-        found.append("\n  ".join(lines + list(map(_close_call, results.close_calls))))
-    if any(each.result.review and each.result.review.suspicious for each in results.standings):
+    if any(map(_is_suspicious, results.standings)):
         found.append(f"Where marked, {words.SUSPICIOUS}. No grade was changed for it.")
     if len(results.standings) == 1:
         found.append(
@@ -84,8 +90,10 @@ def leaderboard(results: ClassResult) -> str:
     rows = [("Rank", "Name", "Average", "Skill", "Grade", "Bonus", "")]
     for each in results.standings:
         result, said = each.result, remarks(each)
-        said |= {"look": ["look for copying"]} if "look" in said else {}
-        causes = [f"{result.status}: " * (not each.absence) + cause for cause in failure(each)]
+        if each.copying:
+            said["look"] = ["look for copying"]
+        status = "" if each.absence else f"{result.status}: "
+        causes = [status + cause for cause in failure(each)]
         rows.append(
             (
                 str(each.rank or "-"),
@@ -103,6 +111,7 @@ def leaderboard(results: ClassResult) -> str:
 
 
 def copying(results: ClassResult) -> list[str]:
+    """The paragraph that lists the marks for copying, if there are any."""
     lines = [
         printable(f"  {each.label}: {'; '.join(each.copying)}")
         for each in results.standings
@@ -111,11 +120,60 @@ def copying(results: ClassResult) -> list[str]:
     return ["\n".join([f"Copying? {COPYING}", *lines])] if lines else []
 
 
-def _close_call(call: CloseCall) -> str:
-    gap, interval, games = call.difference
-    pair = f"{listed(call.ahead, 3)} over {listed(call.behind, 3)}: ahead by {gap:.4f}"
+def bonuses(results: ClassResult) -> list[str]:
+    """The paragraph that accounts for the bonuses, if anybody gets one."""
+    lines = []
+    for place in results.bonus_places:
+        each = " each" if len(place.names) > 1 else ""
+        who = listed(place.names, 5)
+        lines.append(f"  Place {place.rank}, {words.points(place.bonus)} points{each}: {who}")
+        lines += [f"    {reason}" for reason in reasons_for(place)]
+    return (
+        ["\n".join([fill(f"Bonuses. {bonus_rule(results)}", words.WIDTH), *lines])] if lines else []
+    )
+
+
+def bonus_rule(results: ClassResult) -> str:
+    """How the places were decided, and what would make them surer."""
+    scheme, doubts = results.scheme, {each.lead.verdict for each in results.places if each.lead}
+    said = [f"The places go by {scheme.rank_by}."]
+    if scheme.ties == "exact":
+        said.append("Only players with equal scores share a place.")
+    else:
+        said.append(words.SHARED_PLACES)
+    if "too_short" in doubts:
+        said.append("Where a run is too short for an interval, the higher score wins.")
+    if scheme.ties == "exact" and doubts & {"noise", "same_step"}:
+        said.append("Other cards could swap some of these places, which --ties noise would share.")
+    if scheme.rank_by == "average" and (scheme.ties == "noise" or "noise" in doubts):
+        said.append("--rank-by skill takes out most of the luck.")
+    return " ".join(said)
+
+
+def reasons_for(place: Place) -> list[str]:
+    """The figures that a place rests on, as sentences."""
+    reasons = []
+    if place.spread:
+        reasons.append(f"The best of them leads the worst by {_lead(place.spread)}.")
+    if place.lead:
+        games = place.lead.difference.games_to_settle if place.lead.verdict == "noise" else None
+        settle = f" About --games {games} would settle it." if games else ""
+        reasons.append(f"Ahead of the next place by {_lead(place.lead)}.{settle}")
+    return reasons
+
+
+def _lead(lead: Lead) -> str:
+    gap, interval, _ = lead.difference
     bounds = f" (95% interval {interval[0]:+.4f} to {interval[1]:+.4f})" if interval else ""
-    return pair + bounds + (f"; about --games {games} would settle it" if games else "")
+    verdict = _VERDICTS[lead.verdict]
+    if lead.verdict == "noise" and not interval:
+        verdict = ", which is within noise: they differ in too few shuffles for an interval"
+    return f"{gap:.4f}{bounds}{verdict}"
+
+
+def _is_suspicious(standing: Standing) -> bool:
+    review = standing.result.review
+    return bool(review and review.suspicious)
 
 
 def class_page(results: ClassResult) -> str:
@@ -134,6 +192,8 @@ def class_page(results: ClassResult) -> str:
         remarks=remarks,
         failure=failure,
         not_proof=COPYING,
+        bonus_rule=bonus_rule(results),
+        reasons_for=reasons_for,
         path_of=feedback.path_of,
         optimum=optimum,
         axis=(low, high),
@@ -142,8 +202,11 @@ def class_page(results: ClassResult) -> str:
 
 
 def _axis(results: Sequence[Result], optimum: float) -> tuple[float, float]:
-    """In half points. Stragglers fall off its left, or the others' error bars would vanish."""
+    """The ends of the leaderboard's chart, in whole half points.
+
+    The weakest players are left off it, or the error bars of the others would be too small to see.
+    """
     averages = sorted(result.average or 0 for result in results) or [optimum]
-    lower_quartile = max(averages[len(averages) // 4], optimum - _AXIS_BELOW_OPTIMUM)
+    lower_quartile = max(averages[len(averages) // 4], optimum - _MOST_BELOW_OPTIMUM)
     low, high = min(lower_quartile, optimum) - 0.1, max(averages[-1], optimum) + 0.2
     return floor(2 * low) / 2, ceil(2 * high) / 2

@@ -86,7 +86,8 @@ def test_a_canvas_download():
     assert 'File "p.py", line 1' in by_id[5]["error"]
     assert "a.py, b.py" in by_id[6]["error"]
     assert "leaves its folder" in by_id[7]["error"]
-    assert "within noise" in done.stdout
+    assert "the run is too short for an interval" in done.stdout
+    assert "within noise" not in done.stdout
 
     alone = grade(write("my_player.py", hits_below(12)), "--review", "--seed", SEED)
     assert {key: by_id[1][key] for key in alone} == alone

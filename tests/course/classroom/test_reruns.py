@@ -225,13 +225,14 @@ def test_reasons_to_look_for_copying():
     players, done = run_class("--seed", SEED)
     assert players["di"]["total"] == players["ed"]["total"]
     marks = column(players, "copying")
-    assert (marks["ann"], marks["bo"]) == (["the same moves as bo"], ["the same moves as ann"])
+    same = "p.py has the same code, comments and layout aside, as the work of"
+    assert (marks["ann"], marks["bo"]) == ([f"{same} bo"], [f"{same} ann"])
     assert marks["cy"] == ["the player is the starter, unchanged"]
-    assert ["copied from Slackjack's" in each for each in marks["di"]] == [True]
+    assert ["the same as in Slackjack's" in each for each in marks["di"]] == [True]
     assert marks["ed"] == marks["fay"] == []
-    assert not any("same moves" in each for each in marks["gus"])
+    assert f"{same} hal" in marks["gus"]
     assert "not proof" in done.stdout and "not proof" in text("out/report.html")
-    assert "same moves" not in text("out/feedback/ann.txt")
+    assert "same code" not in text("out/feedback/ann.txt")
     assert text("out/sources/ann/p.py") == odd
 
 
@@ -242,7 +243,7 @@ def test_the_pairs_whose_bonus_is_in_doubt():
     (call,) = json.loads(text("out/results.json"))["close_calls"]
     assert {*call["ahead"], *call["behind"]} == {"a", "b"}
     assert call["interval"][0] < 0 < call["difference"] < call["interval"][1]
-    assert f"about --games {call['games_to_settle']} would settle it" in done.stdout
+    assert f"About --games {call['games_to_settle']} would settle it" in done.stdout
     assert "within noise" not in run_class("--bonuses", "3,3,1", games=1000)[1].stdout
 
 
