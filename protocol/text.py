@@ -12,7 +12,9 @@ def encoding_of(data: bytes) -> str:
     """The first of UTF-8, Windows-1252 and UTF-16 in which a file's bytes read as text."""
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False)
+    # Almost any bytes read as UTF-16, but a real file in it has a zero byte in each line end.
+    allowed = _ENCODINGS if b"\0" in data else _ENCODINGS[:2]
+    matches = from_bytes(data, cp_isolation=allowed, threshold=1, preemptive_behaviour=False)
     # The library's own favourite can read a UTF-8 "£5" as "Â£5", so our order comes first.
     names = (match.encoding for match in matches)
     return min(names, key=lambda name: (name != "utf_8", name != "cp1252"), default="utf_8")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from course.classroom.folder import OutputFolder
 from course.classroom.history import ROLL_FILE, last_roll, roll_of, updated_roll
-from course.classroom.outputs import lms_imports, write_outputs
-from course.classroom.request import GRADEBOOK, Inputs, Request
+from course.classroom.outputs import import_notes, lms_imports, write_outputs
+from course.classroom.request import Inputs, Request
 from course.classroom.results import ClassResult, Standing
 from course.classroom.runs import ClassRuns
 from course.classroom.standings import Ranking
@@ -48,8 +48,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
     with Store(request.out).locked() as store:
         inputs = Inputs(request, store)
         book = _gradebook(inputs)
-        known = {row.id for row in book.export.rows if row.id} if book else set()
-        with open_roster(request.path, request.out, known) as roster:
+        with open_roster(request.path, request.out, book.export if book else None) as roster:
             students, warnings = _students(request, inputs, roster, book)
             runner = _runner(request, inputs, store, students)
             inputs.remember()
@@ -97,7 +96,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
         results,
         sum(run.reused for run in runs.values()),
         changes,
-        inputs.notes + _gradebook_notes(book, results) + _kept(folder),
+        inputs.notes + import_notes(book, results) + _kept(folder),
         _about_saved_runs(runner.damaged, others, request.path),
         _errors(results, folder),
     )
@@ -112,7 +111,7 @@ def _gradebook(inputs: Inputs) -> Gradebook | None:
 
 
 def _title(inputs: Inputs, book: Gradebook | None) -> str:
-    if book and not book.export.worksheet:
+    if book and not book.export.is_worksheet:
         return book.column.title
     return inputs.memory.assignment or inputs.lab.title
 
@@ -223,17 +222,6 @@ def _lowered_with_a_bonus(standings: Iterable[Standing]) -> list[str]:
         f"These keep a bonus although their grade was lowered: {listed(lowered)}. To take it"
         " away, give them Bonus no in --adjust."
     ]
-
-
-def _gradebook_notes(book: Gradebook | None, results: ClassResult) -> list[str]:
-    if not book:
-        return []
-    note = f"{GRADEBOOK} is for {book.export.lms}, with the grades in {quote(book.column.title)}."
-    if book.bonus_column:
-        note += f" The bonuses are in {quote(book.bonus_column.title)}."
-    elif any(each.bonus for each in results.standings):
-        note += " It has no column for the bonuses, which are in grades.csv."
-    return [note]
 
 
 def _kept(folder: OutputFolder) -> list[str]:

@@ -19,7 +19,7 @@ _YES, _NO = {"", "yes", "y", "true"}, {"no", "n", "false", "none", "0"}
 
 
 def read_adjustments(data: bytes, path: Path) -> tuple[list[Adjustment], list[str]]:
-    """The rows, and notes on what was not read. Paths in `Files` start from `path`'s folder."""
+    """The rows, and warnings about the file. Paths in `Files` start from `path`'s folder."""
     sheet = read_spreadsheet(
         data, str(path), lambda s: s if s.place("Student") is not None else None
     )
@@ -28,13 +28,13 @@ def read_adjustments(data: bytes, path: Path) -> tuple[list[Adjustment], list[st
             f"{path} has no Student column. Its first line must hold that heading, and any of"
             f" {', '.join(HEADINGS[1:])}."
         )
-    notes = _check_headings(sheet)
+    notes = sheet.warnings + _check_headings(sheet)
     places = {heading: sheet.place(heading) for heading in HEADINGS}
     return [_adjustment(sheet, line, places, path.parent) for line in sheet.lines], notes
 
 
 def _check_headings(sheet: Spreadsheet) -> list[str]:
-    """Staff may keep columns of their own, but a misspelt one would lose its adjustments."""
+    """Note the columns that staff keep for themselves, and refuse one that looks misspelt."""
     known, seen, notes = {simplified(each): each for each in HEADINGS}, set(), []
     for place, heading in enumerate(sheet.header.cells):
         if simplified(heading) in known:
@@ -110,7 +110,7 @@ def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Pat
     loose = {path.resolve() / each.owner.key: each for each in students if each.owner}
     given = set()
     for student in students:
-        _mend(student)
+        _change_work(student)
         if (files := student.adjustment.files) and (other := loose.get(files.resolve())):
             given |= {other} - {student}
     for student in partners:
@@ -123,8 +123,8 @@ def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Pat
     return [each for each in students if each not in given or each.row]
 
 
-def _mend(student: Student) -> None:
-    """`Files` and `Entry` change the work, and so they hold for a whole team."""
+def _change_work(student: Student) -> None:
+    """Apply `Files` and `Entry` to the student's work, which is their whole team's."""
     change = student.adjustment
     if change.files and not student.work:
         student.work, student.note = Submission(student.person.key, student.person.name), None

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
-from course.lms.spreadsheet import Column, Export, Spreadsheet, number, row
+from course.lms.spreadsheet import Export, GradeColumn, Spreadsheet, export_row, number
 from course.lms.submission import Download, Recognized, Submission, files_under, peek, use_latest
 from dealer.programs.items import Item
 from protocol.text import decode_file
@@ -25,7 +25,7 @@ _RECEIPT = re.compile(r"[^:\n]*: *(?P<name>[^\n]+) \((?P<username>[^()\n]+)\)\s*
 _COLUMN = re.compile(r"(?P<title>.+?) ?(?:\[(?P<points>[^\[\]]*)\] ?)?\|[0-9]+")
 
 
-def recognize(download: Download, known: Collection[str]) -> Recognized:
+def recognize(download: Download, export: Export | None) -> Recognized:
     matches = [match for name in download if (match := _FILE.fullmatch(name))]
     words = {"attempt"} | {match["word"] for match in matches if not match["file"]}
     attempts: dict[str, dict[datetime, list[Item]]] = defaultdict(dict)
@@ -41,6 +41,7 @@ def recognize(download: Download, known: Collection[str]) -> Recognized:
         elif receipt := _receipt(download[name][0], head):
             receipts[head] = receipt
 
+    known = export.ids_from(NAME) if export else set()
     usernames = _usernames(attempts, {head: each[1] for head, each in receipts.items()}, known)
     submissions: dict[str, Submission] = {}
     merged: dict[str, dict[datetime, list[Item]]] = defaultdict(dict)
@@ -56,7 +57,7 @@ def recognize(download: Download, known: Collection[str]) -> Recognized:
 
 def read_export(sheet: Spreadsheet) -> Export | None:
     columns = [
-        Column(place, match["title"], _maximum(match["points"] or ""))
+        GradeColumn(place, match["title"], _maximum(match["points"] or ""))
         for place, match in sheet.headed(_COLUMN)
         if "up to" not in (match["points"] or "")  # A total, which Blackboard works out itself.
     ]
@@ -70,8 +71,13 @@ def read_export(sheet: Spreadsheet) -> Export | None:
     for line in sheet.lines:
         if line.cell(username):
             name = f"{line.cell(first)} {line.cell(last)}".strip()
-            rows.append(row(line, name, line.cell(username), line.cell(student_id), lms=NAME))
-    return Export(NAME, sheet, rows, columns)
+            row = export_row(line, name, line.cell(username), line.cell(student_id), lms=NAME)
+            row.import_cells = sheet.cells_by_heading(line, last, first, username, student_id)
+            rows.append(row)
+    how = "Upload it with Work Offline, Upload, in the Grade Center."
+    return Export(
+        NAME, sheet, rows, columns, how, decimal_mark=sheet.decimal_mark(), quote_all=True
+    )
 
 
 def _time(text: str) -> datetime | None:
@@ -81,9 +87,8 @@ def _time(text: str) -> datetime | None:
 
 
 def _receipt(item: Item, head: str) -> tuple[str, str] | None:
-    """The student's name and username."""
-    start = peek(item, 1000)
-    match = _RECEIPT.match(decode_file(start if b"\0" in start else start.partition(b"\n")[0]))
+    """The student's name and username, from the first line of an attempt's receipt."""
+    match = _RECEIPT.match(decode_file(peek(item)))
     if match and head.endswith(f"_{match['username']}"):
         return match["name"], match["username"]
     return None
@@ -109,5 +114,5 @@ def _usernames(
 
 
 def _maximum(points: str) -> float | None:
-    """From `Total Pts: 100 Score`."""
+    """The number in a heading's `Total Pts: 100 Score`."""
     return next(filter(None, map(number, points.split())), None)

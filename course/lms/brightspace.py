@@ -6,21 +6,20 @@ so students are matched by name.
 
 import re
 from collections import defaultdict
-from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
 from course.lms.people import simplified
-from course.lms.spreadsheet import Column, Export, Spreadsheet, number, row
+from course.lms.spreadsheet import Export, GradeColumn, Spreadsheet, export_row, number
 from course.lms.submission import Download, Recognized, Submission, files_under, use_latest
 from dealer.programs.items import Item
 
 NAME = "Brightspace"
 
-# A group's name is followed by that of the member who handed in.
+# A group's name is followed by that of the member who handed in. The date's dash may lack a space.
 _ATTEMPT = re.compile(
     r"(?P<user>[0-9]+)-[0-9]+ - (?P<name>.+?)(?: - (?:(?! - ).)+)??"
-    r" - (?P<date>(?:(?! - ).){0,30}?\b20[0-9]{2}\b(?:(?! - ).){0,20}?)(?: - (?P<file>.+))?"
+    r" ?- (?P<date>(?:(?!- ).){0,30}?\b20[0-9]{2}\b(?:(?!- ).){0,20}?)(?: ?- (?P<file>.+))?"
 )
 _CLOCK = re.compile(r"\s([0-9]{1,2})[:_h.]?([0-9]{2})(?:\s?([ap])\.?\s?m\.?)?$", re.IGNORECASE)
 # How the months begin in English, French, Spanish, Portuguese, Dutch and German.
@@ -28,12 +27,13 @@ _MONTHS = (
     *("jan ene", "feb fev", "mar mrt maa", "apr avr abr", "may mai mei", "jun juin"),
     *("jul juil", "aug aou ago", "sep set", "oct okt out", "nov", "dec dic dez"),
 )
+_LINE_END = "End-of-Line Indicator"
 _COLUMN = re.compile(
     r"(?P<title>.+) Points Grade(?: <(?:\w+ MaxPoints:(?P<points>[0-9.,]+))?.*>)?", re.IGNORECASE
 )
 
 
-def recognize(download: Download, known: Collection[str]) -> Recognized:
+def recognize(download: Download, export: Export | None) -> Recognized:
     attempts: dict[tuple[str, str], dict[str, list[Item]]] = defaultdict(dict)
     names = set()
     for name, items in download.items():
@@ -56,26 +56,36 @@ def recognize(download: Download, known: Collection[str]) -> Recognized:
 
 
 def read_export(sheet: Spreadsheet) -> Export | None:
-    ids = [sheet.place("Username"), sheet.place("OrgDefinedId")]
+    username, org_id = sheet.place("Username"), sheet.place("OrgDefinedId")
     columns = [
-        Column(place, match["title"], number(match["points"] or ""))
+        GradeColumn(place, match["title"], number(match["points"] or ""))
         for place, match in sheet.headed(_COLUMN)
     ]
-    end = sheet.place("End-of-Line Indicator")
-    if ids == [None, None] or (end is None and not columns):
+    end = sheet.place(_LINE_END)
+    if (username is None and org_id is None) or (end is None and not columns):
         return None
     first, last, email = map(sheet.place, ("First Name", "Last Name", "Email"))
     rows = []
     for line in sheet.lines:
-        own = [line.cell(place).removeprefix("#") for place in ids]
+        own = [line.cell(place).removeprefix("#") for place in (username, org_id)]
         if any(own) and (end is None or line.cell(end)):
             name = f"{line.cell(first)} {line.cell(last)}".strip()
-            rows.append(row(line, name, *own, line.cell(email)))
-    return Export(NAME, sheet, rows, columns)
+            row = export_row(line, name, *own, line.cell(email))
+            row.import_cells = sheet.cells_by_heading(line, org_id, username)  # It takes no names.
+            rows.append(row)
+    return Export(
+        NAME,
+        sheet,
+        rows,
+        columns,
+        "Upload it with Import, under Grades, Enter Grades.",
+        decimal_mark=sheet.decimal_mark(),
+        closing_cells={_LINE_END: "#"},
+    )
 
 
 def _time(text: str) -> datetime | None:
-    """The month is a word, before or after the day. The clock has lost its colon."""
+    """An attempt's time. The month is a word, before or after the day, and there is no colon."""
     if not (clock := _CLOCK.search(text)):
         return None
     hour, date = int(clock[1]), text[: clock.start()]

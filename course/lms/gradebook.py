@@ -1,5 +1,11 @@
-"""An LMS's gradebook export: reading it, and filling in one assignment's grades."""
+"""Finding the assignment's column in an LMS's export, and writing the file that imports grades.
 
+An LMS takes each cell of an import as an order, and an export goes out of date. So the import holds
+only the students whom we graded, and only the columns that name them and the ones that we fill.
+"""
+
+import csv
+import io
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -7,11 +13,17 @@ from dataclasses import dataclass
 
 from course.lms import blackboard, brightspace, canvas, moodle
 from course.lms.people import simplified
-from course.lms.spreadsheet import Column, Export, ExportRow, Spreadsheet, number, read_spreadsheet
+from course.lms.spreadsheet import (
+    Export,
+    ExportRow,
+    GradeColumn,
+    Spreadsheet,
+    number,
+    read_spreadsheet,
+)
 from dealer.faults import InputError
 from protocol.text import count, listed, quote
 
-_DECIMAL = re.compile(r"[0-9]+([.,])[0-9]{1,2}(?:[0-9]{2,})?")
 _GRADE = re.compile(r"[0-9]|^(?:[A-F][+-]?|(?:in)?complete|pass|fail)$", re.IGNORECASE)
 _EXCUSED = {"ex", "excused", "exempt"}
 
@@ -19,15 +31,15 @@ _EXCUSED = {"ex", "excused", "exempt"}
 @dataclass(frozen=True)
 class Gradebook:
     export: Export
-    column: Column
-    bonus_column: Column | None
-    """The one named `{assignment} bonus`."""
+    column: GradeColumn
+    bonus_column: GradeColumn | None
+    """The column named `{assignment} bonus`, if there is one."""
 
     def check_column(self, titles: Iterable[str]) -> list[str]:
-        """`titles` are the work's. If one is not the column's, warn, or refuse to lose grades."""
+        """Warn if the work has a title that is not the column's. Refuse if that has grades."""
         ours = _words(self.column.title)
         others = [quote(each) for each in titles if not _begin_alike(_words(each), ours)]
-        if self.export.worksheet or not others:
+        if self.export.is_worksheet or not others:
             return []
         problem = (
             f"{self.export.sheet.name} would get the grades in {quote(self.column.title)}, but the"
@@ -38,46 +50,71 @@ class Gradebook:
             raise InputError(f"{problem} That column has grades already. {remedy}")
         return [f"{problem} {remedy}"]
 
-    def filled(self, marks: Mapping[ExportRow, tuple[float, float]]) -> tuple[bytes, list[str]]:
-        """The file with these grades and bonuses in it, and what to know before importing it."""
-        sheet, column = self.export.sheet, self.column
-        point = _decimal_point(self.export)
-        cells, excused, replaced, above = {}, [], [], []
-        for row, (grade, bonus) in marks.items():
-            before = row.line.cell(column.place)
-            if simplified(before) in _EXCUSED:
-                excused.append(row.name)
-                continue
-            cells[row.line] = {column.place: _written(grade, point)}
-            if self.bonus_column:
-                cells[row.line][self.bonus_column.place] = _written(bonus, point)
-            if number(before) not in (None, round(grade, 2)):
-                replaced.append(f"{row.name} (was {before})")
-            if column.maximum and round(grade, 2) > column.maximum:
-                above.append(row.name)
-        notes = []
-        if excused:
-            notes.append(f"Excused in the gradebook, and left so: {listed(excused)}.")
-        if locked := [row.name for row in marks if row.locked]:
-            notes.append(
-                f"{self.export.lms} will skip those whose grade cannot be changed:"
-                f" {listed(locked)}. Unlock it, or take off its override, before you import."
+    def is_excused(self, row: ExportRow) -> bool:
+        return _is_excused(row, self.column)
+
+    def import_file(
+        self, grades: Mapping[ExportRow, float], bonuses: Mapping[ExportRow, float]
+    ) -> tuple[bytes, list[str]]:
+        """The file that gives these students these marks, and what to know before importing it."""
+        export, warnings = self.export, []
+        rows = [row for row in export.rows if row in grades and not self.is_excused(row)]
+        filled = {self.column: grades}
+        if self.bonus_column and any(bonuses.values()):
+            filled[self.bonus_column] = bonuses
+
+        headings = [export.sheet.header.cell(column.place) for column in filled]
+        table = [[*export.rows[0].import_cells, *headings, *export.closing_cells]]
+        for row in rows:
+            marks = [self._cell(row, column, points[row]) for column, points in filled.items()]
+            table.append(
+                [*map(_as_text, row.import_cells.values()), *marks, *export.closing_cells.values()]
             )
+        text = io.StringIO()
+        writer = csv.writer(text, quoting=csv.QUOTE_ALL if export.quote_all else csv.QUOTE_MINIMAL)
+        writer.writerows(table)
+
+        if excused := [row.name for row in grades if self.is_excused(row)]:
+            warnings.append(f"Excused in the gradebook, and so left out: {listed(excused)}.")
+        if locked := [row.name for row in rows if row.locked]:
+            warnings.append(
+                f"{export.lms} will skip those whose grade cannot be changed: {listed(locked)}."
+                " Unlock it, or take off its override, before you import."
+            )
+        for column, points in filled.items():
+            warnings += self._warnings(column, {row: round(points[row], 2) for row in rows})
+        return text.getvalue().encode("utf-8-sig"), warnings
+
+    def _cell(self, row: ExportRow, column: GradeColumn, points: float) -> str:
+        if _is_excused(row, column):  # From the bonus alone. A blank would take that back.
+            return row.line.cell(column.place)
+        return f"{points:.2f}".rstrip("0").rstrip(".").replace(".", self.export.decimal_mark)
+
+    def _warnings(self, column: GradeColumn, points: Mapping[ExportRow, float]) -> list[str]:
+        found, title = [], quote(column.title)
+        replaced = [
+            f"{row.name} (was {before})"
+            for row, new in points.items()
+            if _GRADE.search(before := row.line.cell(column.place)) and number(before) != new
+        ]
         if replaced:
-            notes.append(
-                f"Importing it replaces {count(len(replaced), 'grade')}: {listed(replaced)}."
+            found.append(
+                f"Importing it replaces {count(len(replaced), 'grade')} in {title}:"
+                f" {listed(replaced)}."
             )
-        if above:
-            fate = ", which Moodle skips without a word" * (self.export.lms == moodle.NAME)
-            notes.append(
-                f"{count(len(above), 'grade')} above the column's maximum of {column.maximum:g}"
-                f"{fate}: {listed(above)}. Raise the maximum, or give a --scale that fits it."
+        most = column.maximum
+        if above := [row.name for row, new in points.items() if most and new > most]:
+            fate = ", which Moodle skips without a word" if self.export.is_worksheet else ""
+            option = "a --scale that fits" if column == self.column else "--bonuses that fit"
+            found.append(
+                f"{count(len(above), 'grade')} in {title} above its maximum of {most:g}{fate}:"
+                f" {listed(above)}. Raise the maximum, or give {option} it."
             )
-        return sheet.filled(cells), notes
+        return found
 
 
 def read_gradebook(data: bytes, name: str, assignment: str, *, insist: bool) -> Gradebook:
-    """Unless we `insist` on `assignment`, an export's only column will do, if it is empty."""
+    """Find the column `assignment`. Without `insist`, the only column will do if it is empty."""
     export = read_spreadsheet(data, name, _understand)
     if export is None:
         raise InputError(
@@ -101,9 +138,9 @@ def _understand(sheet: Spreadsheet) -> Export | None:
     return next(filter(None, (system.read_export(sheet) for system in readers)), None)
 
 
-def _column(export: Export, assignment: str, insist: bool) -> Column:
+def _column(export: Export, assignment: str, insist: bool) -> GradeColumn:
     name, headings = export.sheet.name, export.sheet.header.cells
-    found = export.columns if export.worksheet else _titled(export, assignment)
+    found = export.columns if export.is_worksheet else _titled(export, assignment)
     if not found and not insist and len(export.columns) == 1:
         found = [column for column in export.columns if not _has_grades(export, column)]
     if len(found) == 1:
@@ -124,8 +161,12 @@ def _column(export: Export, assignment: str, insist: bool) -> Column:
     )
 
 
-def _has_grades(export: Export, column: Column) -> bool:
+def _has_grades(export: Export, column: GradeColumn) -> bool:
     return any(_GRADE.search(row.line.cell(column.place)) for row in export.rows)
+
+
+def _is_excused(row: ExportRow, column: GradeColumn) -> bool:
+    return simplified(row.line.cell(column.place)) in _EXCUSED
 
 
 def _words(title: str) -> list[str]:
@@ -133,13 +174,13 @@ def _words(title: str) -> list[str]:
 
 
 def _begin_alike(one: list[str], other: list[str]) -> bool:
-    """As `Lab_04` and `Lab 4: Blackjack` do. `Lab 4` and `Lab 4.1` do not."""
+    """Whether two titles agree, as `Lab_04` and `Lab 4: Cards` do, but not `Lab 4.1`."""
     short, long = sorted((one, other), key=len)
     return long[: len(short)] == short and not "".join(long[len(short) :][:1]).isdigit()
 
 
-def _titled(export: Export, title: str) -> list[Column]:
-    """Punctuation counts, since Lab 1.1 is not Lab 11. Case and spacing do not."""
+def _titled(export: Export, title: str) -> list[GradeColumn]:
+    """The columns of this title, in any case and spacing. Lab 1.1 is not Lab 11, though."""
 
     def plain(text: str) -> str:
         return "".join(unicodedata.normalize("NFKC", text).casefold().split())
@@ -152,15 +193,6 @@ def _titled(export: Export, title: str) -> list[Column]:
     ]
 
 
-def _decimal_point(export: Export) -> str:
-    """The one that the file uses. An LMS may take the other for a thousands separator."""
-    start = min(column.place for column in export.columns)
-    for line in export.sheet.lines:
-        for cell in line.cells[start:]:
-            if match := _DECIMAL.fullmatch(cell):
-                return match[1]
-    return "," if export.sheet.separator == ";" else "."
-
-
-def _written(points: float, point: str) -> str:
-    return f"{points:.2f}".rstrip("0").rstrip(".").replace(".", point)
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a name that starts like a formula. A lone dash is Moodle's blank."""
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) and cell != "-" else cell

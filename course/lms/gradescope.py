@@ -4,12 +4,12 @@ Beside them, `submission_metadata.yml` says who handed in each, and when.
 """
 
 import re
-from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 from course.lms.people import Person
+from course.lms.spreadsheet import Export
 from course.lms.submission import Download, Recognized, Submission, files_under, peek
 from dealer.faults import InputError
 
@@ -22,7 +22,7 @@ _FOLDER = re.compile(r"submission_[0-9]+")
 _TIME = re.compile(r"([0-9-]{10})[ T]([0-9:]{8})(?:\.[0-9]+)? ?(Z|[+-][0-9:]{5})?")
 
 
-def recognize(download: Download, known: Collection[str]) -> Recognized:
+def recognize(download: Download, export: Export | None) -> Recognized:
     if METADATA not in download:
         return Recognized(set(), [])
     metadata = _load(peek(download[METADATA][0], _MAX_BYTES))
@@ -57,6 +57,8 @@ def _load(data: bytes) -> dict[str, Any]:
 
     # This loader builds nothing but text, lists and mappings, so an id keeps its leading zeros.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+    # Ruby's YAML writer can put its mark for the end of the document in the middle of it.
+    data = re.sub(rb"(?m)^\.\.\. *\r?$", b"", data)
     with suppress(yaml.YAMLError, RecursionError):
         if isinstance(metadata := yaml.load(data, loader), dict):
             return metadata

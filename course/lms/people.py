@@ -1,4 +1,4 @@
-"""Finding people by an id or a name, as staff and other systems write them."""
+"""A person, and finding one by an id or a name as staff and other systems write them."""
 
 import difflib
 import re
@@ -27,7 +27,7 @@ class Person:
 
 
 class PersonIndex(Generic[T]):
-    """Case, accents, punctuation and whether the family name comes first make no difference."""
+    """Finds people whatever the case, accents and punctuation, and whichever name is first."""
 
     def __init__(self, entries: Iterable[tuple[Person, T]]) -> None:
         self._ids: dict[str, dict[T, None]] = defaultdict(dict)
@@ -50,7 +50,7 @@ class PersonIndex(Generic[T]):
         return self._names.get(simplified(name), frozenset())
 
     def one(self, text: str, where: str) -> T:
-        """`text` is an id, a name, or both as in `Ann Lee (4411)`. `where` begins any error."""
+        """Whom an id, a name or `Ann Lee (4411)` means. `where` begins any error."""
         found = self.by_id(text)
         if not found or text.isalpha():  # One student's username may be another's name.
             found = list(dict.fromkeys([*found, *self.by_name(text)]))
@@ -72,18 +72,18 @@ def describe(person: Person) -> str:
 
 
 def simplified(text: str) -> str:
-    """Its letters and digits in lower case, without accents."""
+    """The letters and digits of `text`, in lower case and without accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def plain_id(id: str) -> str:
-    """A spreadsheet drops a number's leading zeros, and may give it a decimal point."""
+    """An id without what a spreadsheet may change: leading zeros, and a decimal point."""
     id = id.casefold().removeprefix("#")
     digits = id.removesuffix(".0")
     return digits.lstrip("0") if digits.isdigit() else id
 
 
 def _spellings(name: str) -> set[str]:
-    """Starting from each word in turn, so that `Lee, Ann Marie` is also `Ann Marie Lee`."""
+    """The name from each of its words in turn, so `Lee, Ann Marie` is also `Ann Marie Lee`."""
     words = name.replace(",", " ").split()[:12]
     return {simplified("".join(words[start:] + words[:start])) for start in range(len(words))}

@@ -3,17 +3,19 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from course.lms import blackboard, brightspace, canvas, gradescope, moodle
+from course.lms.spreadsheet import Export
 from course.lms.submission import Download, Recognized, Submission, files_under, is_document, peek
 from dealer.faults import InputError
 from dealer.programs.items import Item, Refusal, list_folder, list_zip, open_zip
 from dealer.programs.suffixes import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.starters import STARTERS
+from protocol.text import decode_file
 
 MAX_FILES = 200_000
 MAX_STUDENTS = 5000
@@ -37,10 +39,10 @@ class Roster:
 
 
 @contextmanager
-def open_roster(path: Path, skip: Path, known: Collection[str] = ()) -> Iterator[Roster]:
-    """The items can be read while this is open. `skip` is a folder that is no submission.
+def open_roster(path: Path, skip: Path, export: Export | None = None) -> Iterator[Roster]:
+    """The class at `path`, whose files can be read while this is open.
 
-    `known` are the gradebook's ids, which settle a name that can be read in two ways.
+    `skip` is a folder that is no submission. `export` settles names that can be read in two ways.
     """
     with ExitStack() as stack:
         try:
@@ -50,7 +52,7 @@ def open_roster(path: Path, skip: Path, known: Collection[str] = ()) -> Iterator
                 items = list_zip(stack.enter_context(open_zip(path, "it")), MAX_FILES)
         except Refusal as refusal:
             raise InputError(f"cannot read {path}: {refusal}") from None
-        roster = _sort_out(_unwrapped(_by_top(items), zipped=not path.is_dir()), known)
+        roster = _sort_out(_unwrapped(_by_top(items), zipped=not path.is_dir()), export)
         if not roster.submissions:
             raise InputError(f"there are no submissions in {path}")
         if len(roster.submissions) > MAX_STUDENTS:
@@ -65,15 +67,15 @@ def _by_top(items: Sequence[Item]) -> Download:
     return dict(download)
 
 
-def _claims(download: Download, known: Collection[str] = ()) -> dict[str, Recognized]:
-    """By the LMS's name. No name is claimed twice."""
+def _by_lms(download: Download, export: Export | None = None) -> dict[str, Recognized]:
+    """The part of the download that each LMS named. No entry is in two parts."""
     left = {name: items for name, items in download.items() if len(name) <= _LONGEST_NAME}
-    claims = {}
+    parts = {}
     for system in _SYSTEMS:
-        if (claim := system.recognize(left, known)).submissions:
-            claims[system.NAME] = claim
-            left = {name: items for name, items in left.items() if name not in claim.names}
-    return claims
+        if (part := system.recognize(left, export)).submissions:
+            parts[system.NAME] = part
+            left = {name: items for name, items in left.items() if name not in part.names}
+    return parts
 
 
 def _unwrapped(download: Download, *, zipped: bool) -> Download:
@@ -83,10 +85,10 @@ def _unwrapped(download: Download, *, zipped: bool) -> Download:
     if len(tops) != 1 or (top := min(tops)) == "..":
         return download
     inside = _by_top([item.at(*item.parts[1:]) for item in download[top] if item.parts[1:]])
-    if not inside or _claims({top: download[top]}).keys() - {canvas.NAME}:
+    if not inside or _by_lms({top: download[top]}).keys() - {canvas.NAME}:
         return download
     bulk = gradescope.METADATA in inside or any(
-        len(claim.names) > (name == canvas.NAME) for name, claim in _claims(inside).items()
+        lms != canvas.NAME or len(part.names) > 1 for lms, part in _by_lms(inside).items()
     )
     if bulk or "submissions" in top.lower() or (zipped and not _is_one_project(inside)):
         return {**documents, **_unwrapped(inside, zipped=False)}
@@ -94,11 +96,11 @@ def _unwrapped(download: Download, *, zipped: bool) -> Download:
 
 
 def _is_one_project(folder: Download) -> bool:
-    """A class's folder may hold a loose starter too, but beside work that it does not use."""
+    """Whether a folder is one student's. A class's may hold a loose starter, beside other work."""
     starters = [folder[name][0] for name in STARTERS.values() if name in folder]
     if not starters:
         return sum(map(len, folder.values())) == 1
-    used = set(re.findall(r"\w+", b" ".join(map(peek, starters)).decode(errors="replace")))
+    used = set(re.findall(r"\w+", " ".join(decode_file(peek(each)) for each in starters)))
     others = [
         [item.parts[-1] for item in items]
         for name, items in folder.items()
@@ -113,11 +115,11 @@ def _is_loose_document(items: Sequence[Item]) -> bool:
     return len(items) == len(first.parts) == 1 and not first.is_folder and is_document(*first.parts)
 
 
-def _sort_out(download: Download, known: Collection[str]) -> Roster:
-    claims = _claims(download, known)
-    found = [each for claim in claims.values() for each in claim.submissions]
+def _sort_out(download: Download, export: Export | None) -> Roster:
+    parts = _by_lms(download, export)
+    found = [each for part in parts.values() for each in part.submissions]
     ignored = []
-    for name in download.keys() - {name for claim in claims.values() for name in claim.names}:
+    for name in download.keys() - {name for part in parts.values() for name in part.names}:
         items = download[name]
         if _is_loose_document(items) or any(i.parts[1:] == ("saved", "class.json") for i in items):
             ignored.append(name)
@@ -128,9 +130,9 @@ def _sort_out(download: Download, known: Collection[str]) -> Roster:
     return Roster(
         sorted(found, key=lambda each: (each.name.casefold(), each.key)),
         sorted(ignored),
-        " and ".join(claims) or PLAIN,
-        [note for claim in claims.values() for note in claim.notes],
-        [title for claim in claims.values() for title in claim.assignments],
+        " and ".join(parts) or PLAIN,
+        [note for part in parts.values() for note in part.notes],
+        [title for part in parts.values() for title in part.assignments],
     )
 
 

@@ -1,19 +1,18 @@
-"""A CSV file as people save it, whose cells can be filled without changing any other byte.
+"""The CSV files that staff give: reading one as people save it, and what an LMS's export holds."""
 
-The csv module cannot do that, since it forgets how each cell was quoted.
-"""
-
-import codecs
+import csv
+import io
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from course.lms.people import Person, simplified
 from dealer.faults import InputError
 from dealer.files import read_at_most
+from protocol.text import decode_file, encoding_of
 
 T = TypeVar("T")
 
@@ -21,17 +20,15 @@ MAX_BYTES = 20 * 2**20
 _TITLE_LINES = 20
 _SEPARATORS = ",;\t|"
 _WORKBOOKS = b"PK\3\4", b"\xd0\xcf\x11\xe0"
-_LINE_END = re.compile(r"\r\n?|\n")
-_UNSEEN = "\u200b\u200e\u200f\ufeff\x1a\0"
+_INVISIBLE = "\u200b\u200e\u200f\ufeff\x1a"
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?0?[0-9])?")
+# Three digits after the mark could be thousands.
+_DECIMAL = re.compile(r"[0-9]+([.,])[0-9]{1,2}(?:[0-9]{2,})?")
 
 
 class CsvLine(NamedTuple):
     number: int
     cells: tuple[str, ...]
-    """Without quotes, and without the spaces around them."""
-    spans: tuple[tuple[int, int], ...]
-    """Where each cell is in the file's text, quotes and all."""
 
     def cell(self, place: int | None) -> str:
         return self.cells[place] if place is not None and place < len(self.cells) else ""
@@ -40,49 +37,40 @@ class CsvLine(NamedTuple):
 @dataclass(frozen=True)
 class Spreadsheet:
     name: str
-    text: str
-    encoding: str
     separator: str
     header: CsvLine
     lines: list[CsvLine]
-    """Those below the header that are not blank."""
+    """The lines below the header that are not blank."""
+    warnings: list[str]
 
     def place(self, *headings: str) -> int | None:
         """The column under the first of `headings` that there is, however it is spaced."""
         found = [simplified(cell) for cell in self.header.cells]
         return next(
-            (found.index(simplified(each)) for each in headings if simplified(each) in found), None
+            (found.index(each) for each in map(simplified, headings) if each in found), None
         )
 
     def headed(self, pattern: re.Pattern[str]) -> list[tuple[int, re.Match[str]]]:
-        """The columns whose headings fit. A very long one would keep the pattern busy."""
+        """The columns whose headings fit. A very long heading would keep the pattern busy."""
         return [
             (place, match)
             for place, heading in enumerate(self.header.cells)
             if len(heading) < 1000 and (match := pattern.fullmatch(heading))
         ]
 
+    def cells_by_heading(self, line: CsvLine, *places: int | None) -> dict[str, str]:
+        return {self.header.cell(each): line.cell(each) for each in places if each is not None}
+
+    def decimal_mark(self) -> str:
+        """The mark that the file's own numbers have, or else the one that suits its separator."""
+        for line in self.lines:
+            for cell in line.cells:
+                if match := _DECIMAL.fullmatch(cell):
+                    return match[1]
+        return "," if self.separator == ";" else "."
+
     def error(self, line: CsvLine, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line.number}: {problem}")
-
-    def filled(self, cells: Mapping[CsvLine, Mapping[int, str]]) -> bytes:
-        """The file with these cells replaced. Their new text must hold no quotation mark."""
-        pieces: list[str] = []
-        done = 0
-        for line in sorted(cells):
-            last = len(line.spans) - 1
-            for place, value in sorted(cells[line].items()):
-                gap = ""
-                if place < len(line.spans):
-                    start, end = line.spans[place]
-                else:  # A short line gets the cells that it lacks.
-                    start = end = line.spans[-1][1]
-                    gap, last = self.separator * (place - last), place
-                if self.separator in value or self.text.startswith('"', start, end):
-                    value = f'"{value}"'
-                pieces += self.text[done:start], gap, value
-                done = end
-        return "".join([*pieces, self.text[done:]]).encode(self.encoding, "surrogateescape")
 
 
 @dataclass(eq=False, kw_only=True)
@@ -90,6 +78,8 @@ class ExportRow(Person):
     """A student in a gradebook export."""
 
     line: CsvLine
+    import_cells: dict[str, str] = field(default_factory=dict)
+    """By heading, the cells that the LMS's import needs before the grade. They change nothing."""
     groups: tuple[str, ...] = ()
     late: bool | None = None
     locked: bool = False
@@ -98,7 +88,7 @@ class ExportRow(Person):
     """What staff should know before they grade this student's work."""
 
 
-class Column(NamedTuple):
+class GradeColumn(NamedTuple):
     place: int
     title: str
     maximum: float | None = None
@@ -106,17 +96,26 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Export:
+    """A gradebook export, and how its LMS wants the grades back."""
+
     lms: str
     sheet: Spreadsheet
     rows: list[ExportRow]
-    columns: list[Column]
-    """Those that take grades."""
-    worksheet: bool = False
-    """Whether it is of one assignment alone, as Moodle's grading worksheet is."""
+    columns: list[GradeColumn]
+    how_to_import: str
+    is_worksheet: bool = False
+    """Whether it is Moodle's grading worksheet, which is of one assignment."""
+    decimal_mark: str = "."
+    quote_all: bool = False
+    closing_cells: Mapping[str, str] = field(default_factory=dict)
+    """By heading, the cells that every line of the import must end with."""
+
+    def ids_from(self, lms: str) -> set[str]:
+        return {row.id for row in self.rows if row.id and row.lms == lms}
 
 
-def row(line: CsvLine, name: str, *ids: str, lms: str | None = None) -> ExportRow:
-    """The first of `ids` that is not blank is the row's own."""
+def export_row(line: CsvLine, name: str, *ids: str, lms: str | None = None) -> ExportRow:
+    """The first of `ids` that is not blank is the student's id, and the rest are aliases."""
     id, *aliases = [each for each in ids if each] or [""]
     return ExportRow(f"row/{id or name}", name or id, id or None, lms, tuple(aliases), line=line)
 
@@ -128,14 +127,19 @@ def read_file(path: Path) -> bytes:
 def read_spreadsheet(
     data: bytes, name: str, understand: Callable[[Spreadsheet], T | None]
 ) -> T | None:
-    """What `understand` makes of the file, given the separator and the header that it accepts."""
+    """Try each separator, and each of the first lines as the header, until `understand` can."""
     if data.startswith(_WORKBOOKS):
         raise InputError(f"{name} is a workbook. Save it as CSV, and give that file.")
-    encoding, text = _decoded(data, name)
+    text, warnings = decode_file(data), []
+    if encoding_of(data) == "cp1252" or "\ufffd" in text:
+        warnings.append(
+            f"{name} is not Unicode, so any names in it that are not Western European are garbled."
+            ' If they are, save it as "CSV UTF-8".'
+        )
     for separator in sorted(_SEPARATORS, key=text[:10_000].count, reverse=True):
         lines, unclosed = _split(text, separator)
         for above, header in enumerate(lines[:_TITLE_LINES]):
-            sheet = Spreadsheet(name, text, encoding, separator, header, lines[above + 1 :])
+            sheet = Spreadsheet(name, separator, header, lines[above + 1 :], warnings)
             if (found := understand(sheet)) is not None:
                 if unclosed:
                     raise InputError(f"{name}, line {unclosed}: a quotation mark is not closed")
@@ -145,49 +149,29 @@ def read_spreadsheet(
 
 
 def number(text: str) -> float | None:
-    """With a decimal point or a decimal comma."""
+    """The value of a cell that holds a number, with a decimal point or a decimal comma."""
     text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def _decoded(data: bytes, name: str) -> tuple[str, str]:
-    """The encoding and the text, which keeps any byte-order mark so that it is written back."""
-    if data.startswith(codecs.BOM_UTF16_LE) or data[1:2] == b"\0":
-        encoding = "utf-16-le"
-    elif data.startswith((codecs.BOM_UTF16_BE, b"\0")):
-        encoding = "utf-16-be"
-    else:
-        encoding = "utf-8"
-    try:
-        return encoding, data.decode(encoding)
-    except UnicodeDecodeError:
-        if encoding != "utf-8":
-            raise InputError(f"{name} is not a text file, or is cut short") from None
-    encoding = "utf-8" if data.startswith(codecs.BOM_UTF8) else "cp1252"
-    return encoding, data.decode(encoding, "surrogateescape")
-
-
 def _split(text: str, separator: str) -> tuple[list[CsvLine], int | None]:
-    """The lines that are not blank, up to the number of one whose quotes are not closed."""
-    cell = re.compile(rf'(?: *"([^"]*(?:""[^"]*)*)("?))?([^{separator}\r\n]*)')
+    """The lines that are not blank, up to any with a stray quotation mark, and its number."""
+    csv.field_size_limit(MAX_BYTES)  # A Moodle worksheet can hold a whole essay in a cell.
+    source = io.StringIO(text.replace("\0", "") + "\n", newline=None).readlines()
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
     lines: list[CsvLine] = []
-    position, number = len(text) - len(text.lstrip("\ufeff")), 1
-    while position < len(text):
-        start, cells, spans = position, [], []
-        while match := cell.match(text, position):
-            quoted, closed, rest = match.groups()
-            # A stray quotation mark would otherwise swallow the lines up to the next one.
-            if quoted is not None and (not closed or (rest.strip() and _LINE_END.search(quoted))):
-                return lines, number
-            cells.append(((quoted or "").replace('""', '"') + rest).strip().strip(_UNSEEN))
-            spans.append(match.span())
-            position = match.end() + 1
-            if not text.startswith(separator, match.end()):
-                break
-        position += text.startswith("\r\n", position - 1)
+    start = 0
+    for record in reader:
+        # A stray quotation mark swallows the lines up to the next one. A strict reading tells.
+        if any("\n" in cell for cell in record):
+            try:
+                next(csv.reader(source[start : reader.line_num], reader.dialect, strict=True))
+            except csv.Error:
+                return lines, start + 1
+        cells = tuple(cell.strip().strip(_INVISIBLE) for cell in record)
         if any(cells):
-            lines.append(CsvLine(number, tuple(cells), tuple(spans)))
-        number += len(_LINE_END.findall(text, start, position))
+            lines.append(CsvLine(start + 1, cells))
+        start = reader.line_num
     return lines, None
 
 

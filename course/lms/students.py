@@ -27,7 +27,7 @@ class Adjustment:
     student: str = ""
     grade: float | None = None
     penalty: float | None = None
-    """It takes the place of the late penalty, so 0 waives that."""
+    """Points taken off in place of the late penalty, so 0 waives that."""
     bonus: bool = True
     entry: str = ""
     files: Path | None = None
@@ -38,19 +38,21 @@ class Adjustment:
 @dataclass(eq=False)
 class Student:
     owner: Person | None = None
-    """As the download names them."""
+    """The student as the download names them."""
     work: Submission | None = None
-    """A team's members share one."""
+    """Their submission, which a team's members share."""
     row: ExportRow | None = None
+    group: Person | None = None
+    """The Moodle group, with its id, if the download names their work after that."""
     note: str | None = None
-    """On how the row and the work were matched, or why they were not. It is for staff alone."""
+    """For staff alone: how the row and the work were matched, or why they were not."""
     spare: bool = False
     """Whether this seems to be more work by somebody who has a row already."""
     adjustment: Adjustment = field(default_factory=Adjustment)
 
     @property
     def people(self) -> list[Person]:
-        """The gradebook's name for them comes first."""
+        """The student as the gradebook names them, and then as the download does."""
         return [each for each in (self.row, self.owner) if each]
 
     @property
@@ -79,6 +81,21 @@ def check_fit(students: Sequence[Student], export: Export) -> None:
 
 def index_of(students: Sequence[Student]) -> PersonIndex[Student]:
     return PersonIndex((person, each) for each in students for person in each.people)
+
+
+def moodle_recipients(students: Iterable[Student], export: Export) -> dict[Student, Person | None]:
+    """Under whose id Moodle takes the feedback of each student in a worksheet, if that is known.
+
+    In a team assignment, a newer Moodle looks up only the ids of groups, which the worksheet lacks.
+    A participant's id would reach whichever group has the same number.
+    """
+    enrolled = [each for each in students if each.row]
+    by_group = any(each.group for each in enrolled)
+    if not any(each.owner and each.owner.lms == moodle.NAME for each in enrolled):
+        by_group = export.sheet.place("Group") is not None  # The download does not show which.
+    if by_group:
+        return {each: each.group if each.group and each.group.id else None for each in enrolled}
+    return {each: each.row for each in enrolled}
 
 
 def _matched(students: list[Student], export: Export) -> list[Student]:
@@ -126,11 +143,12 @@ class _Matcher:
                 self._groups[group].append(row)
 
     def rows_for(self, student: Student) -> list[ExportRow]:
-        """One row, or a group's. If there is none, the student gets a note that says why."""
+        """The student's row, or the rows of a group. Others are kept for `explain_doubts`."""
         person = student.person
         if person.lms == self._lms == moodle.NAME and (
             members := self._groups.get(simplified(person.name))
         ):
+            student.group = person
             student.owner = Person(person.key, person.name, lms=person.lms)  # Not the group's id.
             return members
         same_lms = person.lms and person.lms == self._lms
@@ -179,7 +197,7 @@ class _Matcher:
     def _checked_by_name(
         self, student: Student, rows: frozenset[ExportRow]
     ) -> frozenset[ExportRow]:
-        """`rows` were found by an id. If the name is somebody else's, it could be either."""
+        """The rows that the student's id fits, and any other that their name fits instead."""
         person = student.person
         named = self._index.by_name(person.name)
         if len(rows) != 1 or rows <= named:

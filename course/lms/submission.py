@@ -1,4 +1,4 @@
-"""What every LMS's module reads its download and its gradebook export into."""
+"""A piece of work in a download, and the steps that each LMS's module takes to find it."""
 
 import io
 import re
@@ -37,20 +37,16 @@ class Submission(Person):
     handed_in: datetime | None = None
     items: list[Item] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    """About the files, and fit for the student to read."""
+    """Remarks on the files, which the student may read."""
     doubt: str | None = None
     """Why the files to grade cannot be told. Staff must name them."""
     mended: Path | None = None
-    """The staff's copy, if `items` are that."""
+    """Where the copy is that staff gave in place of the student's files."""
     entry: str = ""
     """The file that staff have said to start."""
 
-    @property
-    def canvas(self) -> bool:
-        return self.lms == "Canvas" and self.id is not None
-
     def hold_to(self, due: datetime) -> None:
-        """Times without a zone are on one clock, which is this machine's if it must be known."""
+        """Decide lateness. If only the work's time has a zone, `due` is this machine's time."""
         if self.handed_in:
             due = due.astimezone() if self.handed_in.tzinfo else due.replace(tzinfo=None)
             self.late, self.timed = self.handed_in > due, True
@@ -102,7 +98,7 @@ def use_latest(submission: Submission, attempts: Mapping[datetime, list[Item]]) 
 
 
 def _only_documents(items: Sequence[Item]) -> bool:
-    """An archive counts as what it holds. One that cannot be opened may hold code."""
+    """Whether an attempt holds no code, even in its archives. A damaged archive may hold some."""
     others = [item for item in items if not is_document(item.parts[-1])]
     if others and all(item.parts[-1].lower().endswith(ARCHIVE_SUFFIXES) for item in others):
         with suppress(Fault, OSError), scratch_folder() as folder:

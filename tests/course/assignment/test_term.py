@@ -104,7 +104,7 @@ def test_from_the_kit_to_the_gradebook(term, kit):
 
     with open("out/gradebook.csv", encoding="utf-8-sig", newline="") as file:
         grades = {row["Username"]: row[column] for row in csv.DictReader(file)}
-    assert (float(grades["right"]), float(grades["tardy"]), grades["absent"]) == (100, 90, "")
+    assert (float(grades["right"]), float(grades["tardy"]), "absent" in grades) == (100, 90, False)
     assert 80 <= float(grades["stale"]) < float(grades["buggy"]) < 100
     results = json.loads(Path("out/results.json").read_text())["players"]
     files = {each["id"]: (each["feedback"], each["report"]) for each in results}

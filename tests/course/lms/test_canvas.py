@@ -1,0 +1,132 @@
+"""Canvas's downloads, exports and imports."""
+
+from uuid import UUID
+
+import pytest
+
+from tests.course.lms.support import EXPORTS, imported, roster_of, students
+from tests.support import zipped
+
+
+def test_canvas(read):
+    files = {
+        "leeann_11_900_Player-1.java": "new",
+        "leeann_11_80_Player.java": "old",
+        "leeann_11_901_my_1_2_helper-2.py": "h",
+        "leeann_LATE_12_902_lab.zip": zipped({"p.py": "z"}),
+        "raobo_13_902_essay.pdf": "e",
+        "wucy_14_text.html": "t",
+    }
+    assert read(files)[0] == [
+        ("leeann", "11", False, {"Player.java": "new", "my_1_2_helper.py": "h"}),
+        ("leeann", "12", True, {"p.py": "z"}),
+        ("raobo", "13", False, {"essay.pdf": "e"}),
+        ("wucy", "14", False, {"text.html": "t"}),
+    ]
+
+
+def test_canvas_numbers_that_are_not_resubmissions(read):
+    files = {"a_1_10_step-1.py": "1", "a_1_11_step-2.py": "2", "a_1_12_table-1.csv": "t"}
+    kept = {"step-1.py": "1", "step-2.py": "2", "table-1.csv": "t", "table.csv": "t"}
+    assert read(files)[0] == [("a", "1", False, kept)]
+
+
+@pytest.mark.parametrize("pattern", ["{}_2026_12_lab.py", "cs_3793_4_{}/p.py"])
+def test_names_that_only_look_like_canvass_are_not_merged(read, pattern):
+    rows, _ = read({pattern.format(name): name for name in ("ann", "bo")})
+    assert [(id, list(files.values())) for _, id, _, files in rows] == [
+        (None, ["ann"]),
+        (None, ["bo"]),
+    ]
+
+
+def test_canvas_with_anonymous_grading():
+    files = {"anon_Ab3xZ_71_p.py": "", "anon_Ab3xZ_72_q.py": "", "LATE_anon_12345_73_p.py": ""}
+    roster = roster_of(files)
+    assert [(s.name, s.id, s.late, len(s.items)) for s in roster.submissions] == [
+        ("anon_12345", None, True, 1),
+        ("anon_Ab3xZ", None, False, 2),
+    ]
+    assert "until the grades are posted" in roster.notes[0]
+
+
+def test_nobody_is_called_missing_while_the_work_is_anonymous():
+    found = students(["anon_Ab3xZ_71_p.py"], EXPORTS["Canvas"])
+    assert [each.note for each in found if each.row] == ["the work is anonymous"] * 2
+
+
+@pytest.mark.parametrize("mark", ["-1", "-7", f"-{UUID(int=2**127 + 10**30)}", " (1)-2"])
+def test_a_file_that_was_uploaded_before_gets_its_name_back(read, mark):
+    files = {
+        f"a_1_10_my_player{mark}.py": "p",
+        f"a_1_11_helper{mark}.py": "h",
+        f"a_1_12_policy{mark}.v2.csv": "t",
+    }
+    found = read(files)[0][0][3]
+    assert found == {
+        "my_player.py": "p",
+        "helper.py": "h",
+        "policy.v2.csv": "t",
+        f"policy{mark}.v2.csv": "t",
+    }
+
+
+def export_of(*ids):
+    return "Student,ID,Lab 4 (1)\n" + "".join(f"Name,{id},\n" for id in ids) if ids else None
+
+
+@pytest.mark.parametrize(
+    "name, known, who, file, doubted",
+    [
+        ("team_3_4411_7001_my_player.py", (), ("team_3", "4411"), "my_player.py", True),
+        ("team_3_4411_7001_my_player.py", [4411], ("team_3", "4411"), "my_player.py", False),
+        ("team_3_LATE_4411_7001_p.py", (), ("team_3", "4411"), "p.py", False),
+        ("team_3_4411_text.html", (), ("team_3", "4411"), "text.html", True),
+        ("class_of_2027_4411_90017_p.py", [4411], ("class_of_2027", "4411"), "p.py", False),
+        ("leeann_11_90017_2027_lab.py", (), ("leeann", "11"), "2027_lab.py", True),
+        ("leeann_11_700_2027_lab.py", [11], ("leeann", "11"), "2027_lab.py", False),
+        ("leeann_4411_7001_20231234_p.py", (), ("leeann", "4411"), "20231234_p.py", True),
+    ],
+)
+def test_names_with_three_numbers(name, known, who, file, doubted):
+    roster = roster_of({name: "", "zed_5000_90001_p.py": ""}, export_of(*known))
+    found, _ = roster.submissions
+    assert ((found.name, found.id), found.items[0].parts) == (who, (file,))
+    assert any("--gradebook" in note for note in roster.notes) == doubted
+
+
+CLASS = ["leeann_4408_7001_p.py", "raobo_LATE_4419_7002_p.py"]
+
+
+@pytest.mark.parametrize(
+    "names, known, ids, doubted",
+    [
+        ([*CLASS, "Lab_4_20231234_Su.py", "cs_3793_001_tom.py"], (), {"4408", "4419"}, False),
+        ([*CLASS, "Lab_4_2026_tom.py"], (), {"4408", "4419", "4"}, True),
+        ([*CLASS, "Lab_4_2026_tom.py"], [4408], {"4408", "4419"}, False),
+        ([*CLASS, "Aces_4_7003_p.py"], [4], {"4408", "4419", "4"}, False),
+        (["lab_4_20231234_ann.py", "lab_4_20231235_bo.py"], (), set(), False),
+        (["cs_3793_1_ann.py", "cs_3793_1_bo.py", "cs_3793_2_cy.py"], (), set(), False),
+        (["cs_3793_1_ann.py", "cs_3793_2_bo.py"], (), {"3793"}, True),
+        (["cs_3793_1_ann.py", "cs_3793_2_bo.py"], [4408], set(), False),
+        (["ann_2026_12_lab.py", "bo_2026_12_lab.py"], [2026], set(), False),
+        (["zoë_1_11_my_player.py"], (), {"1"}, False),
+    ],
+)
+def test_two_numbers_in_a_name_do_not_make_it_canvass(names, known, ids, doubted):
+    roster = roster_of(dict.fromkeys(names, ""), export_of(*known))
+    assert {each.id for each in roster.submissions} - {None} == ids
+    assert len(roster.submissions) == len(names) or doubted
+    assert any("--gradebook" in note for note in roster.notes) == doubted
+
+
+def test_the_import_holds_no_other_assignment_student_or_points_possible():
+    assert imported(EXPORTS["Canvas"]) == (
+        ["Student,ID,Section,Lab 4 (71)", '"Lée, Ann",11,,97.25'],
+        [],
+    )
+
+
+def test_the_import_begins_as_canvas_requires_whatever_the_export_does():
+    lines, _ = imported("id;FirstName;LastName;Lab 4 (1);Quiz (2)\n7;Ann;=Lee;;1,5")
+    assert lines == ["Student,ID,Section,Lab 4 (1)", '"\'=Lee, Ann",7,,97.25']

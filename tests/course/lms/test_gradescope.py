@@ -1,0 +1,58 @@
+"""Gradescope's exports."""
+
+from datetime import datetime, timezone
+
+import pytest
+
+from dealer.faults import InputError
+from tests.course.lms.support import roster_of
+
+METADATA = """\
+submission_7:
+  :submitters:
+  - :name: "Zo\\xEB Ng"
+    :sid: '007'
+    :email: zng@example.edu
+  - :name: Bo Rao
+    :sid:
+    :email: brao@example.edu
+  :created_at: 2026-09-25 04:00:00.861687000 Z
+  :results: !ruby/hash:ActiveSupport::HashWithIndifferentAccess
+    output: |-
+      :submitters:
+submission_8:
+  :submitters:
+  - :name: Cy Wu
+    :sid: 9
+"""
+
+
+def test_gradescope():
+    files = {"submission_metadata.yml": METADATA, "submission_7/p.py": "", "submission_9/p.py": ""}
+    roster = roster_of({f"assignment_5_export/{name}": text for name, text in files.items()})
+    absent, unlisted, team = roster.submissions
+    assert roster.layout == "Gradescope"
+    assert [(each.name, each.id) for each in (team, *team.partners)] == [
+        ("Zoë Ng", "007"),
+        ("Bo Rao", "brao@example.edu"),
+    ]
+    assert team.items[0].parts == ("p.py",)
+    assert team.handed_in == datetime(2026, 9, 25, 4, tzinfo=timezone.utc)
+    assert "not in the export" in absent.doubt
+    assert "does not say whose" in unlisted.notes[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["a: [", "", "submission_1: 3", "submission_1: {':submitters': x}"]
+)
+def test_damaged_gradescope_metadata(text):
+    with pytest.raises(InputError, match=r"submission_metadata\.yml is damaged"):
+        roster_of({"submission_metadata.yml": text, "submission_1/p.py": ""})
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_marks_for_the_end_of_the_document_between_submissions(line_end):
+    metadata = "---\n" + METADATA.replace("submission_8:", "...\nsubmission_8:") + "...\n"
+    files = {"submission_7/p.py": "", "submission_8/p.py": ""}
+    roster = roster_of(files | {"submission_metadata.yml": metadata.replace("\n", line_end)})
+    assert [each.name for each in roster.submissions] == ["Cy Wu", "Zoë Ng"]

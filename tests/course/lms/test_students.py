@@ -1,0 +1,83 @@
+"""Matching a download's work to a gradebook's rows."""
+
+from pathlib import Path
+
+import pytest
+
+from course.lms.roster import open_roster
+from course.lms.students import check_fit, enrol
+from dealer.faults import InputError
+from tests.course.lms.support import ANN, EXPORTS, gradebook, matches, students
+from tests.support import write, zipped
+
+
+@pytest.mark.parametrize("lms", EXPORTS)
+def test_each_lmss_download_fits_its_export(lms):
+    ann, bo = students([ANN[lms]], EXPORTS[lms])
+    assert (ann.work.late, bo.work) == (lms == "Moodle", None)
+    assert "Ann" in ann.row.name
+
+
+def test_another_courses_export():
+    found = students(["a_1_5_p.py", "b_2_6_p.py"], EXPORTS["Canvas"])
+    with pytest.raises(InputError, match="nobody in the download"):
+        check_fit(found, gradebook(EXPORTS["Canvas"]).export)
+
+
+def test_teams_that_the_download_names_without_their_members():
+    names = [f"Lab_Team {n}_attempt_2026-09-24-10-00-00_p.py" for n in (1, 2)]
+    found = students(names, EXPORTS["Blackboard"], "Student,Same as\nalee,Team 2\nbrao,Team 2")
+    check_fit(found, gradebook(EXPORTS["Blackboard"]).export)
+    assert matches(found) == {("alee", "Team 2"), ("brao", "Team 2"), (None, "Team 1")}
+
+
+@pytest.mark.parametrize(
+    "name", ["alee.py", "42.zip", "Ann Lee/p.py", "LEE_ann.tar.gz", "alee.py.txt"]
+)
+def test_a_file_sent_by_mail_finds_its_row(name):
+    ann, bo = students([name, "raobo_12_901_p.py"], EXPORTS["Canvas"])
+    assert (ann.row.id, ann.work.key, bo.work.id) == ("11", name.partition("/")[0], "12")
+
+
+def test_a_namesake_who_left_the_course_does_not_get_the_row():
+    found = students(["leeann_99_900_p.py", "raobo_12_901_p.py"], EXPORTS["Canvas"])
+    assert matches(found) == {("11", None), ("12", "raobo"), (None, "leeann")}
+
+
+def test_work_through_the_lms_goes_before_a_file_beside_it():
+    found = students(["alee.py", ANN["Canvas"]], EXPORTS["Canvas"])
+    assert matches(found) == {("11", "léeann"), ("12", None), (None, "alee")}
+    assert [each.person.name for each in found if each.spare] == ["alee"]
+
+
+def test_namesakes_are_not_guessed_at_and_staff_can_settle_them():
+    export = EXPORTS["Brightspace"].replace("Rao,Bo", "Lee,Ann")
+    names = [f"{id}-500 - Ann Lee - Sep 24, 2026 926 PM/p.py" for id in (77, 78)]
+    found = students(names, export)
+    assert matches(found) == {("alee", None), ("brao", None), (None, "Ann Lee")}
+    assert all(each.note for each in found)
+    settled = students(names, export, "Student,Same as\nalee,78\nAnn Lee (0043),77")
+    assert {(each.row.id, each.work.id, each.note) for each in settled} == {
+        ("alee", "78", None),
+        ("brao", "77", None),
+    }
+
+
+@pytest.mark.parametrize(
+    "name, sid, row, said",
+    [
+        ("Bo Rao", "11", "12", "by the name"),  # 11 is Canvas's own number for Ann.
+        ("Cy Wu", "11", None, "not in the gradebook"),
+        ("Bo Rao", "0042", None, "fits several: Lée, Ann (11); Rao, Bo (12)"),
+        ("Su Lee", "0042", "11", "the id fits, but the name does not"),
+        ("Ann Marie Lee", "0042", "11", None),
+    ],
+)
+def test_an_id_that_the_name_contradicts(name, sid, row, said):
+    metadata = f"submission_1: {{':submitters': [{{':name': {name}, ':sid': '{sid}'}}]}}"
+    path = write("in.zip", zipped({"submission_metadata.yml": metadata, "submission_1/p.py": ""}))
+    with open_roster(path, Path("out")) as roster:
+        found = enrol(roster.submissions, gradebook(EXPORTS["Canvas"]).export)
+    (student,) = [each for each in found if each.work]
+    assert (student.row and student.row.id) == row
+    assert said in student.note if said else student.note is None
