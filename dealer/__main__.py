@@ -1,15 +1,26 @@
 """The way into the `slackjack` command. As `python -m dealer`, its default is `play`."""
 
 import os
+import signal
 import sys
 
-from dealer.home import PACKAGES, ROOT
+
+def _leave_quietly(*_: object) -> None:
+    """Ctrl-C while we load. There is nothing to clean up yet, and a traceback would alarm."""
+    os.write(2, b"Interrupted.\n")
+    os._exit(130)
 
 
-def _could_shadow_us(folder: str) -> bool:
+def _put_our_packages_first() -> None:
     """Students name their files player.py, and `-m` or PYTHONPATH puts their folder first."""
-    namesakes = (os.path.join(folder, f"{package}.py") for package in PACKAGES)
-    return folder == os.getcwd() or any(map(os.path.exists, namesakes))
+    from dealer.home import PACKAGES, ROOT
+
+    def could_shadow_us(folder: str) -> bool:
+        namesakes = (os.path.join(folder, f"{package}.py") for package in PACKAGES)
+        return folder == os.getcwd() or any(map(os.path.exists, namesakes))
+
+    # As in our children, all our packages must come from the same place as this one.
+    sys.path[:] = [str(ROOT), *(folder for folder in sys.path if not could_shadow_us(folder))]
 
 
 def _use_utf8() -> None:
@@ -20,10 +31,9 @@ def _use_utf8() -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    signal.signal(signal.SIGINT, _leave_quietly)  # Until `cli.main` sets its own handler.
     _use_utf8()
-    others = [folder for folder in sys.path if not _could_shadow_us(folder)]
-    # First, as in our children: all four packages must come from the same place as this one.
-    sys.path[:] = [str(ROOT), *others]
+    _put_our_packages_first()
 
     from dealer import cli
 
@@ -33,4 +43,4 @@ def main(arguments: list[str] | None = None) -> None:
 if __name__ == "__main__":
     first = sys.argv[1] if sys.argv[1:] else "-"
     plays = first.startswith("-") and first not in ("-h", "--help", "--version")
-    main(["play"] * plays + sys.argv[1:])
+    main(["play", *sys.argv[1:]] if plays else sys.argv[1:])

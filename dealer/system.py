@@ -1,4 +1,7 @@
-"""The calls that differ between operating systems. Where one is missing, it does nothing."""
+"""Our dealings with the operating system: signals, time, and the calls that differ between systems.
+
+Where a system lacks such a call, the function here does nothing.
+"""
 
 import _thread
 import os
@@ -22,9 +25,33 @@ UTF8_PIPES = {} if POSIX else {"PYTHONIOENCODING": "utf-8"}
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 """No file can have one of these names there, with or without a suffix."""
 
+GLANCE_SECONDS = 0.1
+"""The longest that a wait for a player may sleep at a time, so that RunningClock counts it."""
+
+_STOPPED_SECONDS = 0.5
 _WINDOWS_PROGRAMS = ".exe", ".com", ".bat", ".cmd"
 _CLEAN_UP_SECONDS = 5
 _PR_SET_CHILD_SUBREAPER = 36
+
+
+class RunningClock:
+    """The seconds for which this process has been running since the clock was made.
+
+    Ctrl-Z or a laptop's lid stops the dealer, and that time must not count against a player. No
+    signal tells of every such stop, so a long gap between two readings is taken for one. Whoever
+    waits by this clock must therefore read it every GLANCE_SECONDS.
+    """
+
+    def __init__(self) -> None:
+        self.last_reading = 0.0
+        self._read_at = monotonic()
+
+    def read(self) -> float:
+        now = monotonic()
+        if (gap := now - self._read_at) < _STOPPED_SECONDS:
+            self.last_reading += gap
+        self._read_at = now
+        return self.last_reading
 
 
 class _Interrupter:
@@ -144,7 +171,7 @@ def least_environment(home: Path) -> dict[str, str]:
     """The variables that programs cannot do without, with `home` as their only folder."""
     folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
     if POSIX:
-        homebrew = "/opt/homebrew/bin:" * (sys.platform == "darwin")
+        homebrew = "/opt/homebrew/bin:" if sys.platform == "darwin" else ""
         return {**folders, "PATH": f"{homebrew}/usr/local/bin:/usr/bin:/bin"}
     folders |= dict.fromkeys(("USERPROFILE", "APPDATA", "LOCALAPPDATA"), str(home))
     kept = {name: os.environ.get(name, "") for name in ("SYSTEMROOT", "PATH", "PATHEXT", "COMSPEC")}
@@ -152,7 +179,7 @@ def least_environment(home: Path) -> dict[str, str]:
 
 
 def can_execute(path: Path) -> bool:
-    """Windows has no such permission, and reads no `#!` line."""
+    """Whether a file can be run as it is. Windows goes by its suffix, and reads no `#!` line."""
     return os.access(path, os.X_OK) if POSIX else path.suffix.lower() in _WINDOWS_PROGRAMS
 
 
@@ -161,7 +188,7 @@ def file_name(name: str) -> str:
     if POSIX:
         return name
     name = re.sub(r'[<>:"|?*\x00-\x1f]|[. ]$', "_", name)
-    return "_" * bool(WINDOWS_DEVICES.fullmatch(name.partition(".")[0].rstrip())) + name
+    return f"_{name}" if WINDOWS_DEVICES.fullmatch(name.partition(".")[0].rstrip()) else name
 
 
 def utf8_locale() -> dict[str, str]:

@@ -15,8 +15,8 @@ from typing import TypeVar
 
 from dealer.home import ROOT
 from dealer.programs.code import digest, is_untouched
-from dealer.programs.source import language_of, original_name
-from dealer.programs.suffixes import CODE_SUFFIXES
+from dealer.programs.languages import CODE_SUFFIXES
+from dealer.programs.source import original_name, original_suffix
 from dealer.starters import STARTERS, TRAINER, template
 from dealer.system import WINDOWS_DEVICES
 from protocol.text import decode_file, listed
@@ -53,7 +53,7 @@ class Sources:
         sizes = {
             name: path.stat().st_size
             for name, path in staged.items()
-            if language_of(path.name) in _SUFFIXES and "node_modules" not in name.split("/")
+            if original_suffix(path.name) in _SUFFIXES and "node_modules" not in name.split("/")
         }
         room = MAX_BYTES
         for name in sorted(sizes, key=lambda name: (sizes[name], name)):
@@ -82,7 +82,7 @@ class Sources:
         for name in sorted(self.files):
             path = PurePosixPath(name)
             stem = re.sub(r"\W+", "_", path.name.partition(".")[0])[:60]
-            suffix = language_of(path.name)
+            suffix = original_suffix(path.name)
             uses[key := stem.lower() + suffix] += 1
             number = f"-{uses[key]}" if uses[key] > 1 or WINDOWS_DEVICES.fullmatch(stem) else ""
             flat[stem + number + suffix] = self.files[name]
@@ -108,7 +108,7 @@ def copying_marks(works: Mapping[T, tuple[str, Sources]]) -> dict[T, list[str]]:
 
 def _digest(name: str, content: bytes) -> str | None:
     """None for a file that holds no code. One that is not source code is compared by its bytes."""
-    suffix = language_of(name)
+    suffix = original_suffix(name)
     if suffix not in _SUFFIXES or len(content) > MAX_BYTES:
         return hashlib.sha256(content).hexdigest()
     comments = "python" if suffix == ".py" else "java"

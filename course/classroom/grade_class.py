@@ -1,10 +1,8 @@
 """Grade a class from end to end: who is in it, their runs, their standings, and the outputs."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from importlib.metadata import distributions
 from pathlib import Path
 
 from course.classroom.folder import OutputFolder
@@ -23,7 +21,7 @@ from dealer.built_ins import Progress
 from dealer.faults import InputError
 from dealer.grading.examiner import Examiner
 from dealer.grading.lab import Lab
-from dealer.programs.interpreters import describe_python
+from dealer.programs.interpreters import lacking_packages
 from dealer.programs.workspace import find_python
 from dealer.reports.words import points
 from protocol.text import count, listed, quote
@@ -153,26 +151,14 @@ def _runner(request: Request, inputs: Inputs, store: Store, students: list[Stude
     setup = replace(
         request.setup,
         python=settings.python,
+        packages=inputs.lab.packages,
         entries=inputs.memory.entry or (),
         memory=settings.limit("memory"),
         trusted=False,
         secrets=(request.path.resolve(), request.out.resolve()),
     )
-    lacking = _lacking(inputs.lab.packages, settings.python)
+    lacking = lacking_packages(inputs.lab.packages, find_python(settings.python))
     return ClassRuns(store, inputs.lab, settings.seed, setup, regrade, lacking)
-
-
-def _lacking(packages: Sequence[str], python: str | None) -> list[str]:
-    """Those of the lab's packages that the class's Python does not have, named as modules are."""
-
-    def plain(name: str) -> str:
-        return re.sub(r"[-.]", "_", re.split(r"[^\w.-]", name)[0]).lower()
-
-    if not packages:
-        return []
-    path = list(map(str, describe_python(find_python(python)).import_path))
-    installed = {plain(each.name or "") for each in distributions(path=path)}
-    return sorted(set(map(plain, packages)) - installed)
 
 
 def _cautions(runner: ClassRuns, students: list[Student]) -> list[str]:

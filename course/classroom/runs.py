@@ -1,6 +1,5 @@
 """Get a run for every piece of work: a saved one if it still holds, else by playing."""
 
-import re
 from collections.abc import Collection, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -26,7 +25,6 @@ from dealer.programs.workspace import Setup
 from dealer.record import Record
 
 _GLANCE_SECONDS = 0.2
-_NO_MODULE = re.compile(r"No module named '(\w+)")
 
 
 @dataclass
@@ -56,7 +54,7 @@ class ClassRuns:
     setup: Setup
     regrade: Collection[Submission]
     lacking: Collection[str]
-    """The modules that the lab allows, but the class's Python does not have."""
+    """The packages that the lab allows, but the class's Python does not have."""
     runs: dict[Submission, Run] = field(default_factory=dict)
     """It fills as they end."""
     damaged: set[str] = field(default_factory=set)
@@ -106,12 +104,8 @@ class ClassRuns:
         secrets = *self.setup.secrets, folder.parent
         setup = replace(self.setup, entries=[str(entry)], secrets=secrets)
         record, result = pool.play(Job(sources.entry, folder, self.lab, self.seed, setup, saved))
-        for module in _NO_MODULE.findall(result.error or ""):
-            if module.lower() in self.lacking:
-                cause = f"the lab allows {module}, but the class's Python lacks it"
-                raise MachineFault(cause, result.status)
         if len(files) > 1 and result.status == "ok" and _is_the_starters(record):
-            notes = Contents(folder).beside_the_starters_moves(folder / entry)
+            notes = Contents(folder).notes_on_starter_moves(folder / entry)
             result = replace(result, warnings=(*result.warnings, *notes))
         run = Run(result, reused=bool(saved))
         if not run.is_ungraded:

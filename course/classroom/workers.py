@@ -25,8 +25,7 @@ from dealer.grading.examiner import Examiner
 from dealer.grading.lab import Lab
 from dealer.grading.result import Result
 from dealer.loop import play
-from dealer.programs.family import Family
-from dealer.programs.group import Group
+from dealer.programs.processes import Family, Group
 from dealer.programs.starting import PlayerChoice, our_module
 from dealer.programs.workspace import Setup
 from dealer.record import Record

@@ -13,9 +13,9 @@ from course.lms.people import Person
 from dealer.faults import Fault
 from dealer.files import scratch_folder
 from dealer.programs.items import UNREADABLE, Item
-from dealer.programs.source import language_of
+from dealer.programs.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
+from dealer.programs.source import original_suffix
 from dealer.programs.staging import stage
-from dealer.programs.suffixes import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 
 Download = Mapping[str, Sequence[Item]]
 """The items under each name at the top of a download."""
@@ -64,7 +64,7 @@ class Recognized(NamedTuple):
 
 def is_document(name: str) -> bool:
     """Notepad saves code as `my_player.py.txt`."""
-    return bool(_DOCUMENT.fullmatch(name)) and language_of(name) not in CODE_SUFFIXES
+    return bool(_DOCUMENT.fullmatch(name)) and original_suffix(name) not in CODE_SUFFIXES
 
 
 def peek(item: Item, size: int = 2**16) -> bytes:

@@ -40,8 +40,7 @@ def check_command(
     """
     lab, seed = choice.lab(), seed or secret_seed()
     output.check_outputs(player.words, log)
-    if player.is_bundle:
-        setup = replace(setup, trusted=False)
+    setup = replace(setup, trusted=not player.is_bundle, foresees_class=True)
     examiner = Examiner(lab, check=True, grade=False, progress=output.solving)
     with output.transcript(log, stdout_is_taken=as_json) as transcript:
         table, bar = examiner.table(seed, ask_working=True), log != output.STDOUT

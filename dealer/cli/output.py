@@ -16,7 +16,7 @@ from dealer.faults import INTERRUPTED, Ending, InputError
 from dealer.files import same_file
 from dealer.grading.result import Result
 from dealer.home import PROGRAM, ROOT
-from dealer.programs.suffixes import CODE_SUFFIXES
+from dealer.programs.languages import CODE_SUFFIXES
 from dealer.reports import as_text
 from dealer.reports.words import ShowCommand
 from dealer.seats.transcript import Transcript

@@ -32,7 +32,7 @@ def play_program(
             f"{player} is the built-in player, which hides your own file or folder of that name."
             f" Write {os.path.join(os.curdir, str(player))} for yours."
         )
-    setup = replace(setup, memory=lab.memory)
+    setup = replace(setup, memory=lab.memory, packages=lab.packages)
     seat = ProgramSeat(player, setup, lab.time_limits, transcript or Transcript())
     ready = examiner.ready(seat, solved=player.built_in == "optimal")
     shown = bar and player.built_in != HUMAN and not setup.show_stderr

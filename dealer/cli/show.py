@@ -53,7 +53,7 @@ def show_command(
     lab = replace(choice.lab(), games=game)
     if built_ins.ARE_INSTALLED:
         built_ins.solution(lab.rules, output.solving)
-    setup = replace(setup, memory=lab.memory, trusted=not player.is_bundle)
+    setup = replace(setup, memory=lab.memory, packages=lab.packages, trusted=not player.is_bundle)
     seat = StderrKeepingSeat(player, setup, lab.time_limits)
     record = play(Table(seed, game, lab.rules, ask_working=True), seat)
     result = result_of(str(player), record)

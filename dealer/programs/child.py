@@ -1,34 +1,108 @@
-"""A child process with pipes, which leaves nothing running once it is stopped."""
+"""A child process with pipes: its stderr, how it ended, and nothing left running after it."""
 
 import errno
+import os
+import re
+import shutil
 import signal
 import subprocess
+import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from subprocess import PIPE
 from typing import IO, Any, cast
 
 from dealer import system
 from dealer.faults import Fault, MachineFault, PlayerFault
-from dealer.programs.family import Family
-from dealer.programs.group import Group
-from dealer.programs.guard import Guard
-from dealer.programs.stderr import Stderr
-from protocol.text import quote
+from dealer.programs.advice import Failure, advise
+from dealer.programs.guard import MAX_WRITTEN_BYTES, Guard
+from dealer.programs.processes import Family, Group, watchdog
+from protocol.text import printable, quote, shorten
 
-_SCRIPT_ADVICE = "A script needs a first line like #!/bin/sh, with Unix line ends."
+_KEPT_BYTES = 4096
+_KEPT_LINES = 15
+_WIDTH = 300
 _SHORTAGES = errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE
+_REQUESTS_TO_STOP = "SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"  # No bug raises these by itself.
+_DISK_FULL = "No space left on device", "Disk quota exceeded", "not enough space on the disk"
 _WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
 _ONE_AT_A_TIME = threading.Lock()
 
 
-class Child(ExitStack):
-    """A process can have only one, since stopping it ends all our descendants from its birth on.
+class Stderr:
+    """Takes in a child's stderr so that the child never blocks, and keeps the end of it.
 
-    A child `at_terminal` shares our process group and stderr. One that is `wrapped` runs the real
-    program and reports its death by signal n as exit code 128 + n. If the program is `ours`, it is
-    not the player's fault that it cannot be started. `options` go to Popen.
+    It comes through a pipe, which a thread drains, or else goes to a `spool` file. Only a file
+    shows just what was written before a reply. All text is made printable and `tidy`.
+    """
+
+    def __init__(
+        self, *, echo: bool = False, spool: Path | None = None, tidy: Callable[[str], str] = str
+    ) -> None:
+        self._echo = echo
+        self._spool = spool
+        self._tidy = tidy
+        self._tail = b""
+        self._taken = 0
+        self._thread: threading.Thread | None = None
+
+    def open(self) -> IO[bytes]:
+        """The end to give to the child."""
+        if self._spool:
+            return self._spool.open("wb")
+        ours, theirs = os.pipe()
+        self._thread = threading.Thread(target=self._drain, args=(ours,), daemon=True)
+        self._thread.start()
+        return open(theirs, "wb")
+
+    def finish(self) -> None:
+        """Wait for what the child wrote before it died."""
+        if self._thread:
+            self._thread.join(1)
+
+    def last_lines(self) -> str:
+        self.finish()
+        return self._shown((self._spooled(0)[0] if self._spool else self._tail).strip())
+
+    def new_lines(self) -> str:
+        """The last lines of what has been spooled since the last call."""
+        start = self._taken
+        data, self._taken = self._spooled(start)
+        cut = self._taken - start > len(data) or len(data.splitlines()) > _KEPT_LINES
+        return f"(earlier lines left out)\n{self._shown(data)}" if cut else self._shown(data)
+
+    def _shown(self, data: bytes) -> str:
+        lines = (
+            self._tidy(printable(line, keep="\t")) for line in data.splitlines()[-_KEPT_LINES:]
+        )
+        return "\n".join(shorten(line, _WIDTH) for line in lines)
+
+    def _spooled(self, start: int) -> tuple[bytes, int]:
+        """The last bytes after `start`, and where they end."""
+        with suppress(FileNotFoundError):
+            if self._spool and (end := self._spool.stat().st_size) > start:
+                with self._spool.open("rb") as file:
+                    return file.read(end - file.seek(max(start, end - _KEPT_BYTES))), end
+        return b"", start
+
+    def _drain(self, pipe: int) -> None:
+        with open(pipe, "rb", buffering=0) as stream:
+            while data := stream.read(65536):
+                self._tail = (self._tail + data)[-_KEPT_BYTES:]
+                if self._echo:
+                    text = printable(data.replace(b"\r\n", b"\n"), keep="\n\t")
+                    with suppress(OSError):
+                        print(text, end="", file=sys.stderr, flush=True)
+
+
+class Child(ExitStack):
+    """A running program. Stopping it ends all our later descendants, so we run one at a time.
+
+    A child `at_terminal` shares our process group and stderr. One that `hides_signals` may exit
+    with code 128 + n when signal n ends it, as the sandbox, the JVM and a shell do. If the program
+    is `ours`, it is not the player's fault that it cannot be started. `options` go to Popen.
     """
 
     def __init__(
@@ -38,7 +112,7 @@ class Child(ExitStack):
         errors: Stderr | None = None,
         guard: Guard | None = None,
         at_terminal: bool = False,
-        wrapped: bool = False,
+        hides_signals: bool = False,
         ours: bool = False,
         **options: Any,
     ) -> None:
@@ -46,8 +120,9 @@ class Child(ExitStack):
         self.errors = errors or Stderr()
         self._guard = guard
         self._own_group = not at_terminal
-        self.wrapped = wrapped
+        self._hides_signals = hides_signals and system.POSIX
         self._ours = ours
+        self._is_sandbox = Path(argv[0]).name == "bwrap"
         try:
             with system.interrupts_held():
                 self._start(argv, {"stdin": PIPE, "stdout": PIPE} | options)
@@ -66,21 +141,23 @@ class Child(ExitStack):
         return self._process.poll() is not None
 
     def wait(self, seconds: float) -> bool:
-        """Whether the child exited in time."""
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(seconds)
+        """Whether the child exited in that much of our running time."""
+        clock = system.RunningClock()
+        while not self.has_exited() and clock.read() < seconds:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(system.GLANCE_SECONDS)
         return self.has_exited()
 
     @property
     def exit_code(self) -> int:
-        """Negative for death by a signal."""
+        """The exit code, or minus the number of the signal that killed it."""
         return self._process.returncode
 
     @property
     def fatal_signal(self) -> str | None:
         """The name of the signal that seems to have killed it."""
         code = self.exit_code
-        number = code - 128 if self.wrapped and 128 < code < 128 + signal.NSIG else -code
+        number = code - 128 if self._hides_signals and 128 < code < 128 + signal.NSIG else -code
         if number <= 0:  # Windows has a signal 0.
             return None
         with suppress(ValueError):
@@ -93,9 +170,8 @@ class Child(ExitStack):
         exited = f"exited with code {self.exit_code}"
         if not self.fatal_signal:
             return exited
-        return f"was killed by signal {self.fatal_signal}" + f" (or {exited})" * (
-            self.exit_code > 0
-        )
+        killed = f"was killed by signal {self.fatal_signal}"
+        return f"{killed} (or {exited})" if self.exit_code > 0 else killed
 
     def check_caps(self) -> None:
         """Raise PlayerFault if it has broken a cap, or died of one."""
@@ -103,8 +179,30 @@ class Child(ExitStack):
             failed = self.has_exited() and self.exit_code
             self._guard.check(self.errors.last_lines() if failed else "")
 
+    def check_machine(self, name: str) -> None:
+        """Raise MachineFault if the child's end may not be its own doing. `name` is for the text.
+
+        No system tells us who sent a signal, so a request to stop is never held against a player.
+        """
+        if self.fatal_signal in _REQUESTS_TO_STOP:
+            raise MachineFault(
+                f"{name} {self.describe_exit()}, and we cannot tell whose doing that was. It may"
+                " have come from outside, as when this machine runs out of memory. If every run"
+                " ends at the same place, look in the player's code.",
+                "crashed",
+            )
+        errors = self.errors.last_lines()
+        if self._is_sandbox and re.fullmatch(r"bwrap: (?!execvp).*", errors):
+            raise MachineFault(f"the sandbox could not be set up ({errors})")
+        if any(words in errors for words in _DISK_FULL):
+            import tempfile
+
+            # Anyone can print those words, so look.
+            if shutil.disk_usage(folder := tempfile.gettempdir()).free < MAX_WRITTEN_BYTES:
+                raise MachineFault(f"{name} failed because the disk of {folder} is full", "crashed")
+
     def _start(self, argv: Sequence[str], options: dict[str, Any]) -> None:
-        """Each step leaves on the stack what undoes it."""
+        """Start the process. Each step leaves on the stack what undoes it."""
         if not _ONE_AT_A_TIME.acquire(blocking=False):
             raise RuntimeError(
                 "a process can run only one player at a time: stop the first, or start the second"
@@ -123,7 +221,13 @@ class Child(ExitStack):
                 raise _cannot_start(argv[0], error, self._ours) from None
         self.stdin = cast(IO[bytes], self._process.stdin)
         self.stdout = cast(IO[bytes], self._process.stdout)
-        self.family = Family(self._process.pid, measured=self._guard is not None)
+        pid = self._process.pid
+        try:
+            dog = self.enter_context(watchdog(-pid if self._own_group else pid))
+        except OSError as error:
+            self._process.kill()
+            raise _cannot_start("/bin/sh", error, ours=True) from None
+        self.family = Family(pid, apart_from=dog, measured=self._guard is not None)
         self.callback(self._end)
         if self._guard:
             self._guard.watch(self.family, self._kill)
@@ -132,7 +236,7 @@ class Child(ExitStack):
     def _end(self) -> None:
         self._kill()
         self._process.wait()
-        self.family.bury()
+        self.family.reap_orphans()
         for pipe in filter(None, (self.stdin, self.stdout)):
             pipe.close()
 
@@ -145,5 +249,6 @@ def _cannot_start(program: str, error: OSError, ours: bool) -> Fault:
     cause = f"cannot start {quote(program)}: {error.strerror}"
     if ours or error.errno in _SHORTAGES:
         return MachineFault(cause)
-    advice = "" if isinstance(error, PermissionError) else _SCRIPT_ADVICE
-    return PlayerFault("not_started", cause, advice)
+    if isinstance(error, PermissionError):
+        return PlayerFault("not_started", cause)
+    return PlayerFault("not_started", *advise(Failure("start"), cause))

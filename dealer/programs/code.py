@@ -3,14 +3,18 @@
 import re
 from functools import cache
 
+from dealer.programs.languages import LANGUAGES
 from dealer.starters import CONSTANTS, STARTERS, every_form
 
 # An unclosed one runs to the end of its line or file, so that no text is scanned twice.
-_STRING = r"""(?P<string>"(?:\\.|[^"\\\n]){0,999}"?|'(?:\\.|[^'\\\n]){0,999}'?)"""
-_COMMENTS = {
-    "python": rf"""#(?!define)[^\n]*|"{{3}}.*?(?:"{{3}}|\Z)|'{{3}}.*?(?:'{{3}}|\Z)|{_STRING}""",
-    "java": rf"//[^\n]*|/\*.*?(?:\*/|\Z)|{_STRING}",
-}
+_STRING = "|".join(
+    [
+        r'""".*?(?:"""|\Z)',
+        r'"[^"\\\n]*(?:\\.[^"\\\n]*){0,999}"?',
+        r"'[^'\\\n]*(?:\\.[^'\\\n]*){0,999}'?",
+    ]
+)
+_BY_NAME = {language.name.lower(): language for language in LANGUAGES}
 # What a formatter or an IDE may add, drop or change.
 _LAYOUT = r"""\bimport java\.[\w.*]+;|[\s"'(){},;\\]+"""
 _LONGEST = 100_000
@@ -32,10 +36,14 @@ def is_untouched(source: str) -> bool:
     )
 
 
-def without_comments(source: str, language: str) -> str:
-    """Docstrings go too. C and JavaScript write their comments as `java` does."""
-    text = source.replace("\r", "\n")
-    return re.sub(_COMMENTS[language], lambda found: found["string"] or " ", text, flags=re.DOTALL)
+def without_comments(source: str, language: str, *, keep_strings: bool = True) -> str:
+    """The code alone. `language` is a name in LANGUAGES, in any case, such as `python`."""
+
+    def kept(found: re.Match[str]) -> str:
+        return found["string"] if keep_strings and found["string"] else " "
+
+    pattern = f"{_BY_NAME[language.lower()].comments}|(?P<string>{_STRING})"
+    return re.sub(pattern, kept, source.replace("\r", "\n"), flags=re.DOTALL)
 
 
 @cache
@@ -44,7 +52,7 @@ def _digests(language: str) -> set[str]:
 
 
 def digest(source: str, language: str) -> str:
-    """The same for two files that differ only in comments, layout and the rules' numbers."""
+    """A hash that is the same for two files that differ only in comments, layout and the rules."""
     import hashlib
 
     code = re.sub(_LAYOUT, "", without_comments(source, language))

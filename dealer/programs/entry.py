@@ -7,12 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 from dealer.faults import PlayerFault
+from dealer.programs.languages import JAR, JAVA, LANGUAGES, PYTHON, C
 from dealer.programs.source import Source, is_executable, last_word
-from dealer.programs.suffixes import C_SUFFIXES
 from dealer.starters import STARTERS
 
-BUILD_FOLDERS = {"bin", "build", "dist", "out", "target", "CMakeFiles"}
-_SIDE_FOLDERS = {*BUILD_FOLDERS, "test", "tests", "doc", "docs", "javadoc", "site-packages"}
+_BUILD_FOLDERS = {"bin", "build", "dist", "out", "target", "CMakeFiles"}
+_SIDE_FOLDERS = {*_BUILD_FOLDERS, "test", "tests", "doc", "docs", "javadoc", "site-packages"}
 _SIDE_FILES = re.compile(
     r"(?:__init__|setup|conftest|train|test_.*)\.py|.*[._](?:test|spec|config)\.\w+"
     r"|.*Tests?\.java|.*-wrapper\.jar"
@@ -71,14 +71,15 @@ class Contents:
             cause = f"cannot tell which file is the player: {self._list(found)}"
             cause += " (--entry NAME chooses)"
         elif self.files:
-            cause = "no player found: no Python, Java, JavaScript, C, C++ or executable file among "
+            kinds = ", ".join(language.name for language in LANGUAGES)
+            cause = f"no player found: no {kinds} or executable file among "
             cause += self._list(self.files) + remedy_for(self.files)
         else:
             cause = "no player found: the submission is empty"
         raise PlayerFault("not_started", cause)
 
     def passed_over(self, entry: Path, *, helpers_too: bool) -> list[str]:
-        """`helpers_too` adds a note on every other file that could be started."""
+        """Notes on other work. `helpers_too` names every other file that could be started."""
         if len(self.files) == 1:
             return []
         chosen = next(file for file in self.files if file.path == entry)
@@ -90,8 +91,7 @@ class Contents:
             if file.can_start and file is not chosen and not _same(file, chosen)
             if not (_has_a_starters_name(chosen) and file.is_untouched_starter)
         ]
-        programs = set(self._programs())
-        rivals = [file for file in mains if file in programs and self._is_rival(file, chosen)]
+        rivals = [file for file in mains if file in self._programs and self._is_rival(file, chosen)]
         rest = [file for file in mains if helpers_too and not _SIDE_FILES.fullmatch(file.name)]
         notes = [
             f"{started}, not {self._list(others)} (--entry NAME chooses)"
@@ -107,8 +107,11 @@ class Contents:
             )
         return notes
 
-    def beside_the_starters_moves(self, entry: Path) -> list[str]:
-        """The note for a player that played as the starter does, unless `passed_over` gave it."""
+    def notes_on_starter_moves(self, entry: Path) -> list[str]:
+        """For a player that moved just as the starter does, a note on the other work handed in.
+
+        An unchanged starter has that note from `passed_over` already.
+        """
         chosen = next(file for file in self.files if file.path == entry)
         if chosen.is_untouched_starter:
             return []
@@ -118,7 +121,7 @@ class Contents:
         work = [
             file
             for file in self.files
-            if file.is_code or file.language in _REMEDIES or _hides_code(file)
+            if file.is_code or file.suffix in _REMEDIES or _hides_code(file)
             if file is not chosen and not _is_built(file) and not file.is_untouched_starter
         ]
         note = f"started {self._list([chosen])}, which {verdict}, although {self._list(work)}"
@@ -133,14 +136,14 @@ class Contents:
         return [file for file in packed if last_word(file.name) not in named]
 
     def _is_rival(self, file: Source, chosen: Source) -> bool:
-        """A side folder holds copies and tools, but a student may have put the player there."""
+        """Whether another program may be the one meant. Side folders mostly hold copies."""
         if not self._is_aside(file, chosen):
             return True
         folders = file.path.relative_to(self.folder).parts[:-1]
-        if file.language not in (".py", ".java") or "site-packages" in folders:
+        if file.language not in (PYTHON, JAVA) or "site-packages" in folders:
             return False
         named = file.name == chosen.name or _has_a_starters_name(file)
-        likely = named or not BUILD_FOLDERS.isdisjoint(folders)
+        likely = named or not _BUILD_FOLDERS.isdisjoint(folders)
         return likely and file.reads_input and file.text not in self._main_texts
 
     @cached_property
@@ -148,7 +151,7 @@ class Contents:
         return {file.text for file in self.code if not self._is_aside(file)}
 
     def _wanted(self, names: Sequence[str]) -> list[Source]:
-        """A name may have folders before it, to choose between files of the same name."""
+        """The files that the first name which fits any stands for. A name may include folders."""
         for name in names:
             ending = "/" + Path(name).as_posix().casefold()
             exact = [file for file in self.files if file.path == self.folder / name]
@@ -156,54 +159,67 @@ class Contents:
             renamed = [f for f in self.files if _ends_with(f.path.with_name(f.name), ending)]
             for found in exact, named, renamed:
                 if runnable := [file for file in found if file.is_code or is_executable(file.path)]:
-                    return _prefer(runnable, lambda file: not self._is_aside(file))
+                    return _best(runnable, lambda file: not self._is_aside(file))
         return []
 
     def _likeliest(self) -> list[Source]:
-        stems = {file.stem for file in self.code}
+        """The files that rank best. If there are several, the choice is not clear."""
+        runnable = [file for file in self.files if file.is_code or is_executable(file.path)]
+        candidates = [file for file in runnable if not _is_built(file)]
+        if len(candidates) < 2:
+            return candidates
+        best = _best(candidates, self._rank)
+        if all(file.is_untouched_starter for file in best):  # They all play alike.
+            return best[:1]
+        return [best[0], *(file for file in best[1:] if not _same(file, best[0]))]
 
-        def could_play(file: Source) -> bool:
-            """Unlike an IDE's "Hello world", it reads its input or calls on a file that may."""
-            is_opaque = file.language == ".jar" or not file.is_code
-            return is_opaque or file.reads_input or bool(file.uses & stems)
+    def _rank(self, file: Source) -> tuple[bool, ...]:
+        """What speaks for a file as the player, the weightiest first. The manual lists the same."""
+        named, could_play = _has_a_starters_name(file), self._could_play(file)
+        aside = self._is_aside(file)
+        is_own_work = not file.is_untouched_starter and could_play and (named or not aside)
+        # A my_player.py that reads its input is a program, even if another file imports it.
+        is_program = file in self._programs or (named and file.can_start and file.reads_input)
+        return (
+            is_program and (could_play or file.language is not C),
+            file.can_start,
+            is_own_work and self._has_a_starter,
+            named,
+            could_play,
+            not aside,
+            file.path.name.casefold() in _STARTERS,
+            file.path.suffix.lower() != ".txt",
+            file.language is not C,
+            file.is_untouched_starter and file.language is PYTHON,  # It needs no JDK.
+        )
 
-        # A Python file that reads its input is a program, even if another imports it.
-        imported = [f for f in self.code if f.language == ".py" and _has_a_starters_name(f)]
-        found = list(dict.fromkeys(self._programs() + [f for f in imported if f.reads_input]))
-        if not any(could_play(file) or file.language not in C_SUFFIXES for file in found):
-            runnable = [f for f in self.files if f.is_code or is_executable(f.path)]
-            found = _prefer([f for f in runnable if not _is_built(f)], lambda f: f.can_start)
-        if len(found) < 2:
-            return found
+    def _could_play(self, file: Source) -> bool:
+        """Whether, unlike an IDE's "Hello world", it reads input or uses a file that may."""
+        is_opaque = file.language is JAR or not file.is_code
+        return is_opaque or file.reads_input or not file.uses.isdisjoint(self._stems)
 
-        if any(file.is_untouched_starter for file in found):
-            work = [file for file in found if not file.is_untouched_starter and could_play(file)]
-            found = [f for f in work if _has_a_starters_name(f) or not self._is_aside(f)] or found
-        # Each step narrows the choice, unless it would leave nothing.
-        found = _prefer(found, _has_a_starters_name)
-        found = _prefer(found, could_play)
-        found = _prefer(found, lambda file: not self._is_aside(file))
-        found = _prefer(found, lambda file: file.path.name.casefold() in _STARTERS)
-        found = _prefer(found, lambda file: file.path.suffix.lower() != ".txt")
-        found = _prefer(found, lambda file: file.language not in C_SUFFIXES)
-        if all(file.is_untouched_starter for file in found):  # They all play alike.
-            return _prefer(found, lambda file: file.language == ".py")[:1]
-        return [found[0], *(file for file in found[1:] if not _same(file, found[0]))]
+    @cached_property
+    def _stems(self) -> set[str]:
+        return {file.stem for file in self.code}
 
-    def _programs(self) -> list[Source]:
-        """Those that can start, and are not helpers, tests or a build's products."""
+    @cached_property
+    def _has_a_starter(self) -> bool:
+        return any(file.is_untouched_starter for file in self.code)
+
+    @cached_property
+    def _programs(self) -> set[Source]:
+        """The files that can start, and are not helpers, tests or a build's products."""
         mains = [f for f in self.code if f.can_start and not _SIDE_FILES.fullmatch(f.name)]
         importers = [*mains, *(file for file in self.code if file.name == "__init__.py")]
         imported = {
-            (stem, file.kin)
+            (stem, file.language)
             for file in importers
-            if file.language not in (".java", *C_SUFFIXES)
+            if file.language and not file.language.main
             for stem in file.uses - {file.stem}
         }
-        programs = _prefer(mains, lambda file: (file.stem, file.kin) not in imported)
-        if any(file.language == ".java" for file in programs):
-            return [file for file in programs if file.language != ".jar"]
-        return programs
+        programs = _best(mains, lambda file: (file.stem, file.language) not in imported)
+        has_java = any(file.language is JAVA for file in programs)
+        return {file for file in programs if not (has_java and file.language is JAR)}
 
     def _is_aside(self, file: Source, seen_from: Source | None = None) -> bool:
         """Whether it is among tests, documents or a build's products."""
@@ -233,8 +249,11 @@ def is_side_file(path: Path, entry: Path) -> bool:
     return bool(_SIDE_FILES.fullmatch(path.name)) or any(map(is_side_folder, folders))
 
 
-def _prefer(files: list[Source], quality: Callable[[Source], bool]) -> list[Source]:
-    return [file for file in files if quality(file)] or files
+def _best(files: list[Source], rank: Callable[[Source], bool | tuple[bool, ...]]) -> list[Source]:
+    """Those of the files that share the highest rank."""
+    ranks = list(map(rank, files))
+    highest = max(ranks, default=None)
+    return [file for file, its in zip(files, ranks, strict=True) if its == highest]
 
 
 def _has_a_starters_name(file: Source) -> bool:
@@ -243,14 +262,14 @@ def _has_a_starters_name(file: Source) -> bool:
 
 def _is_built(file: Source) -> bool:
     """Whether a tool made it, not the student."""
-    return file.language in (".class", ".pyc") or file.name.endswith(_WRAPPERS)
+    return file.suffix in (".class", ".pyc") or file.name.endswith(_WRAPPERS)
 
 
 def _hides_code(file: Source) -> bool:
     """Whether it is a text file with code in it, or an archive that may hold some."""
-    if file.language == ".txt":
+    if file.suffix == ".txt":
         return bool(re.search(r"\b(?:def|boolean|void) \w+\(", file.text))
-    return file.language == ".zip" or bool(_PACKED.search(file.name))
+    return file.suffix == ".zip" or bool(_PACKED.search(file.name))
 
 
 def _same(one: Source, other: Source) -> bool:
@@ -265,5 +284,6 @@ def _ends_with(path: Path, ending: str) -> bool:
 
 def remedy_for(files: Iterable[Source]) -> str:
     """The end of a sentence: what to hand in instead of files that we cannot run."""
-    languages, remedies = {file.language for file in files}, _REMEDIES | _DOCUMENTS
-    return next((f": {remedies[each]}" for each in remedies if each in languages), "")
+    suffixes = {file.suffix for file in files if not file.language}
+    remedies = _REMEDIES | _DOCUMENTS
+    return next((f": {remedies[each]}" for each in remedies if each in suffixes), "")

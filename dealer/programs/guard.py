@@ -4,6 +4,7 @@ Memory is what is resident, because a limit on address space stops the JVM from 
 """
 
 import os
+import re
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,7 +14,8 @@ from pathlib import Path
 
 from dealer.faults import PlayerFault
 from dealer.files import MB
-from dealer.programs.family import Family, unlinked_files
+from dealer.programs.advice import last_exception
+from dealer.programs.processes import Family, unlinked_files
 
 MAX_PROCESSES = 32
 MAX_THREADS = 512
@@ -22,13 +24,15 @@ MAX_WRITTEN_FILES = 2000
 
 _LOOK_SECONDS = 0.02
 _LOOKS_PER_SEARCH = 5  # Searching for new processes and files costs far more than a look.
-_OUT_OF_MEMORY = ("MemoryError", "heap out of memory")
+_MEMORY_EXCEPTION = r"[\w.]*MemoryError\b"  # Python's, NumPy's and Java's.
+_NODE_OUT_OF_MEMORY = r"(?m)^FATAL ERROR: .*heap out of memory"
 
 
 class Guard:
-    """Made before the player starts. A scratch `folder` adds caps on files and processes.
+    """Holds one player to its caps. Make it before the player starts.
 
-    `wrappers` is how many of the processes are the sandbox's own.
+    A scratch `folder` adds caps on files and processes. `wrappers` is how many of the processes are
+    the sandbox's own.
     """
 
     _family: Family
@@ -52,12 +56,12 @@ class Guard:
         thread.start()
         self._thread = thread
 
-    def check(self, dying_words: str) -> None:
-        """Raise the breach, if any. A runtime may hit its own heap limit first, and say so."""
+    def check(self, stderr: str) -> None:
+        """Raise the breach, if any. A failed player's `stderr` may show that its heap ran out."""
         # The thread may find a breach and end it while we search, so ask it last.
         if breach := self._breach or self._search() or self._look() or self._breach:
             raise breach
-        if self._memory < inf and any(words in dying_words for words in _OUT_OF_MEMORY):
+        if self._memory < inf and _died_for_memory(stderr):
             raise self._out_of_memory()
 
     def stop(self) -> None:
@@ -98,6 +102,12 @@ class Guard:
     def _out_of_memory(self) -> PlayerFault:
         cause = f"the player needed more than its {self._memory / MB:.0f} MB of memory"
         return PlayerFault("memory", cause, "--memory raises it. Java's heap gets half.", "memory")
+
+
+def _died_for_memory(stderr: str) -> bool:
+    """By the type of the last exception, not by a word in a traceback's lines of code."""
+    exception = last_exception(stderr)
+    return bool(re.match(_MEMORY_EXCEPTION, exception) or re.search(_NODE_OUT_OF_MEMORY, stderr))
 
 
 def _usage(folder: Path, enough: float = inf) -> tuple[int, int]:

@@ -1,19 +1,22 @@
-"""Which folders an interpreter needs, so that a sandbox can show those and little else."""
+"""What an interpreter is installed with: its packages, and the folders that a sandbox must show."""
 
 import json
 import os
+import re
 import subprocess
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from dealer.faults import MachineFault
 
-_QUESTION = (
-    "import json, sys;print(json.dumps([sys.executable, [sys.prefix, sys.base_prefix], sys.path]))"
-)
+_QUESTION = """import sys
+sys.path = [folder for folder in sys.path if folder]  # Not the current one, with its own json.py.
+import json
+print(json.dumps([sys.executable, [sys.prefix, sys.base_prefix], sys.path]))"""
 # Not the whole prefix, which can be a project or a home folder.
-_PARTS_OF_A_PREFIX = ("bin", "lib", "lib64", "libexec", "conf", "release", "pyvenv.cfg")
+_PARTS_OF_A_PREFIX = ("bin", "lib", "lib64", "libexec", "jre", "conf", "release", "pyvenv.cfg")
 _MAX_LINKS = 20
 
 
@@ -25,10 +28,12 @@ class Python:
 
 
 @cache
-def describe_python(program: str) -> Python:
+def describe_python(program: str, *, isolated: bool = True) -> Python:
+    """An `isolated` Python sees neither PYTHONPATH nor the user's own packages, as in a class."""
+    options = ["-I"] if isolated else []
     try:
         answer = subprocess.run(
-            [program, "-I", "-c", _QUESTION],
+            [program, *options, "-c", _QUESTION],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             check=True,
@@ -38,6 +43,16 @@ def describe_python(program: str) -> Python:
     except (OSError, subprocess.SubprocessError, ValueError, IndexError):
         raise MachineFault(f"{program} is not a working Python 3") from None
     return Python(executable, tuple(map(Path, prefixes)), tuple(map(Path, path)))
+
+
+def lacking_packages(packages: Iterable[str], python: str, *, isolated: bool = True) -> list[str]:
+    """The names of those `packages`, such as `scikit-learn>=1`, that a Python does not have."""
+    from importlib.metadata import distributions
+
+    if not (names := [re.split(r"[^\w.-]", package)[0] for package in packages]):
+        return []
+    path = list(map(str, describe_python(python, isolated=isolated).import_path))
+    return [name for name in names if not list(distributions(name=name, path=path))]
 
 
 def needed_by(program: Path, python: Python) -> set[Path]:

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import stat
+import struct
 import unicodedata
 import zipfile
 import zlib
@@ -14,7 +15,6 @@ from pathlib import Path
 from typing import IO
 
 from dealer.files import same_file
-from dealer.programs.zip_names import zip_names
 from protocol.text import decode_file, shorten
 
 UNREADABLE = OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipFile, zlib.error
@@ -23,7 +23,10 @@ UNREADABLE = OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipF
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _VENV_MARK = "pyvenv.cfg"
 _VENV_PARTS = {_VENV_MARK, "bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
-_ENCRYPTED = 0x1
+_ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
+_UNICODE_PATH_FIELD = 0x7075
+# macOS writes a zip's names in UTF-8 without saying so, and Windows in its country's code page.
+_NAME_ENCODINGS = ["utf_8", "cp437", "cp850", "cp852", "cp866", "cp932", "gbk", "cp949", "cp950"]
 _LONGEST_NAME = 1000
 _NOT_A_FILE = "is a link or a special file"
 
@@ -37,7 +40,7 @@ class Item:
     parts: tuple[str, ...]
     size: int = 0
     open: Callable[[], IO[bytes]] | None = None
-    """None for a folder, and for what is refused."""
+    """Opens the file. It is None for a folder, and for what is refused."""
     refusal: str | None = None
     guessed_name: bool = False
     """Its zip did not say how the name is encoded, so any accents in it may be wrong."""
@@ -51,7 +54,7 @@ class Item:
 
 
 def list_folder(folder: Path, most: int, skip: Path | None = None) -> list[Item]:
-    """Links are listed as refused, and not followed."""
+    """Everything under a folder, but for `skip`. Links are listed as refused, not followed."""
     return _at_most(_walk(folder, skip), most)
 
 
@@ -60,14 +63,20 @@ def file_item(path: Path) -> Item:
 
 
 def list_zip(archive: zipfile.ZipFile, most: int) -> list[Item]:
-    entries, items = archive.infolist(), []
-    for info, (name, guessed) in zip(entries, zip_names(entries), strict=True):
-        items.append(replace(_zip_item(archive, info, name), guessed_name=guessed))
+    names = {info: _zip_name(info) for info in archive.infolist()}
+    encoding = _encoding_of_names([name for name in names.values() if isinstance(name, bytes)])
+    items = []
+    for info, name in names.items():
+        if isinstance(name, str):
+            items.append(_zip_item(archive, info, name))
+        else:
+            item = _zip_item(archive, info, name.decode(encoding, errors="replace"))
+            items.append(replace(item, guessed_name=encoding != "utf_8"))
     return _without_clutter(items, most)
 
 
 def list_tar(data: bytes, most: int) -> list[Item]:
-    """Raises ValueError if it is damaged.
+    """The entries of a tar, or ValueError if it is damaged.
 
     Not tarfile.open, which in some versions of Python a crafted header keeps busy for ever.
     """
@@ -166,6 +175,28 @@ def _named(name: str) -> Item:
     if ".." in parts or re.match(r"/|[A-Za-z]:", name):
         return Item(parts, refusal="leaves its folder")
     return Item(parts, refusal="has too long a name" if too_long else None)
+
+
+def _zip_name(info: zipfile.ZipInfo) -> str | bytes:
+    """An entry's name, or its bytes if the zip does not say how they are encoded."""
+    name = info.orig_filename.partition("\0")[0]
+    if info.flag_bits & _NAMED_IN_UTF8 or name.isascii():
+        return name
+    raw, extra, place = name.encode("cp437"), info.extra, 0
+    while place + 4 <= len(extra):  # WinZip and others add the name in UTF-8.
+        kind, size = struct.unpack_from("<HH", extra, place)
+        field, place = extra[place + 4 : place + 4 + size], place + 4 + size
+        if kind == _UNICODE_PATH_FIELD and field[1:5] == struct.pack("<I", zlib.crc32(raw)):
+            return field[5:].decode(errors="replace").partition("\0")[0]
+    return raw
+
+
+def _encoding_of_names(names: list[bytes]) -> str:
+    """The encoding in which a zip's names read best, or else the one in the zip standard."""
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(b"\n".join(names), cp_isolation=_NAME_ENCODINGS).best()
+    return best.encoding if best else "cp437"
 
 
 def _zip_item(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> Item:

@@ -1,124 +1,82 @@
-"""The command that runs a player's file, for each language. It is compiled first if need be."""
+"""The languages that a player may be written in. Adding one is one entry in LANGUAGES.
 
-import os
-import re
-from collections.abc import Callable
-from pathlib import Path
+Anyone can write the files that these patterns search, so each must take time in proportion to
+the text.
+"""
 
-from dealer import system
-from dealer.faults import InputError, PlayerFault
-from dealer.programs.source import HEADER_SUFFIXES, Source, helpers_of, language_of
-from dealer.programs.stderr import headline
-from dealer.programs.suffixes import C_SUFFIXES, JS_SUFFIXES
-from dealer.programs.workspace import Command, Workspace, find_tool
+from typing import NamedTuple
 
 
-def command_for(entry: Path, workspace: Workspace) -> Command:
-    return _LANGUAGES.get(language_of(entry.name), _executable)(entry, workspace)
+class Language(NamedTuple):
+    name: str
+    suffixes: tuple[str, ...]
+    tools: tuple[str, ...] = ()
+    """The names under which the program that runs it may be installed."""
+    needs: str = ""
+    """What to say if that program is missing."""
+    run: tuple[str, ...] = ("{entry}",)
+    """That program's arguments. A language that needs more has a function in building.py."""
+    comments: str = ""
+    """A pattern for its comments."""
+    main: str = ""
+    """A pattern for its main function. Without one, any file that no other imports can start."""
+    reads_input: str = ""
+    """A pattern for code that reads stdin."""
+    imports: str = ""
+    """A pattern whose groups name the student's other files that a file uses."""
+    imports_paths: bool = False
+    """Whether those names are paths, like `./lib/mind.js`, and not words, like `lib.mind`."""
+    headers: tuple[str, ...] = ()
+    """The suffixes of files that are only ever included."""
 
 
-def _python(entry: Path, workspace: Workspace) -> Command:
-    argv = [workspace.python(), "-u", str(entry)]
-    above = [str(folder) for folder in entry.parents[1:] if workspace.holds(folder)]
-    if not above:
-        return Command(argv)
-    # Deep in a submission, it may import by its package's name, or relative to that package.
-    if re.search(r"(?m)^[ \t]*from[ \t]+\.", Source(entry).text):
-        argv[-1:] = "-m", f"{entry.parent.name}.{entry.stem}"
-    return Command(argv, env={"PYTHONPATH": os.pathsep.join(above)})
+# An unclosed comment runs to the end of its file, so that no text is scanned twice.
+_C_COMMENTS = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+JS_IMPORT = r"""(?:require\(|import\(?|from)\s*["']"""
+"""What comes before the name of an imported file or package."""
 
+PYTHON = Language(
+    "Python",
+    (".py",),
+    comments=r"""#[^\n]*|"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)""",  # Docstrings too.
+    reads_input=r"stdin|input\b|open\(0|read\(0",
+    imports=r"(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^\n;]+)",
+)
+JAVA = Language(
+    "Java",
+    (".java",),
+    tools=("java",),
+    needs="a Java player needs a JDK",
+    comments=_C_COMMENTS,
+    main=r"\bvoid\s+main\s*\(",
+    reads_input=r"System\.in|FileDescriptor\.in|readln",
+    imports=r"\b([A-Z]\w*)",  # Any name that could be a class.
+)
+JAR = Language("jar", (".jar",), tools=JAVA.tools, needs=JAVA.needs)
+JAVASCRIPT = Language(
+    "JavaScript",
+    (".js", ".mjs", ".cjs"),
+    tools=("node", "nodejs"),
+    needs="a JavaScript player needs Node.js",
+    comments=_C_COMMENTS,
+    reads_input=r"stdin|Sync\(0|read\(0",
+    imports=rf"""{JS_IMPORT}(\.[^"'\n]*)""",
+    imports_paths=True,
+)
+C = Language(
+    "C, C++",
+    (".c", ".cpp", ".cc", ".cxx"),
+    comments=_C_COMMENTS,
+    main=r"(?m)^[ \t]*(?:(?:int|void|auto|signed|int32_t)[ \t]+)?main\s*\(",
+    reads_input=r"stdin|STDIN|read\(0|\bcin\b|scanf|getchar",
+    imports=r'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n]+)',
+    imports_paths=True,
+    headers=(".h", ".hpp", ".hh"),
+)
 
-def _java(entry: Path, workspace: Workspace) -> Command:
-    from dealer.programs.java import compile_java
+LANGUAGES = PYTHON, JAVA, JAR, JAVASCRIPT, C
 
-    return compile_java(entry, workspace)
-
-
-def _jar(entry: Path, workspace: Workspace) -> Command:
-    from dealer.programs.java import run_jar
-
-    return run_jar(entry, workspace)
-
-
-def _javascript(entry: Path, workspace: Workspace) -> Command:
-    needed_for = "a JavaScript player needs Node.js"
-    node = find_tool(needed_for, "node", "nodejs")
-    workspace.verify(Command([node, "--version"]), needed_for)
-    return Command([node, str(entry)])
-
-
-def _c(entry: Path, workspace: Workspace) -> Command:
-    """C or C++, with every other source of the submission that has no main function."""
-    from dealer.programs.entry import Contents, is_side_file
-
-    if workspace.copy:
-        files = [f for f in Contents(workspace.copy).files if not is_side_file(f.path, entry)]
-    else:
-        files = [Source(path) for path in helpers_of(entry)]
-    files = [Source(entry), *(file for file in files if file.path != entry)]
-    headers = [file for file in files if file.language in HEADER_SUFFIXES]
-    sources = [file for file in files if file.language in C_SUFFIXES]
-    included = {name.rpartition("/")[2] for file in (*headers, *sources) for name in file.imports}
-    # By the name it had at home, so that a second download of a file is not compiled too.
-    parts = {
-        file.path.with_name(file.name): str(file.path)
-        for file in sources[1:]
-        if not file.can_start and file.name not in included
-    }
-
-    paths = [str(entry), *parts.values()]
-    in_c = [path for path in paths if language_of(path) == ".c"]
-    if in_c == paths:
-        needed_for, names, dialect = "a C player needs a C compiler", ("cc", "gcc", "clang"), ["c"]
-    else:
-        needed_for, names = "a C++ player needs a C++ compiler", ("c++", "g++", "clang++")
-        dialect = ["c++", "-std=gnu++2a"]
-    compiler, program = find_tool(needed_for, *names), str(workspace.scratch / "player.exe")
-    folders = sorted({f"-iquote{file.path.parent}" for file in headers})
-    folders += sorted({f"-idirafter{file.path.parent}" for file in headers})
-    start = [compiler, "-O2", "-w", "-Wfatal-errors", "-pthread", *folders]
-    whole = [*start, "-o", program, "-x", *dialect]
-
-    def build(*inputs: str) -> str | None:
-        return workspace.build(Command([*whole, *inputs, "-lm"]))
-
-    def build_c_apart() -> str | None:
-        objects = {path: str(workspace.scratch / f"{n}.o") for n, path in enumerate(in_c)}
-        for path, made in objects.items():
-            errors = workspace.build(Command([*start, "-c", "-o", made, "-x", "c", path]))
-            if errors is not None:
-                return errors
-        return build(
-            *(path for path in paths if path not in objects), "-x", "none", *objects.values()
-        )
-
-    # `g++ *.c *.cpp` takes C for C++, while make and CMake do not. Either may be what was meant.
-    if (errors := build(*paths)) is not None and in_c and in_c != paths:
-        errors = build_c_apart()
-    # A source that the player does not need may be a broken draft.
-    if errors is not None and (not parts or build(str(entry)) is not None):
-        workspace.verify(Command([*whole, "-c", os.devnull]), needed_for)
-        cause = f"{entry.name} does not compile{headline(errors)}"
-        raise PlayerFault("not_started", cause, errors)
-    return Command([program])
-
-
-def _executable(entry: Path, _workspace: Workspace) -> Command:
-    if not system.can_execute(entry):
-        from dealer.programs.entry import remedy_for
-
-        raise InputError(
-            f"cannot run {entry.name}: it is not executable, nor a .txt, {', '.join(_LANGUAGES)}"
-            f" file{remedy_for([Source(entry)])}. To name its interpreter, put -- before the whole"
-            " command."
-        )
-    return Command([str(entry)])
-
-
-_LANGUAGES: dict[str, Callable[[Path, Workspace], Command]] = {
-    ".py": _python,
-    ".java": _java,
-    ".jar": _jar,
-    **dict.fromkeys(JS_SUFFIXES, _javascript),
-    **dict.fromkeys(C_SUFFIXES, _c),
-}
+BY_SUFFIX = {suffix: each for each in LANGUAGES for suffix in (*each.suffixes, *each.headers)}
+CODE_SUFFIXES = tuple(suffix for each in LANGUAGES for suffix in each.suffixes)
+"""The suffixes of the files that can be a player."""
+ARCHIVE_SUFFIXES = ".zip", ".tar.gz", ".tgz", ".tar"

@@ -8,32 +8,35 @@ from contextlib import suppress
 from pathlib import Path
 
 from dealer.programs.entry import Contents
+from dealer.programs.languages import JAVA, PYTHON
 from dealer.programs.source import Source, last_word
-from protocol.text import decode_file
 
 
 def mend(contents: Contents, entry: Path) -> Path:
-    """The file to start. Nothing is removed, and only names that the code mentions are added."""
+    """Mend the copy, and return the file to start.
+
+    Source is converted to UTF-8. Nothing is removed, and only names that the code has are added.
+    """
     names = {name for file in contents.code for name in re.findall(r"[\w.-]+", file.text)}
     names |= {word for name in names for word in re.findall(r"\w+", name)}
     data = []
     for file in contents.files:
-        if file.is_misencoded:
-            file.path.write_bytes(decode_file(file.path.read_bytes()).encode())
+        if file.needs_converting:
+            file.path.write_bytes(file.text.encode())
         restored = file.path.with_name(file.name)
         renamed = _needs_its_name(file, names, file.path == entry) and _link(file.path, restored)
         if renamed and file.path == entry:
             entry = restored
-        if not file.is_code and file.language != ".class":
+        if not file.is_code and file.suffix != ".class":
             data += [file.path, restored] if renamed else [file.path]
     _bring_near(entry, data, names, contents.folder)
     return entry
 
 
 def _needs_its_name(file: Source, names: set[str], is_entry: bool) -> bool:
-    if file.language == ".java":  # It is renamed when it is compiled, after what it declares.
+    if file.language is JAVA:  # It is renamed when it is compiled, after what it declares.
         return False
-    if file.language == ".py" and file.stem in sys.stdlib_module_names:  # Such as random-2.py.
+    if file.language is PYTHON and file.stem in sys.stdlib_module_names:  # Such as random-2.py.
         return False
     if is_entry and file.path.suffix.lower() == ".txt":
         return True
@@ -41,7 +44,7 @@ def _needs_its_name(file: Source, names: set[str], is_entry: bool) -> bool:
 
 
 def _bring_near(entry: Path, data: list[Path], names: set[str], root: Path) -> None:
-    """The player starts in its own folder, but an IDE starts it in one of those above."""
+    """Link data from the folders above the player, where an IDE starts it, into its own."""
     for folder in (each for each in entry.parents[1:] if each.is_relative_to(root)):
         # What is nearer stays as it is: a player may read all of a folder, or all files of a kind.
         near = set(os.listdir(entry.parent))
@@ -61,7 +64,7 @@ def _bring_near(entry: Path, data: list[Path], names: set[str], root: Path) -> N
 
 
 def _link(file: Path, second_name: Path) -> bool:
-    """Whether the name was free."""
+    """Give a file a second name, and return whether that name was free."""
     if os.path.lexists(second_name):
         return False
     with suppress(FileExistsError, NotADirectoryError):  # A file is where a folder would go.

@@ -1,16 +1,17 @@
 """Run the dealer and a quick player on one core, where Linux allows it.
 
 The two only ever take turns, and waking another core takes longer than a quick reply does.
+This stays because it saves a third of the time of `slackjack grade lookahead`.
 """
 
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from time import monotonic
 
-from dealer.programs.family import Family
+from dealer.programs.processes import Family
 
 GAMES_PER_LOOK = 100
 _QUICK_SECONDS = 0.05  # For that many games.
@@ -18,20 +19,21 @@ _COUNTS_CORES = r"affinity|cpu_count|nproc|Executor|joblib"
 
 
 class OneCore:
-    """Only for a player with one thread, and only until it first takes time to think.
+    """Confines us and a player with one thread to one core, until it first takes time to think.
 
-    One whose `code` may ask how many cores it has is never confined.
+    A player whose `code` may ask how many cores it has is never confined. `clock` gives seconds.
     """
 
-    def __init__(self, family: Family, code: str) -> None:
+    def __init__(self, family: Family, code: str, clock: Callable[[], float] = monotonic) -> None:
         self._family = family
+        self._clock = clock
         self._possible = sys.platform == "linux" and not re.search(_COUNTS_CORES, code)
         self._all_cores: set[int] = set()
         self._looked: float | None = None
 
     def look(self) -> None:
-        """Call it every GAMES_PER_LOOK games."""
-        before, self._looked = self._looked, monotonic()
+        """Confine or release the player by its pace. Call it every GAMES_PER_LOOK games."""
+        before, self._looked = self._looked, self._clock()
         if before is None or not self._possible:
             return
         if self._looked - before > _QUICK_SECONDS:

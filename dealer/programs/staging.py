@@ -26,8 +26,8 @@ from dealer.programs.items import (
     list_zip,
     open_zip,
 )
-from dealer.programs.source import JS_IMPORT, helpers_of, is_executable, language_of
-from dealer.programs.suffixes import ARCHIVE_SUFFIXES, CODE_SUFFIXES, JS_SUFFIXES
+from dealer.programs.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES, JAVASCRIPT, JS_IMPORT
+from dealer.programs.source import Source, helpers_of, is_executable, original_suffix
 from protocol.text import decode_file, shorten
 
 MAX_BYTES = 50 * 2**20
@@ -48,7 +48,7 @@ def stage_path(path: Path, target: Path) -> None:
         if path.is_dir():
             items = list_folder(path, MAX_LISTED)
         else:
-            items = [file_item(each) for each in (path, *helpers_of(path))]
+            items = [file_item(path), *(file_item(each.path) for each in helpers_of(Source(path)))]
     except Refusal as refusal:
         raise _refused(refusal) from None
     stage(items, target)
@@ -80,7 +80,7 @@ class _Stager:
         if excess := self._excess(items):
             raise Refusal(excess)
         self._files += len(items)
-        self._bytes += sum(item.size for item in items if not _suffix(item))
+        self._bytes += sum(item.size for item in items if not _archive_suffix(item))
         files = [item.at(*under, *item.parts) for item in items]
         for item in files:
             if item.refusal:
@@ -89,9 +89,9 @@ class _Stager:
                 raise Refusal(f"its folders are nested more than {MAX_DEPTH} deep")
 
         files = [item for item in files if not item.is_folder]
-        archives, sources = [item for item in files if _suffix(item)], []
+        archives, sources = [item for item in files if _archive_suffix(item)], []
         for item in files:
-            if not _suffix(item):
+            if not _archive_suffix(item):
                 self._write(item, data := _read(item))
                 if _is_source(item):
                     sources.append(data)
@@ -114,7 +114,7 @@ class _Stager:
                 raise Refusal(f"its zips are nested more than {MAX_NESTED_ZIPS} deep")
             else:
                 # A lone archive is the submission. Among other files, it gets a folder.
-                suffix = _suffix(item)
+                suffix = _archive_suffix(item)
                 folder = item.parts[-1][: -len(suffix)] + suffix.replace(".", "-")
                 self.add(inside, item.parts[:-1] + (() if alone else (folder,)), nesting + 1)
 
@@ -126,7 +126,7 @@ class _Stager:
         """
         self._look_through(item.size)
         data, inside = _read(item), None
-        if _suffix(item) == ".zip":
+        if _archive_suffix(item) == ".zip":
             if alone or zipfile.is_zipfile(io.BytesIO(data)):
                 inside = list_zip(open_zip(io.BytesIO(data), _name(item)), MAX_LISTED)
         elif wants_code:
@@ -140,17 +140,18 @@ class _Stager:
         return data, inside
 
     def _words(self) -> set[str]:
-        """Those in the code staged so far."""
+        """The words in the code that has been staged so far."""
         while self._unread_sources:
             text = decode_file(self._unread_sources.pop())
             self._words_read.update(re.findall(r"[\w-]+(?:\.zip)?|\.zip", text))
         return self._words_read
 
     def _excess(self, items: Sequence[Item]) -> str | None:
-        """The limit that they would pass. An archive counts as what comes out of it, later."""
-        used = any(_MODULES in item.parts for item in items)
-        remedy = f" (of {_MODULES}, hand in only the packages that the player needs)" * used
-        if self._bytes + sum(item.size for item in items if not _suffix(item)) > MAX_BYTES:
+        """The limit that `items` would pass, if any. An archive counts later, once unpacked."""
+        remedy = ""
+        if any(_MODULES in item.parts for item in items):
+            remedy = f" (of {_MODULES}, hand in only the packages that the player needs)"
+        if self._bytes + sum(item.size for item in items if not _archive_suffix(item)) > MAX_BYTES:
             return f"it is larger than {MAX_BYTES >> 20} MB unpacked{remedy}"
         if self._files + len(items) > MAX_FILES:
             return f"there are more than {MAX_FILES:,} files{remedy}"
@@ -162,7 +163,7 @@ class _Stager:
             raise Refusal(f"it is far larger than {MAX_BYTES >> 20} MB unpacked")
 
     def _gunzipped(self, data: bytes) -> bytes:
-        """Browsers unpack a .gz without renaming it, so go by what it is."""
+        """The data, unpacked if it is gzip. Browsers unpack a .gz without renaming it."""
         if not data.startswith(b"\x1f\x8b"):
             return data
         gzip = zlib.decompressobj(zlib.MAX_WBITS + 16)
@@ -197,14 +198,14 @@ def _essential(items: Sequence[Item]) -> Sequence[Item]:
     unbuilt = [item for item in own if not _is_a_product(item)]
     if any(map(_is_source, unbuilt)):
         own = unbuilt
-    scripts = [item for item in own if item.open and language_of(item.parts[-1]) in JS_SUFFIXES]
+    scripts = [item for item in own if _file_suffix(item) in JAVASCRIPT.suffixes]
     if len(own) > MAX_FILES or sum(item.size for item in scripts) > MAX_BYTES:
         return own
     imported = {
         name.partition("/")[0]
         for item in scripts
         if ".config." not in item.parts[-1] and ".test." not in item.parts[-1]
-        for name in re.findall(JS_IMPORT, decode_file(_read(item)))
+        for name in re.findall(rf"""{JS_IMPORT}([^"'\n]+)""", decode_file(_read(item)))
     }
     packages = [item for item in items if _MODULES in item.parts[:-1]]
     if any(item.parts[item.parts.index(_MODULES) + 1] in imported for item in packages):
@@ -213,14 +214,14 @@ def _essential(items: Sequence[Item]) -> Sequence[Item]:
 
 
 def _is_a_product(item: Item) -> bool:
-    """Never what could be data: a player that lacked it might play on, and be graded wrongly."""
+    """Whether a build made it. Never what could be data, which a player might play on without."""
     built = item.is_folder or item.parts[-1].lower().endswith(_PRODUCTS)
     return built and any(map(is_side_folder, item.parts[:-1]))
 
 
 def _is_opened_by_the_player(archive: Item, inside: list[Item], words: set[str]) -> bool:
-    """Libraries add `.zip` to a model's name themselves, so the bare name counts for data."""
-    if _suffix(archive) != ".zip":
+    """Whether the code names a zip. For data the bare name will do, as libraries add `.zip`."""
+    if _archive_suffix(archive) != ".zip":
         return False
     name = re.findall(r"[\w-]+", re.sub(r" ?\(\d+\)", "", archive.parts[-1][:-4]))[-1:]
     if any(f"{word}.zip" in words for word in name):
@@ -228,15 +229,19 @@ def _is_opened_by_the_player(archive: Item, inside: list[Item], words: set[str])
     return not any(map(_is_source, inside)) and not words.isdisjoint([*name, ".zip"])
 
 
-def _suffix(item: Item) -> str:
-    """That of an archive, or nothing."""
+def _archive_suffix(item: Item) -> str:
+    """The suffix of an archive, or nothing for any other item."""
     name = item.parts[-1].lower() if item.open else ""
     return next((suffix for suffix in ARCHIVE_SUFFIXES if name.endswith(suffix)), "")
 
 
 def _is_source(item: Item) -> bool:
-    language = language_of(item.parts[-1]) if item.open else ""
-    return language in CODE_SUFFIXES and language != ".jar"
+    suffix = _file_suffix(item)
+    return suffix in CODE_SUFFIXES and suffix != ".jar"
+
+
+def _file_suffix(item: Item) -> str:
+    return original_suffix(item.parts[-1]) if item.open else ""
 
 
 def _name(item: Item) -> str:

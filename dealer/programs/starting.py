@@ -11,12 +11,12 @@ from pathlib import Path
 
 from dealer import built_ins, system
 from dealer.built_ins import HUMAN, LADDER
-from dealer.faults import Fault, InputError, MachineFault, explain
+from dealer.faults import Fault, InputError, MachineFault, PlayerFault, explain
 from dealer.home import ROOT
+from dealer.programs.advice import Failure, SourceFacts, advise, headline
 from dealer.programs.child import Child
-from dealer.programs.post_mortem import Clues
-from dealer.programs.suffixes import ARCHIVE_SUFFIXES
-from dealer.programs.workspace import Command, Setup, Workspace
+from dealer.programs.languages import ARCHIVE_SUFFIXES, JAVA, PYTHON
+from dealer.programs.workspace import BuildFailed, Command, Setup, Workspace
 from player.errors import CannotPlay
 
 BUILT_INS = (*LADDER, HUMAN)
@@ -48,15 +48,15 @@ class PlayerChoice:
         """Whether it is a list of moves, and not code that an editor has saved as text."""
         if self.is_command or self.is_bundle or not str(self).lower().endswith(".txt"):
             return False
-        from dealer.programs.source import language_of
+        from dealer.programs.source import original_suffix
 
-        return language_of(str(self)) == ".txt"
+        return original_suffix(str(self)) == ".txt"
 
 
 @contextmanager
 def started(
     player: PlayerChoice, setup: Setup, warn: Callable[[str], object]
-) -> Iterator[tuple[Child, Clues]]:
+) -> Iterator[tuple[Child, SourceFacts]]:
     """The running player, or a Fault. `warn` is told what its author or grader should know."""
     enclosed = setup.encloses and not (player.built_in or player.is_script)
     if enclosed and player.is_command:
@@ -65,7 +65,7 @@ def started(
         )
     with Workspace(setup, warn, enclosed=enclosed) as workspace:
         try:
-            command, clues = _prepare(player, workspace, warn)
+            command, facts = _prepare(player, workspace)
             start = _start_human if player.built_in == HUMAN else Workspace.start
             child = workspace.enter_context(start(workspace, command))
         except Fault as fault:
@@ -75,7 +75,7 @@ def started(
             raise InputError(str(problem)) from None
         except OSError as problem:
             raise MachineFault(workspace.tidy(explain(problem))) from None
-        yield child, clues
+        yield child, facts
 
 
 def _start_human(workspace: Workspace, command: Command) -> Child:
@@ -86,38 +86,37 @@ def _start_human(workspace: Workspace, command: Command) -> Child:
     return workspace.start(lent, at_terminal=True, pass_fds=[keyboard])
 
 
-def _prepare(
-    player: PlayerChoice, workspace: Workspace, warn: Callable[[str], object]
-) -> tuple[Command, Clues]:
+def _prepare(player: PlayerChoice, workspace: Workspace) -> tuple[Command, SourceFacts]:
     """Find, check and if need be compile the player."""
     first = player.words[0]
     if player.is_command:
         if not (program := shutil.which(first)):
             raise InputError(f"there is no command {first}")
-        return Command([program, *player.words[1:]]), Clues(str(player))
+        return Command([program, *player.words[1:]], hides_signals=True), SourceFacts(str(player))
     if player.built_in in LADDER:
         built_ins.require("the built-in players")
     if player.built_in:
-        return our_module("player", first), Clues()
+        return our_module("player", first), SourceFacts()
     if not first or not os.path.exists(first):
         raise InputError(_not_found(first))
     if player.is_script:
         from player.script import read_moves
 
         read_moves(Path(first))
-        return our_module("player", os.path.abspath(first)), Clues()
-    return _prepare_files(Path(first).absolute(), player.is_bundle, workspace, warn)
+        return our_module("player", os.path.abspath(first)), SourceFacts()
+    return _prepare_files(Path(first).absolute(), player.is_bundle, workspace)
 
 
 def _prepare_files(
-    path: Path, is_bundle: bool, workspace: Workspace, warn: Callable[[str], object]
-) -> tuple[Command, Clues]:
+    path: Path, is_bundle: bool, workspace: Workspace
+) -> tuple[Command, SourceFacts]:
     """A trusted file runs where it is, if it can. Anything else is staged, as in a class."""
-    from dealer.programs.languages import command_for
+    from dealer.programs.building import command_for
     from dealer.programs.source import Source, helpers_of
 
-    entry, cwd, doubts = path, None, []
-    if is_bundle or workspace.enclosed or Source(path).is_misencoded:
+    entry, cwd, others = Source(path), None, []
+    # Java is converted as it is compiled.
+    if is_bundle or workspace.enclosed or (entry.needs_converting and entry.language is not JAVA):
         from dealer.programs.entry import Contents
         from dealer.programs.mending import mend
         from dealer.programs.staging import stage_path
@@ -125,27 +124,34 @@ def _prepare_files(
         workspace.copy = copy = workspace.scratch / "submission"
         stage_path(path, copy)
         contents = Contents(copy)
-        entry = contents.entry(workspace.setup.entries) if is_bundle else copy / path.name
+        chosen = contents.entry(workspace.setup.entries) if is_bundle else copy / path.name
         if is_bundle:
-            for note in contents.passed_over(entry, helpers_too=False):
-                warn(note)
-            doubts = contents.passed_over(entry, helpers_too=True)
-        sources = [file for file in contents.files if file.is_code or file.path == entry]
-        entry = mend(contents, entry)
-        cwd = entry.parent if is_bundle or workspace.enclosed else None
+            for note in contents.passed_over(chosen, helpers_too=False):
+                workspace.warn(note)
+            others = contents.passed_over(chosen, helpers_too=True)
+        sources = [file for file in contents.files if file.is_code or file.path == chosen]
+        entry = Source(mend(contents, chosen))
+        cwd = entry.path.parent if is_bundle or workspace.enclosed else None
     else:
-        sources = [Source(each) for each in (path, *helpers_of(path))]
+        sources = [entry, *helpers_of(entry)]
 
-    code = "\n".join(source.text for source in sources)
-    is_deaf = not any(source.reads_input for source in sources)
-    at_home = is_bundle or (entry == path and path.parent.samefile(os.curdir))
-    clues = Clues(
+    code = "\n".join(source.code for source in sources)
+    reads_input = any(source.reads_input for source in sources)
+    at_home = is_bundle or (entry.path == path and path.parent.samefile(os.curdir))
+    facts = SourceFacts(
         code,
-        only_defines=is_deaf and Source(entry).language == ".py" and "def " in code,
+        only_defines=entry.language is PYTHON and "def " in code and not reads_input,
         away_from=None if at_home else path.parent,
-        doubts=tuple(doubts),
+        not_unicode=next((each.path.name for each in sources if each.is_in_a_code_page), ""),
+        other_programs=tuple(others),
     )
-    return replace(command_for(entry, workspace), cwd=cwd), clues
+    try:
+        return replace(command_for(entry, workspace), cwd=cwd), facts
+    except BuildFailed as failed:
+        errors = str(failed)
+        cause = f"{entry.path.name} does not compile{headline(errors)}"
+        cause, hint = advise(Failure("build", stderr=errors, source=facts), cause)
+        raise PlayerFault("not_started", cause, f"{errors}\n{hint}".rstrip()) from None
 
 
 def our_module(*arguments: str) -> Command:

@@ -15,10 +15,9 @@ from typing import Any, Literal
 from dealer import system
 from dealer.faults import MachineFault, PlayerFault
 from dealer.files import MB, scratch_folder
-from dealer.programs.child import Child
+from dealer.programs.advice import headline
+from dealer.programs.child import Child, Stderr
 from dealer.programs.guard import MAX_THREADS, MAX_WRITTEN_BYTES, Guard
-from dealer.programs.post_mortem import check_machine
-from dealer.programs.stderr import Stderr, headline
 
 Sandbox = Literal["auto", "on", "off"]
 DEFAULT_MEMORY = 1024 * MB
@@ -35,12 +34,18 @@ _BARE_ENVIRONMENT = {
 }
 
 
+class BuildFailed(Exception):
+    """The player does not compile. The message is the compiler's errors."""
+
+
 @dataclass(frozen=True)
 class Command:
     argv: list[str]
     cwd: Path | None = None
     env: Mapping[str, str] = field(default_factory=dict)
     """Added to the workspace's environment."""
+    hides_signals: bool = False
+    """Whether it may exit with code 128 + n when signal n ends it, as the JVM and a shell do."""
 
 
 @dataclass(frozen=True)
@@ -48,18 +53,22 @@ class Setup:
     """The user's choices about how players are run."""
 
     python: str | None = None
+    packages: Sequence[str] = ()
+    """The Python packages that the lab allows."""
     show_stderr: bool = False
     spool_stderr: bool = False
-    """Keep it so that `Stderr.new_lines` can place it between the moves."""
+    """Keep stderr in a file, so that `Stderr.new_lines` can place it between the moves."""
     entries: Sequence[str] = ()
     """Names of the file to start, in a submission that has several."""
     memory: float | None = None
-    """In bytes. The default is no cap, or DEFAULT_MEMORY for a player that is not trusted."""
+    """The cap in bytes. The default is no cap, or DEFAULT_MEMORY for an enclosed player."""
     sandbox: Sandbox = "off"
     user: str | None = None
     """Compile and run the player as this user."""
     trusted: bool = True
-    """If not, it gets a scratch copy, a bare environment and caps, even with no sandbox."""
+    """An untrusted player gets a scratch copy, a bare environment and caps, sandbox or not."""
+    foresees_class: bool = False
+    """Find what may work here but not in a class: an import of our packages, or a new Java."""
     secrets: tuple[Path, ...] = ()
     """What the sandbox must hide even if it lies in a folder that the interpreter needs."""
 
@@ -78,6 +87,7 @@ class Workspace(ExitStack):
     def __init__(self, setup: Setup, warn: Callable[[str], object], *, enclosed: bool) -> None:
         super().__init__()
         self.setup = setup
+        self.warn = warn
         self.enclosed = enclosed
         self.memory = setup.memory or (DEFAULT_MEMORY if enclosed else inf)
         self.copy: Path | None = None
@@ -129,16 +139,17 @@ class Workspace(ExitStack):
             if not tool.exit_code:
                 return None
             tool.check_caps()
-            check_machine(tool, Path(command.argv[0]).name)
+            tool.check_machine(Path(command.argv[0]).name)
             return errors.last_lines()
 
     def verify(self, trial: Command, needed_for: str) -> None:
-        """Raise MachineFault if a tool fails at a trifle. macOS has stubs for missing tools."""
+        """Raise MachineFault if a tool fails a trivial task, as the stubs of macOS do."""
         if (errors := self.build(trial)) is not None:
             said = headline(errors) or (errors and f" ({errors.splitlines()[0]})")
             raise MachineFault(f"`{Path(trial.argv[0]).name}` does not work{said}: {needed_for}")
 
     def _start(self, command: Command, memory: float, **options: Any) -> Child:
+        options["hides_signals"] = command.hides_signals or self._sandboxed
         if not self.enclosed:
             guard = Guard(memory) if memory < inf else None
             env = {**system.UTF8_PIPES, **os.environ, **command.env}
@@ -161,7 +172,6 @@ class Workspace(ExitStack):
             cwd=cwd,
             env={**_BARE_ENVIRONMENT, **system.least_environment(home), **command.env},
             guard=Guard(memory, self.scratch, wrappers),
-            wrapped=self._sandboxed,
             # A file may grow just past the guard's cap, so that the guard names the cause.
             preexec_fn=system.kernel_limits(
                 MAX_WRITTEN_BYTES + MB, MAX_THREADS if setup.user else None
@@ -179,7 +189,7 @@ def find_python(name: str | None) -> str:
 
 
 def find_tool(needed_for: str, *names: str) -> str:
-    """The first of `names` that is installed."""
+    """The path of the first of `names` that is installed, or MachineFault."""
     if found := next(filter(None, map(shutil.which, names)), None):
         return os.path.abspath(found)
     raise MachineFault(f"`{names[0]}` is not installed, or not on PATH: {needed_for}")

@@ -13,12 +13,12 @@ from time import monotonic
 from typing import IO, TYPE_CHECKING
 
 from dealer import system
+from dealer.system import GLANCE_SECONDS
 
 if TYPE_CHECKING:
     from socket import socket
 
 _CHUNK_BYTES = 65536
-_GLANCE_MS = 100  # How often a wait looks up to see whether the other side is still there.
 _WATCH_SECONDS = 80e-6 if system.POSIX else 0  # On Windows the clock may tick only every 16 ms.
 _LONGEST_PAUSE = 255  # In reads.
 
@@ -28,7 +28,13 @@ class Late(Exception):
 
 
 class Channel:
-    """Our own stdin and stdout, without deadlines: they are not ours to make non-blocking."""
+    """Our own stdin and stdout, without deadlines: they are not ours to make non-blocking.
+
+    The other channels keep their deadlines, each of which is a reading of the channel's `clock`.
+    """
+
+    def __init__(self) -> None:
+        self.clock = system.RunningClock()
 
     def send(self, data: bytes, deadline: float) -> None:
         """Write all of `data` or raise Late. Writing to a side that has gone is no error."""
@@ -65,6 +71,7 @@ class _TimedChannel(_ClosingChannel):
     _write: Callable[[bytes], int]
 
     def __init__(self, source: int, sink: int, gone: Callable[[], bool]) -> None:
+        super().__init__()
         self._readable = system.readiness(source, writing=False)
         self._writable = system.readiness(sink, writing=True)
         # A player's child can hold the pipes open after the player itself has died.
@@ -83,26 +90,27 @@ class _TimedChannel(_ClosingChannel):
 
     def receive(self, deadline: float) -> bytes:
         # Read before waiting: on our own core, the player has usually replied during the write.
-        while monotonic() < deadline:
+        while self.clock.read() < deadline:
             try:
                 return self._read(_CHUNK_BYTES)
             except BlockingIOError:
-                if not (self._arrives_at_once(deadline) or self._wait(self._readable, deadline)):
+                if not (self._arrives_at_once() or self._wait(self._readable, deadline)):
                     return b""
             except OSError:
                 return b""
         raise Late
 
-    def _arrives_at_once(self, deadline: float) -> bool:
+    def _arrives_at_once(self) -> bool:
         """Watch for a moment without sleeping, as waking up takes longer than most replies do.
 
+        This stays because it saves over half of a run's time wherever one_core.py is not in use.
         Each miss doubles the pause before the next try, so a slow player or a busy machine
         costs next to nothing. So does a player that shares our core, and cannot reply meanwhile.
         """
         if self._pause:
             self._pause -= 1
             return False
-        until = min(monotonic() + _WATCH_SECONDS, deadline)
+        until = monotonic() + _WATCH_SECONDS
         while monotonic() < until:
             if self._readable(0):
                 self._next_pause = 0
@@ -112,8 +120,8 @@ class _TimedChannel(_ClosingChannel):
         return False
 
     def _wait(self, ready: Callable[[float], object], deadline: float) -> bool:
-        while (left := (deadline - monotonic()) * 1000) > 0:
-            if ready(_GLANCE_MS if left > _GLANCE_MS else left):
+        while (left := deadline - self.clock.read()) > 0:
+            if ready(1000 * (left if left < GLANCE_SECONDS else GLANCE_SECONDS)):
                 return True
             if self._gone():
                 return bool(ready(0))
@@ -155,6 +163,7 @@ class ThreadedPipeChannel(_ClosingChannel):
     """
 
     def __init__(self, source: IO[bytes], sink: IO[bytes], gone: Callable[[], bool]) -> None:
+        super().__init__()
         self._outgoing: SimpleQueue[bytes] = SimpleQueue()
         self._incoming: Queue[bytes] = Queue(1)  # So that a flood has to wait in the player.
         self._gone = gone
@@ -170,10 +179,10 @@ class ThreadedPipeChannel(_ClosingChannel):
     def receive(self, deadline: float) -> bytes:
         was_gone = False
         while not self._ended:
-            if (left := deadline - monotonic()) <= 0:
+            if (left := deadline - self.clock.read()) <= 0:
                 raise Late
             with suppress(Empty):
-                if data := self._incoming.get(timeout=min(left, _GLANCE_MS / 1000)):
+                if data := self._incoming.get(timeout=min(left, GLANCE_SECONDS)):
                     return data
                 self._ended = True
             # Wait once more after its death, for last words that the thread has yet to pass on.

@@ -3,7 +3,6 @@
 import socket
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from time import monotonic
 from typing import get_args
 
 from dealer.faults import InputError, PlayerFault, Status
@@ -31,7 +30,7 @@ _MAX_LINES_PER_TURN = 1000
 
 
 class RemoteTable(ExitStack):
-    """It connects at `start`, so that no dealer waits while the player is compiled."""
+    """The table connects only at `start`, so that no dealer waits while a player is compiled."""
 
     _channel: Channel
 
@@ -51,7 +50,7 @@ class RemoteTable(ExitStack):
     def start(self) -> Sequence[Message]:
         self._connect()
         try:
-            first = self._next(monotonic() + _DEALER_SECONDS)
+            first = self._next(self._channel.clock.read() + _DEALER_SECONDS)
         except PlayerFault as fault:
             raise InputError(f"{self._address} is not a Slackjack dealer: {fault.cause}") from None
         if first != GREETING:
@@ -66,14 +65,14 @@ class RemoteTable(ExitStack):
     def play(self, move: Move) -> Sequence[Message]:
         reply, self._working = self._working + f"{move}\n".encode(), b""
         with suppress(Late):  # Then no lines will come either, which `_turn` reports.
-            self._channel.send(reply, monotonic() + _DEALER_SECONDS)
+            self._channel.send(reply, self._channel.clock.read() + _DEALER_SECONDS)
         return self._turn()
 
     def quit(self) -> None:
         """Tell the dealer that the player left by choice. Otherwise it sees a hang-up."""
         if self.rewards:
             with suppress(Late):
-                self._channel.send(f"{QUIT}\n".encode(), monotonic())
+                self._channel.send(f"{QUIT}\n".encode(), self._channel.clock.read())
 
     def _connect(self) -> None:
         try:
@@ -86,7 +85,7 @@ class RemoteTable(ExitStack):
         self._channel = SocketChannel(self.enter_context(connection))
 
     def _turn(self) -> list[Message]:
-        deadline = monotonic() + _DEALER_SECONDS
+        deadline = self._channel.clock.read() + _DEALER_SECONDS
         messages = []
         for _ in range(_MAX_LINES_PER_TURN):
             message = self._next(deadline)
@@ -127,7 +126,7 @@ class RemoteTable(ExitStack):
 
 
 def _fault(text: str) -> PlayerFault:
-    """Our dealers start an error's text with the status; others need not."""
+    """The fault that an `error` line reports. Only our dealers begin it with a status."""
     word, _, rest = printable(text).partition(": ")
     statuses: tuple[Status, ...] = get_args(Status)
     for status in statuses:

@@ -5,13 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from textwrap import indent
-from time import monotonic, sleep
+from time import sleep
 
 from dealer.faults import Fault, PlayerFault
 from dealer.loop import Dealing, Seat
+from dealer.programs.advice import Failure, Kind, SourceFacts, advise
 from dealer.seats.channel import Channel, Late
 from dealer.seats.transcript import Transcript
-from protocol.messages import TELL_LEFT, TELL_WORKING, Message
+from protocol.messages import TELL_LEFT, TELL_WORKING, End, Message
 from protocol.replies import (
     MAX_LINE_BYTES,
     NO_WORKING,
@@ -29,16 +30,11 @@ START_SECONDS = 30
 _WHOLE_MOVES = {b"hit\n": b"hit", b"stand\n": b"stand"}
 _PARTING_SECONDS = 1
 _FLOOD_BYTES_PER_SECOND = 1e6
-_USE_STDERR = "Only moves belong on stdout: print debug output to stderr."
-ONE_READER = (
-    "If it has read all its input, check that it makes only one Scanner or reader: each new one"
-    " takes several lines at once, and loses those that it does not return."
-)
 
 
 @dataclass(frozen=True)
 class TimeLimits:
-    """In seconds. Here as everywhere, no limit is `inf`."""
+    """A player's limits, in seconds of the dealer's running time. No limit is `inf`."""
 
     timeout: float = inf
     """For one reply."""
@@ -56,15 +52,16 @@ class LineSeat(Seat):
         self._patience = limits.timeout + START_SECONDS
         self._closing_time = inf
         self._last_lines: list[str] = []
-        self._surplus = False
+        self._finished = self._surplus = False
         self._may_tell = False
+        self._source = SourceFacts()
 
     def join(self, table: Dealing) -> None:
         self._table = table
 
     def ask(self, messages: Sequence[Message]) -> Move:
         data = b"".join([message.line for message in messages])
-        now = monotonic()
+        now = self._channel.clock.last_reading  # When the last reply came, which was just now.
         if (deadline := now + self._patience) > self._closing_time:
             deadline = self._closing_time
             if now > deadline:
@@ -88,7 +85,7 @@ class LineSeat(Seat):
         return move
 
     def dismiss(self, messages: Sequence[Message]) -> None:
-        self._note_the_end()
+        self._note_the_end(messages)
         self._hang_up(messages)
 
     def _hear_working(self, line: bytes, deadline: float) -> bytes:
@@ -100,14 +97,16 @@ class LineSeat(Seat):
             self._table.hear(working)
         return line
 
-    def _note_the_end(self) -> None:
+    def _note_the_end(self, messages: Sequence[Message]) -> None:
         self._last_lines = self._transcript.last_lines()
+        # After a fault the player still owes a reply, so a late move is not one too many.
+        self._finished = isinstance(messages[-1], End)
         self._look_for_surplus()
 
     def _hang_up(self, messages: Sequence[Message]) -> None:
         data = b"".join(message.line for message in messages)
         self._transcript.add(">", data)
-        deadline = monotonic() + _PARTING_SECONDS
+        deadline = self._channel.clock.read() + _PARTING_SECONDS
         with suppress(Late):
             self._channel.send(data, deadline)
         looking = self._look_for_surplus()
@@ -126,12 +125,12 @@ class LineSeat(Seat):
             "the player sent more moves than it was asked for, so it is probably out of step:"
             ' reply once to each "hit or stand?" and to nothing else'
         )
-        return (warning,) if self._surplus else ()
+        return (warning,) if self._finished and self._surplus else ()
 
     def _start_clock(self) -> None:
         self._started = True
         self._patience = self._limits.timeout
-        self._closing_time = monotonic() + self._limits.time_limit
+        self._closing_time = self._channel.clock.read() + self._limits.time_limit
 
     def _next_line(self, deadline: float) -> bytes:
         try:
@@ -152,7 +151,7 @@ class LineSeat(Seat):
         except LineTooLong as error:
             self._transcript.add("<", error.start)
             cause = f"the player sent a line of over {MAX_LINE_BYTES:,} bytes: {quote(error.start)}"
-            raise PlayerFault("invalid", cause, _USE_STDERR) from None
+            raise PlayerFault("invalid", *self._advise("bad_reply", cause, error.start)) from None
         self._transcript.add("<", line)
         return line
 
@@ -166,17 +165,8 @@ class LineSeat(Seat):
         return not self._surplus
 
     def _not_a_move(self, line: bytes) -> PlayerFault:
-        advice, words = _USE_STDERR, line.lower().split()
-        if words == [b"stay"]:
-            advice = 'Say "stand".'
-        elif self._may_tell and words[:1] == [b"left"]:
-            advice = 'A reply may have one "left" line before it, with ten whole numbers.'
-        elif self._may_tell and words[:1] in ([b"sum"], [b"pays"], [b"mean"], [b"search"]):
-            advice = f"Each line of working may come once before a reply. {_USE_STDERR}"
-        elif line.startswith(b"Listening for transport"):
-            advice = "That is Java's debug agent. Give it quiet=y, or debug with `slackjack serve`."
         cause = f"the player replied {quote(line)}, which is not hit or stand"
-        return PlayerFault("invalid", cause, advice)
+        return PlayerFault("invalid", *self._advise("bad_reply", cause, line))
 
     def _left_early(self) -> Fault:
         return PlayerFault("crashed", "the player hung up while a reply was needed")
@@ -188,23 +178,30 @@ class LineSeat(Seat):
     def _timed_out(self, deadline: float, *, stopped_reading: bool) -> PlayerFault:
         if deadline == self._closing_time:
             return self._too_slow()
-        cause = f"no reply within {self._patience:g} s"
+        kind: Kind = "no_reply"
+        cause, unfinished = f"no reply within {self._patience:g} s", self._lines.unfinished
         if stopped_reading:
+            kind = "input_full"
             cause = f"the player stopped reading its input for {self._patience:g} s"
-            advice = 'Read every line, and reply only to "hit or stand?".'
-        elif self._lines.unfinished.strip():
-            advice = f"It sent {quote(self._lines.unfinished)} but no line break after it."
-        elif self._channel.unread():
+        elif self._channel.unread() and not unfinished.strip():
+            kind = "input_unread"
             cause += "; the player is not reading its input"
-            advice = "Read each line as it comes, and flush the output after each reply."
-        else:
-            advice = "Does it flush its output after each reply? Blank lines are not replies."
-            advice += f"\n{ONE_READER}"
-        advice += "\n--timeout raises the limit, and 0 turns it off."
-        return PlayerFault("timeout", cause, advice, "timeout")
+        cause, hint = self._advise(kind, cause, unfinished)
+        hint += "\n--timeout raises the limit, and 0 turns it off."
+        return PlayerFault("timeout", cause, hint, "timeout")
+
+    def _advise(self, kind: Kind, cause: str, stdout: bytes) -> tuple[str, str]:
+        failure = Failure(
+            kind,
+            stdout,
+            source=self._source,
+            asked_for_working=self._may_tell,
+            has_replied=self._started,
+        )
+        return advise(failure, cause)
 
 
 def _slow_a_flood(useless: bytes) -> None:
-    """Skipping junk holds the interpreter lock, which the other players on a server need."""
+    """Pause after junk. Skipping it holds the interpreter lock, which a server's others need."""
     if len(useless) > MAX_LINE_BYTES:
         sleep(len(useless) / _FLOOD_BYTES_PER_SECOND)

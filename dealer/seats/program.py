@@ -8,25 +8,27 @@ from textwrap import indent
 
 from dealer import system
 from dealer.built_ins import HUMAN
-from dealer.faults import Fault
+from dealer.faults import Fault, MachineFault, PlayerFault
 from dealer.loop import Dealing
+from dealer.programs.advice import Failure, advise, headline, last_exception
 from dealer.programs.child import Child
 from dealer.programs.one_core import GAMES_PER_LOOK, OneCore
-from dealer.programs.post_mortem import Clues, why_it_left
 from dealer.programs.starting import PlayerChoice, started
-from dealer.programs.workspace import Setup
+from dealer.programs.workspace import Setup, find_python
 from dealer.seats.channel import Channel, PipeChannel, ThreadedPipeChannel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
 from dealer.table import Table
 from protocol.messages import Message
 from protocol.rules import QUIT, Move
+from protocol.text import listed
 
+_EXIT_SECONDS = 1
 _MOVES_KEPT = 30  # More than the longest hand has.
 
 
 class ProgramSeat(LineSeat):
-    """However the run goes, no process is left after it."""
+    """Starts a player as a child process. However the run goes, no process is left after it."""
 
     _child: Child
 
@@ -38,15 +40,14 @@ class ProgramSeat(LineSeat):
         self._player = player
         self._setup = setup
         self._notes: list[str] = []
-        self._clues = Clues()
         self._running = ExitStack()
 
     def join(self, table: Dealing) -> None:
         super().join(table)
         starting = started(self._player, self._setup, self._notes.append)
-        child, self._clues = self._running.enter_context(starting)
+        child, self._source = self._running.enter_context(starting)
         self._child = child
-        self._core = OneCore(child.family, self._clues.code)
+        self._core = OneCore(child.family, self._source.code)
         self._running.callback(self._core.release)
         # A class keeps every core busy, so there confining gains nothing and could crowd one core.
         self._next_look = inf if self._setup.encloses else 0
@@ -77,11 +78,12 @@ class ProgramSeat(LineSeat):
         return super().evidence() + (stderr and f"\nEnd of the player's stderr:\n{stderr}")
 
     def warnings(self) -> tuple[str, ...]:
-        doubts = () if self._table.played else self._clues.doubts  # It may be the wrong file.
-        return tuple(dict.fromkeys((*super().warnings(), *self._notes, *doubts)))
+        # A player that fails at once may be the wrong file.
+        others = () if self._table.played else self._source.other_programs
+        return tuple(dict.fromkeys((*super().warnings(), *self._notes, *others)))
 
     def _is_gone(self) -> bool:
-        """The channel asks when a reply is long in coming."""
+        """Whether the player has exited. The channel asks when a reply is long in coming."""
         self._core.release()
         return self._child.has_exited()
 
@@ -90,16 +92,45 @@ class ProgramSeat(LineSeat):
         super()._start_clock()
 
     def _left_early(self) -> Fault:
-        return why_it_left(self._child, self._clues)
+        """Why the player's output ended. A fault that is not the player's own is raised."""
+        child = self._child
+        exited = child.wait(_EXIT_SECONDS)
+        child.check_caps()
+        if not exited:
+            return PlayerFault("crashed", "the player closed its output while a reply was needed")
+        child.check_machine("the player")
+        errors = child.errors.last_lines()
+        self._check_packages(errors)
+        cause = f"the player {child.describe_exit()} while a reply was needed{headline(errors)}"
+        failure = Failure("exit", stderr=errors, source=self._source)
+        return PlayerFault("crashed", *advise(failure, cause))
+
+    def _check_packages(self, errors: str) -> None:
+        """Raise MachineFault if an import failed while a package that the lab allows is missing.
+
+        Only an installed package can say which modules it brings, as scikit-learn brings sklearn
+        and scipy. So until then, no failed import is held against the player.
+        """
+        setup = self._setup
+        if setup.packages and last_exception(errors).startswith("ModuleNotFoundError"):
+            from dealer.programs.interpreters import lacking_packages
+
+            python = find_python(setup.python)
+            if lacking := lacking_packages(setup.packages, python, isolated=setup.encloses):
+                raise MachineFault(
+                    f"an import failed{headline(errors)}, and the lab allows {listed(lacking)},"
+                    " which the player's Python lacks. Install that, or give --python.",
+                    "crashed",
+                )
 
 
 class StderrKeepingSeat(ProgramSeat):
-    """It keeps what the player wrote to stderr around its last moves."""
+    """A program's seat that keeps what the player wrote to stderr around its last moves."""
 
     def __init__(self, player: PlayerChoice, setup: Setup, limits: TimeLimits) -> None:
         super().__init__(player, replace(setup, spool_stderr=True), limits, Transcript())
         self.said: dict[int, str] = {}
-        """By the number of moves made before."""
+        """The player's stderr, by the number of moves made before."""
         self._moves = 0
 
     def ask(self, messages: Sequence[Message]) -> Move:

@@ -26,7 +26,7 @@ _COMMON_ERRORS = {  # Windows has a long sentence for each.
 
 
 class ClientSeat(LineSeat):
-    """It holds the last line back, as notes on the run must come before that."""
+    """A client's seat. It holds the last line back, as notes on the run must come before that."""
 
     def __init__(
         self, connection: socket.socket, limits: TimeLimits, closing: threading.Event
@@ -42,7 +42,7 @@ class ClientSeat(LineSeat):
 
     def dismiss(self, messages: Sequence[Message]) -> None:
         self._last_messages = messages
-        self._note_the_end()
+        self._note_the_end(messages)
 
     def part(self, notes: Iterable[str]) -> None:
         last = self._last_messages

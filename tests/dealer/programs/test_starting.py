@@ -92,7 +92,7 @@ def test_a_system_without_proc(has_psutil, tmp_path):
     write("work/p.py", program(before=f"x = b'x' * 90 * 2**20; {child}"))
     dealer = (
         f"import sys\nif not {has_psutil}: sys.modules['psutil'] = None\n"
-        "from dealer.programs import family; family._Proc.is_here = lambda: False\n"
+        "from dealer.programs import processes; processes._Proc.is_here = lambda: False\n"
         "from dealer.__main__ import main; main()"
     )
     arguments = "check", "work", "--games", 20, "--json", "--memory", "60M"
@@ -135,7 +135,7 @@ def test_a_learner_gets_no_note():
 @needs_linux
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
-def test_a_kill_from_outside_is_ours_and_one_from_inside_is_the_players(sandbox, number, tmp_path):
+def test_a_kill_is_not_held_against_the_player(sandbox, number, tmp_path):
     name = f"{tmp_path.name}.py"
     write(name, program("open('asked', 'w'); time.sleep(99)  # Avoid a kill (bust)."))
     env = {**os.environ, "TMPDIR": str(tmp_path)}
@@ -147,7 +147,7 @@ def test_a_kill_from_outside_is_ours_and_one_from_inside_is_the_players(sandbox,
     assert dealer.returncode == 2
 
     write(name, program(f"os.kill(os.getpid(), {number:d})"))
-    assert number.name in grade(name, "--sandbox", sandbox, code=1)["error"]
+    assert "cannot tell" in grade(name, "--sandbox", sandbox, code=2)["error"]
 
 
 @needs_linux

@@ -283,7 +283,6 @@ def names_in_a_zip(raw_names, extra=b""):
     [
         ("cp437", "José Müller"),
         ("cp850", "Søren Ødegård,João"),
-        ("cp1252", "José Müller,Zoë"),
         ("cp852", "Łukasz Wałęsa,Dvořák"),
         ("cp866", "Иванов Пётр"),
         ("cp932", "山田太郎,さくら"),

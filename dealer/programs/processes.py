@@ -1,21 +1,112 @@
-"""Find, measure and end every process that a child of ours started, wherever it went.
+"""Start a process apart from the terminal, and find, measure and end all that it starts.
 
-Linux tells all this in /proc. Other systems need psutil, which is slow to import and missing
-from the student kit. Without it a family seems empty, and only its process group can be ended.
+A `Group` is a process group, or on Windows a job. The terminal's Ctrl-C misses it, and one call
+ends it. A `Family` also finds the processes that left the group. Linux shows them in /proc. Other
+systems need psutil, which is slow to import and missing from the student kit. Without it a family
+seems empty, and only the group can be ended.
 """
 
 import os
 import re
 import signal
 import stat
+import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from time import monotonic, sleep
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _KILL_SECONDS = 5
 _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
+
+if sys.platform != "win32":
+
+    class Group(subprocess.Popen[bytes]):
+        def __init__(self, argv: Sequence[str], **options: Any) -> None:
+            super().__init__(argv, start_new_session=True, **options)
+
+        def kill(self) -> None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.pid, signal.SIGKILL)
+            super().kill()
+
+else:
+    import ctypes
+    from ctypes import wintypes
+
+    _CREATE_SUSPENDED = 0x4
+    _KILL_ON_JOB_CLOSE = 0x2000
+    _BASIC_ACCOUNTING, _EXTENDED_LIMITS = 1, 9
+
+    class _Limits(ctypes.Structure):
+        _fields_ = (
+            ("times", ctypes.c_int64 * 2),
+            ("flags", wintypes.DWORD),
+            ("more_basic_limits", ctypes.c_size_t * 4),
+            ("priorities", wintypes.DWORD * 2),
+            ("io_counters", ctypes.c_uint64 * 6),
+            ("memory", ctypes.c_size_t * 4),
+        )
+
+    class _Accounts(ctypes.Structure):
+        _fields_ = (
+            ("times", ctypes.c_int64 * 4),
+            *((name, wintypes.DWORD) for name in ("page_faults", "started", "active", "ended")),
+        )
+
+    _kernel = ctypes.WinDLL("kernel32")
+
+    class Group(subprocess.Popen[bytes]):
+        _handle: int
+
+        def __init__(self, argv: Sequence[str], **options: Any) -> None:
+            # Suspended, or it could start a process before it is in the job.
+            flags = subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED
+            super().__init__(argv, creationflags=flags, **options)
+            # It closes with this object. A handle fits the C int that ctypes takes it for.
+            self._job = subprocess.Handle(_kernel.CreateJobObjectW(None, None))  # type: ignore[attr-defined]
+            limits = _Limits(flags=_KILL_ON_JOB_CLOSE)
+            _kernel.SetInformationJobObject(self._job, _EXTENDED_LIMITS, *_pointer_and_size(limits))
+            _kernel.AssignProcessToJobObject(self._job, self._handle)
+            ctypes.WinDLL("ntdll").NtResumeProcess(self._handle)
+
+        def kill(self) -> None:
+            """End the job and wait, since Windows removes no file that a process still uses."""
+            _kernel.TerminateJobObject(self._job, 1)
+            super().kill()
+            deadline = monotonic() + _KILL_SECONDS
+            while self._active() and monotonic() < deadline:
+                sleep(0.002)
+
+        def _active(self) -> int:
+            accounts = _Accounts()
+            _kernel.QueryInformationJobObject(
+                self._job, _BASIC_ACCOUNTING, *_pointer_and_size(accounts), None
+            )
+            return int(accounts.active)
+
+    def _pointer_and_size(data: ctypes.Structure) -> tuple[object, int]:
+        return ctypes.byref(data), ctypes.sizeof(data)
+
+
+@contextmanager
+def watchdog(target: int) -> Iterator[int | None]:
+    """Kill a process, or the group of a negative `target`, if we die without cleaning up.
+
+    It yields the watchdog's own process: a shell that waits for the end of a pipe which only we
+    hold open. Windows needs none, as a job ends with its owner.
+    """
+    if sys.platform == "win32":
+        yield None
+        return
+    script = f"read -r _; kill -s KILL -- {target}"
+    with Group(["/bin/sh", "-c", script], stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as dog:
+        try:
+            yield dog.pid
+        finally:
+            dog.kill()
 
 
 class Process(NamedTuple):
@@ -27,19 +118,20 @@ class Process(NamedTuple):
 class Family:
     """Our descendants from `first` on. So a process must run one family at a time.
 
-    Going by birth rather than by ancestry takes in the orphans that we adopt. Unless it is to be
-    `measured`, it does not load psutil.
+    Going by birth rather than by ancestry takes in the orphans that we adopt. `apart_from` is a
+    process of our own that was born later. Unless it is to be `measured`, it does not load psutil.
     """
 
-    def __init__(self, first: int, *, measured: bool = True) -> None:
+    def __init__(self, first: int, *, apart_from: int | None = None, measured: bool = True) -> None:
+        self._apart_from = apart_from
         self._table = _Proc() if _Proc.is_here() else _psutil() if measured else None
-        self._founder = self._table and self._table.process(first)
+        self._first = self._table and self._table.process(first)
 
     def members(self) -> list[int]:
-        return [process.pid for process in self._everyone() if not process.dead]
+        return [process.pid for process in self._processes() if not process.dead]
 
     def threads(self) -> list[int]:
-        """Only Linux shows them."""
+        """The ids of the members' threads. Only Linux shows them."""
         return [int(thread) for pid in self.members() for thread in _names(f"/proc/{pid}/task")]
 
     def kill(self) -> None:
@@ -50,10 +142,10 @@ class Family:
                     os.kill(pid, _KILL)
             sleep(0.002)
 
-    def bury(self) -> None:
-        """Reap the dead that we adopted. Call it after waiting for our own children."""
+    def reap_orphans(self) -> None:
+        """Collect the exit codes of the orphans that we adopted, after those of our children."""
         if sys.platform == "linux":
-            for process in self._everyone():
+            for process in self._processes():
                 with suppress(ChildProcessError):
                     os.waitpid(process.pid, os.WNOHANG)
 
@@ -69,15 +161,15 @@ class Family:
         # Shares are slow to read, and they shift whenever a process starts or ends: read twice.
         return all(sum(map(table.share, members)) > memory for _ in range(2))
 
-    def _everyone(self) -> list[Process]:
-        if not (self._table and self._founder):
+    def _processes(self) -> list[Process]:
+        if not (self._table and self._first):
             return []
         found: dict[int, Process] = {}
         parents = [os.getpid()]
         for parent in parents:
             for pid in self._table.children(parent):
-                process = self._table.process(pid)
-                if process and pid not in found and process.born >= self._founder.born:
+                process = None if pid == self._apart_from else self._table.process(pid)
+                if process and pid not in found and process.born >= self._first.born:
                     found[pid] = process
                     parents.append(pid)
         return list(found.values())
@@ -123,7 +215,7 @@ class _Proc:
 
 
 class _Psutil:
-    """The same for other systems, which do not say what is shared."""
+    """The process table as psutil shows it. It does not say which memory is shared."""
 
     def __init__(self) -> None:
         import psutil
