@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from typing import AnyStr
 
 from course.classroom import formats
+from course.classroom.results import ClassResult
 from course.classroom.store import Store
 from dealer.faults import Fault, MachineFault, explain
 from dealer.files import DISK_FULL, write_atomically
@@ -33,7 +34,7 @@ class OutputFolder:
         self.failures: list[str] = []
         """The files that could not be written, each with its cause."""
         self.bugs: list[str] = []
-        """The files whose content could not be made, each with its exception."""
+        """The files and rows whose content could not be made, each with its exception."""
         self.disk_is_full = False
         self._store = store
         self._before = self._last_written()
@@ -70,6 +71,16 @@ class OutputFolder:
             return None
         self.write(name, content)
         return content
+
+    def render_class(
+        self, name: str, view: Callable[[ClassResult], AnyStr], results: ClassResult
+    ) -> None:
+        """Write a view of the whole class, with every row that it can show."""
+
+        def left_out(row: str) -> None:
+            self.bugs.append(f"{row} in {self._store.out / name}")
+
+        self.render(name, lambda: results.view_sound_rows(view, left_out))
 
     @contextmanager
     def attempt(self, name: str) -> Iterator[None]:

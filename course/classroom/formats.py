@@ -13,6 +13,7 @@ from math import isfinite
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
+from course.classroom.settings import RememberedOptions, as_typed
 from dealer.faults import Ending
 from dealer.grading.result import Result
 from dealer.grading.review import SkillReview
@@ -46,6 +47,13 @@ def record_from_json(data: dict[str, Any]) -> Record:
         moves=read(int, data["moves"]),
         hits=b64decode(data["hits"], validate=True),
     )
+
+
+def options_from_json(data: dict[str, Any]) -> RememberedOptions:
+    """A folder without `over_lab` may have `late_penalty`, as a number."""
+    if (penalty := data.get("late_penalty")) is not None:
+        data = {"over_lab": {"late_penalty": as_typed("late_penalty", penalty)}} | data
+    return read(RememberedOptions, data)
 
 
 def result_from_format_1(data: dict[str, Any]) -> Result:

@@ -32,12 +32,14 @@ Playing = Callable[[str, int, Callable[[], int]], AbstractContextManager[None]]
 
 @dataclass(frozen=True)
 class Outcome:
+    """The results, and what to say about this run of the command, which no output file holds."""
+
     results: ClassResult
     reused: int
+    """How many runs were taken from their saved moves."""
     changes: list[str]
-    """Since the last run into this folder."""
+    """What has changed since the last run into this folder."""
     notes: list[str]
-    """About this run of the command, and so in no output. The same goes for the next two."""
     warnings: list[str]
     errors: list[str]
 
@@ -101,9 +103,9 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
 
 
 def _gradebook(inputs: Inputs) -> Gradebook | None:
-    if not (name := inputs.memory.gradebook):
+    if not (name := inputs.options.gradebook):
         return None
-    named = inputs.memory.assignment
+    named = inputs.options.assignment
     data = inputs.files["gradebook"]
     return read_gradebook(data, Path(name).name, named or inputs.lab.title, insist=bool(named))
 
@@ -111,14 +113,12 @@ def _gradebook(inputs: Inputs) -> Gradebook | None:
 def _title(inputs: Inputs, book: Gradebook | None) -> str:
     if book and not book.export.is_worksheet:
         return book.column.title
-    return inputs.memory.assignment or inputs.lab.title
+    return inputs.options.assignment or inputs.lab.title
 
 
 def _was_given(name: str, inputs: Inputs) -> bool:
-    memory = inputs.memory
-    return any(
-        Path(each).name == name for each in (memory.lab, memory.adjust, memory.gradebook) if each
-    )
+    paths = inputs.options.lab, inputs.options.adjust, inputs.options.gradebook
+    return any(Path(path).name == name for path in paths if path)
 
 
 def _students(
@@ -129,14 +129,14 @@ def _students(
             work.hold_to(due)
     students = enrol(roster.submissions, book.export if book else None)
     warnings = list(roster.notes)
-    if name := inputs.memory.adjust:
+    if name := inputs.options.adjust:
         adjustments, unread = read_adjustments(inputs.files["adjust"], Path(name))
         students = adjust(students, adjustments, request.path)
         warnings += unread
     if book:
         check_fit(students, book.export)
-    if book and not inputs.memory.assignment:
-        titles = [inputs.lab.title] * (inputs.lab.title != Lab.title)
+    if book and not inputs.options.assignment:
+        titles = [inputs.lab.title] if inputs.lab.title != Lab.title else []
         warnings += book.check_column([*titles, *roster.assignments])
     return students, warnings
 
@@ -152,7 +152,7 @@ def _runner(request: Request, inputs: Inputs, store: Store, students: list[Stude
         request.setup,
         python=settings.python,
         packages=inputs.lab.packages,
-        entries=inputs.memory.entry or (),
+        entries=inputs.options.entry or (),
         memory=settings.limit("memory"),
         trusted=False,
         secrets=(request.path.resolve(), request.out.resolve()),
@@ -242,7 +242,7 @@ def _errors(results: ClassResult, folder: OutputFolder) -> list[str]:
     if folder.bugs:
         found.append(
             f"a bug in Slackjack kept these from being written: {listed(folder.bugs)}. Please"
-            " report it. The other files are not affected."
+            " report it. Nothing else is affected."
         )
     if folder.failures:
         # The files for staff are written first, so these lists begin with them.

@@ -23,7 +23,9 @@ ROLL_FILE = "last/roll.json"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
+class RollEntry:
+    """What one student got, and where their run is saved."""
+
     label: str
     people: tuple[Person, ...]
     run: str | None = None
@@ -36,9 +38,11 @@ class Entry:
 
 @dataclass(frozen=True)
 class Roll:
+    """Who got what in one run of `class`, and under which scheme."""
+
     scheme: dict[str, str]
     """Each option that decides grades or bonuses, as it would be typed."""
-    entries: tuple[Entry, ...]
+    entries: tuple[RollEntry, ...]
 
 
 def roll_of(
@@ -49,14 +53,13 @@ def roll_of(
 ) -> Roll:
     entries = []
     for student, standing in standings.items():
-        run = student.work and runs[student.work]
+        work = student.work
+        is_saved = work and (runs[work].record or runs[work].reused)
         entries.append(
-            Entry(
+            RollEntry(
                 label=standing.label,
                 people=tuple(Person(p.key, p.name, p.id, p.lms, p.aliases) for p in student.people),
-                run=student.work.key
-                if student.work and run and (run.record or run.reused)
-                else None,
+                run=work.key if work and is_saved else None,
                 grade=standing.grade,
                 bonus=standing.bonus,
             )
@@ -97,7 +100,7 @@ def updated_roll(before: Roll | None, now: Roll) -> tuple[list[str], str]:
 def stored_run(out: Path, student: str) -> tuple[str, Record]:
     """A student's name, and the record of their graded run."""
     store = Store(out)
-    store.earlier()  # Which refuses a newer format.
+    store.earlier()  # This refuses a folder in a newer format.
     if not (roll := last_roll(store)):
         raise InputError(f"{out} holds no graded class. Give the --out of a `class` that finished.")
     numbered = list(enumerate(roll.entries))
@@ -118,19 +121,20 @@ def stored_run(out: Path, student: str) -> tuple[str, Record]:
     )
 
 
-def _keys(entry: Entry) -> list[str]:
-    """The gradebook's key, the download's, and what stands for a key in format 1."""
+def _keys(entry: RollEntry) -> list[str]:
+    """Each key that an earlier roll may know this student by. Format 1 had only name and id."""
     return [each.key for each in entry.people] + [f"{p.name}/{p.id}" for p in entry.people]
 
 
-def _changes(label: str, was: Entry | None, now: Entry) -> list[str]:
+def _changes(label: str, was: RollEntry | None, now: RollEntry) -> list[str]:
     before = (was.grade, was.bonus) if was else (None, 0)
     parts = [
         f"{what} {_points(old)} -> {_points(new)}"
         for what, old, new in zip(("grade", "bonus"), before, (now.grade, now.bonus), strict=True)
         if _points(old) != _points(new)
     ]
-    return [f"{label}{' (new)' * (not was)}: {', '.join(parts)}"] if parts else []
+    who = label if was else f"{label} (new)"
+    return [f"{who}: {', '.join(parts)}"] if parts else []
 
 
 def _points(amount: float | None) -> str:
@@ -144,19 +148,20 @@ def _as_options(scheme: Scheme, late_penalty: float) -> dict[str, str]:
         "--grade-by": scheme.grade_by,
         "--rank-by": scheme.rank_by,
         "--bonuses": ",".join(f"{each:g}" for each in scheme.bonuses) or "none",
+        "--ties": scheme.ties,
         "--late-penalty": f"{late_penalty:g}",
     }
 
 
 def _from_results(out: Path) -> Roll | None:
-    """Format 1 kept no roll, and nothing in its results says where a run is saved."""
+    """The roll of a folder in format 1, from its results. They do not say where a run is saved."""
     with suppress(OSError, *formats.DAMAGED):
         data = json.loads((out / "results.json").read_bytes())
         entries = []
         for player in data["players"]:
             person = player | {"key": f"{player['name']}/{player['id']}"}
             entry = player | {"label": player["name"], "people": [person], "run": ""}
-            entries.append(formats.read(Entry, entry))
+            entries.append(formats.read(RollEntry, entry))
         scheme = formats.read(Scheme, data["scheme"])
         return Roll(_as_options(scheme, data["scheme"].get("late_penalty", 0)), tuple(entries))
     return None

@@ -1,6 +1,5 @@
 """Which files a graded class gives: for the LMS, for staff and for each student."""
 
-import json
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -170,11 +169,9 @@ def write_outputs(
     imports: Mapping[str, bytes],
     book: Gradebook | None,
 ) -> None:
-    folder.render(
-        "results.json", lambda: json.dumps(as_json.class_to_json(results), indent=1) + "\n"
-    )
-    folder.render("grades.csv", partial(as_csv.grades_csv, results))
-    folder.render("report.html", partial(staff.class_page, results))
+    folder.render_class("results.json", as_json.results_json, results)
+    folder.render_class("grades.csv", as_csv.grades_csv, results)
+    folder.render_class("report.html", staff.class_page, results)
     for name, content in imports.items():
         folder.write(name, content)
     pages: dict[Student, dict[str, str]] = defaultdict(dict)

@@ -1,12 +1,11 @@
 """What the instructor asked for, with what the output folder remembers filled in."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import inf
 from pathlib import Path
 
-from course.classroom.settings import Memory, Settings
+from course.classroom.settings import RememberedOptions, RunSettings, flag
 from course.classroom.store import Store
 from course.lms.spreadsheet import read_file
 from dealer.deck import secret_seed
@@ -15,12 +14,12 @@ from dealer.files import same_file
 from dealer.grading.lab import Lab, LabFile
 from dealer.programs.interpreters import describe_python
 from dealer.programs.workspace import DEFAULT_MEMORY, Setup, find_python
-from protocol.text import decode_file
+from protocol.text import decode_file, quote
 
-FORGET = "none"
-"""Given to an option that the folder remembers, it stands for leaving that option out."""
 GRADEBOOK = "gradebook.csv"
 
+_NONE = "none"
+"""As the value of an option that names something, it does what --forget does."""
 _COPIES = {
     "lab": "given/lab.toml",
     "adjust": "given/adjust.csv",
@@ -30,37 +29,44 @@ _COPIES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
+    """One `class` command, as it was typed."""
+
     path: Path
     out: Path
-    given: Memory
-    """Those of the options that a folder remembers which were given this time."""
-    lab_with: Callable[[LabFile | None], Lab]
-    """The lab that the options make of this lab file."""
+    given: RememberedOptions
+    lab_file: LabFile | None
+    """The file that `given` names. It has been read already, and a pipe cannot be read twice."""
+    forget: tuple[str, ...]
+    """The names of the remembered options to drop."""
     seed: str | None
     setup: Setup
-    """Its sandbox is on or off."""
+    """How players are started. Its `sandbox` is "on" or "off", since "auto" has been settled."""
     regrade: tuple[str, ...]
     jobs: int
 
 
 class Inputs:
-    """A remembered file is read again from where it was, or from our copy if it is gone."""
+    """The options, files and lab that a run goes by: the request's, or else the folder's.
+
+    A remembered file is read again from where it was, or from the folder's copy if it is gone.
+    """
 
     def __init__(self, request: Request, store: Store) -> None:
         self.notes: list[str] = []
         self._store = store
         earlier, remembered = store.earlier()
-        self.memory = self._merged(request.given, remembered)
+        self.options = self._merged(request, remembered)
         self.files = {
             name: self._read(name, path, given=getattr(request.given, name) is not None)
             for name in _COPIES
-            if (path := getattr(self.memory, name))
+            if (path := getattr(self.options, name))
         }
-        file = self.memory.lab and LabFile(self.memory.lab, decode_file(self.files["lab"]))
-        self.lab = request.lab_with(file or None)
-        if self.memory.late_penalty is not None:
-            self.lab = replace(self.lab, late_penalty=self.memory.late_penalty)
-        self.settings = _settings(self.lab, request, earlier)
+        if file := request.lab_file:
+            self.files["lab"] = file.text.encode()
+        elif self.options.lab:
+            file = LabFile(self.options.lab, decode_file(self.files["lab"]))
+        self.lab = replace(file.over(Lab()) if file else Lab(), **self.options.lab_values())
+        self.settings = _settings(self.lab, request, self.options.python, earlier)
         if conflicts := earlier and self.settings.conflicts_with(earlier):
             raise InputError(
                 f"{store.out} was graded with {', '.join(conflicts)}. Use the same settings, or"
@@ -68,26 +74,32 @@ class Inputs:
             )
 
     def remember(self) -> None:
-        """Only once they have been found good, so that a mistake does not stick."""
+        """Store these inputs. Do so once they are found good, or a mistake would stick."""
         for name, content in self.files.items():
             self._store.write(_COPIES[name], content)
-        self._store.adopt(self.settings, self.memory)
+        # Its full path, since the next command may be typed in another folder.
+        self._store.adopt(self.settings, replace(self.options, python=self.settings.python))
 
-    def _merged(self, given: Memory, remembered: Memory) -> Memory:
-        values, recalled = {}, []
-        for name, value in vars(given).items():
-            if value is None and (value := getattr(remembered, name)) is not None:
-                shown = f"{value:g}" if name == "late_penalty" else value
-                for each in shown if isinstance(shown, tuple) else [shown]:
-                    recalled.append(f"--{name.replace('_', '-')} {each}")
-            elif value in (FORGET, (FORGET,)):
-                value = None
-            elif value and name in _COPIES:
-                value = os.path.abspath(value)
-            values[name] = value
+    def _merged(self, request: Request, remembered: RememberedOptions) -> RememberedOptions:
+        given = request.given.by_name()
+        recalled = {
+            name: value
+            for name, value in remembered.by_name().items()
+            if name not in given and name not in request.forget
+        }
         if recalled:
-            self.notes.append(f"As before: {', '.join(recalled)}.")
-        return Memory(**values)
+            typed = [
+                f"{flag(name)} {each or quote(each)}"
+                for name, value in recalled.items()
+                for each in (value if isinstance(value, tuple) else [value])
+            ]
+            self.notes.append(f"As before: {', '.join(typed)}. --forget drops one.")
+        kept = {
+            name: os.path.abspath(value) if name in _COPIES else value
+            for name, value in given.items()
+            if value not in (_NONE, (_NONE,))
+        }
+        return RememberedOptions.from_names(recalled | kept)
 
     def _read(self, name: str, path: str, *, given: bool) -> bytes:
         if same_file(Path(path), self._store.out / GRADEBOOK):
@@ -102,9 +114,11 @@ class Inputs:
         return content
 
 
-def _settings(lab: Lab, request: Request, earlier: Settings | None) -> Settings:
-    limits, memory, python = lab.time_limits, lab.memory or DEFAULT_MEMORY, request.setup.python
-    return Settings(
+def _settings(
+    lab: Lab, request: Request, python: str | None, earlier: RunSettings | None
+) -> RunSettings:
+    limits, memory = lab.time_limits, lab.memory or DEFAULT_MEMORY
+    return RunSettings(
         seed=request.seed or (earlier.seed if earlier else secret_seed()),
         games=lab.games,
         python=python and describe_python(find_python(python)).executable,

@@ -1,11 +1,14 @@
 """What grading a class comes to, as data for the reports: a row for each student."""
 
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal, TypeVar
 
 from course.classroom.places import Place
 from dealer.grading.result import Result
 from dealer.grading.scheme import Scheme
+
+T = TypeVar("T")
 
 Absence = Literal["missing", "unmatched", "ungraded"]
 """Nothing was handed in; it is not known which work is theirs; or we failed to run it."""
@@ -49,6 +52,8 @@ class Standing:
 
 @dataclass(frozen=True, kw_only=True)
 class ClassResult:
+    """All that the reports of one class say."""
+
     title: str
     layout: str
     seed: str
@@ -68,3 +73,20 @@ class ClassResult:
     @property
     def bonus_places(self) -> list[Place]:
         return [place for place in self.places if place.bonus]
+
+    def view_sound_rows(
+        self, view: Callable[["ClassResult"], T], left_out: Callable[[str], None]
+    ) -> T:
+        """A view of the class, less any row that brings out a bug in it. `left_out` is told."""
+        try:
+            return view(self)
+        except Exception:
+            view(replace(self, standings=()))  # If this fails too, no row is the cause.
+        sound = []
+        for each in self.standings:
+            try:
+                view(replace(self, standings=(each,)))
+                sound.append(each)
+            except Exception as error:
+                left_out(f"the row of {each.label} ({error!r})")
+        return view(replace(self, standings=tuple(sound)))

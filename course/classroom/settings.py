@@ -1,11 +1,12 @@
-"""What an output folder holds a class to, and what it remembers until it is given again."""
+"""What an output folder keeps of a command: the terms of its runs, and the options it was given."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from math import inf
-from typing import get_args
+from typing import Any, get_args
 
 from dealer.faults import Limit
 from dealer.files import MB
+from dealer.grading.lab import SETTINGS
 from dealer.reports import words
 from protocol.rules import LAB_RULES, Rules
 
@@ -13,8 +14,11 @@ LIMITS: tuple[Limit, ...] = get_args(Limit)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Settings:
-    """Each field is named after its option. A limit of None is no limit."""
+class RunSettings:
+    """The terms on which every run of one class is played, late work included.
+
+    Each field is named after its option. A limit of None is no limit.
+    """
 
     seed: str
     games: int
@@ -33,13 +37,13 @@ class Settings:
     def limit(self, name: Limit) -> float:
         return getattr(self, name) or inf
 
-    def conflicts_with(self, earlier: "Settings") -> list[str]:
+    def conflicts_with(self, earlier: "RunSettings") -> list[str]:
         """The options of `earlier` that these go against. A limit may be raised."""
+        raised = [name for name in LIMITS if self.limit(name) > earlier.limit(name)]
         return [
-            earlier._as_option(field.name)
-            for field in fields(self)
-            if getattr(self, field.name) != getattr(earlier, field.name)
-            and not any(field.name == n and self.limit(n) > earlier.limit(n) for n in LIMITS)
+            earlier._as_option(each.name)
+            for each in fields(self)
+            if getattr(self, each.name) != getattr(earlier, each.name) and each.name not in raised
         ]
 
     def _as_option(self, name: str) -> str:
@@ -55,16 +59,52 @@ class Settings:
                 return f"--sandbox {'on' if value else 'off'}"
             case "memory":
                 return f"--memory {value // MB}M" if value else "--memory 0"
-        return f"--{name.replace('_', '-')} {value or 0:.12g}"
+        return f"{flag(name)} {value or 0:.12g}"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Memory:
-    """Each field is named after its option. None was never given, and files are absolute paths."""
+class RememberedOptions:
+    """The options that hold for a folder until they are given again.
+
+    Each field is named after its option, and is None if that was not given. A file's path is
+    absolute once it is stored.
+    """
 
     lab: str | None = None
     adjust: str | None = None
     gradebook: str | None = None
     entry: tuple[str, ...] | None = None
     assignment: str | None = None
-    late_penalty: float | None = None
+    python: str | None = None
+    over_lab: dict[str, str] = field(default_factory=dict)
+    """The options that override a key of the lab file, by that key and as they would be typed."""
+
+    def __post_init__(self) -> None:
+        self.lab_values()  # So that a damaged one is found as it is read.
+
+    def lab_values(self) -> dict[str, Any]:
+        return {key: SETTINGS[key].kind.read(text) for key, text in self.over_lab.items()}
+
+    def by_name(self) -> dict[str, Any]:
+        """The value of each option that was given."""
+        named = vars(self) | self.over_lab
+        return {key: each for key, each in named.items() if each is not None and key != "over_lab"}
+
+    @classmethod
+    def from_names(cls, named: dict[str, Any]) -> "RememberedOptions":
+        own = {name: value for name, value in named.items() if name not in SETTINGS}
+        return cls(**own, over_lab={name: named[name] for name in named if name not in own})
+
+
+def flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def as_typed(key: str, value: object) -> str:
+    """The text of the option that sets a key of the lab file to this value."""
+
+    def exact(part: object) -> str:
+        return f"{part:.9f}".rstrip("0").rstrip(".") if isinstance(part, float) else str(part)
+
+    written = SETTINGS[key].kind.to_toml(value)
+    return ",".join(map(exact, written)) if isinstance(written, tuple) else exact(written)

@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from course.classroom import formats
 from course.classroom.formats import DAMAGED, FORMAT
-from course.classroom.settings import Memory, Settings
+from course.classroom.settings import RememberedOptions, RunSettings
 from dealer.faults import InputError
 from dealer.files import write_atomically
 from dealer.grading.result import Result
@@ -27,6 +27,8 @@ class DamagedRun(Exception):
 
 
 class Store:
+    """Reads and writes the files in `saved/`."""
+
     def __init__(self, out: Path) -> None:
         self.out = out
         self._folder = out / "saved"
@@ -43,7 +45,8 @@ class Store:
         with lock:
             yield self
 
-    def earlier(self) -> tuple[Settings | None, Memory]:
+    def earlier(self) -> tuple[RunSettings | None, RememberedOptions]:
+        """What the last run was held to and given. A new folder has no settings."""
         if not self._class_file.exists():
             results = "saved/*.json", "results.json", "grades.csv"
             if found := [path for pattern in results for path in self.out.glob(pattern)]:
@@ -51,21 +54,21 @@ class Store:
                     f"{found[0]} exists but {self._class_file} does not, so these results cannot"
                     " be added to. Choose another --out."
                 )
-            return None, Memory()
+            return None, RememberedOptions()
         try:
             data = json.loads(self._class_file.read_bytes())
             if formats.read(int, data["format"]) > FORMAT:
                 raise InputError(f"{self.out} was written by a newer Slackjack; please upgrade")
-            memory = formats.read(Memory, data["memory"] if data["format"] > 1 else {})
-            return formats.read(Settings, data["settings"]), memory
+            options = formats.options_from_json(data["memory"] if data["format"] > 1 else {})
+            return formats.read(RunSettings, data["settings"]), options
         except DAMAGED:
             raise InputError(
                 f"{self._class_file} is damaged. Choose another --out; to deal the same cards,"
                 " give the seed in results.json as --seed."
             ) from None
 
-    def adopt(self, settings: Settings, memory: Memory) -> None:
-        data = {"format": FORMAT, "settings": asdict(settings), "memory": asdict(memory)}
+    def adopt(self, settings: RunSettings, options: RememberedOptions) -> None:
+        data = {"format": FORMAT, "settings": asdict(settings), "memory": asdict(options)}
         write_atomically(self._class_file, json.dumps(data, indent=1))
 
     def read(self, name: str) -> bytes | None:
@@ -77,7 +80,10 @@ class Store:
         write_atomically(self._folder / name, content)
 
     def load(self, key: str, fingerprint: str | None = None) -> Record | Result | None:
-        """None if there is no run, or it is of other files. Format 1 has only a result."""
+        """A saved run, unless it was played from files with another fingerprint.
+
+        Format 1 stored only a run's result.
+        """
         try:
             if (stored := self.read(_name(key))) is None:
                 return None
@@ -101,7 +107,7 @@ class Store:
 
 
 def fingerprint_of(files: Mapping[str, Path], entry: Path) -> str:
-    """Changes if any file of a staged submission does, or the choice of which to start."""
+    """A hash of a submission's files, and of which one is started."""
     digest = hashlib.sha256(_bytes(entry.as_posix()))
     for name in sorted(files):
         content = hashlib.sha256(files[name].read_bytes()).digest()

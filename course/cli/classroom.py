@@ -13,8 +13,8 @@ import click
 from course.classroom.grade_class import Outcome, grade_class
 from course.classroom.reports import staff
 from course.classroom.reports.as_json import class_to_json
-from course.classroom.request import FORGET, Request
-from course.classroom.settings import Memory
+from course.classroom.request import Request
+from course.classroom.settings import RememberedOptions, as_typed
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.files import same_file
@@ -23,12 +23,21 @@ from dealer.programs.workspace import Setup
 from protocol.text import count, printable
 
 _FILE = click.Path(dir_okay=False)
+_SCHEME = *options.GRADING, "rank_by", "bonuses", "ties", "late_penalty"
+_LAB_OPTIONS = "games", *_SCHEME, *options.TIMING, "memory"
+_REMEMBERED = "lab", "gradebook", "assignment", "adjust", "entry", "python", *_LAB_OPTIONS
+
+
+def _remembered_option(text: str) -> str:
+    if (name := text.lstrip("-").replace("-", "_")) not in _REMEMBERED:
+        raise ValueError(f"give one of {', '.join(_REMEMBERED).replace('_', '-')}")
+    return name
 
 
 @click.command(
     "class",
-    epilog="DIR remembers --gradebook, --adjust, --late-penalty, --assignment, --lab and --entry"
-    f" until they are given again. To drop a gradebook, adjustments or entries, give `{FORGET}`.",
+    epilog="DIR remembers every option but --regrade, --jobs, --sandbox and --json, until you give"
+    " it again or --forget it.",
 )
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option(
@@ -51,17 +60,15 @@ _FILE = click.Path(dir_okay=False)
 @click.option(
     "--regrade", multiple=True, metavar="STUDENT", help="Play this run again. May be repeated."
 )
-@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="[default: one per core]")
-@options.lab(
-    "games",
-    *options.GRADING,
-    "rank_by",
-    "bonuses",
-    "ties",
-    "late_penalty",
-    *options.TIMING,
-    "memory",
+@click.option(
+    "--forget",
+    multiple=True,
+    type=options.reading(_remembered_option),
+    metavar="OPTION",
+    help="Drop an option that DIR remembers, as in --forget bonuses. May be repeated.",
 )
+@click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="[default: one per core]")
+@options.lab(*_LAB_OPTIONS)
 @options.seed
 @options.setup("entries", "python", "sandbox", sandbox="auto")
 @options.json
@@ -73,6 +80,7 @@ def class_command(
     assignment: str | None,
     adjust: str | None,
     regrade: tuple[str, ...],
+    forget: tuple[str, ...],
     jobs: int | None,
     choice: LabChoice,
     seed: str | None,
@@ -86,19 +94,21 @@ def class_command(
     """
     if same_file(path, out):
         raise click.UsageError("--out must not be the folder of submissions itself.")
-    given = Memory(
+    given = RememberedOptions(
         lab=choice.file.name if choice.file else None,
         adjust=adjust,
         gradebook=gradebook,
         entry=tuple(setup.entries) or None,
         assignment=assignment,
-        late_penalty=choice.options.get("late_penalty"),
+        python=setup.python,
+        over_lab={key: as_typed(key, value) for key, value in choice.options.items()},
     )
     request = Request(
         path=path,
         out=out,
         given=given,
-        lab_with=lambda file: replace(choice, file=choice.file or file).lab(),
+        lab_file=choice.file,
+        forget=forget,
         seed=seed,
         setup=replace(setup, sandbox="on" if use_sandbox(setup.sandbox, output.warn) else "off"),
         regrade=regrade,
@@ -117,16 +127,21 @@ def class_command(
             raise
 
     outcome = grade_class(request, playing, output.solving)
+    results, errors = outcome.results, list(outcome.errors)
+
+    def left_out(row: str) -> None:
+        errors.append(f"a bug in Slackjack kept {row} from being shown. Please report it.")
+
     if as_json:
-        output.say_json(class_to_json(outcome.results))
+        output.say_json(results.view_sound_rows(class_to_json, left_out))
     else:
-        say(f"\n{staff.leaderboard(outcome.results)}")
+        say(f"\n{results.view_sound_rows(staff.leaderboard, left_out)}")
     say("\n" + "\n\n".join(_paragraphs(outcome, out)))
-    for warning in (*outcome.results.warnings, *outcome.warnings):
+    for warning in (*results.warnings, *outcome.warnings):
         output.warn(warning)
-    for error in outcome.errors:
+    for error in errors:
         click.echo(f"Error: {printable(error)}", err=True)
-    sys.exit(2 if outcome.errors else 0)
+    sys.exit(2 if errors else 0)
 
 
 def _paragraphs(outcome: Outcome, out: Path) -> list[str]:

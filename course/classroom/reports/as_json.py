@@ -1,5 +1,6 @@
 """A class's results as JSON. Keys may be added, but never changed or removed."""
 
+import json
 from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
@@ -10,6 +11,10 @@ from course.classroom.results import ClassResult, Standing
 from dealer.reports.as_json import FORMAT, result_to_json
 
 _AS_THEY_ARE = "name id late rank bonus grade absence partners adjustments comment notes copying"
+
+
+def results_json(results: ClassResult) -> str:
+    return json.dumps(class_to_json(results), indent=1) + "\n"
 
 
 def class_to_json(results: ClassResult) -> dict[str, Any]:
