@@ -1,0 +1,97 @@
+"""Class folders in each stored format. The samples were written by releases: never redo them."""
+
+import json
+import shutil
+
+import pytest
+
+from course.classroom.formats import (
+    DAMAGED,
+    options_from_json,
+    record_from_json,
+    result_from_format_1,
+)
+from dealer.home import ROOT
+from tests.course.classroom.classes import (
+    arguments,
+    rows,
+    run_class,
+    text,
+)
+from tests.support import (
+    slackjack,
+    write,
+)
+
+pytestmark = pytest.mark.usefixtures("solution")
+
+
+def saved_run(folder, key):
+    runs = (json.loads(text(path)) for path in (ROOT / folder).glob("out/saved/*.json"))
+    return next(run for run in runs if run.get("key") == key)
+
+
+@pytest.mark.parametrize("wrong", ["text", [1], {"a": 1}, float("nan")])
+def test_a_stored_value_of_the_wrong_type_is_damage(wrong):
+    result = saved_run("tests/course/classroom/format_1", "stands")["result"]
+    record = saved_run("tests/course/classroom/format_2", "canvas/11")["record"]
+    for read, data in (result_from_format_1, result), (record_from_json, record):
+        assert read(data)
+        free = {"format", "player", "seed", "error"} if wrong == "text" else {"format"}
+        for key in data.keys() - free:
+            with pytest.raises(DAMAGED):
+                read(data | {key: wrong})
+
+
+@pytest.mark.parametrize(
+    "old, new, said",
+    [
+        ('"games": 1000', '"games": "1000"', "is damaged"),
+        ('"timeout": 5.0', '"timeout": []', "is damaged"),
+        ('"format": 1', '"format": 3', "newer Slackjack"),
+    ],
+)
+def test_stored_settings_that_cannot_be_used(old, new, said):
+    shutil.copytree(ROOT / "tests/course/classroom/format_1", ".", dirs_exist_ok=True)
+    write("out/saved/class.json", text("out/saved/class.json").replace(old, new))
+    done = slackjack(*arguments(games=1000))
+    assert (done.returncode, said in done.stderr) == (2, True)
+
+
+def test_a_format_1_folder_opens_whole_but_has_no_moves_until_it_is_regraded():
+    shutil.copytree(ROOT / "tests/course/classroom/format_1", ".", dirs_exist_ok=True)
+    stored = json.loads(text("out/results.json"))["players"]
+    game = "show", "--class", "out", "--student", "stands", "--game", 3
+    assert "were not kept" in slackjack(*game).stderr
+    first, done = run_class(games=1000)
+    assert "1 taken from saved runs" in done.stdout and "Changed since" not in done.stdout
+    for before in stored:
+        assert {key: first[before["name"]][key] for key in before} == before
+    assert "were not kept" in slackjack(*game).stderr
+    again, _ = run_class("--regrade", "stands", games=1000)
+    assert again["stands"]["total"] == first["stands"]["total"]
+    assert slackjack(*game).returncode == 0
+
+
+def test_a_format_2_folder_opens_whole():
+    shutil.copytree(ROOT / "tests/course/classroom/format_2", ".", dirs_exist_ok=True)
+    stored = json.loads(text("out/results.json"))["players"]
+    players, done = run_class(games=300)
+    assert "2 taken from saved runs" in done.stdout and "Changed since" not in done.stdout
+    for before in stored:  # One plays at random, so only its record can give the same result.
+        for key in "id", "status", "total", "steps", "grade", "bonus", "late", "adjustments":
+            assert players[before["name"]][key] == before[key]
+    assert [row["Lab 4 (7)"] for row in rows("out/gradebook.csv")] == [
+        "56.91",
+        "65.13",
+        "25",
+        "65.13",
+    ]
+    assert slackjack("show", "--class", "out", "--student", 12, "--game", 300).returncode == 0
+
+
+def test_a_late_penalty_that_was_remembered_as_a_number_still_holds():
+    assert options_from_json({"late_penalty": 12.5}).lab_values() == {"late_penalty": 12.5}
+    for damaged in {"late_penalty": "much"}, {"over_lab": {"colour": "1"}}:
+        with pytest.raises(DAMAGED):
+            options_from_json(damaged)

@@ -1,0 +1,86 @@
+"""Which work is played and which is taken from its saved moves, and whose fault a failure is."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from dealer.starters import template
+from tests.course.classroom.classes import (
+    FLAT,
+    arguments,
+    column,
+    outputs,
+    rows,
+    run_class,
+    signing_in,
+    starts,
+    text,
+)
+from tests.support import (
+    BIN,
+    program,
+    slackjack,
+    write,
+)
+
+pytestmark = pytest.mark.usefixtures("solution")
+
+
+def test_a_rerun_plays_only_what_is_new_changed_or_damaged():
+    for name in "abcd":
+        signing_in(name)
+    first, _ = run_class(out="in/out")  # The results may lie among the submissions.
+    assert starts() == ["a", "b", "c", "d"]
+    signing_in("b", limit=10), os.remove("in/c.py"), signing_in("e")
+    (saved,) = [path for path in Path("in/out/saved").glob("*.json") if '"d.py"' in text(path)]
+    saved.write_bytes(saved.read_bytes()[:50])
+    players, done = run_class(out="in/out")
+    assert (starts(), sorted(players)) == (["b", "d", "e"], ["a", "b", "d", "e"])
+    assert "1 saved run left out" in done.stderr
+    assert "their saved runs were damaged: d." in done.stderr
+    shutil.move("in/out", "out")
+    run_class("--seed", first["a"]["seed"], out="unbroken")
+    assert outputs("out") == outputs("unbroken")
+
+
+def test_failed_runs_and_regraded_ones_are_played_again():
+    signing_in("a"), signing_in("b")
+    signing_in("c", before=f"open({os.path.abspath('needed')!r})")
+    signing_in("hungry", before="keep = b'x' * 150 * 2**20")
+    players, _ = run_class("--memory", "100M")
+    assert (players["c"]["status"], players["hungry"]["status"]) == ("crashed", "memory")
+    starts(), write("needed", "")
+    players, done = run_class("--regrade", "b", "--memory", "400M", *FLAT)
+    assert starts() == ["b", "c", "hungry"]
+    assert set(column(players, "status").values()) == {"ok"}
+    assert "c: grade none -> 100, bonus 0 -> 70" in done.stdout
+    assert "--scale was 16:80,18:100, and is 0:90,1:100" in text("out/previous/1/changes.txt")
+
+
+def test_a_time_out_is_tried_once_more_and_a_higher_limit_mends_it():
+    # Its second reply never comes while the file is there, so no machine is quick enough.
+    waits = f"while asked > 1 and os.path.exists({str(write('hold', '').absolute())!r}): pass"
+    signing_in("slow", before=f"say = print\ndef print(*a, **k):\n    {waits}\n    say(*a, **k)")
+    players, _ = run_class("--timeout", 0.1)
+    assert (starts(), players["slow"]["status"]) == (["slow", "slow"], "timeout")
+    os.remove("hold")
+    players, _ = run_class("--timeout", 0)
+    assert (starts(), players["slow"]["status"]) == (["slow"], "ok")
+
+
+def test_our_failure_is_not_the_students():
+    write("in/ann_1_11_p.py", program()), write("in/bo_2_12_Player.java", template("Player.java"))
+    write("in/cy_3_13_p.py", "import no_such_package")
+    lab = write("lab.toml", 'packages = ["No-Such.package>=2", "click"]')
+    done = slackjack(*arguments("--lab", lab, "--json"), env={**os.environ, "PATH": str(BIN)})
+    data = json.loads(done.stdout)
+    assert (done.returncode, data["bonuses_provisional"]) == (2, True)
+    assert [each["absence"] for each in data["players"]] == [None, "ungraded", "ungraded"]
+    assert "through no fault of theirs: bo; cy" in done.stderr
+    assert "The lab allows No-Such.package, which" in done.stderr
+    assert [row["ID"] for row in rows("out/canvas.csv")] == ["1"]
+    assert "fault on our side" in text("out/feedback/bo_2.txt")
+    assert "(provisional)" in text("out/feedback/ann_1.txt")

@@ -1,0 +1,64 @@
+"""The processes that play a class: how many there are makes no difference, and nor does a kill."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from tests.course.classroom.classes import (
+    SEED,
+    arguments,
+    column,
+    outputs,
+    run_class,
+    signing_in,
+    starts,
+)
+from tests.support import background, eventually, needs_linux, program, running, slackjack, write
+
+pytestmark = pytest.mark.usefixtures("solution")
+
+
+def test_the_result_does_not_depend_on_the_jobs():
+    by_hash = program("print('hit' if hash(str(asked)) % 2 else 'stand')")
+    for name in "abcd":
+        write(f"in/{name}.py", by_hash)
+    write("in/e.py", "raise SystemExit(__file__)")
+    players, _ = run_class("--seed", SEED)
+    run_class("--seed", SEED, "--jobs", 3, out="again")
+    assert len({players[name]["total"] for name in "abcd"}) == 1
+    assert outputs("out") == outputs("again")
+
+
+@needs_linux
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
+def test_carrying_on_after_a_kill(number, tmp_path):
+    signing_in("a")
+    signing_in("b", before=f"while os.path.exists({str(write('hold', '').absolute())!r}): pass")
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    first = background(*arguments(), env={**os.environ, "TMPDIR": str(scratch)})
+    eventually(lambda: Path("starts").exists() and "b" in Path("starts").read_text())
+    assert "another `slackjack class`" in slackjack(*arguments()).stderr
+    assert running(scratch)
+    first.send_signal(number)
+    assert "Traceback" not in first.communicate(timeout=60)[1]
+    eventually(lambda: not running(scratch))
+    os.remove("hold")
+    players, _ = run_class()
+    assert starts() == ["a", "b", "b"]
+    assert column(players, "status") == {"a": "ok", "b": "ok"}
+    if number == signal.SIGKILL:
+        run_class("--seed", players["a"]["seed"], out="unbroken")
+        assert outputs("out") == outputs("unbroken")
+
+
+@needs_linux
+def test_a_player_that_kills_its_dealer_costs_only_its_own_row(tmp_path):
+    signing_in("a"), signing_in("c")
+    stays = f"os.execvp('sh', ['sh', '-c', 'sleep 99; :', {str(tmp_path / 'left')!r}])"
+    signing_in("b", before=f"os.kill(os.getppid(), 9); {stays}")
+    players, _ = run_class(code=2)
+    assert [players[name]["status"] for name in "abc"] == ["ok", "crashed", "ok"]
+    assert not running(tmp_path / "left")
