@@ -1,12 +1,13 @@
-"""A night of Blackjack: the most money that its cards allowed, and whether it was luck.
+"""A night of Blackjack: whether it was luck, what each move is worth, and the most money possible.
 
 The names exported here are the whole Python API.
 """
 
+from replay.api import basic_plan, best_plan, house_edge, max_money, move_values, review
 from replay.errors import ReplayError
-from replay.night import SetAside
-from replay.plan import Plan, Round, basic_plan, best_plan, max_money
-from replay.verdict import Mistake, Review, review
+from replay.night import SetAside, Unpriced
+from replay.plan import Plan, Round
+from replay.verdict import Mistake, Review
 
 __all__ = [
     "Mistake",
@@ -15,8 +16,11 @@ __all__ = [
     "Review",
     "Round",
     "SetAside",
+    "Unpriced",
     "basic_plan",
     "best_plan",
+    "house_edge",
     "max_money",
+    "move_values",
     "review",
 ]

@@ -1,7 +1,4 @@
-"""The one error that the replay raises, and its warnings."""
-
-import warnings
-from collections.abc import Iterable
+"""The one error that the replay raises."""
 
 
 class ReplayError(ValueError):
@@ -15,9 +12,3 @@ def at_line(line: int, message: str) -> ReplayError:
 def quoted(text: str) -> str:
     """The user's text for a message: short, and with control characters escaped."""
     return repr(text if len(text) <= 30 else text[:27] + "...")
-
-
-def warn(messages: Iterable[str], depth: int = 1) -> None:
-    """Tell whoever called the API, which is `depth` calls up from here."""
-    for message in messages:
-        warnings.warn(message, stacklevel=depth + 2)

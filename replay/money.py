@@ -18,7 +18,7 @@ _AMOUNT = re.compile(r"(-?)[$€£]?((?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:
 
 
 def read_amount(text: str, name: str, *, positive: bool = False) -> Money:
-    """From `25`, `2.50`, `1,000` or `$25`."""
+    """An amount typed as `25`, `2.50`, `1,000` or `$25`."""
     match = _AMOUNT.fullmatch(text.strip())
     if not match or not match[2]:
         hint = "" if text else " (a shell swallows an unquoted $)"
@@ -48,6 +48,11 @@ def add_half_bets(money: Money, count: int, bet: Money) -> Money:
     return _simplest(_EXACT.fma(count, _EXACT.divide(bet, 2), money))
 
 
+def share(amount: Money, times: int, parts: int) -> Money:
+    """`amount * times / parts`, which must be an exact decimal."""
+    return _simplest(_EXACT.divide(_EXACT.multiply(amount, times), parts))
+
+
 def difference(first: Money, second: Money) -> Money:
     return _simplest(_EXACT.subtract(first, second))
 
@@ -65,14 +70,24 @@ def in_cents(shares: Iterable[tuple[Money, float]]) -> Money:
 
 
 def plain(amount: Money) -> str:
-    """For programs: `1007.5`."""
+    """An amount written for programs: `1007.5`."""
     return f"{Decimal(amount):f}"
 
 
 def pretty(amount: Money) -> str:
-    """For people: `1,007.50`."""
+    """An amount written for people: `1,007.50`."""
     whole, _, fraction = f"{Decimal(amount):,f}".partition(".")
     return f"{whole}.{fraction:0<2}" if fraction else whole
+
+
+def with_cents(amount: Money) -> str:
+    """An amount written for a column of figures: `1,007.00`."""
+    return f"{pretty(amount)}.00" if isinstance(amount, int) else pretty(amount)
+
+
+def signed(amount: Money) -> str:
+    """A gain or a loss: `+7.50`, `-7.50` or `0.00`."""
+    return f"+{with_cents(amount)}" if amount > 0 else with_cents(amount)
 
 
 def _simplest(amount: Decimal) -> Money:

@@ -1,30 +1,28 @@
-"""A night's rounds, held to the rules. One that the rules cannot produce is set aside."""
+"""A night's rounds, sorted into those that are priced, those that only count, and the rest.
+
+A round counts in the result if its money is known. Its moves are priced if the table allows it too.
+"""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise
-from typing import NamedTuple
 
-from protocol.cards import TWENTY_ONE
-from replay.errors import at_line, quoted
-from replay.money import Money, add_half_bets, pretty
-from replay.rules import (
-    BET,
-    BLACKJACK_PAYS,
-    DEALER_STANDS,
-    DOUBLE_BET,
-    DOUBLES,
-    UNSEEN,
-    hand_score,
-    is_blackjack,
-)
-from replay.written import Mark, Part, Written, limited
+from protocol.cards import ACE, TWENTY_ONE, VALUES
+from replay.casino import MOST_HANDS, PUZZLE, SIX_TO_FIVE, CasinoTable
+from replay.errors import quoted
+from replay.money import Money
+from replay.odds import Choice, choices
+from replay.rules import DEALER_STANDS, UNSEEN, hand_score, values_of
+from replay.settling import CutShort, Played, PlayedHand, Ranks, Unsettled, settle
+from replay.written import Written
 
-Hand = tuple[str, ...]
-_SIGNS = {"win": 1, "push": 0, "loss": -1}
-_A_MOVE = re.compile(r"\b(?:doubled|dbl|split|surrendered)\b", re.IGNORECASE)
+_A_MOVE = re.compile(r"\b(?:doubled|dbl|split|surrendered|insured)\b", re.IGNORECASE)
+_LINES_NAMED = 5
+
+Objection = tuple[str, str | None]
+"""Why a table cannot price a round, and the word of a sign that would mend that, if any would."""
 
 
 @dataclass(frozen=True)
@@ -35,255 +33,176 @@ class SetAside:
     reason: str
 
 
-class Played(NamedTuple):
+@dataclass(frozen=True)
+class Unpriced:
+    """A round whose money counts in the result, but whose moves are not judged."""
+
     line: int
-    player: Hand
-    dealer: Hand
-    doubled: bool
-    bet: Money
-    """Before any double."""
-    gain: int
-    """In half bets."""
-    all_seen: bool
+    reason: str
 
 
 @dataclass
 class Night:
-    rounds: list[Played] = field(default_factory=list)
+    table: CasinoTable
+    rounds: list[tuple[Played, Unpriced | None]] = field(default_factory=list)
+    """All that count, each with the reason if it is not priced."""
     set_aside: list[SetAside] = field(default_factory=list)
+    words_needed: dict[str, None] = field(default_factory=dict)
+    """What the table's sign would have to say for more rounds to be priced, in order."""
     ranks: list[str] = field(default_factory=list)
-    """In the order dealt."""
+    """The cards of the priced rounds in the order dealt, under the puzzle's rules only."""
+    unseen_lines: list[int] = field(default_factory=list)
+    """The priced rounds that have an unseen card."""
+
+    @property
+    def unpriced(self) -> list[Unpriced]:
+        return [why for _, why in self.rounds if why]
+
+    @property
+    def table_needed(self) -> str | None:
+        """The sign of a table that would price more of the rounds."""
+        if not self.words_needed:
+            return None
+        table = CasinoTable() if self.table == PUZZLE else self.table
+        return table.with_words(self.words_needed).sign(in_full=False)
+
+    @property
+    def no_maximum(self) -> str | None:
+        """Why the most money cannot be worked out from these rounds, if it cannot."""
+        if self.table != PUZZLE:
+            return "the most money is not worked out at a casino's table"
+        if not (lines := self.unseen_lines):
+            return None
+        return f"the most money needs every card, and a card is unseen on {line_numbers(lines)}"
+
+    @property
+    def left_out(self) -> list[str]:
+        """A warning for each round that is not priced or is set aside."""
+        how = "is not priced" if self.no_maximum else "is not priced, nor part of the most money"
+        warnings = [(each.line, how, each.reason) for each in self.unpriced]
+        warnings += [(each.line, "is set aside", each.reason) for each in self.set_aside]
+        return [f"line {line} {what}: {reason}." for line, what, reason in sorted(warnings)]
 
 
-class _Impossible(Exception):
-    """Carries the reason to set a round aside."""
+def line_numbers(lines: Sequence[int]) -> str:
+    """`line 3`, or `lines 3, 4, 8, 9, 12 and 7 more`."""
+    named = ", ".join(map(str, lines[:_LINES_NAMED]))
+    if len(lines) > _LINES_NAMED:
+        named += f" and {len(lines) - _LINES_NAMED:,} more"
+    return f"lines {named}" if len(lines) > 1 else f"line {named}"
 
 
-class _CutShort(_Impossible):
-    """Cards are missing from its end."""
-
-
-def night_of(written: Iterable[Written], bet: Money, notes: list[str]) -> Night:
+def night_of(
+    rounds: Iterable[Written], bet: Money | None, table: CasinoTable, notes: list[str]
+) -> Night:
     """`bet` is for the rounds that name none. What the user should know is added to `notes`."""
-    night, rounds = Night(), list(limited(written))
-    split = _split_over_lines(rounds)
-    for each in rounds:
+    night = Night(table)
+    for written in rounds:
         try:
-            if each.line in split:
-                raise _Impossible("two hands against the same dealer's hand are a split")
-            played = _played(each, bet, notes)
-        except _Impossible as error:
-            if isinstance(error, _CutShort) and each.may_be_cut_short:
-                night.ranks += _as_dealt(each.player.cards, each.dealer.cards)
-                notes.append(f"line {each.line}: the verdict leaves out this unfinished round.")
+            played = settle(written, bet, table.blackjack_pays, notes)
+        except Unsettled as error:
+            if isinstance(error, CutShort) and written.may_be_cut_short:
+                night.ranks += _as_dealt(written.hands[0].cards, written.dealer.cards)
+                notes.append(f"line {written.line}: the verdict leaves out this unfinished round.")
             else:
-                night.set_aside.append(SetAside(each.line, error.args[0]))
+                night.set_aside.append(SetAside(written.line, error.args[0]))
         else:
-            night.rounds.append(played)
-            night.ranks += _as_dealt(played.player, played.dealer)
+            _add(night, written, played)
+            notes += _moves_in_remarks(written, played)
     return night
 
 
-def _as_dealt(player: Hand, dealer: Hand) -> Hand:
+def _add(night: Night, written: Written, played: Played) -> None:
+    if objections := list(_objections(night.table, played)):
+        hopeless = [reason for reason, word in objections if not word]
+        if not hopeless:
+            night.words_needed |= dict.fromkeys(word for _, word in objections if word)
+        reason = hopeless[0] if hopeless else objections[0][0]
+        night.rounds.append((played, Unpriced(played.line, reason)))
+        return
+    night.rounds.append((played, None))
+    if night.table == PUZZLE:
+        cards = _as_dealt(played.hands[0].cards, played.dealer)
+        night.ranks += cards
+        # A "BJ" in place of the cards does not say which came first.
+        if UNSEEN in cards or not (written.hands[0].cards and written.dealer.cards):
+            night.unseen_lines.append(played.line)
+
+
+def _as_dealt(player: Ranks, dealer: Ranks) -> Ranks:
     return player[:1] + dealer[:1] + player[1:2] + dealer[1:2] + player[2:] + dealer[2:]
 
 
-def _split_over_lines(rounds: Sequence[Written]) -> set[int]:
-    """The lines of neighbours that share a number and the dealer's hand."""
-    return {
-        each.line
-        for pair in pairwise(rounds)
-        if pair[0].number
-        and pair[0].number == pair[1].number
-        and pair[1].dealer.cards in (pair[0].dealer.cards, ())
-        for each in pair
-    }
+def _moves_in_remarks(written: Written, played: Played) -> Iterator[str]:
+    for mark in written.marks:
+        if mark.kind == "remark" and (word := _A_MOVE.search(mark.text)):
+            hand = played.hands[0]
+            if not (hand.doubled or hand.surrendered or played.insured or len(played.hands) > 1):
+                yield f"line {played.line}: {quoted(word[0])} is in a remark, and was not counted."
 
 
-def _played(written: Written, usual_bet: Money, notes: list[str]) -> Played:
-    line, (player, my_marks), (dealer, their_marks) = written[:3]
-    marks = my_marks + their_marks + written.marks
-    said = {mark.kind: mark for mark in marks} if marks else {}
-    if move := said.get("other_move"):
-        raise _Impossible(f"these rules have no {_plain_name(move.text)}")
-    if wrong := said.get("total"):
-        raise _Impossible(f"the cards do not add up to {quoted(wrong.text)}")
-    both_written = bool(player and dealer)
-    if "blackjack" in said:
-        player = _with_blackjack(written.player, dealer)
-        dealer = _with_blackjack(written.dealer, written.player.cards)
-    _check_both_hands(written, player, dealer)
-    if len(dealer) == 1:
-        dealer += (UNSEEN,)
-    bet, doubled = _bet(line, marks) if "bet" in said else usual_bet, "double" in said
-    gain = _gain(player, dealer, doubled)
-    if gain is None:
-        gain = _gain_as_told(player, doubled, marks)
-    if said.keys() - {"bet", "double"}:
-        if not doubled and _paid_as_a_double(player, bet, gain, marks):
-            doubled, gain = True, 2 * gain
-            notes.append(f"line {line}: twice the bet changed hands, so this was read as a double.")
-        if sum(mark.kind == "hit" for mark in my_marks + written.marks) > len(player) - 2:
-            raise _Impossible("a hit is marked, but its card is not in your hand")
-        for mark in marks:
-            _check_claim(mark, player, dealer, bet, gain, signed=said.keys().isdisjoint(_SIGNS))
-            if mark.kind == "remark" and not doubled and (word := _A_MOVE.search(mark.text)):
-                notes.append(f"line {line}: {quoted(word[0])} is in a remark, and was not counted.")
-    seen = both_written and UNSEEN not in player + dealer
-    return Played(line, player, dealer, doubled, bet, gain, seen)
+def _objections(table: CasinoTable, played: Played) -> Iterator[Objection]:
+    if played.hidden:
+        yield played.hidden, None
+        return
+    if played.dealer_had_blackjack and len(played.hands[0].cards) > 2:
+        yield "you drew before the dealer looked for Blackjack", None
+    yield from _objections_to_the_moves(table, played.hands)
+    if played.insured and table == PUZZLE:
+        yield "these rules have no insurance", "6 decks"
+    if played.dealer_played:
+        yield from _objections_to_the_dealer(table, played.dealer)
+    if played.blackjack_paid not in (0, table.blackjack_pays):
+        word = "6:5" if played.blackjack_paid == SIX_TO_FIVE else "3:2"
+        yield f"a Blackjack was paid at {word}", word
+    if table.decks:
+        seen = Counter(values_of(sum((hand.cards for hand in played.hands), played.dealer)))
+        if any(seen[value] > most for value, most in zip(VALUES, table.shoe, strict=True)):
+            yield "the shoe does not hold so many cards of one value", "8 decks"
 
 
-def _plain_name(move: str) -> str:
-    return {"sp": "split", "su": "surrender"}.get(move[:2].lower(), "insurance")
+@lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
+def _objections_to_the_moves(table: CasinoTable, hands: tuple[PlayedHand, ...]) -> list[Objection]:
+    return [
+        objection
+        for choice in choices(hands)
+        if choice.move not in table.moves(values_of(choice.held), choice.hands)
+        for objection in _objections_to_a_move(table, choice)
+    ]
 
 
-def _with_blackjack(hand: Part, other: Hand) -> Hand:
-    """`BJ` may stand for the cards. After a whole round it may speak of either hand."""
-    cards = tuple(card for card in hand.cards if card != UNSEEN)
-    said = any(mark.kind == "blackjack" for mark in hand.marks)
-    if said and len(cards) < 2 and not (cards and is_blackjack(other)):
-        for filled in (*cards, "A", "10")[:2], (*cards, "10"):
-            if is_blackjack(filled):
-                return filled
-    return hand.cards
-
-
-def _bet(line: int, marks: Sequence[Mark]) -> Money:
-    bets = {mark.value for mark in marks if mark.kind == "bet"}
-    if len(bets) > 1 or 0 in bets:
-        raise at_line(
-            line,
-            "a round needs one bet, more than 0. Give it as it was before any double, and write"
-            " a result with its sign, like +25.",
-        )
-    return bets.pop()
-
-
-def _check_both_hands(written: Written, player: Hand, dealer: Hand) -> None:
-    if not player or not dealer:
-        raise _CutShort(f"{'the dealer' if player else 'you'} got no cards here")
-    if written.may_be_cut_short and min(len(player), len(dealer)) == 1 and not _is_bust(player):
-        raise _CutShort("the deal is unfinished")
-    if len(player) == 1:
-        raise at_line(
-            written.line,
-            "this round gives you only one card. Write your whole hand, not its sum, and keep it"
-            " within one round, like 10 8 vs K Q.",
-        )
-
-
-def _gain(player: Hand, dealer: Hand, doubled: bool) -> int | None:
-    """In half bets, or None if that hangs on an unseen card."""
-    if UNSEEN in player[:2] + player[:-1] or dealer[0] == UNSEEN:
-        raise _Impossible(
-            "a move cannot be judged without your cards and the dealer's face-up card, which comes"
-            " first"
-        )
-    mine, theirs = is_blackjack(player[:2]), is_blackjack(dealer[:2])
-    if mine or theirs:
-        if len(player + dealer) > 4 or doubled:
-            raise _Impossible("nobody draws after a Blackjack")
-        if mine and dealer[1] == UNSEEN and hand_score(dealer)[0] >= 10:
-            return None
-        return 0 if mine and theirs else BLACKJACK_PAYS if mine else -BET
-    _check_player(player, doubled)
-    if _is_bust(player):
-        if len(dealer) > 2:
-            raise _Impossible("the dealer drew after your bust; write only the first two cards")
-        return -BET
-    if player[-1] == UNSEEN and not doubled:
-        return None
-    total = _dealer_total(dealer)
-    if total is None or player[-1] == UNSEEN:
-        return None
-    lead = 1 if total > TWENTY_ONE else hand_score(player)[0] - total
-    return BET * (1 + doubled) * ((lead > 0) - (lead < 0))
-
-
-@lru_cache(maxsize=2**14)
-def _check_player(player: Hand, doubled: bool) -> None:
-    if doubled and hand_score(player[:2]) not in DOUBLES:
-        raise _Impossible("these rules allow a double only on 10, 11, or an ace and a nine")
-    if doubled and len(player) != 3:
-        raise _Impossible("a double takes exactly one card")
-    if total := _drew_on(player, TWENTY_ONE):
-        raise _Impossible(f"you drew on {total}")
-
-
-@lru_cache(maxsize=2**14)
-def _dealer_total(dealer: Hand) -> int | None:
-    seen = dealer[: dealer.index(UNSEEN) + 1] if UNSEEN in dealer else dealer
-    if total := _drew_on(seen, DEALER_STANDS):
-        raise _Impossible(f"the dealer drew on {total}, and under these rules stands on any 17")
-    if UNSEEN in dealer:
-        return None
-    if (final := hand_score(dealer)[0]) < DEALER_STANDS:
-        raise _CutShort(f"the dealer stopped on {final}, and must draw to 17")
-    return final
-
-
-def _drew_on(hand: Hand, limit: int) -> str:
-    """The first sum of `limit` or more that took another card, if any did."""
-    for held in range(2, len(hand)):
-        total, soft = hand_score(hand[:held])
-        if total >= limit:
-            return f"{'soft ' * soft}{total}"
-    return ""
-
-
-def _is_bust(hand: Hand) -> bool:
-    return hand_score(hand)[0] > TWENTY_ONE
-
-
-def _may_be_bust(hand: Hand) -> bool:
-    """For a hand that is said to be."""
-    total, soft = hand_score(hand)
-    return total - 10 * soft + 10 * hand.count(UNSEEN) > TWENTY_ONE
-
-
-def _gain_as_told(player: Hand, doubled: bool, marks: Sequence[Mark]) -> int:
-    kinds = {mark.kind for mark in marks}
-    if player[-1] == UNSEEN and not doubled:
-        if "bust" in kinds and _may_be_bust(player):
-            return -BET
-        raise _Impossible("your last card is unseen, so your last move cannot be judged")
-    signs = [_SIGNS[mark.kind] for mark in marks if mark.kind in _SIGNS]
-    signs += [(m.value > 0) - (m.value < 0) for m in marks if m.kind in ("net", "amount")]
-    signs += [1] * bool(kinds & {"bust", "dealer_bust"})
-    if not signs or (is_blackjack(player) and signs[0] < 0):
-        raise _Impossible("who won hangs on an unseen card; add it, or write win, push or loss")
-    if signs[0] == 0 and UNSEEN not in player and hand_score(player)[0] < DEALER_STANDS:
-        raise _Impossible("a hand below 17 cannot push")
-    return signs[0] * (BLACKJACK_PAYS if is_blackjack(player) else BET * (1 + doubled))
-
-
-def _paid_as_a_double(player: Hand, bet: Money, gain: int, marks: Sequence[Mark]) -> bool:
-    if len(player) != 3 or not gain or hand_score(player[:2]) not in DOUBLES:
-        return False
-    twice = [add_half_bets(0, stake, bet) for stake in (DOUBLE_BET, -DOUBLE_BET)]
-    return any(mark.kind in ("net", "amount") and mark.value in twice for mark in marks)
-
-
-def _check_claim(
-    mark: Mark, player: Hand, dealer: Hand, bet: Money, gain: int, *, signed: bool
-) -> None:
-    """A result that the cards contradict means a slip of the pen, or other rules."""
-    kind = mark.kind
-    if kind in _SIGNS:
-        holds = _SIGNS[kind] == (gain > 0) - (gain < 0)
-    elif kind in ("net", "amount"):
-        told = gain if signed or kind == "net" else abs(gain)
-        holds = mark.value in (add_half_bets(0, told, bet), told / BET)  # In money, or in bets.
-    elif kind == "blackjack":
-        holds = is_blackjack(player) or is_blackjack(dealer)
-    elif kind in ("bust", "dealer_bust"):
-        mine = kind == "bust" and gain < 0 and _may_be_bust(player)
-        holds = mine or (gain > 0 and _may_be_bust(dealer))
+def _objections_to_a_move(table: CasinoTable, choice: Choice) -> Iterator[Objection]:
+    """For a move that the table does not allow."""
+    hand, is_split = values_of(choice.held), choice.hands > 1
+    on_split_aces = is_split and hand[0] == ACE
+    if choice.move == "split":
+        if choice.hands >= table.most_hands:
+            what = f"split to {choice.hands + 1} hands" if is_split else "split"
+            yield f"these rules have no {what}", "split to 4" if choice.hands < MOST_HANDS else None
+        if on_split_aces:
+            yield "these rules do not split aces again", "RSA"
+    elif hand_score(choice.held)[0] >= TWENTY_ONE:
+        yield "you played on at 21", None
+    elif choice.move == "surrender":
+        if is_split or len(hand) > 2:
+            yield "a surrender must be the round's first move", None
+        yield "these rules have no surrender", "surrender"
+    elif on_split_aces:
+        yield "split aces get one card each", None
     else:
-        holds = True
-    if not holds:
-        money = pretty(add_half_bets(0, abs(gain), bet))
-        result = f"a {'win' if gain > 0 else 'loss'} of {money}" if gain else "a push"
-        raise _Impossible(
-            f"it says {quoted(mark.text)}, but at a bet of {pretty(bet)} the cards give {result}"
-        )
+        if hand_score(choice.held) not in table.doubles:
+            yield f"these rules have no double on {' '.join(choice.held)}", "double any"
+        if is_split and not table.double_after_split:
+            yield "these rules have no double after a split", "DAS"
+
+
+@lru_cache(maxsize=2**14)
+def _objections_to_the_dealer(table: CasinoTable, dealer: Ranks) -> list[Objection]:
+    for held in range(2, len(dealer) + 1):
+        if UNSEEN not in dealer[:held] and hand_score(dealer[:held]) == (DEALER_STANDS, True):
+            drew = held < len(dealer)
+            if drew and not table.hits_soft_17:
+                return [("the dealer hit soft 17", "H17")]
+            if table.hits_soft_17 and not drew:
+                return [("the dealer stood on soft 17", "S17")]
+    return []

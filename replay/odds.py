@@ -1,162 +1,123 @@
-"""What each move is worth with an endless shoe, in which every rank always has chance 1/13.
+"""What each move is worth in bets, and which of a round's moves were not the best.
 
-A move is priced seeing only the dealer's first card, knowing that the dealer has no Blackjack,
-and with best play afterwards. Cards are their values, with an ace as 1.
+A casino's table is priced by `full_shoe`, and the puzzle by `endless_shoe`. The former is imported
+only when it is needed, because NumPy takes longer to load than a plain list takes to replay.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
-from itertools import product
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
-from protocol.cards import RANKS, TWENTY_ONE, VALUE_OF_RANK, add_value
-from replay.rules import BET, BLACKJACK_PAYS, DEALER_STANDS, DOUBLES, UNSEEN, Finish, score
+from protocol.cards import TEN
+from replay import endless_shoe
+from replay.casino import CasinoTable, Move
+from replay.endless_shoe import Prospect
+from replay.rules import UNSEEN, values_of
+from replay.settling import PlayedHand
 
-_SHOE = {value: n / len(RANKS) for value, n in Counter(VALUE_OF_RANK.values()).items()}
 
-Chances = Mapping[int, float]
+class Choice(NamedTuple):
+    """A move that the player made."""
 
-
-class Prospect(NamedTuple):
-    """How a round may yet end."""
-
-    chances: Chances
-    """Of each gain, in half bets."""
-    worth: float
-    """The mean gain, in bets."""
-    variance: float
-    """In bets squared."""
+    held: tuple[str, ...]
+    move: Move
+    hands: int
+    """How many hands the player had then."""
 
 
 class Slip(NamedTuple):
-    """A move that was not the best, made while holding the hand's first `held` cards."""
+    """A move that was not the best. Its `cost` is in bets."""
 
-    held: int
-    move: Finish
-    better: Finish
+    held: tuple[str, ...]
+    move: str
+    better: str
+    cost: float
     taken: Prospect
     missed: Prospect
 
-    @property
-    def cost(self) -> float:
-        return self.missed.worth - self.taken.worth
+
+def round_worth(table: CasinoTable) -> float:
+    """The mean gain of a whole round, played best."""
+    if not table.decks:
+        return endless_shoe.whole_round(table).worth
+    from replay import full_shoe
+
+    return full_shoe.whole_round(table)
+
+
+def move_worths(
+    table: CasinoTable, hand: Sequence[int], upcard: int, hands: int = 1
+) -> dict[Move, float]:
+    """Of each legal move, for a player with `hands` hands who splits again whenever allowed."""
+    moves = table.moves(hand, hands)
+    if not table.decks:
+        return {move: endless_shoe.prospect(table, hand, upcard, move).worth for move in moves}
+    from replay import full_shoe
+
+    most_hands = table.most_hands_from(hand[0]) - (hands - 1)
+    return {move: full_shoe.against(table, upcard).worth(hand, move, most_hands) for move in moves}
+
+
+def split_once_worth(table: CasinoTable, hand: Sequence[int], upcard: int) -> float:
+    """Of a split whose hands are not split again."""
+    from replay import full_shoe
+
+    return full_shoe.against(table, upcard).worth(hand, "split")
+
+
+def insurance_worth(table: CasinoTable, hand: Sequence[int]) -> float:
+    """Half a bet, which pays 2 to 1 if the card under the dealer's ace is a ten."""
+    ten = (table.shoe[-1] - hand.count(TEN)) / (sum(table.shoe) - len(hand) - 1)
+    return (2 * ten - (1 - ten)) / 2
+
+
+def first_two(hands: Sequence[PlayedHand]) -> tuple[str, ...]:
+    """The cards that the player was dealt."""
+    return hands[0].cards[:2] if len(hands) == 1 else (hands[0].cards[0], hands[1].cards[0])
+
+
+def choices(hands: Sequence[PlayedHand]) -> Iterator[Choice]:
+    """The moves that finished hands show. Only a hand's last card may be unseen."""
+    for so_far, hand in enumerate(hands[1:], start=1):
+        yield Choice((hands[0].cards[0], hand.cards[0]), "split", so_far)
+    for cards, doubled, surrendered in hands:
+        if doubled:
+            yield Choice(cards[:2], "double", len(hands))
+            continue
+        for held in range(2, len(cards)):
+            yield Choice(cards[:held], "hit", len(hands))
+        if cards[-1] != UNSEEN:
+            yield Choice(cards, "surrender" if surrendered else "stand", len(hands))
+
+
+@lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
+def slips(table: CasinoTable, hands: tuple[PlayedHand, ...], upcard: int) -> tuple[Slip, ...]:
+    """The mistakes among these hands' moves, all of which the table must allow."""
+    found = (_slip(table, choice, upcard) for choice in choices(hands))
+    return tuple(slip for slip in found if slip)
+
+
+def insurance_slip(table: CasinoTable, held: tuple[str, ...]) -> Slip:
+    """From a full shoe, insurance always loses on average."""
+    hand = values_of(held)
+    taken = endless_shoe.before_the_look(table, hand, insured=True)
+    missed = endless_shoe.before_the_look(table, hand, insured=False)
+    return Slip(held, "insurance", "no insurance", -insurance_worth(table, hand), taken, missed)
 
 
 @lru_cache(maxsize=2**14)
-def slips(hand: tuple[str, ...], upcard: int, doubled: bool) -> tuple[Slip, ...]:
-    """The mistakes that a finished hand shows. Only its last card may be unseen."""
-    found = []
-    values = [VALUE_OF_RANK[rank] for rank in hand if rank != UNSEEN]
-    for held in range(2, 3 if doubled else len(values) + 1):
-        total, soft = score(values[:held])
-        if total < TWENTY_ONE:
-            move: Finish = "double" if doubled else "hit" if held < len(hand) else "stand"
-            better = best_move(total, soft, upcard, held == 2)
-            if move != better:
-                taken, missed = (prospect(total, soft, upcard, each) for each in (move, better))
-                found.append(Slip(held, move, better, taken, missed))
-    return tuple(found)
-
-
-@cache
-def best_move(total: int, soft: bool, upcard: int, first_move: bool) -> Finish:
-    moves: list[Finish] = ["stand"]
-    if total < TWENTY_ONE:
-        moves.append("hit")
-    if first_move and (total, soft) in DOUBLES:
-        moves.append("double")
-    return max(moves, key=lambda move: prospect(total, soft, upcard, move).worth)
-
-
-@cache
-def prospect(total: int, soft: bool, upcard: int, move: Finish) -> Prospect:
-    if move == "stand":
-        return _prospect(_standing(total, upcard, BET))
-    hands = [(chance, add_value(total, soft, value)) for value, chance in _SHOE.items()]
-    if move == "double":
-        return _prospect(_mix((p, _standing(hand[0], upcard, 2 * BET)) for p, hand in hands))
-    return _prospect(_mix((p, _played_best(*hand, upcard, False)) for p, hand in hands))
-
-
-@cache
-def whole_round() -> Prospect:
-    """Before the deal, for a player who makes no mistake."""
-    return _prospect(_mix(_deals()))
-
-
-@cache
-def least_variance() -> float:
-    """The part of a round's variance that the deal alone brings, however it is then played."""
-    mean = whole_round().worth
-    return sum(chance * (_prospect(ends).worth - mean) ** 2 for chance, ends in _deals())
-
-
-@cache
-def _deals() -> list[tuple[float, Chances]]:
-    hands = _first_hands()
-    deals: list[tuple[float, Chances]] = []
-    for ((total, soft), chance), upcard in product(hands.items(), _SHOE):
-        chance *= _SHOE[upcard]
-        safe = sum(_hole_cards(upcard).values())
-        natural = total == TWENTY_ONE
-        ends = {BLACKJACK_PAYS: 1.0} if natural else _played_best(total, soft, upcard, True)
-        deals += [(chance * safe, ends), (chance * (1 - safe), {0 if natural else -BET: 1.0})]
-    return deals
-
-
-def _first_hands() -> dict[tuple[int, bool], float]:
-    hands: dict[tuple[int, bool], float] = defaultdict(float)
-    for first, second in product(_SHOE, repeat=2):
-        hands[score((first, second))] += _SHOE[first] * _SHOE[second]
-    return hands
-
-
-def _played_best(total: int, soft: bool, upcard: int, first_move: bool) -> Chances:
-    if total > TWENTY_ONE:
-        return {-BET: 1.0}
-    return prospect(total, soft, upcard, best_move(total, soft, upcard, first_move)).chances
-
-
-@cache
-def _standing(total: int, upcard: int, stake: int) -> Chances:
-    if total > TWENTY_ONE:
-        return {-stake: 1.0}
-    return _mix(
-        (chance, {stake if end > TWENTY_ONE or end < total else -stake * (end > total): 1.0})
-        for end, chance in _dealer_showing(upcard).items()
-    )
-
-
-@cache
-def _dealer_showing(upcard: int) -> Chances:
-    """The chance of each final sum, given no Blackjack."""
-    holes = _hole_cards(upcard)
-    safe = sum(holes.values())
-    return _mix((p / safe, _dealer_holding(*score((upcard, hole)))) for hole, p in holes.items())
-
-
-def _hole_cards(upcard: int) -> Chances:
-    """Those that make no Blackjack."""
-    return {hole: p for hole, p in _SHOE.items() if score((upcard, hole))[0] != TWENTY_ONE}
-
-
-@cache
-def _dealer_holding(total: int, soft: bool) -> Chances:
-    if total >= DEALER_STANDS:
-        return {total: 1.0}
-    return _mix((p, _dealer_holding(*add_value(total, soft, value))) for value, p in _SHOE.items())
-
-
-def _mix(branches: Iterable[tuple[float, Chances]]) -> Chances:
-    mixed: dict[int, float] = defaultdict(float)
-    for weight, chances in branches:
-        for end, chance in chances.items():
-            mixed[end] += weight * chance
-    return dict(mixed)
-
-
-def _prospect(chances: Chances) -> Prospect:
-    worth = sum(chance * gain / BET for gain, chance in chances.items())
-    variance = sum(chance * (gain / BET - worth) ** 2 for gain, chance in chances.items())
-    return Prospect(chances, worth, variance)
+def _slip(table: CasinoTable, choice: Choice, upcard: int) -> Slip | None:
+    hand = values_of(choice.held)
+    if len(table.moves(hand, choice.hands)) == 1:
+        return None
+    worths = move_worths(table, hand, upcard, choice.hands)
+    if "split" in worths:
+        # A wrong split is not charged for the further splits that it might have led to.
+        worths["split"] = max(worths["split"], split_once_worth(table, hand, upcard))
+    better = max(worths, key=worths.__getitem__)
+    if better == choice.move:
+        return None
+    taken = endless_shoe.prospect(table, hand, upcard, choice.move)
+    missed = endless_shoe.prospect(table, hand, upcard, better)
+    cost = worths[better] - worths[choice.move]
+    return Slip(choice.held, choice.move, better, cost, taken, missed)

@@ -1,16 +1,12 @@
-"""A line of play, round by round, in cards and money."""
+"""A line of play, round by round, in cards and money, and basic strategy's own line."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from protocol.cards import VALUE_OF_RANK
-from replay.basic import basic_line
-from replay.errors import ReplayError, warn
-from replay.money import Money, add_half_bets, checked, half_bets
-from replay.optimizer import best_line
-from replay.reading import read
-from replay.rules import DEALT, Outcome, Way
+from protocol.cards import ACE, VALUE_OF_RANK
+from replay.money import Money, add_half_bets, half_bets
+from replay.rules import BET, DEALT, DOUBLE_BET, Finish, Outcome, Way, score, ways
 
 Planner = Callable[[Sequence[int], int], list[Way]]
 
@@ -28,39 +24,11 @@ class Round:
 
 @dataclass(frozen=True)
 class Plan:
-    """`money` is the final amount."""
+    """A way to play all the cards. `money` is the final amount."""
 
     money: Money
     rounds: tuple[Round, ...]
     stopped: Literal["out_of_cards", "out_of_money"]
-
-
-def max_money(cards: str, bet: Money, money: Money, *, rounds: bool = False) -> Money:
-    """The most that `money` can become on `cards`, betting `bet` on every round.
-
-    The answer is an `int` if it is whole and a `Decimal` if not. Bad input raises ReplayError.
-    With `rounds`, a line such as `10 8 | K Q` is two hands, not four cards in the order dealt.
-    """
-    return _plan(best_line, cards, bet, money, rounds).money
-
-
-def best_plan(cards: str, bet: Money, money: Money, *, rounds: bool = False) -> Plan:
-    """A way to end with `max_money`."""
-    return _plan(best_line, cards, bet, money, rounds)
-
-
-def basic_plan(cards: str, bet: Money, money: Money, *, rounds: bool = False) -> Plan:
-    """How basic strategy plays the same cards."""
-    return _plan(basic_line, cards, bet, money, rounds)
-
-
-def _plan(planner: Planner, cards: str, bet: Money, money: Money, rounds: bool) -> Plan:
-    bet, money = checked(bet, "the bet", positive=True), checked(money, "the money")
-    reading = read(cards, bet, rounds=rounds)
-    if reading.no_maximum:
-        raise ReplayError(reading.no_maximum)
-    warn(reading.warnings, depth=2)
-    return make_plan(planner, reading.ranks, bet, money)
 
 
 def make_plan(planner: Planner, ranks: Sequence[str], bet: Money, money: Money) -> Plan:
@@ -80,3 +48,40 @@ def _moves(way: Way) -> tuple[str, ...]:
         return ("double",)
     hits = ("hit",) * way.draws
     return hits if way.finish is None or way.outcome == "bust" else (*hits, way.finish)
+
+
+def basic_line(cards: Sequence[int], purse: int) -> list[Way]:
+    """The line of basic strategy, which sees only its own hand and the dealer's first card."""
+    line, start = [], 0
+    while start < len(cards) and purse >= BET:
+        way = _choose(cards, start, purse)
+        line.append(way)
+        start, purse = way.end, purse + way.gain
+    return line
+
+
+def _choose(cards: Sequence[int], start: int, purse: int) -> Way:
+    choices = ways(cards, start)
+    if choices[0].finish is None:
+        return choices[0]
+    hand, upcard = list(cards[start : start + DEALT : 2]), cards[start + 1]
+    if purse >= DOUBLE_BET and _doubles(score(hand)[0], upcard):
+        return _finishing(choices, "double")[0]
+    for way in _finishing(choices, "stand"):
+        if _stands(*score([*hand, *cards[start + DEALT : start + DEALT + way.draws]]), upcard):
+            return way
+    return _finishing(choices, "hit")[0]
+
+
+def _finishing(choices: list[Way], finish: Finish) -> list[Way]:
+    return [way for way in choices if way.finish == finish]
+
+
+def _doubles(total: int, upcard: int) -> bool:
+    return upcard != ACE and (total == 11 or (total == 10 and upcard <= 9))
+
+
+def _stands(total: int, soft: bool, upcard: int) -> bool:
+    if soft:
+        return total >= 19 or (total == 18 and 2 <= upcard <= 8)
+    return total >= 17 or (total >= 13 and 2 <= upcard <= 6) or (total == 12 and 4 <= upcard <= 6)

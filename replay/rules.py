@@ -1,4 +1,4 @@
-"""Blackjack's rules: every way to play the round that starts at a given card.
+"""Sums of hands, and every way in which the puzzle's rules let a round be played.
 
 Cards are their values, with an ace as 1. Money is in half bets, the smallest step it can take.
 """
@@ -20,6 +20,8 @@ BLACKJACK_PAYS = 3
 DEALT = 4
 UNSEEN = "?"
 DEALER_STANDS = 17
+BUST = TWENTY_ONE + 1
+"""It stands for any sum above 21."""
 DOUBLES = frozenset({(10, False), (11, False), (20, True)})
 """The first two cards that may be doubled, as `score` gives them."""
 
@@ -50,10 +52,15 @@ def score(values: Sequence[int]) -> tuple[int, bool]:
     return hand
 
 
+def values_of(ranks: Sequence[str]) -> list[int]:
+    """The values of the ranks that were seen."""
+    return [VALUE_OF_RANK[rank] for rank in ranks if rank != UNSEEN]
+
+
 @lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
 def hand_score(ranks: tuple[str, ...]) -> tuple[int, bool]:
-    """The same from ranks. An unseen card counts for nothing."""
-    return score([VALUE_OF_RANK[rank] for rank in ranks if rank != UNSEEN])
+    """The sum of the ranks that were seen, and whether an ace counts 11 in it."""
+    return score(values_of(ranks))
 
 
 @lru_cache(maxsize=2**14)
@@ -61,8 +68,17 @@ def is_blackjack(ranks: tuple[str, ...]) -> bool:
     return len(ranks) == 2 and hand_score(ranks)[0] == TWENTY_ONE
 
 
+def against_dealer(total: int, dealer: int) -> int:
+    """1 if a finished hand with this sum wins, 0 if it pushes, and -1 if it loses."""
+    if total > TWENTY_ONE:
+        return -1
+    if dealer > TWENTY_ONE:
+        return 1
+    return (total > dealer) - (total < dealer)
+
+
 def ways(cards: Sequence[int], start: int) -> list[Way]:
-    """All the ways, whatever the player's money, with the plainer ones first."""
+    """The ways to play the round dealt from `start`, whatever the money, the plainer ones first."""
     last = len(cards)
     at = start + DEALT
     if at > last:

@@ -1,19 +1,20 @@
 """Unlucky, or bad? A night's result, split into what was to be expected, mistakes and luck."""
 
-import hashlib
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from protocol.cards import VALUE_OF_RANK
-from replay.errors import warn
-from replay.money import Money, checked, difference, in_cents, total
-from replay.night import Night, Played, SetAside
-from replay.odds import Slip, slips, whole_round
+from replay.casino import TENTHS, CasinoTable
+from replay.money import Money, difference, in_cents, total
+from replay.night import Night, SetAside, Unpriced
+from replay.odds import Slip, first_two, insurance_slip, round_worth, slips
 from replay.percentile import Gamble, percentile
-from replay.reading import read
-from replay.rules import BET, is_blackjack
+from replay.settling import Played
+
+CLOSE_CALL = 0.01
+"""A mistake that costs less than this many bets is in the figures, but is not dwelt on."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,62 +42,64 @@ class Review:
     mistakes: tuple[Mistake, ...]
     """All of them, the costliest first."""
     set_aside: tuple[SetAside, ...]
+    unpriced: tuple[Unpriced, ...] = ()
+    table_needed: str | None = None
+    """The words of a table that would price more of the rounds."""
 
 
-def review(rounds: str, bet: Money) -> Review:
-    """The verdict on a night written as rounds, with `bet` on those that name none.
+class Verdict(NamedTuple):
+    """A review, with what else the text and the report show of it."""
 
-    Bad input raises ReplayError.
-    """
-    reading = read(rounds, checked(bet, "the bet", positive=True), rounds=True)
-    assert reading.night
-    warn(reading.notes)
-    return review_night(reading.night)
+    review: Review
+    night: Night
+    lessons: tuple[Mistake, ...]
+    """The mistakes that are no close calls."""
 
 
-def review_night(night: Night) -> Review:
-    made = [(played, _slips(played)) for played in night.rounds]
+def judge(night: Night) -> Verdict:
+    table = night.table
+    made = [(played, () if why else _slips(table, played)) for played, why in night.rounds]
     ranked = sorted(
         ((played, slip) for played, found in made for slip in found),
         key=lambda each: -float(each[0].bet) * each[1].cost,
     )
-    ends = Counter((played.bet, played.gain) for played in night.rounds)
-    result = in_cents((bet, n * gain / BET) for (bet, gain), n in ends.items())
-    expected = in_cents((bet, n * whole_round().worth) for (bet, _), n in ends.items())
+    ends = Counter((played.bet, played.gain) for played, _ in made)
+    result = in_cents((bet, n * gain / TENTHS) for (bet, gain), n in ends.items())
+    expected = in_cents((bet, n * round_worth(table)) for (bet, _), n in ends.items())
     costs = Counter((played.bet, slip.cost) for played, slip in ranked)
     cost = in_cents((bet, n * each) for (bet, each), n in costs.items())
     # Luck takes up the rounding of the others, so that the three add up.
     luck = difference(total([result, cost]), expected)
     gambles = [Gamble(float(played.bet), played.gain, found) for played, found in made]
-    return Review(
+    mistakes = tuple(_mistake(*each) for each in ranked)
+    review = Review(
         rounds=len(night.rounds),
         result=result,
         expected=expected,
         mistake_cost=cost,
         luck=luck,
-        percentile=round(percentile(gambles, _lot(night.rounds)), 1),
-        mistakes=tuple(_mistake(*each) for each in ranked),
+        percentile=round(percentile(table, gambles), 1),
+        mistakes=mistakes,
         set_aside=tuple(night.set_aside),
+        unpriced=tuple(night.unpriced),
+        table_needed=night.table_needed,
     )
+    pairs = zip(mistakes, ranked, strict=True)
+    return Verdict(review, night, tuple(m for m, (_, slip) in pairs if slip.cost >= CLOSE_CALL))
 
 
-def _slips(played: Played) -> tuple[Slip, ...]:
-    if is_blackjack(played.dealer):  # There was no move to make.
-        return ()
-    return slips(played.player, VALUE_OF_RANK[played.dealer[0]], played.doubled)
+def _slips(table: CasinoTable, played: Played) -> tuple[Slip, ...]:
+    insurance = (insurance_slip(table, first_two(played.hands)),) if played.insured else ()
+    if played.dealer_had_blackjack:  # There was no move to make.
+        return insurance
+    return insurance + slips(table, played.hands, VALUE_OF_RANK[played.dealer[0]])
 
 
 def _mistake(played: Played, slip: Slip) -> Mistake:
-    hand, cost = played.player[: slip.held], _cost(played.bet, slip.cost)
-    return Mistake(played.line, hand, played.dealer[0], slip.move, slip.better, cost)
+    cost = _cost(played.bet, slip.cost)
+    return Mistake(played.line, slip.held, played.dealer[0], slip.move, slip.better, cost)
 
 
 @lru_cache(maxsize=2**10)
 def _cost(bet: Money, bets: float) -> Money:
     return in_cents([(bet, bets)])
-
-
-def _lot(rounds: Sequence[Played]) -> float:
-    """A number from 0 to 1 that is as good as random, yet the same however a night is written."""
-    seen = "/".join("".join(each.player) + each.dealer[0] + str(each.gain) for each in rounds)
-    return int.from_bytes(hashlib.sha256(seen.encode()).digest()[:6], "big") / 2**48

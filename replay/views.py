@@ -1,21 +1,23 @@
-"""A replay as text and as JSON."""
+"""A replay, and a hand's odds, as text and as JSON. The report shares their sentences."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, is_dataclass
 from decimal import Decimal
 
-from protocol.text import count
-from replay.money import Money, difference, plain, pretty, total
-from replay.percentile import SHORT_NIGHT
+from protocol.text import count, listed
+from replay.casino import PUZZLE, CasinoTable
+from replay.money import Money, difference, plain, pretty, signed, total, with_cents
+from replay.night import SetAside, Unpriced
+from replay.odds import insurance_worth, round_worth, split_once_worth
 from replay.plan import Plan, Round
-from replay.reading import Reading
-from replay.rules import Outcome, hand_score
-from replay.verdict import Review
+from replay.reading.columns import ColumnsRead
+from replay.rules import Outcome, hand_score, values_of
+from replay.verdict import Review, Verdict
 
 _ROUNDS_AT_EACH_END = 10
 _MISTAKES_SHOWN = 5
-_SET_ASIDE_SHOWN = 20
+_LEFT_OUT_SHOWN = 20
 _OUTCOMES: dict[Outcome, str] = {
     "blackjack": "Blackjack",
     "win": "win",
@@ -32,27 +34,27 @@ _NO_VERDICT = [
     "To learn if you were unlucky or bad, write your rounds, one on each line: 10 8 vs K Q",
     "Limits: one seat, a fixed bet, and no splits, insurance or surrender.",
 ]
-_ASSUMPTIONS = [
-    "Moves are priced with an endless shoe (no card counting), against the dealer's first card.",
-    "Limits: one seat, and no splits, insurance or surrender.",
-]
 
 
 @dataclass(frozen=True)
 class Replay:
-    reading: Reading
-    bet: Money
-    money: Money
-    best: Plan | None
-    """None, like `basic`, if a card is unseen."""
-    basic: Plan | None
+    """All that the command found. What it was not given, or could not work out, is None."""
+
+    bet: Money | None
+    money: Money | None
     ended_with: Money | None
-    review: Review | None
-    """None for a plain list of cards."""
+    cards: int
+    """How many the most money was worked out from."""
+    columns: ColumnsRead | None
+    verdict: Verdict | None
+    best: Plan | None
+    basic: Plan | None
+    no_maximum: str | None
+    """Why there are no plans."""
 
 
 def as_json(replay: Replay, *, with_basic: bool) -> str:
-    best, basic = replay.best, replay.basic
+    best, basic, verdict = replay.best, replay.basic, replay.verdict
     data = {
         "format": 1,
         "bet": replay.bet,
@@ -62,8 +64,10 @@ def as_json(replay: Replay, *, with_basic: bool) -> str:
         "ended_with": replay.ended_with,
         "stopped": best and best.stopped,
         "rounds": list(best.rounds if best else ()),
-        "no_maximum": replay.reading.no_maximum,
-        "review": replay.review,
+        "no_maximum": replay.no_maximum,
+        "review": verdict and verdict.review,
+        "table": verdict and _sign(verdict.night.table),
+        "columns": replay.columns,
     }
     if with_basic:
         data["basic_strategy_rounds"] = list(basic.rounds if basic else ())
@@ -71,7 +75,7 @@ def as_json(replay: Replay, *, with_basic: bool) -> str:
 
 
 def _json(value: object) -> str:
-    """The json module can write a Decimal only as a float or a string."""
+    """JSON with exact amounts. The json module writes a Decimal only as a float or a string."""
     if is_dataclass(value):
         value = {key: getattr(value, key) for key in value.__dataclass_fields__}
     if isinstance(value, dict):
@@ -81,148 +85,256 @@ def _json(value: object) -> str:
     return plain(value) if isinstance(value, Decimal) else json.dumps(value)
 
 
+def _sign(table: CasinoTable) -> str | None:
+    return None if table == PUZZLE else table.sign()
+
+
+def odds_as_json(
+    table: CasinoTable, hand: tuple[str, ...], upcard: str, worths: Mapping[str, float]
+) -> str:
+    data = {"format": 1, "table": _sign(table), "hand": hand, "dealer": upcard, "moves": worths}
+    return json.dumps({**data, "insurance": _insurance(table, hand, upcard)})
+
+
+def odds_as_text(
+    table: CasinoTable, hand: tuple[str, ...], upcard: str, worths: Mapping[str, float]
+) -> str:
+    lines = _table([(move, f"{worth:+.6f}") for move, worth in worths.items()], {1})
+    lines += ["", f"Each is the mean gain in bets for {hand_and_sum(hand)} against {upcard}."]
+    if "split" in worths:
+        once = split_once_worth(table, values_of(hand), values_of([upcard])[0])
+        if once > worths["split"] + 1e-6:
+            lines.append(
+                f"The pair is split again whenever it may be. One split is worth {once:+.6f}."
+            )
+    if (insurance := _insurance(table, hand, upcard)) is not None:
+        lines.append(f"Insurance, taken before the dealer looks, would add {insurance:+.6f}.")
+    if table == PUZZLE:
+        lines.append(
+            "These are the puzzle's rules, with an endless shoe. For a casino's, add --table."
+        )
+    else:
+        lines.append(f"Table: {table.sign()}.")
+    return "\n".join(lines)
+
+
+def _insurance(table: CasinoTable, hand: tuple[str, ...], upcard: str) -> float | None:
+    is_offered = table != PUZZLE and upcard == "A" and len(hand) == 2
+    return insurance_worth(table, values_of(hand)) if is_offered else None
+
+
 def as_text(replay: Replay, *, with_basic: bool, in_full: bool) -> str:
-    review = replay.review
-    sections = [[_verdict(review)] if review else [], [_heading(replay)], _results(replay)]
-    if review:
-        sections += [_set_aside(review, in_full), _parts(review), _mistakes(review, in_full)]
+    verdict = replay.verdict
+    sections = [[heading(replay), *columns_read(replay.columns)], _results(replay)]
+    if verdict:
+        review = verdict.review
+        sections[:0] = [table_advice(review), [headline(verdict)]]
+        sections += [
+            _left_out("Counted in the result, but not priced", review.unpriced, in_full),
+            _left_out("Set aside, and left out of every figure", review.set_aside, in_full),
+            _parts(review),
+            _mistakes(verdict, in_full),
+        ]
     if replay.best and replay.basic:
-        titled = with_basic or review is not None
-        sections += _plan("The best line, knowing every card:" * titled, replay.best, in_full)
+        title = ["The best line, knowing every card:"] if with_basic or verdict else []
+        sections += _plan(title, replay.best, in_full)
         if with_basic:
-            sections += _plan("Basic strategy on the same cards:", replay.basic, in_full)
-    sections += [_remarks(replay), _ASSUMPTIONS if review else _NO_VERDICT]
+            sections += _plan(["Basic strategy on the same cards:"], replay.basic, in_full)
+    sections += [remarks(replay), assumptions(verdict.night.table) if verdict else _NO_VERDICT]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
-def _verdict(review: Review) -> str:
-    """It holds no figure, since the most money is the first."""
+def table_advice(review: Review) -> list[str]:
+    if not review.table_needed:
+        return []
+    return [
+        f'Give --table "{review.table_needed}" to have more of your moves priced.',
+        f"These rules cannot price {count(len(review.unpriced), 'round')} of {review.rounds:,}.",
+    ]
+
+
+def headline(verdict: Verdict) -> str:
+    """The verdict in a sentence. It holds no figure, since the most money is the first."""
+    review = verdict.review
     if not review.rounds:
         return "There is no round to judge."
-    if not review.mistakes:
+    if len(review.unpriced) == review.rounds:
+        return "No move could be priced, so luck cannot be told from skill."
+    if not verdict.lessons:
+        faultless = "you made no mistake"
+        if review.unpriced:
+            faultless += " in the rounds that were priced"
         if review.luck < 0:
-            return "You were unlucky, not bad: you made no mistake."
-        return "You were neither unlucky nor bad: luck was with you, and you made no mistake."
+            return f"You were unlucky, not bad: {faultless}."
+        return f"You were neither unlucky nor bad: luck was with you, and {faultless}."
     if review.luck >= 0:
         return "You were not unlucky: luck was with you, but you made mistakes."
-    if total([review.luck, review.mistake_cost]) < 0:
+    if total([review.luck, *(mistake.cost for mistake in verdict.lessons)]) < 0:
         return "You were more unlucky than bad: luck cost you more than your mistakes did."
     return "You were more bad than unlucky: your mistakes cost you more than luck did."
 
 
-def _heading(replay: Replay) -> str:
-    size = count(len(replay.reading.ranks), "card")
-    if replay.review:
-        size = f"{count(replay.review.rounds, 'round')}, {size}"
-    lowest, highest = _bets(replay)
-    bet = f"bet {pretty(lowest)}"
-    if lowest != highest:
-        bet = f"bets {pretty(lowest)} to {pretty(highest)}"
-    return f"{size}, {bet}, starting money {pretty(replay.money)}"
+def heading(replay: Replay) -> str:
+    """How long the night was, and at what stakes."""
+    facts = [count(replay.verdict.review.rounds, "round")] if replay.verdict else []
+    if replay.best:
+        facts.append(count(replay.cards, "card"))
+    if len(bets := _bets(replay)) > 1:
+        facts.append(f"bets {pretty(min(bets))} to {pretty(max(bets))}")
+    elif bets:
+        facts.append(f"bet {pretty(*bets)}")
+    if replay.money is not None:
+        facts.append(f"starting money {pretty(replay.money)}")
+    return ", ".join(facts)
 
 
-def _bets(replay: Replay) -> tuple[Money, Money]:
-    """The lowest and the highest."""
-    night = replay.reading.night
-    bets = {played.bet for played in night.rounds} if night else ()
-    return min(bets, default=replay.bet), max(bets, default=replay.bet)
+def columns_read(columns: ColumnsRead | None) -> list[str]:
+    if not columns:
+        return []
+    used = [f"{role}={'+'.join(names)}" for role, names in columns.used.items()]
+    lines = [f"Columns used: {listed(used, most=30)}"]
+    if columns.passed_over:
+        lines.append(f"Columns passed over: {listed(columns.passed_over, most=30)}")
+    return lines
+
+
+def assumptions(table: CasinoTable) -> list[str]:
+    if table == PUZZLE:
+        return [
+            "Moves are priced with an endless shoe (no card counting), against the dealer's first"
+            " card.",
+            "These rules have no splits, insurance or surrender. For a casino's, add --table.",
+        ]
+    return [
+        f"Table: {table.sign()}.",
+        f"Its house edge is {-round_worth(table):.2%}."
+        " Moves are priced from a full shoe (no card counting).",
+    ]
+
+
+def _bets(replay: Replay) -> set[Money]:
+    if replay.verdict and replay.verdict.night.rounds:
+        return {played.bet for played, _ in replay.verdict.night.rounds}
+    return set() if replay.bet is None else {replay.bet}
 
 
 def _yours(replay: Replay) -> Money | None:
-    """What the rounds come to, or else what the user says."""
-    return total([replay.money, replay.review.result]) if replay.review else replay.ended_with
+    """The money at the end: what the rounds come to, or else what the user says."""
+    if replay.verdict and replay.money is not None:
+        return total([replay.money, replay.verdict.review.result])
+    return replay.ended_with
 
 
 def _results(replay: Replay) -> list[str]:
+    if replay.money is None:
+        return []
     results = []
     if replay.best and replay.basic:
         results += [("Best possible", replay.best.money), ("Basic strategy", replay.basic.money)]
     if (yours := _yours(replay)) is not None:
         results.append(("You", yours))
-    rows = [(who, pretty(end), _change(end, replay.money)) for who, end in results]
-    lines = _table(rows, {1})
-    if why := replay.reading.no_maximum:
-        lines.insert(0, f"There is no best possible amount: {why}.")
-    elif _bets(replay) != (replay.bet, replay.bet):
+    lines = _table([(who, pretty(end), _change(end, replay.money)) for who, end in results], {1})
+    if replay.verdict and replay.verdict.night.table != PUZZLE:
+        return lines
+    if replay.no_maximum:
+        return [f"There is no best possible amount: {replay.no_maximum}.", *lines]
+    if replay.bet is not None and _bets(replay) != {replay.bet}:
         lines.append(f"The first two bet {pretty(replay.bet)} on every round, and you did not.")
+    if replay.verdict and replay.verdict.review.unpriced:
+        lines.append("The first two leave out the rounds that are not priced.")
     return lines
 
 
 def _change(end: Money, start: Money) -> str:
-    return f"({'+' * (end >= start)}{pretty(difference(end, start))})"
+    change = pretty(difference(end, start))
+    return f"(+{change})" if end >= start else f"({change})"
 
 
-def _cents(amount: Money) -> str:
-    return pretty(amount) + ".00" * isinstance(amount, int)
-
-
-def _set_aside(review: Review, in_full: bool) -> list[str]:
-    if not review.set_aside:
+def _left_out(title: str, rounds: Sequence[SetAside | Unpriced], in_full: bool) -> list[str]:
+    if not rounds:
         return []
-    shown = review.set_aside if in_full else review.set_aside[:_SET_ASIDE_SHOWN]
+    shown = rounds if in_full else rounds[:_LEFT_OUT_SHOWN]
     return [
-        f"Set aside, and left out of every figure: {count(len(review.set_aside), 'round')}.",
+        f"{title}: {count(len(rounds), 'round')}.",
         *(f"  line {each.line}: {each.reason}" for each in shown),
-        *_more(len(review.set_aside) - len(shown), "round"),
+        *_more(len(rounds) - len(shown), "round"),
+    ]
+
+
+def parts(review: Review) -> list[tuple[str, Money]]:
+    """The three parts of the result, and then the result."""
+    return [
+        ("Best play expects", review.expected),
+        ("Your mistakes", difference(0, review.mistake_cost)),
+        ("Luck", review.luck),
+        ("Your result", review.result),
     ]
 
 
 def _parts(review: Review) -> list[str]:
     if not review.rounds:
         return []
-    parts = [
-        ("Best play expects", review.expected),
-        ("Your mistakes", difference(0, review.mistake_cost)),
-        ("Luck", review.luck),
-        ("Your result", review.result),
-    ]
-    lines = _table([(name, "+" * (amount > 0) + _cents(amount)) for name, amount in parts], {1})
+    rows = [(name, signed(amount)) for name, amount in parts(review)]
+    return [*_table(rows, {1}), "", f"Luck percentile: {how_lucky(review)}"]
+
+
+def how_lucky(review: Review) -> str:
     worse = review.percentile
     share = f"{worse:.{0 if 1 <= worse <= 99 else 1}f}%"
     share = {0.0: "under 0.1%", 100.0: "over 99.9%"}.get(worse, share)
-    nights = f"nights of {count(review.rounds, 'round')}"
-    lines += ["", f"Luck percentile: {share} of {nights} have worse luck. {_how_unusual(worse)}"]
-    if review.rounds < SHORT_NIGHT:
-        lines.append("So short a night ties with many others. Its place among them is by lot.")
-    return lines
-
-
-def _how_unusual(percentile: float) -> str:
-    tail = min(percentile, 100 - percentile)
+    tail, luck = min(worse, 100 - worse), "poor" if worse < 50 else "good"
     if tail >= 15:
-        return "Yours was ordinary."
-    return f"Yours was {'very ' * (tail < 2.5)}{'poor' if percentile < 50 else 'good'}."
+        luck = "ordinary"
+    elif tail < 2.5:
+        luck = f"very {luck}"
+    return (
+        f"{share} of nights of {count(review.rounds, 'round')} have worse luck. Yours was {luck}."
+    )
 
 
-def _mistakes(review: Review, in_full: bool) -> list[str]:
-    shown = review.mistakes if in_full else review.mistakes[:_MISTAKES_SHOWN]
-    if not shown:
+def close_calls(verdict: Verdict) -> list[str]:
+    if not (calls := len(verdict.review.mistakes) - len(verdict.lessons)):
         return []
+    return [f"The figures include {count(calls, 'close call')} of under a hundredth of a bet."]
+
+
+def _mistakes(verdict: Verdict, in_full: bool) -> list[str]:
+    shown = verdict.lessons if in_full else verdict.lessons[:_MISTAKES_SHOWN]
+    if not shown:
+        return close_calls(verdict)
     rows = [("Line", "Your hand", "Dealer", "You chose", "Better", "Cost")] + [
-        (str(m.line), _hand(m.hand, "soft "), m.dealer, m.move, m.better, _cents(m.cost))
+        (str(m.line), hand_and_sum(m.hand), m.dealer, m.move, m.better, with_cents(m.cost))
         for m in shown
     ]
-    more = _more(len(review.mistakes) - len(shown), "mistake")
-    return ["Your costliest moves:", *_table(rows, {0, 5}), *more]
+    more = _more(len(verdict.lessons) - len(shown), "mistake")
+    return ["Your costliest moves:", *_table(rows, {0, 5}), *more, *close_calls(verdict)]
 
 
-def _plan(title: str, plan: Plan, in_full: bool) -> list[list[str]]:
+def hand_and_sum(ranks: tuple[str, ...]) -> str:
+    """A hand that is still in play: `10 6 (16)`, `A 7 (soft 18)`."""
+    points, soft = hand_score(ranks)
+    return f"{' '.join(ranks)} ({'soft ' if soft else ''}{points})"
+
+
+def _plan(title: list[str], plan: Plan, in_full: bool) -> list[list[str]]:
     ending = [f"Play stopped because {_STOPS[plan.stopped]}."]
     if not plan.rounds:
         return [ending]
     if plan.rounds[-1].outcome == "unfinished":
         ending += ["* A round that needs a card when none is left is taken to be a push."]
-    return [[title] * bool(title) + _rounds(plan.rounds, in_full), ending]
+    return [title + _rounds(plan.rounds, in_full), ending]
 
 
-def _remarks(replay: Replay) -> list[str]:
+def remarks(replay: Replay) -> list[str]:
     told, yours, best = replay.ended_with, _yours(replay), replay.best
     if told is not None and yours is not None and told != yours:
         return [
             f"You say you ended with {pretty(told)}, but these rounds come to {pretty(yours)}.",
             "Look for a round that is missing or set aside, or an unmarked double or bet.",
         ]
-    if told is None or not best or _bets(replay) != (replay.bet, replay.bet):
+    if told is None or not best or replay.money is None or _bets(replay) != {replay.bet}:
+        return []
+    if replay.verdict and replay.verdict.review.unpriced:
         return []
     if told > best.money:
         return [
@@ -261,12 +373,12 @@ def _rounds(rounds: Sequence[Round], in_full: bool) -> list[str]:
     return lines
 
 
-def _hand(ranks: tuple[str, ...], if_soft: str = "") -> str:
-    points, soft = hand_score(ranks)
-    return f"{' '.join(ranks)} ({if_soft * soft}{points})" if ranks else "-"
+def _hand(ranks: tuple[str, ...]) -> str:
+    return f"{' '.join(ranks)} ({hand_score(ranks)[0]})" if ranks else "-"
 
 
 def _table(rows: Sequence[Sequence[str]], right_aligned: set[int]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    layout = "  ".join(f"{{:{'<>'[at in right_aligned]}{n}}}" for at, n in enumerate(widths))
+    sides = [">" if at in right_aligned else "<" for at in range(len(widths))]
+    layout = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
     return [layout.format(*row).rstrip() for row in rows]

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+from replay.casino import read_table
+from replay.night import night_of
+from replay.reading import read
 from tests.replay.referee import chart_move, play_round, points
 
 RANKS = "A23456789TJQK"
@@ -24,7 +27,29 @@ class Dealt(NamedTuple):
     """In the order dealt."""
 
     def __str__(self):
-        return f"{' '.join(self.player)} vs {' '.join(self.dealer)}{' double' * self.doubled}"
+        hands = f"{' '.join(self.player)} vs {' '.join(self.dealer)}"
+        return f"{hands} double" if self.doubled else hands
+
+
+def read_night(text, table=None, **options):
+    """The night in a text at a usual bet of 10, and all that its reader would be warned of."""
+    found = read(text, **options)
+    night = night_of(found.rounds, 10, read_table(table), found.notes)
+    return night, found.notes + night.left_out
+
+
+def summary(text, table=None, **options):
+    """Each round as `hands v hand bet gain`. All must be priced."""
+    night, _ = read_night(text, table, **options)
+    assert night.left_out == []
+    return [
+        f"{' and '.join(map(_hand, r.hands))} v {' '.join(r.dealer)} {r.bet} {r.gain / 10:+g}"
+        for r, _ in night.rounds
+    ]
+
+
+def _hand(hand):
+    return " ".join(hand.cards)
 
 
 def deal(dice, rounds, player="chart"):

@@ -94,7 +94,7 @@ def test_against_an_exhaustive_search(deal):
         assert plan.money == exhaustive(cards, bet, money), (cards, bet, money)
         check_plan(plan, cards, bet, money)
         greedy = (
-            make_plan(_richest_line, read(cards, bet).ranks, bet, money)
+            make_plan(_richest_line, read(cards).ranks, bet, money)
             if cards and money >= bet
             else plan
         )

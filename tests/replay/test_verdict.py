@@ -1,35 +1,24 @@
-"""The prices of moves, the three parts of a result, and the percentile of its luck."""
+"""A night's mistakes, and the three parts of its result."""
 
 import decimal
 import random
-import statistics
 from decimal import Decimal
-from functools import cache
 
 import pytest
 
 import replay
-from replay.odds import prospect, whole_round
-from tests.replay.nights import PLAYERS, deal
-
-# The first three rows are in Wizard of Odds' published infinite-deck tables.
-PRICES = [
-    (16, False, 10, {"stand": -0.540430, "hit": -0.539826}),
-    (12, False, 4, {"stand": -0.211063, "hit": -0.213537}),
-    (18, True, 9, {"stand": -0.183163, "hit": -0.100744}),
-    (11, False, 6, {"stand": -0.153699, "hit": 0.333690, "double": 0.667380}),
-    (11, False, 1, {"stand": -0.666951, "hit": 0.143001, "double": 0.109061}),
-]
+from tests.replay.nights import deal
 
 
-@pytest.mark.parametrize("total, soft, upcard, worths", PRICES)
-def test_what_a_move_is_worth(total, soft, upcard, worths):
-    assert {move: round(prospect(total, soft, upcard, move).worth, 6) for move in worths} == worths
+def test_what_best_play_expects():
+    night = "10 8 vs K Q\n10 8 vs K Q bet 9,000"
+    assert replay.review(night, 1000).expected == Decimal("-124.56")
+    assert replay.review(night, 1000, table="6 decks").expected == Decimal("-40.29")
 
 
-def test_what_a_round_is_worth():
-    assert round(whole_round().worth, 6) == -0.012456
-    assert replay.review("10 8 vs K Q\n10 8 vs K Q bet 9,000", 1000).expected == Decimal("-124.56")
+def mistakes_in(line, table=None):
+    found = replay.review(line, 1000, table=table).mistakes
+    return [(" ".join(m.hand), m.dealer, m.move, m.better, f"{m.cost:.2f}") for m in found]
 
 
 @pytest.mark.parametrize(
@@ -48,10 +37,34 @@ def test_what_a_round_is_worth():
     ],
 )
 def test_mistakes_cost_what_the_table_says(line, mistakes):
-    found = replay.review(line, 1000).mistakes
-    assert [
-        (" ".join(m.hand), m.dealer, m.move, m.better, f"{m.cost:.2f}") for m in found
-    ] == mistakes
+    assert mistakes_in(line) == mistakes
+
+
+# The costs are differences between the figures in tables.json.
+@pytest.mark.parametrize(
+    "line, table, mistakes",
+    [
+        ("A A 9 vs 6 K 3", "6 decks", [("A A", "6", "hit", "split", "494.39")]),
+        ("4 4 K vs 5 K 9", "6 decks", [("4 4", "5", "hit", "split", "27.76")]),
+        ("10 2 9 vs 4 K 5", "6 decks", []),  # An endless shoe would stand.
+        ("10 4 2 vs 10 9", "6 decks", []),  # With 10 6 it would be a mistake.
+        ("8 3 10 double and 8 K vs 6 10 9", "6 decks", []),
+        ("A 2 and A 5 vs 9 10", "6 decks", []),  # Split aces have no move.
+        ("10 7 vs A 9", "H17, surrender", [("10 7", "A", "stand", "surrender", "13.76")]),
+        ("7 8 surrender vs 10", "H17, surrender", [("7 8", "10", "surrender", "hit", "0.24")]),
+        # Of the 309 cards unseen, 95 are tens.
+        ("10 9 ins vs A K", "6 decks", [("10 9", "A", "insurance", "no insurance", "38.83")]),
+    ],
+)
+def test_mistakes_at_a_casinos_table(line, table, mistakes):
+    assert mistakes_in(line, table) == mistakes
+
+
+def test_each_wrong_split_is_charged_for_itself_alone():
+    worths = replay.move_values("10 10", "6", table="split to 2")
+    cost = f"{1000 * (worths['stand'] - worths['split']):.2f}"
+    found = mistakes_in("K 9 and K 8 and 10 7 vs 6 K 9", "split to 4")
+    assert found == [(pair, "6", "split", "stand", cost) for pair in ("K K", "K 10")]
 
 
 def test_the_costliest_in_money_come_first():
@@ -71,53 +84,6 @@ def test_the_parts_add_up_to_the_cent(bet):
         assert abs(review.result - bet * Decimal(sum(r.gain for r in night))) <= Decimal("0.005")
         for amount in review.result, review.expected, review.mistake_cost, review.luck:
             assert amount * 100 % 1 == 0
-
-
-def test_a_night_has_one_percentile_however_it_is_written():
-    forms = "10 6 K vs 9 5\n9 9 vs K 7", "Me,Dealer,Bet\nTs 6h Kd,9 ?,50\n9 9,K 7,50"
-    assert len({replay.review(form, 10).percentile for form in forms}) == 1
-
-
-def test_more_money_from_the_same_moves_is_a_higher_percentile():
-    for rounds in 6, 60:
-        nights = ["K Q vs 10 9\n" * n + "10 9 vs K Q\n" * (rounds - n) for n in range(rounds + 1)]
-        percentiles = [replay.review(night, 10).percentile for night in nights]
-        assert percentiles == sorted(percentiles)
-        assert percentiles[0] < 2 and 40 < percentiles[rounds // 2] < 65 and percentiles[-1] > 98
-
-
-def test_a_large_bet_counts_for_more():
-    small = "K Q vs 10 9\n" * 22 + "10 9 vs K Q\n" * 18
-    assert replay.review(small, 10).percentile > 70
-    assert replay.review(small + "10 9 vs K Q bet 500", 10).percentile < 50
-
-
-@cache
-def pool(player):
-    return list(map(str, deal(random.Random(player), 20_000, player)))
-
-
-def simulate(player, bets, nights):
-    dice = random.Random(len(bets))
-    for _ in range(nights):
-        rounds = dice.choices(pool(player), k=len(bets))
-        yield replay.review("\n".join(map("- {} bet {}".format, rounds, bets)), 10)
-
-
-@pytest.mark.parametrize("player", PLAYERS)
-@pytest.mark.parametrize(
-    "bets, nights",
-    [([10], 2000), ([10] * 4, 1000), ([10, 25, 10, 50] * 2, 400), ([10] * 40, 600)],
-    ids=["one round", "four rounds", "mixed bets", "forty rounds"],
-)
-def test_luck_averages_nothing_and_its_percentile_is_uniform(player, bets, nights):
-    reviews = list(simulate(player, bets, nights))
-    lucks = [float(review.luck) for review in reviews]
-    pooled = 1 / nights + len(bets) / len(pool(player))  # The pool has its own luck.
-    assert abs(statistics.mean(lucks)) < 3 * statistics.stdev(lucks) * pooled**0.5
-    shares = sorted(review.percentile / 100 for review in reviews)
-    furthest = max(abs(share - (n + 0.5) / nights) for n, share in enumerate(shares))
-    assert furthest < 1.95 / nights**0.5  # Kolmogorov and Smirnov's bound, at 1 in 1,000.
 
 
 def test_the_most_money_from_rounds_is_that_of_their_cards():

@@ -3,26 +3,24 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 from replay.errors import ReplayError, at_line, quoted
-from replay.notation import RANK_WORD, Lines, is_cards, is_shuffle, without_comment
-from replay.spreadsheet import FIRST_LINES
-from replay.turns import Turn, rounds_of
-from replay.written import (
+from replay.reading.cards import RANK_WORD, TextLines, is_cards, is_shuffle, without_comment
+from replay.reading.splits import read_hands, unread_split
+from replay.reading.spreadsheet import FIRST_LINES
+from replay.reading.turns import Turn, rounds_of
+from replay.reading.words import (
     DEALER,
     LONGEST_ROUND,
-    OTHER_MOVE,
     PLAYER,
-    Mark,
-    Part,
     Unclear,
-    Written,
     limited,
+    read_dealer,
     read_part,
 )
+from replay.written import Mark, Part, Written
 
 _LONGEST_HAND = 10  # Of those that people see.
 _NO_RANK = "[b-il-prsu-z]"  # So T8vKQ is a round, and "five" is not.
@@ -63,7 +61,7 @@ _HEADS_THE_DEALER_FIRST = re.compile(rf"\b(?:{DEALER})\b.*\b(?:{PLAYER})\b", re.
 _NAMES_A_BET = re.compile(r"\b(?:bets?|stakes?|wagers?)\b|[$€£]", re.IGNORECASE)
 
 
-class _Line(NamedTuple):
+class _RoundLine(NamedTuple):
     number: int
     text: str
     """Less the round's number and any remark."""
@@ -74,7 +72,7 @@ class _Line(NamedTuple):
     remark: str
 
 
-def shows_rounds(lines: Lines) -> bool:
+def shows_rounds(lines: TextLines) -> bool:
     """Whether an early line has a `vs`, a slash or a side's name, which no plain list has."""
     return any(
         line.hashed
@@ -86,23 +84,28 @@ def shows_rounds(lines: Lines) -> bool:
 
 def is_a_round(text: str) -> bool:
     with suppress(Unclear):
-        if len(text) <= LONGEST_ROUND and (hands := _two_hands(_line(0, text).text)):
-            return all(map(_is_a_hand, hands)) and len(hands[0].cards) != 1
+        if len(text) <= LONGEST_ROUND and (sides := _two_sides(_line(0, text).text)):
+            mine, theirs = read_hands(sides[0])[0], read_part(sides[1])
+            return _is_a_hand(mine) and _is_a_hand(theirs) and len(mine.cards) != 1
     return False
+
+
+def has_versus(text: str) -> bool:
+    return bool(_DIVIDERS[0].search(text, 0, LONGEST_ROUND))
 
 
 def _is_marked_round(text: str) -> bool:
     return bool("/" in text or _SIGN_OF_A_ROUND.search(text, 0, LONGEST_ROUND)) and is_a_round(text)
 
 
-def each_is_two_hands(lines: Lines, skip: int = 0) -> bool:
+def each_is_two_hands(lines: TextLines, skip: int = 0) -> bool:
     """Whether a plain list looks like `10 8 | K Q` on every line, and not like `ATKJ 2345`."""
     shortest = _LONGEST_HAND
     with suppress(Unclear):
         for line in _lines(lines):
             if line.number > skip:
                 hands = len(line.text) <= LONGEST_ROUND and _divided(line.text)
-                sizes = [len(hand.cards) for hand in hands or ()]
+                sizes = [len(read_part(hand).cards) for hand in hands or ()]
                 if not sizes or sizes[0] < 2 or max(sizes) > _LONGEST_HAND:
                     return False
                 shortest = min(shortest, *sizes)
@@ -110,7 +113,7 @@ def each_is_two_hands(lines: Lines, skip: int = 0) -> bool:
     return False
 
 
-def read_lines(lines: Lines, notes: list[str]) -> Iterator[Written]:
+def read_lines(lines: TextLines, notes: list[str]) -> Iterator[Written]:
     """The rounds. What the user should know of how they were read is added to `notes`."""
     found = _less_titles(list(limited(_lines(lines), per_round=4)), notes)
     _check_hashes(found)
@@ -126,14 +129,14 @@ def read_lines(lines: Lines, notes: list[str]) -> Iterator[Written]:
     yield from rounds_of(turns)
 
 
-def _lines(lines: Lines) -> Iterator[_Line]:
+def _lines(lines: TextLines) -> Iterator[_RoundLine]:
     for number, text in lines:
         line = _line(number, text)
         if (line.label or not _NO_ROUND.fullmatch(line.text)) and not is_shuffle(line.text):
             yield line
 
 
-def _line(number: int, text: str) -> _Line:
+def _line(number: int, text: str) -> _RoundLine:
     found = _NUMBER.match(text)
     label = found["named"] or found["marked"] if found else ""
     rest = text[found.end() :] if found else text
@@ -143,11 +146,11 @@ def _line(number: int, text: str) -> _Line:
         remark = rest[len(kept) :]
     hashed = bool(found and found["hash"])
     if hashed and not ("|" in kept or _SIGN_OF_A_ROUND.search(kept) or is_a_round(kept)):
-        return _Line(number, "", "", False, text)
-    return _Line(number, kept.rstrip(" ,;\t"), label, hashed, remark)
+        return _RoundLine(number, "", "", False, text)
+    return _RoundLine(number, kept.rstrip(" ,;\t"), label, hashed, remark)
 
 
-def _less_titles(lines: list[_Line], notes: list[str]) -> list[_Line]:
+def _less_titles(lines: list[_RoundLine], notes: list[str]) -> list[_RoundLine]:
     """Words above the first round are passed over, unless they may bear on the rounds."""
     for at, line in enumerate(lines):
         words = re.findall(r"[^\s,;|/]+", line.text[:LONGEST_ROUND])
@@ -161,11 +164,14 @@ def _less_titles(lines: list[_Line], notes: list[str]) -> list[_Line]:
                 f"{quoted(line.text)} cannot set a bet or the order of the hands. Put # before it,"
                 " and write each round like Me: 10 8  Dealer: K Q  bet 25.",
             )
-        notes.append(f"line {line.number}: {quoted(line.text)} was taken for a title.")
+        note = f"line {line.number}: {quoted(line.text)} was taken for a title."
+        if re.search("[,;\t|]", line.text):
+            note += " If it holds headings, name them with --columns."
+        notes.append(note)
     return lines
 
 
-def _check_hashes(lines: Sequence[_Line]) -> None:
+def _check_hashes(lines: Sequence[_RoundLine]) -> None:
     hashed = [line for line in lines if line.hashed]
     if hashed and any(not line.hashed and is_a_round(line.text) for line in lines):
         raise at_line(
@@ -175,7 +181,7 @@ def _check_hashes(lines: Sequence[_Line]) -> None:
         )
 
 
-def _less_bare_numbers(lines: list[_Line], notes: list[str]) -> list[_Line]:
+def _less_bare_numbers(lines: list[_RoundLine], notes: list[str]) -> list[_RoundLine]:
     """The 2 of `2 10 8 vs K Q` is a card, unless the lines count up as no cards can."""
     leads = []
     for line in (each for each in lines if not each.label):
@@ -199,11 +205,11 @@ def _less_bare_numbers(lines: list[_Line], notes: list[str]) -> list[_Line]:
     return [line if line.label else _numbered(line, next(each)) for line in lines]
 
 
-def _numbered(line: _Line, lead: re.Match[str]) -> _Line:
-    return _Line(line.number, line.text[lead.end() :], lead[1], False, line.remark)
+def _numbered(line: _RoundLine, lead: re.Match[str]) -> _RoundLine:
+    return _RoundLine(line.number, line.text[lead.end() :], lead[1], False, line.remark)
 
 
-def _entries(lines: Sequence[_Line]) -> Iterator[Written | Turn]:
+def _entries(lines: Sequence[_RoundLine]) -> Iterator[Written | Turn]:
     label = ""
     for line in lines:
         label = line.label or label
@@ -216,23 +222,24 @@ def _entries(lines: Sequence[_Line]) -> Iterator[Written | Turn]:
             yield _entry(line, text, label)
 
 
-def _entry(line: _Line, text: str, label: str) -> Written | Turn:
+def _entry(line: _RoundLine, text: str, label: str) -> Written | Turn:
     remarks = (Mark("remark", line.remark),) if line.remark else ()
     try:
-        if hands := _two_hands(text):
-            return Written(line.number, *hands, remarks, line.label)
-        if len(sides := _labelled(text)) == 1:
-            ((to_dealer, part),) = sides.items()
-            return Turn(line.number, to_dealer, part.then(Part((), remarks)), label)
-        whole = _less_versus(text)
+        if sides := _two_sides(text):
+            mine, theirs = read_hands(sides[0]), read_dealer(sides[1])
+            return Written(line.number, mine, theirs, remarks, line.label)
+        if len(named := _labelled(text)) == 1:
+            ((to_dealer, side),) = named.items()
+            parts = (read_dealer(side),) if to_dealer else read_hands(side)
+            return Turn(line.number, to_dealer, (*parts, Part((), remarks)), label)
+        whole = read_part(_less_versus(text))
         if not whole.cards and whole.marks:
-            return Turn(line.number, None, whole, label)
+            return Turn(line.number, None, (whole,), label)
         problem = _not_two_hands(line.number, text)
     except Unclear as error:
         problem = error.at(line.number)
-    # A split is written in many ways, and none of them needs to be understood.
-    if move := OTHER_MOVE.search(text):
-        return Written(line.number, Part(), Part(), (Mark("other_move", move[0]),))
+    if split := unread_split(text):
+        return Written(line.number, (Part(),), Part(), split)
     raise problem
 
 
@@ -244,61 +251,58 @@ def _not_two_hands(line: int, text: str) -> ReplayError:
     )
 
 
-def _two_hands(text: str) -> tuple[Part, Part] | None:
-    """The player's, then the dealer's."""
+def _two_sides(text: str) -> tuple[str, str] | None:
+    """The text of the player's side of a round, and then of the dealer's.
+
+    Where a side is put together from pieces of the line, each piece is on a line of its own.
+    """
     if sides := _labelled(text):
         return (sides[False], sides[True]) if len(sides) == 2 else None
     return _divided(text)
 
 
-def _labelled(text: str) -> dict[bool, Part]:
-    """The hands that follow a side's name, by whether they are the dealer's."""
+def _labelled(text: str) -> dict[bool, str]:
+    """The text that follows each side's name, by whether it is the dealer's."""
     before, *rest = _LABEL.split(text)
     if not rest:
         return {}
     to_dealer, after = bool(rest[0]), rest[1]
     if len(rest) > 4 or (len(rest) == 4 and bool(rest[2]) == to_dealer):
         raise Unclear(text)
-    lead = Part() if before.strip(' ,;|"\t').isdigit() else _less_versus(before)
-    if len(rest) == 4:
-        if lead.cards:
-            raise Unclear(before.strip())
-        return {to_dealer: lead.then(_less_versus(after)), not to_dealer: _less_versus(rest[3])}
-    if _is_marked_round(before):  # 10 8 vs A K, dealer BJ
+    if len(rest) == 2 and _is_marked_round(before):  # 10 8 vs A K, dealer BJ
         return {}
-    if lead.cards:  # 10 8 vs dealer K Q
+    lead = "" if before.strip(' ,;|"\t').isdigit() else _less_versus(before)
+    if read_hands(lead)[0].cards:  # 10 8 vs dealer K Q
+        if len(rest) == 4:
+            raise Unclear(before)
         return {to_dealer: _less_versus(after), not to_dealer: lead}
+    if len(rest) == 4:
+        return {to_dealer: f"{lead}\n{_less_versus(after)}", not to_dealer: _less_versus(rest[3])}
     if _SIGN_OF_A_ROUND.search(after) and (pair := _divided(after)):  # Me: 10 8 vs K Q
-        return {to_dealer: lead.then(pair[0]), not to_dealer: pair[1]}
-    return {to_dealer: lead.then(_less_versus(after))}
+        return {to_dealer: f"{lead}\n{pair[0]}", not to_dealer: pair[1]}
+    return {to_dealer: f"{lead}\n{_less_versus(after)}"}
 
 
-@lru_cache(maxsize=2**14)
-def _less_versus(text: str) -> Part:
-    return read_part(_DIVIDERS[0].sub(" ", text))
+def _less_versus(text: str) -> str:
+    return _DIVIDERS[0].sub(" ", text)
 
 
-def _divided(text: str) -> tuple[Part, Part] | None:
-    """At the surest divider, which must leave exactly two hands."""
+def _divided(text: str) -> tuple[str, str] | None:
+    """The two sides of the surest divider in the text, which must leave exactly two hands."""
     for divider in _DIVIDERS:
         if len(pieces := divider.split(text)) > 1:
-            parts = list(map(read_part, pieces))
-            if len(parts) == 2 and divider is _DIVIDERS[0]:
-                return parts[0], parts[1]
-            hands = [at for at, part in enumerate(parts) if _is_a_hand(part)]
+            if len(pieces) == 2 and divider is _DIVIDERS[0]:
+                return pieces[0], pieces[1]
+            hands = [at for at, piece in enumerate(pieces) if _is_a_hand(read_hands(piece)[0])]
             if len(hands) == 2:
-                return _joined(parts[: hands[1]]), _joined(parts[hands[1] :])
+                return "\n".join(pieces[: hands[1]]), "\n".join(pieces[hands[1] :])
             if len(hands) > 2:
                 return None
     words = text.split()
     if len(words) == 2 and is_cards(words[0]) and len(read_part(words[0]).cards) > 1:  # T8 KQ
-        return read_part(words[0]), read_part(words[1])
+        return words[0], words[1]
     return None
 
 
 def _is_a_hand(part: Part) -> bool:
     return bool(part.cards) or any(mark.kind == "blackjack" for mark in part.marks)
-
-
-def _joined(parts: Sequence[Part]) -> Part:
-    return parts[0] if len(parts) == 1 else parts[0].then(_joined(parts[1:]))

@@ -9,17 +9,7 @@ from hypothesis import strategies as st
 import replay
 from replay import ReplayError
 from replay.reading import read
-from tests.replay.nights import PLAYERS, deal
-
-
-def summary(text, **options):
-    """Each round that counts, as `hand v hand bet gain`."""
-    reading = read(text, 10, **options)
-    assert reading.night.set_aside == []
-    return [
-        f"{' '.join(r.player)} v {' '.join(r.dealer)} {r.bet} {r.gain / 2:+g}"
-        for r in reading.night.rounds
-    ]
+from tests.replay.nights import PLAYERS, deal, read_night, summary
 
 
 @pytest.mark.parametrize(
@@ -118,9 +108,9 @@ def test_these_are_the_same_round(line):
     ],
 )
 def test_a_double_and_a_bet(line):
-    (played,) = read(line, 10).night.rounds
-    assert (played.player, played.dealer) == (("6", "5", "9"), ("6", "K", "4"))
-    assert (played.doubled, played.bet) == (True, 25)
+    ((played, _),) = read_night(line)[0].rounds
+    assert played.hands == ((("6", "5", "9"), True, False),)
+    assert (played.dealer, played.bet) == (("6", "K", "4"), 25)
 
 
 @pytest.mark.parametrize(
@@ -154,65 +144,7 @@ def test_a_double_and_a_bet(line):
 )
 def test_results_and_unseen_cards(line, read_as, has_maximum):
     assert summary(line) == [read_as]
-    assert (read(line, 10).no_maximum is None) == has_maximum
-
-
-@pytest.mark.parametrize(
-    "line, why",
-    [
-        ("8 8 split vs 6 K 9", "no split"),
-        ("8 8 -> split: 8 3 K / 8 10 vs 6 K 9, won both", "no split"),
-        ("10 6 vs 10 surrendered", "no surrender"),
-        ("10 9 vs A K insurance", "no insurance"),
-        ("5 4 K vs 6 K 9 double", "double only on 10, 11"),
-        ("6 5 2 7 vs 6 K 9 double", "exactly one card"),
-        ("10 8 vs A 6 4", "drew on soft 17"),
-        ("10 8 vs K Q 10", "drew on 20"),
-        ("10 8 vs K 6", "stopped on 16"),
-        ("10 6 K 2 vs 9 9", "you drew on 26"),
-        ("10 6 5 2 vs 9 9", "you drew on 21"),
-        ("10 6 K vs 9 5 4", "after your bust"),
-        ("10 2 5 vs A K", "after a Blackjack"),
-        ("A K vs 9 5 4", "after a Blackjack"),
-        ("10 8 vs K Q win", "cards give a loss of 10"),
-        ("10 10 vs K 9 +25", "at a bet of 10 the cards give a win of 10"),
-        ("A K vs 9 9 +12", "a win of 15"),
-        ("10 8 vs K Q bust", "cards give a loss"),
-        ("10 8 BJ vs K Q", "cards give a loss"),
-        ("10 6 hit vs K Q", "a hit is marked"),
-        ("10 8 (19) vs K Q", "do not add up"),
-        ("10 8 vs K", "unseen card"),
-        ("A K vs 10 ?", "unseen card"),
-        ("10 5 vs K ? push", "cannot push"),
-        ("10 ? vs K Q", "cannot be judged"),
-        ("10 6 K vs ? 9", "face-up card"),
-        ("10 2 ? vs K Q loss", "last move"),
-        ("10 8 vs", "no cards"),
-    ],
-)
-def test_a_round_outside_the_rules_is_left_out_of_both_answers(line, why):
-    kept = "10 2 vs 9 9\n{}\n9 9 vs 10 7"
-    night, without = (read(kept.format(middle), 10).night for middle in (line, ""))
-    ((number, reason),) = [(each.line, each.reason) for each in night.set_aside]
-    assert number == 2
-    assert why in reason
-    assert (night.rounds, night.ranks) == (without.rounds, without.ranks)
-
-
-@pytest.mark.parametrize(
-    "text, lines",
-    [
-        ("Hand,Me,Dealer\n1,8 3 K,6 K 9\n1,8 10,6 K 9\n2,10 8,K Q", [2, 3]),
-        ("Me,Dealer,Split\n8 8,6 K 9,yes\n10 8,K Q,", [2]),
-        ("Me,Dealer,Result\n8 3 K / 8 10,6 K 9,split\n10 8,K Q,", [2]),
-        ("Me,Dealer,Result\n10 8,K Q,\n10 8,K Q,W\n,,L", [3, 4]),
-        ("Who,Card\nme,10\nme,8\ndealer,K\ndealer,5\nme,10\nme,8\ndealer,K\ndealer,Q", [2]),
-    ],
-)
-def test_rows_set_aside(text, lines):
-    night = read(text, 10).night
-    assert [each.line for each in night.set_aside] == lines
-    assert night.ranks == ["10", "K", "8", "Q"]
+    assert (read_night(line)[0].no_maximum is None) == has_maximum
 
 
 @pytest.mark.parametrize(
@@ -222,7 +154,10 @@ def test_rows_set_aside(text, lines):
         ("10 8 vs K Q\n10 8 K Q", 2, "not clearly two hands"),
         ("10 8 vs K Q 9 9 vs 10 7", 1, "one round on each line"),
         ("Me: 10 8 Dealer: K Q Me: 9 9 Dealer: 10 7", 1, "not clearly"),
-        ("8 3 K / 8 10 vs 6 K 9", 1, "not clearly"),
+        ("8 3 K / 9 10 vs 6 K 9", 1, "not clearly a split"),
+        ("10 8 vs K Q\n10 2 vs 10 hit 7", 2, "10 2 7 vs 10 9"),
+        ("10 9 vs A K insurance $5", 1, "half the bet"),
+        ("10 9 vs K Q / 9 9", 1, "not clearly"),
         ("18 vs 20", 1, "not clearly"),
         ("10 vs K Q", 1, "only one card"),
         ("10 8 vs K 6 22", 1, "'22'"),
@@ -240,7 +175,7 @@ def test_rows_set_aside(text, lines):
         ("cards,dealer_up\n10 8,K", 1, "hole card and draws are missing"),
         ("Hand,Card,Dealer upcard,Result\n1,10,K,L\n1,8,K,L", 1, "hole card and draws"),
         ("Hand,Me,Dealer", 1, "no round below"),
-        ("Me,Dealer\n18,20", 2, "not their sum"),
+        ("Me,Dealer\n18,20", 1, "not their sum"),
         ("Me,Dealer\n10 8,K Q\n10 8,K,Q", 3, "no heading"),
         ("Me,Dealer,Bet\n10 8,K Q,lots", 2, "'lots'"),
         ("Me,Dealer,Bet\n10 8,K Q,-5", 2, "'-5'"),
@@ -254,7 +189,7 @@ def test_rows_set_aside(text, lines):
 )
 def test_what_is_unclear_is_refused_with_its_line(text, line, said):
     with pytest.raises(ReplayError, match=f"^line {line}[:,]") as refusal:
-        read(text, 10)
+        replay.max_money(text, 10, 100)
     assert said in str(refusal.value)
 
 
@@ -268,7 +203,7 @@ def test_what_is_unclear_is_refused_with_its_line(text, line, said):
         ("2 10 8 vs K Q\n3 9 9 vs K Q\n4 9 5 vs K Q", "read as a card"),
         ("Me,Dealer,Bet\n10 8,K Q,25\n10 8,K Q,\n10 8,K Q,", "line 3 has no bet"),
         ("10 8 vs K Q\n8 8 split", "line 2 is set aside"),
-        ("Me,Dealer,Amount\n10 8,K Q,25\n10 8,K Q,5", "the column 'Amount'"),
+        ("Me,Dealer,Amount\n10 8,K Q,25\n10 8,K Q,5", "no column was read as the bets.*: Amount"),
         ("Me,Dealer,Result\n10 8,K Q,verloren", "'verloren' under 'Result'"),
     ],
 )
@@ -283,8 +218,8 @@ def test_a_doubtful_reading_is_told(text, said):
     ["10 8 | K Q", "10 8, K Q", "10,8;K,Q", "10 8\tK Q", "10 8   K Q", "[10, 8] [K, Q]", "T8 KQ"],
 )
 def test_two_bare_hands_are_a_plain_list_unless_rounds_are_asked_for(text):
-    plain = read(text, 10)
-    assert (plain.ranks, plain.night, len(plain.notes)) == (["10", "8", "K", "Q"], None, 1)
+    plain = read(text)
+    assert (plain.ranks, plain.rounds, len(plain.notes)) == (["10", "8", "K", "Q"], None, 1)
     assert summary(text, rounds=True) == ["10 8 v K Q 10 -1"]
 
 
@@ -303,16 +238,16 @@ def test_two_bare_hands_are_a_plain_list_unless_rounds_are_asked_for(text):
     ],
 )
 def test_cards_in_dealing_order_stay_so(text):
-    reading = read(text, 10)
-    assert (reading.ranks, reading.night, reading.notes) == (["10", "K", "8", "Q"], None, [])
+    reading = read(text)
+    assert (reading.ranks, reading.rounds, reading.notes) == (["10", "K", "8", "Q"], None, [])
 
 
 @pytest.mark.parametrize(
     "numbers, are_cards", [("1 2", False), ("1 4", False), ("10 11", False), ("5 6", True)]
 )
 def test_a_bare_number_in_front_is_a_card_unless_the_lines_count_up(numbers, are_cards):
-    night = read("\n".join(f"{n} 4 3 vs K Q" for n in numbers.split()), 10).night
-    assert [len(played.player) for played in night.rounds] == [2 + are_cards] * 2
+    night, _ = read_night("\n".join(f"{n} 4 3 vs K Q" for n in numbers.split()))
+    assert [len(played.hands[0].cards) for played, _ in night.rounds] == [2 + are_cards] * 2
 
 
 def who_rows(dealt, layout):
@@ -337,26 +272,26 @@ def test_every_form_rebuilds_the_order_dealt(player):
     ]
     for layout in "hand by hand", "dealer first", "as dealt", "as seen":
         rows = [(n, *row) for n, each in enumerate(night) for row in who_rows(each, layout)]
-        for heading in "Round", "Time":
-            forms.append(f"{heading},Who,Card\n" + "\n".join("{},{},{}".format(*r) for r in rows))
+        forms.append("Round,Who,Card\n" + "\n".join("{},{},{}".format(*row) for row in rows))
+        forms.append("Who,Card\n" + "\n".join("{1},{2}".format(*row) for row in rows))
     for text in forms:
-        reading = read(text, 10)
-        assert "".join(reading.ranks).replace("10", "T") == "".join(each.cards for each in night)
-        assert (len(reading.night.rounds), reading.warnings) == (400, [])
+        found, warnings = read_night(text)
+        assert "".join(found.ranks).replace("10", "T") == "".join(each.cards for each in night)
+        assert (len(found.rounds), warnings) == (400, [])
 
 
 def test_a_who_sheet_in_dealing_order_keeps_its_cards_wherever_it_stops():
     rows = [row for each in deal(random.Random(3), 40) for row in who_rows(each, "as dealt")]
-    for end in range(1, len(rows)):
-        reading = read("Who,Card\n" + "\n".join(map(",".join, rows[:end])), 10)
+    for end in range(2, len(rows)):
+        reading, _ = read_night("Who,Card\n" + "\n".join(map(",".join, rows[:end])))
         assert reading.ranks == [card.replace("T", "10") for _, card in rows[:end]]
         assert reading.no_maximum is None
 
 
 def test_the_limit():
-    assert len(read("A K vs 9 7\n" * 25_000, 10).night.rounds) == 25_000
+    assert len(read("A K vs 9 7\n" * 25_000).rounds) == 25_000
     with pytest.raises(ReplayError, match="25,000 rounds"):
-        read("A K vs 9 7\n" * 25_001, 10)
+        read("A K vs 9 7\n" * 25_001)
 
 
 WORDS = "10 8 A K 6 ? BJ vs / | me dealer Me: Dealer: double bust win +10 $5 bet #1 2. split (18)"
@@ -371,7 +306,8 @@ HEADINGS = ["", "Me,Dealer,Bet,Result\n", "Who,Card,Move\n", "cards,up,hole,Spli
 def test_any_text_gives_a_verdict_or_one_printable_line(heading, words, rounds):
     text = heading + " ".join(words)
     try:
-        said = read(text, 10, rounds=rounds).warnings
+        found = read(text, rounds=rounds)
+        said = found.notes if found.rounds is None else read_night(text, rounds=rounds)[1]
     except ReplayError as error:
         said = [str(error)]
     assert all(line.isprintable() for line in said)

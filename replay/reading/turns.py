@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from protocol.cards import TWENTY_ONE
 from replay.errors import ReplayError, at_line
+from replay.reading.splits import as_hands
+from replay.reading.words import ENDINGS, joined
 from replay.rules import DEALER_STANDS, hand_score, is_blackjack
-from replay.written import ENDINGS, Mark, Part, Written
+from replay.written import Part, Written
 
 _LONGEST_ROUND = 24  # In cards.
 
@@ -18,12 +20,16 @@ class Turn(NamedTuple):
     line: int
     to_dealer: bool | None
     """None for a line with only a bet, a move or a result."""
-    part: Part
+    parts: tuple[Part, ...]
     number: str = ""
+
+    @property
+    def part(self) -> Part:
+        return joined(self.parts)
 
 
 def rounds_of(turns: Sequence[Turn]) -> Iterator[Written]:
-    """Told apart by their numbers if they have any, and else by whose cards come when."""
+    """The rounds, told apart by their numbers if they have any, or by whose cards come when."""
     as_dealt = [(t.to_dealer, len(t.part.cards)) for t in turns[:2]] == [(False, 1), (True, 1)]
     numbered = _by_number(turns)
     for turn in turns:
@@ -34,19 +40,17 @@ def rounds_of(turns: Sequence[Turn]) -> Iterator[Written]:
             )
     groups = numbered or list(_as_dealt(turns) if as_dealt else _hand_by_hand(turns))
     for group in groups:
-        player, dealer = _hand(group, to_dealer=False), _hand(group, to_dealer=True)
+        hands = as_hands(_parts(group, to_dealer=False))
         last = as_dealt and group is groups[-1]
-        yield Written(group[0].line, player, dealer, may_be_cut_short=last)
+        yield Written(group[0].line, hands, _hand(group, to_dealer=True), may_be_cut_short=last)
+
+
+def _parts(turns: Sequence[Turn], *, to_dealer: bool) -> list[Part]:
+    return [part for turn in turns if bool(turn.to_dealer) == to_dealer for part in turn.parts]
 
 
 def _hand(turns: Sequence[Turn], *, to_dealer: bool) -> Part:
-    cards: list[str] = []
-    marks: list[Mark] = []
-    for turn in turns:
-        if bool(turn.to_dealer) == to_dealer:
-            cards += turn.part.cards
-            marks += turn.part.marks
-    return Part(tuple(cards), tuple(marks))
+    return joined(_parts(turns, to_dealer=to_dealer))
 
 
 def _by_number(turns: Sequence[Turn]) -> list[list[Turn]]:
@@ -56,13 +60,13 @@ def _by_number(turns: Sequence[Turn]) -> list[list[Turn]]:
 
 
 def _may_be_one_round(turns: Sequence[Turn]) -> bool:
-    """If not, the number counts something else, such as shoes."""
+    """Whether turns with one number fit in a round. The number could count shoes instead."""
     dealers_hands = sum(len(turn.part.cards) > 1 for turn in turns if turn.to_dealer)
     return dealers_hands < 2 and sum(len(turn.part.cards) for turn in turns) <= _LONGEST_ROUND
 
 
 def _hand_by_hand(turns: Sequence[Turn]) -> Iterator[list[Turn]]:
-    """One side's whole hand, then the other's."""
+    """The rounds of a record that gives one side's whole hand, then the other's."""
     hands = [list(run) for _, run in groupby(turns, key=lambda turn: turn.to_dealer)]
     for at in range(0, len(hands), 2):
         group = [turn for hand in hands[at : at + 2] for turn in hand]
@@ -75,7 +79,7 @@ def _hand_by_hand(turns: Sequence[Turn]) -> Iterator[list[Turn]]:
 
 
 def _as_dealt(turns: Sequence[Turn]) -> Iterator[list[Turn]]:
-    """You, the dealer, you, and then the rest as they were dealt or as they were seen."""
+    """The rounds of a record that goes you, dealer, you, and then on as dealt or as seen."""
     start = 0
     player: tuple[str, ...] = ()
     dealer: tuple[str, ...] = ()

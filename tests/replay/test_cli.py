@@ -49,7 +49,8 @@ def test_json_money_is_exact():
     assert data["rounds"] == [{**hands, "moves": [], "outcome": "blackjack", "money": most}]
 
 
-NIGHT = "10 8 vs K Q\n10 2 vs 9 10 bet 20\n8 8 split vs 6\n6 5 9 vs 6 K 3 double\n"
+NIGHT = "10 8 vs K Q\n10 2 vs 9 10 bet 20\n10 8 vs 6\n6 5 9 vs 6 K 3 double\n"
+UNKNOWN = "who won hangs on an unseen card; add it, or write win, push or loss"
 
 
 def test_the_verdict_leads_and_the_most_money_is_the_first_figure():
@@ -57,7 +58,7 @@ def test_the_verdict_leads_and_the_most_money_is_the_first_figure():
     rows = [" ".join(line.split()) for line in done.stdout.splitlines() if line]
     assert rows[0].startswith("You were more unlucky than bad")
     assert rows[2].startswith("Best possible")
-    assert {"You 90 (-10)", "line 3: these rules have no split"} <= set(rows)
+    assert {"You 90 (-10)", f"line 3: {UNKNOWN}"} <= set(rows)
     assert "2 10 2 (12) 9 stand hit 4.06" in rows
     for said in "endless shoe", "these rounds come to 90", "bet 10 on every round":
         assert said in done.stdout
@@ -92,9 +93,11 @@ def test_the_review_as_json():
         "mistake_cost": "4.06",
         "luck": "-5.44",
         "mistakes": [{**mistake, "cost": "4.06"}],
-        "set_aside": [{"line": 3, "reason": "these rules have no split"}],
+        "set_aside": [{"line": 3, "reason": UNKNOWN}],
+        "unpriced": [],
+        "table_needed": None,
     }
-    assert done.stderr == "Warning: line 3 is set aside: these rules have no split.\n"
+    assert done.stderr == f"Warning: line 3 is set aside: {UNKNOWN}.\n"
 
 
 def test_an_unseen_card_leaves_the_verdict_alone():

@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from replay import ReplayError
-from replay.reading import read, read_file
+from replay.reading import read
+from replay.reading.files import read_file
 
 SHEET = 'Friday night,,\n\nRound,Card,Note\n1,A,\n1,10,"so, close"\n,,\n1,K,"two\nlines"\n2,J,7\n'
 
 
 def read_cards(text):
-    return read(text, bet=10).ranks
+    return read(text).ranks
 
 
 @pytest.mark.parametrize(
@@ -45,7 +46,7 @@ def read_cards(text):
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_these_are_the_same_cards(text, encoding):
-    assert read_cards(read_file(io.BytesIO(text.encode(encoding)))) == ["A", "10", "K", "J"]
+    assert read_cards(read_file(io.BytesIO(text.encode(encoding)))[0]) == ["A", "10", "K", "J"]
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_these_are_the_same_cards(text, encoding):
         ("Round,Cards,,\n1,A,10,K", "line 2, column 5"),
         ("Card,Dealer card\nA,10", "line 2, column 3"),
         ("Cards,A\n10,K", "line 1, column 1"),
-        ("Card #,Value\n2,A", "line 1, column 1"),
+        ("Card #,Value\n2,A", "line 1"),
         ("card\nA\n25", "line 3, column 1"),
         ("n,card\n1,A\n\nCount,4", "line 4, column 1"),
         ("ten, a king", "line 1, column 6"),

@@ -46,7 +46,7 @@ class NotACard(ReplayError):
     word: str
 
 
-class Lines:
+class TextLines:
     """A text's lines with their numbers, less those that hold only spaces and separators."""
 
     def __init__(self, text: str) -> None:

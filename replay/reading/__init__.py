@@ -1,0 +1,134 @@
+"""From text to its cards, and to its rounds if it shows them.
+
+The text may be a sheet with a column for each side, a sheet with one card column, a plain list of
+cards, or a round on each line. They are tried in that order.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+
+from replay.errors import ReplayError, at_line
+from replay.reading.cards import NotACard, TextLines, is_shuffle, ranks_in, without_comment
+from replay.reading.columns import ColumnsRead, Named, Roles, describe, likeliest, read_named
+from replay.reading.layout import NAME_THE_HANDS, hand_columns, hand_roles, no_hands, who_roles
+from replay.reading.lines import each_is_two_hands, has_versus, is_a_round, read_lines, shows_rounds
+from replay.reading.sheets import SheetReader
+from replay.reading.splits import with_splits_joined
+from replay.reading.spreadsheet import Spreadsheet, any_sheet, find_sheet
+from replay.reading.words import limited
+from replay.written import Written
+
+MAX_CARDS = 100_000
+_MAX_CARDS_IN_ROUNDS = 200_000
+_FIRST_FEW = 5
+
+
+@dataclass
+class CardsRead:
+    """What a text holds: a plain list of `ranks` in the order dealt, or else `rounds`."""
+
+    ranks: list[str] = field(default_factory=list)
+    rounds: list[Written] | None = None
+    notes: list[str] = field(default_factory=list)
+    """What the user should know of how the text was read."""
+    columns: ColumnsRead | None = None
+    """None unless it is a sheet."""
+
+
+def read(text: str, *, rounds: bool = False, columns: str | None = None) -> CardsRead:
+    """Text that is a plain list of cards is read as one, unless `rounds` says otherwise."""
+    if not isinstance(text, str):
+        raise ReplayError(f"the cards must be one string, not a {type(text).__name__}")
+    lines, named = TextLines(text), read_named(columns)
+    sides = find_sheet(lines, lambda cells: hand_columns(cells, named))
+    if sides and (roles := hand_roles(sides, named)):
+        sides.check_titles(is_a_round)
+        return _sheet_of_rounds(sides, named, roles)
+    sheet = find_sheet(lines, lambda cells: likeliest(cells, named, "card"))
+    if sheet and "player" not in named:
+        sheet.check_titles()
+        if not sheet.is_a_list:
+            return _sheet_of_cards(sheet, named, rounds)
+    elif sides or named:
+        if headed := sides or any_sheet(lines):
+            raise no_hands(headed, named)
+        raise ReplayError("--columns is for a sheet, and no row of headings was found")
+    return _list_or_lines(lines, sheet.heading_line if sheet else 0, rounds)
+
+
+def _sheet_of_rounds(sheet: Spreadsheet, named: Named, roles: Roles) -> CardsRead:
+    notes: list[str] = []
+    reader = SheetReader(sheet, named, roles, notes)
+    rounds = _rounds(reader.rounds(), notes)
+    return CardsRead([], rounds, notes, describe(sheet.headings, reader.roles))
+
+
+def _sheet_of_cards(sheet: Spreadsheet, named: Named, rounds: bool) -> CardsRead:
+    if roles := who_roles(sheet, named):
+        return _sheet_of_rounds(sheet, named, roles)
+    if rounds or "who" in named:
+        raise at_line(
+            sheet.heading_line,
+            "this sheet does not say whose the cards are. For rounds it needs a column for each"
+            " side, Player and Dealer, or a Who column that says me or dealer. Name other headings"
+            f" with {NAME_THE_HANDS}.",
+        )
+    columns = describe(sheet.headings, {"card": sheet.card_columns})
+    return CardsRead(_at_most(sheet.ranks(), MAX_CARDS), columns=columns)
+
+
+def _list_or_lines(lines: TextLines, skip: int, rounds: bool) -> CardsRead:
+    """A plain list or lines of rounds. If they fail below headings, the error is about those."""
+    notes: list[str] = []
+    try:
+        if not rounds and (contents := _plain_list(lines, skip)):
+            return contents
+        return CardsRead([], _rounds(read_lines(lines, notes), notes), notes)
+    except ReplayError:
+        sheet = any_sheet(lines)
+        rows = sheet.first_rows if sheet else []
+        if sheet and rows and all(len(r.cells) > 1 and not has_versus(r.text) for r in rows[:2]):
+            raise no_hands(sheet, {}) from None
+        raise
+
+
+def _rounds(found: Iterable[Written], notes: list[str]) -> list[Written]:
+    rounds = with_splits_joined(limited(found), notes)
+    hands = (part.cards for each in rounds for part in (*each.hands, each.dealer))
+    _at_most(chain.from_iterable(hands), _MAX_CARDS_IN_ROUNDS)
+    return rounds
+
+
+def _plain_list(lines: TextLines, skip: int) -> CardsRead | None:
+    """The cards of a plain list, or None if the lines are rounds instead."""
+    try:
+        ranks = _at_most(_listed(lines, skip), MAX_CARDS)
+    except NotACard as error:
+        if shows_rounds(lines):
+            return None
+        if any(is_a_round(line) for _, line in islice(lines, _FIRST_FEW)):
+            raise ReplayError(f"{error} If each line is a round, add --rounds.") from None
+        raise
+    if not ranks:
+        return None if shows_rounds(lines) else CardsRead()
+    if each_is_two_hands(lines, skip):
+        note = (
+            "every line looks like two hands, but the cards were read in the order dealt. If each"
+            " line is your hand and the dealer's, add --rounds (in Python, rounds=True)."
+        )
+        return CardsRead(ranks, notes=[note])
+    return CardsRead(ranks)
+
+
+def _listed(lines: TextLines, skip: int) -> Iterator[str]:
+    for number, line in lines:
+        if number > skip and not is_shuffle(text := without_comment(line)):
+            yield from ranks_in(text, number)
+
+
+def _at_most(found: Iterable[str], limit: int) -> list[str]:
+    ranks = list(islice(found, limit + 1))
+    if len(ranks) > limit:
+        raise ReplayError(f"there are more than {limit:,} cards, which is the limit")
+    return ranks

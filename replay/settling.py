@@ -1,0 +1,414 @@
+"""The money that a written round won or lost, at whatever table it was played.
+
+We list every way in which the round can have ended, which is more than one only if a card is
+unseen. Then we keep those that agree with the results written beside it. If they all pay the same,
+the money is known.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from protocol.cards import ACE, TWENTY_ONE, VALUE_OF_RANK, VALUES, add_value
+from replay.casino import HALF_BET, MOST_HANDS, SIX_TO_FIVE, TENTHS, THREE_TO_TWO
+from replay.errors import at_line, quoted
+from replay.money import Money, pretty, share
+from replay.rules import BUST, DEALER_STANDS, UNSEEN, against_dealer, hand_score, is_blackjack
+from replay.written import Kind, Mark, Part, Written
+
+Ranks = tuple[str, ...]
+_SIGNS = {"win": 1, "push": 0, "loss": -1}
+_AMOUNTS = ("net", "amount")
+_CLAIMS = frozenset({*_SIGNS, *_AMOUNTS, "blackjack", "bust", "dealer_bust"})
+_BLACKJACK = 0  # In place of the dealer's final sum.
+_LARGEST_GAIN = 2 * MOST_HANDS * TENTHS + HALF_BET
+
+
+class Unsettled(Exception):
+    """The round's money is unknown, or the round contradicts itself. It carries the reason."""
+
+
+class CutShort(Unsettled):
+    """Cards are missing from the round's end."""
+
+
+class PlayedHand(NamedTuple):
+    cards: Ranks
+    doubled: bool = False
+    surrendered: bool = False
+
+    @property
+    def stake(self) -> int:
+        """In bets."""
+        return 2 if self.doubled else 1
+
+
+class Played(NamedTuple):
+    """A round whose money is known."""
+
+    line: int
+    hands: tuple[PlayedHand, ...]
+    dealer: Ranks
+    """Without any cards that were drawn only for other seats."""
+    insured: bool
+    bet: Money
+    """Before any double or split."""
+    gain: int = 0
+    """In tenths of a bet."""
+    blackjack_paid: int = 0
+    """What the player's Blackjack won, or 0 if none did."""
+    dealer_had_blackjack: bool = False
+    dealer_played: bool = False
+    """Whether a hand of the player's waited for the dealer's to be played out."""
+    hidden: str = ""
+    """Why the player's moves cannot be seen, if they cannot."""
+
+
+class _Showdown(NamedTuple):
+    """One way in which a round can have ended."""
+
+    totals: tuple[int, ...]
+    dealer: int
+    gains: tuple[int, ...]
+    """Of each hand."""
+    insurance: int
+
+
+class _Claim(NamedTuple):
+    """A written result."""
+
+    mark: Mark
+    hand: int | None
+    """The hand that it stands beside. It may still speak of the whole round."""
+
+
+def settle(written: Written, usual_bet: Money | None, pays: int, notes: list[str]) -> Played:
+    """Raises Unsettled. A Blackjack `pays` so many tenths of a bet, unless it is said to differ."""
+    marks = written.all_marks
+    said = {mark.kind: mark for mark in marks}
+    if wrong := said.get("total"):
+        raise Unsettled(f"the cards do not add up to {quoted(wrong.text)}")
+    if "blackjack" in said:
+        written = _with_blackjacks(written)
+    if "split" not in said:
+        _check_the_deal(written)
+    hands = _hands(written, marks)
+    dealer = written.dealer.cards + (UNSEEN,) * (2 - len(written.dealer.cards))
+    _check_the_dealer(dealer)
+    bet = _bet(written.line, marks, hands, usual_bet)
+    played = Played(written.line, hands, dealer, _is_insured(marks, dealer, bet), bet)
+    claims = [] if _CLAIMS.isdisjoint(said) else _claims(written)
+    if why := _why_the_cards_cannot_settle(played, "split" in said):
+        return played._replace(gain=_gain_as_told(claims, bet, why), hidden=why)
+    if "even_money" in said:  # It is the same as insuring a Blackjack that pays 3 to 2.
+        pays = THREE_TO_TWO
+    settled = _settled(played, claims, pays)
+    if settled.hands != hands:
+        notes.append(
+            f"line {played.line}: twice the bet changed hands, so this was read as a double."
+        )
+    return settled
+
+
+def _with_blackjacks(written: Written) -> Written:
+    """`BJ` may stand for the cards. After a whole round it may speak of either hand."""
+
+    def filled(hand: Part, other: Part) -> Part:
+        cards = tuple(card for card in hand.cards if card != UNSEEN)
+        said = any(mark.kind == "blackjack" for mark in hand.marks)
+        if said and len(cards) < 2 and not (cards and is_blackjack(other.cards)):
+            for guess in (*cards, "A", "10")[:2], (*cards, "10"):
+                if is_blackjack(guess):
+                    return Part(guess, hand.marks)
+        return hand
+
+    first, *rest = written.hands
+    hands = (filled(first, written.dealer), *rest)
+    return written._replace(hands=hands, dealer=filled(written.dealer, first))
+
+
+def _check_the_deal(written: Written) -> None:
+    player, dealer = written.hands[0].cards, written.dealer.cards
+    if written.may_be_cut_short:
+        dealt = min(len(player), len(dealer))
+        if dealt == 0 or (dealt == 1 and hand_score(player)[0] <= TWENTY_ONE):
+            raise CutShort("the deal is unfinished")
+    if len(player) == 1 and dealer:
+        raise at_line(
+            written.line,
+            "this round gives you only one card. Write your whole hand, not its sum, and keep it"
+            " within one round, like 10 8 vs K Q.",
+        )
+
+
+def _hands(written: Written, marks: Sequence[Mark]) -> tuple[PlayedHand, ...]:
+    if not marks:
+        hands = tuple(PlayedHand(part.cards) for part in written.hands)
+    else:
+        doubled = _hands_marked(written, "double", size=3)
+        surrendered = _hands_marked(written, "surrender", size=2)
+        hands = tuple(
+            PlayedHand(part.cards, at in doubled, at in surrendered)
+            for at, part in enumerate(written.hands)
+        )
+    if len(hands) == 1 and (len(hands[0].cards) < 2 or any(m.kind == "split" for m in marks)):
+        return hands  # Its cards are not all there, so there is nothing to check.
+    for hand in hands:
+        _check_the_hand(hand, len(hands) > 1)
+    mine = [mark for part in written.hands for mark in part.marks] + list(written.marks)
+    if sum(mark.kind == "hit" for mark in mine) > sum(len(hand.cards) - 2 for hand in hands):
+        raise Unsettled("a hit is marked, but its card is not in your hand")
+    return hands
+
+
+def _hands_marked(written: Written, kind: Kind, size: int) -> list[int]:
+    """A mark that stands beside no hand is for the only one that has `size` cards."""
+    hands = written.hands
+    marked = [at for at, hand in enumerate(hands) if any(m.kind == kind for m in hand.marks)]
+    if marked or all(mark.kind != kind for mark in written.dealer.marks + written.marks):
+        return marked
+    fitting = [at for at, hand in enumerate(hands) if len(hands) == 1 or len(hand.cards) == size]
+    if len(fitting) != 1:
+        raise Unsettled(f"which hand is the {kind} for? Write it straight after that hand")
+    return fitting
+
+
+@lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
+def _check_the_hand(hand: PlayedHand, is_split: bool) -> None:
+    if not is_split and is_blackjack(hand.cards[:2]) and hand != PlayedHand(hand.cards[:2]):
+        raise Unsettled("you have no move after a Blackjack")
+    if hand.doubled and (len(hand.cards) != 3 or hand.surrendered):
+        raise Unsettled("a double takes exactly one card")
+    if UNSEEN not in hand.cards and (total := hand_score(hand.cards[:-1])[0]) > TWENTY_ONE:
+        raise Unsettled(f"you drew on {total}")
+
+
+@lru_cache(maxsize=2**14)
+def _check_the_dealer(dealer: Ranks) -> None:
+    for held in range(2, len(dealer)):
+        total, soft = hand_score(dealer[:held])
+        if UNSEEN not in dealer[:held] and total >= DEALER_STANDS + soft:
+            raise Unsettled(f"the dealer drew on {'soft ' if soft else ''}{total}")
+
+
+def _bet(
+    line: int, marks: Sequence[Mark], hands: Sequence[PlayedHand], usual: Money | None
+) -> Money:
+    bets = {mark.value for mark in marks if mark.kind == "bet"}
+    stakes = sum(hand.stake for hand in hands)
+    for staked in [mark for mark in marks if mark.kind == "staked" and not bets]:
+        if (Fraction(staked.value) / stakes * 100).denominator != 1:
+            raise Unsettled(f"{quoted(staked.text)} is not {stakes} equal bets")
+        bets.add(share(staked.value, 1, stakes))
+    if len(bets) > 1 or 0 in bets:
+        raise at_line(
+            line,
+            "a round needs one bet, more than 0. Give it as it was before any double, and write"
+            " a result with its sign, like +25.",
+        )
+    if bets:
+        return bets.pop()
+    if usual is None:
+        raise at_line(
+            line,
+            "this round names no bet. Give your usual one, as in --bet 10, or name a sheet's column"
+            ' of bets with --columns "bet=HEADING".',
+        )
+    return usual
+
+
+def _is_insured(marks: Sequence[Mark], dealer: Ranks, bet: Money) -> bool:
+    insurances = [mark for mark in marks if mark.kind in ("insurance", "even_money")]
+    if insurances and VALUE_OF_RANK.get(dealer[0], ACE) != ACE:
+        raise Unsettled("insurance needs an ace face up, which is the dealer's first card")
+    for mark in insurances:  # Its column may hold 1 for yes, the stake, or what it won.
+        if abs(mark.value) not in (0, 1, share(bet, 1, 2), bet):
+            raise Unsettled(f"insurance is half the bet, not {pretty(mark.value)}")
+    return bool(insurances)
+
+
+def _claims(written: Written) -> list[_Claim]:
+    hands = written.hands
+    claims = [_Claim(mark, at) for at, hand in enumerate(hands) for mark in hand.marks]
+    apart = written.dealer.marks + written.marks
+    for kinds in _SIGNS, _AMOUNTS, ("blackjack", "bust", "dealer_bust"):
+        alike = [mark for mark in apart if mark.kind in kinds]
+        one_each = len(alike) == len(hands)
+        claims += [_Claim(mark, at if one_each else None) for at, mark in enumerate(alike)]
+    return [claim for claim in claims if claim.mark.kind in _CLAIMS]
+
+
+def _why_the_cards_cannot_settle(played: Played, said_split: bool) -> str:
+    hands = played.hands
+    if said_split and len(hands) == 1:
+        return "the split's hands are not written out, like 8 3 10 and 8 K vs 6 10 9"
+    if len(hands[0].cards) < 2:
+        return "your cards are missing"
+    if len(hands) > 2 and sum(UNSEEN in hand.cards for hand in hands) > 2:
+        return "too many of your cards are unseen"
+    if is_blackjack(played.dealer) and (len(hands) > 1 or hands[0].doubled or hands[0].surrendered):
+        return "tables differ on what this costs when the dealer then shows a Blackjack"
+    return ""
+
+
+def _gain_as_told(claims: Sequence[_Claim], bet: Money, why: str) -> int:
+    """From the written amount alone."""
+    if any(claim.mark.kind in _AMOUNTS for claim in claims):
+        gains = [*range(-_LARGEST_GAIN, _LARGEST_GAIN + 1, HALF_BET), SIX_TO_FIVE]
+        claims = [claim for claim in claims if claim.mark.kind in (*_SIGNS, *_AMOUNTS)]
+        for units in [bet], [bet, 1]:
+            for gain in gains:
+                if all(_fits(claim.mark, claims, gain, units) for claim in claims):
+                    return gain
+    raise Unsettled(f"{why}, and no result such as +20 shows the money")
+
+
+def _settled(played: Played, claims: Sequence[_Claim], pays: int) -> Played:
+    """The round as written if the claims allow it, and else the nearest reading that they do."""
+    for units in [played.bet], [played.bet, 1]:  # An amount may be in money, or in bets.
+        for hands, paid in _readings(played.hands, pays):
+            ends = [
+                end
+                for end in _showdowns(hands, played.dealer, played.insured, paid)
+                if all(_holds(claim, claims, hands, end, units) for claim in claims)
+            ]
+            if ends:
+                return _ended(played._replace(hands=hands), ends, paid)
+    ends = _showdowns(played.hands, played.dealer, played.insured, pays)
+    if not ends:
+        raise CutShort(f"the dealer stopped on {hand_score(played.dealer)[0]}, and must draw to 17")
+    told = quoted(" ".join(claim.mark.text for claim in claims))
+    if len(ends) > 1:
+        raise Unsettled(f"it says {told}, which the cards that were seen do not allow")
+    gain = sum(ends[0].gains) + ends[0].insurance
+    money = pretty(share(played.bet, abs(gain), TENTHS))
+    result = f"a {'win' if gain > 0 else 'loss'} of {money}" if gain else "a push"
+    raise Unsettled(f"it says {told}, but at a bet of {pretty(played.bet)} the cards give {result}")
+
+
+def _readings(
+    hands: tuple[PlayedHand, ...], pays: int
+) -> Iterator[tuple[tuple[PlayedHand, ...], int]]:
+    """The hands and the Blackjack's pay as written, and then what else an amount could reveal."""
+    yield hands, pays
+    cards = hands[0].cards
+    if _is_natural(hands):
+        yield hands, SIX_TO_FIVE if pays == THREE_TO_TWO else THREE_TO_TWO
+    elif len(hands) == 1 and len(cards) == 3:
+        total, soft = hand_score(cards[:2])
+        if soft or total <= 11:  # No card could bust it, so a double is likely enough.
+            yield (PlayedHand(cards, doubled=True),), pays
+
+
+def _ended(played: Played, ends: Sequence[_Showdown], pays: int) -> Played:
+    gains = {sum(end.gains) + end.insurance for end in ends}
+    if len(gains) > 1 and set(played.dealer) == {UNSEEN}:
+        raise Unsettled("the dealer's cards are missing; add them, or write win, push or loss")
+    if len(gains) > 1:
+        raise Unsettled("who won hangs on an unseen card; add it, or write win, push or loss")
+    hands, hidden = played.hands, ""
+    for at, hand in enumerate(hands):
+        if UNSEEN in hand.cards:
+            no_move_followed = hand.doubled or all(end.totals[at] == BUST for end in ends)
+            if UNSEEN in hand.cards[:2] + hand.cards[:-1] or not no_move_followed:
+                hidden = "a move was made on a card of yours that is unseen"
+    if played.dealer[0] == UNSEEN:
+        hidden = "the dealer's face-up card, which comes first, is unseen"
+    waited = any(_waits(hands, end.totals) for end in ends)
+    had_blackjack = all(end.dealer == _BLACKJACK for end in ends)
+    return played._replace(
+        dealer=played.dealer if waited else played.dealer[:2],
+        gain=gains.pop(),
+        blackjack_paid=pays if _is_natural(hands) and not had_blackjack else 0,
+        dealer_had_blackjack=had_blackjack,
+        dealer_played=waited,
+        hidden=hidden,
+    )
+
+
+def _showdowns(
+    hands: tuple[PlayedHand, ...], dealer: Ranks, insured: bool, pays: int
+) -> list[_Showdown]:
+    found = []
+    mine = product(*(_totals(hand.cards) for hand in hands))
+    for totals, end in product(mine, _dealers_ends(hands, dealer, insured)):
+        if end != _BLACKJACK and end < DEALER_STANDS and _waits(hands, totals):
+            continue
+        if _is_natural(hands):
+            gains = [0 if end == _BLACKJACK else pays]
+        else:
+            gains = [_gain(hand, total, end) for hand, total in zip(hands, totals, strict=True)]
+        insurance = TENTHS if end == _BLACKJACK else -HALF_BET
+        found.append(_Showdown(totals, end, tuple(gains), insurance if insured else 0))
+    return found
+
+
+def _gain(hand: PlayedHand, total: int, dealer: int) -> int:
+    if hand.surrendered:
+        return -HALF_BET
+    if dealer == _BLACKJACK:
+        return -TENTHS
+    return TENTHS * hand.stake * against_dealer(total, dealer)
+
+
+@lru_cache(maxsize=2**14)
+def _totals(cards: Ranks) -> tuple[int, ...]:
+    """The sums that a hand can have. All that lose to any dealer who stands count as 16."""
+    hands = {hand_score(cards)}
+    for _ in range(cards.count(UNSEEN)):
+        hands = {add_value(*hand, value) for hand in hands for value in VALUES}
+    return tuple({min(max(total, DEALER_STANDS - 1), BUST) for total, _ in hands})
+
+
+def _dealers_ends(hands: Sequence[PlayedHand], dealer: Ranks, insured: bool) -> list[int]:
+    """A `?` of the dealer's stands for any number of cards."""
+    if UNSEEN not in dealer:
+        return [_BLACKJACK if is_blackjack(dealer) else min(hand_score(dealer)[0], BUST)]
+    ends = list(range(DEALER_STANDS, BUST + 1))
+    # A Blackjack would have ended the round at once. Against most hands it pays as 21 does.
+    no_move = len(hands) == 1 and hands[0] == PlayedHand(hands[0].cards[:2])
+    may_be_one = len(dealer) == 2 and hand_score(dealer)[0] in (0, 10, 11)
+    if no_move and may_be_one and (insured or _is_natural(hands)):
+        ends.append(_BLACKJACK)
+    return ends
+
+
+def _is_natural(hands: Sequence[PlayedHand]) -> bool:
+    return len(hands) == 1 and is_blackjack(hands[0].cards)
+
+
+def _waits(hands: Sequence[PlayedHand], totals: Sequence[int]) -> bool:
+    """Whether the dealer has to play out for any of these hands."""
+    alive = (not h.surrendered and total < BUST for h, total in zip(hands, totals, strict=True))
+    return any(alive) and not _is_natural(hands)
+
+
+def _holds(
+    claim: _Claim,
+    claims: Sequence[_Claim],
+    hands: Sequence[PlayedHand],
+    end: _Showdown,
+    units: Sequence[Money],
+) -> bool:
+    kind = claim.mark.kind
+    if kind == "blackjack":
+        return end.dealer == _BLACKJACK or any(is_blackjack(hand.cards) for hand in hands)
+    if kind == "bust" and any(BUST in _totals(hand.cards) for hand in hands):
+        return BUST in end.totals
+    if kind in ("bust", "dealer_bust"):
+        return end.dealer == BUST
+    gains = [sum(end.gains), sum(end.gains) + end.insurance]
+    if claim.hand is not None:
+        gains.append(end.gains[claim.hand])
+    return any(_fits(claim.mark, claims, gain, units) for gain in gains)
+
+
+def _fits(mark: Mark, claims: Sequence[_Claim], gain: int, units: Sequence[Money]) -> bool:
+    """Whether a result in words or as an amount is true of this gain."""
+    if mark.kind in _SIGNS:
+        return _SIGNS[mark.kind] == (gain > 0) - (gain < 0)
+    if mark.kind == "amount" and any(claim.mark.kind in _SIGNS for claim in claims):
+        gain = abs(gain)  # The word gives the sign, as in "lost 10".
+    return any(mark.value == share(unit, gain, TENTHS) for unit in units)
