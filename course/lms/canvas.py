@@ -57,31 +57,35 @@ def recognize(download: Download, export: Export | None) -> Recognized:
     for each in readings.values():
         upload = _chosen(each, known)
         by_user[upload.user_id or upload.student].append(upload)
-    only_id = len(by_user) == 1 and sum(not is_document(name) for name in download) > 1
 
     names: set[str] = set()
-    submissions, doubtful = [], []
+    submissions, unconfirmed, ambiguous = [], [], []
     for user, uploads in by_user.items():
         first, late = uploads[0], any(each.late for each in uploads)
+        if len({each.student for each in uploads}) > 1:
+            continue  # Canvas gives a user one name.
         confirmed = user in known or late or not first.user_id
-        in_doubt = not confirmed and (only_id or first.student != first.student.lower())
-        unlikely = _holds_a_student_number(first) or (only_id and _repeats_an_id(uploads))
-        shared = len({each.student for each in uploads}) > 1
-        if shared or (unlikely and not confirmed) or (in_doubt and export):
+        if not confirmed and not _is_believable(uploads, only_user=len(by_user) == 1):
+            unconfirmed += [each.name for each in uploads]
             continue
         work = Submission(f"canvas/{user}", first.student, first.user_id or None, NAME)
         work.late, work.timed = late, True
         work.items, work.notes = _as_submitted(uploads, download)
         names.update(each.name for each in uploads)
         submissions.append(work)
-        if not export and (in_doubt or any(len(readings[each.name]) > 1 for each in uploads)):
-            doubtful.append(describe(work))
+        if any(len(readings[each.name]) > 1 for each in uploads):
+            ambiguous.append(describe(work))
 
     notes = [_ANONYMOUS_NOTE] if any(each.id is None for each in submissions) else []
-    if doubtful:
+    if unconfirmed and not export:
         notes.append(
-            f"These were read as Canvas's names and ids, but may be misread: {listed(doubtful)}."
-            " Give --gradebook, which settles it, or rename each file after its student."
+            f"Each of these was graded as one student's work: {listed(sorted(unconfirmed), 3)}."
+            " If Canvas gave them these names, give --gradebook, which confirms their ids."
+        )
+    if ambiguous and not export:
+        notes.append(
+            f"Canvas's names for these could also be read with another id: {listed(ambiguous)}."
+            " Give --gradebook, which settles it."
         )
     return Recognized(names, submissions, notes)
 
@@ -130,7 +134,7 @@ def _readings(name: str) -> list[Upload]:
 
 
 def _chosen(readings: list[Upload], known: Collection[str]) -> Upload:
-    """The gradebook's ids decide. Or else a group's number is below 100, and the ids then rise."""
+    """The reading whose id is `known`, or else a group's if its number is small and ids rise."""
     fitting = [each for each in readings if each.user_id in known] or readings
     if len(fitting) == 1:
         return fitting[0]
@@ -139,15 +143,19 @@ def _chosen(readings: list[Upload], known: Collection[str]) -> Upload:
     return as_group if len(as_student.user_id) <= 2 and rising else as_student
 
 
-def _holds_a_student_number(upload: Upload) -> bool:
-    """Whether it is like `lab_4_20231234_ann.py`. No student of so large a site has the id 4."""
-    return len(upload.user_id) <= 2 and upload.attachment >= 10**6
+def _is_believable(uploads: list[Upload], *, only_user: bool) -> bool:
+    """Whether to take an id for Canvas's when nothing confirms it.
 
-
-def _repeats_an_id(uploads: list[Upload]) -> bool:
-    """Whether two files have one attachment id. An archive and its unpacked folder are one file."""
-    files = {(each.attachment, each.file.partition(".")[0]) for each in uploads}
-    return len({attachment for attachment, _ in files}) < len(files)
+    A student's own `lab_4_20231234_ann.py` has the same shape, and would be merged with others. So
+    the name must be in lower case, the id must have at least a third as many digits as the next
+    number, and it must not be the only id on several files of code.
+    """
+    first = uploads[0]
+    return (
+        first.student == first.student.lower()
+        and 3 * len(first.user_id) >= len(str(first.attachment))
+        and not (only_user and sum(not is_document(each.file) for each in uploads) > 1)
+    )
 
 
 def _as_submitted(uploads: list[Upload], download: Download) -> tuple[list[Item], list[str]]:

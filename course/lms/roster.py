@@ -68,14 +68,21 @@ def _by_top(items: Sequence[Item]) -> Download:
 
 
 def _by_lms(download: Download, export: Export | None = None) -> dict[str, Recognized]:
-    """The part of the download that each LMS named. No entry is in two parts."""
+    """The part of the download that each LMS named, which may be empty. No entry is in two."""
     left = {name: items for name, items in download.items() if len(name) <= _LONGEST_NAME}
     parts = {}
     for system in _SYSTEMS:
-        if (part := system.recognize(left, export)).submissions:
-            parts[system.NAME] = part
-            left = {name: items for name, items in left.items() if name not in part.names}
+        part = parts[system.NAME] = system.recognize(left, export)
+        left = {name: items for name, items in left.items() if name not in part.names}
     return parts
+
+
+def _named_by_an_lms(download: Download) -> bool:
+    """Whether an LMS named the entries. One name like Canvas's is no sign: many files have one."""
+    return any(
+        len(part.names) > 1 if lms == canvas.NAME else part.names
+        for lms, part in _by_lms(download).items()
+    )
 
 
 def _unwrapped(download: Download, *, zipped: bool) -> Download:
@@ -85,12 +92,10 @@ def _unwrapped(download: Download, *, zipped: bool) -> Download:
     if len(tops) != 1 or (top := min(tops)) == "..":
         return download
     inside = _by_top([item.at(*item.parts[1:]) for item in download[top] if item.parts[1:]])
-    if not inside or _by_lms({top: download[top]}).keys() - {canvas.NAME}:
+    if not inside or _named_by_an_lms({top: download[top]}):
         return download
-    bulk = gradescope.METADATA in inside or any(
-        lms != canvas.NAME or len(part.names) > 1 for lms, part in _by_lms(inside).items()
-    )
-    if bulk or "submissions" in top.lower() or (zipped and not _is_one_project(inside)):
+    is_class = "submissions" in top.lower() or _named_by_an_lms(inside)
+    if is_class or (zipped and not _is_one_project(inside)):
         return {**documents, **_unwrapped(inside, zipped=False)}
     return download
 
@@ -130,7 +135,7 @@ def _sort_out(download: Download, export: Export | None) -> Roster:
     return Roster(
         sorted(found, key=lambda each: (each.name.casefold(), each.key)),
         sorted(ignored),
-        " and ".join(parts) or PLAIN,
+        " and ".join(lms for lms, part in parts.items() if part.submissions) or PLAIN,
         [note for part in parts.values() for note in part.notes],
         [title for part in parts.values() for title in part.assignments],
     )

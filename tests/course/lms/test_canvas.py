@@ -7,6 +7,8 @@ import pytest
 from tests.course.lms.support import EXPORTS, imported, roster_of, students
 from tests.support import zipped
 
+OTHER = {"zed_5000_90001_p.py": ""}
+
 
 def test_canvas(read):
     files = {
@@ -28,7 +30,7 @@ def test_canvas(read):
 def test_canvas_numbers_that_are_not_resubmissions(read):
     files = {"a_1_10_step-1.py": "1", "a_1_11_step-2.py": "2", "a_1_12_table-1.csv": "t"}
     kept = {"step-1.py": "1", "step-2.py": "2", "table-1.csv": "t", "table.csv": "t"}
-    assert read(files)[0] == [("a", "1", False, kept)]
+    assert read(files | OTHER)[0][0] == ("a", "1", False, kept)
 
 
 @pytest.mark.parametrize("pattern", ["{}_2026_12_lab.py", "cs_3793_4_{}/p.py"])
@@ -62,7 +64,7 @@ def test_a_file_that_was_uploaded_before_gets_its_name_back(read, mark):
         f"a_1_11_helper{mark}.py": "h",
         f"a_1_12_policy{mark}.v2.csv": "t",
     }
-    found = read(files)[0][0][3]
+    found = read(files | OTHER)[0][0][3]
     assert found == {
         "my_player.py": "p",
         "helper.py": "h",
@@ -89,7 +91,7 @@ def export_of(*ids):
     ],
 )
 def test_names_with_three_numbers(name, known, who, file, doubted):
-    roster = roster_of({name: "", "zed_5000_90001_p.py": ""}, export_of(*known))
+    roster = roster_of({name: ""} | OTHER, export_of(*known))
     found, _ = roster.submissions
     assert ((found.name, found.id), found.items[0].parts) == (who, (file,))
     assert any("--gradebook" in note for note in roster.notes) == doubted
@@ -101,14 +103,17 @@ CLASS = ["leeann_4408_7001_p.py", "raobo_LATE_4419_7002_p.py"]
 @pytest.mark.parametrize(
     "names, known, ids, doubted",
     [
-        ([*CLASS, "Lab_4_20231234_Su.py", "cs_3793_001_tom.py"], (), {"4408", "4419"}, False),
-        ([*CLASS, "Lab_4_2026_tom.py"], (), {"4408", "4419", "4"}, True),
+        (CLASS, (), {"4408", "4419"}, False),
+        ([*CLASS, "cs_3793_001_tom.py"], (), {"4408", "4419"}, False),
+        ([*CLASS, "CS_3793_20231234_tom.py"], (), {"4408", "4419"}, True),
+        ([*CLASS, "lab_4_2026_su.py", "lab_4_2027_tom.py"], (), {"4408", "4419"}, True),
         ([*CLASS, "Lab_4_2026_tom.py"], [4408], {"4408", "4419"}, False),
         ([*CLASS, "Aces_4_7003_p.py"], [4], {"4408", "4419", "4"}, False),
-        (["lab_4_20231234_ann.py", "lab_4_20231235_bo.py"], (), set(), False),
-        (["cs_3793_1_ann.py", "cs_3793_1_bo.py", "cs_3793_2_cy.py"], (), set(), False),
-        (["cs_3793_1_ann.py", "cs_3793_2_bo.py"], (), {"3793"}, True),
+        ([*CLASS, "old_512_123456789_p.py"], (), {"4408", "4419", "512"}, False),
+        (["lab_4_20231234_ann.py", "lab_4_20231235_bo.py"], (), set(), True),
+        (["cs_3793_20231234_ann.py", "cs_3793_20231235_bo.py"], (), set(), True),
         (["cs_3793_1_ann.py", "cs_3793_2_bo.py"], [4408], set(), False),
+        (["ann_2026_12_lab.py", "bo_2026_12_lab.py"], (), set(), False),
         (["ann_2026_12_lab.py", "bo_2026_12_lab.py"], [2026], set(), False),
         (["zoë_1_11_my_player.py"], (), {"1"}, False),
     ],
@@ -116,8 +121,20 @@ CLASS = ["leeann_4408_7001_p.py", "raobo_LATE_4419_7002_p.py"]
 def test_two_numbers_in_a_name_do_not_make_it_canvass(names, known, ids, doubted):
     roster = roster_of(dict.fromkeys(names, ""), export_of(*known))
     assert {each.id for each in roster.submissions} - {None} == ids
-    assert len(roster.submissions) == len(names) or doubted
+    assert len(roster.submissions) == len(names)
     assert any("--gradebook" in note for note in roster.notes) == doubted
+
+
+@pytest.mark.parametrize(
+    "user, other, known", [("11", "table.csv", ()), ("11", "h.py", [11]), ("LATE_11", "h.py", ())]
+)
+def test_a_download_of_one_students_several_files(user, other, known):
+    files = {f"ann_{user}_901_p.py": "", f"ann_{user}_902_{other}": ""}
+    roster = roster_of(files, export_of(*known))
+    assert ([(each.id, len(each.items)) for each in roster.submissions], roster.notes) == (
+        [("11", 2)],
+        [],
+    )
 
 
 def test_the_import_holds_no_other_assignment_student_or_points_possible():
