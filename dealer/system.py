@@ -25,7 +25,7 @@ UTF8_PIPES = {} if POSIX else {"PYTHONIOENCODING": "utf-8"}
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 """No file can have one of these names there, with or without a suffix."""
 
-GLANCE_SECONDS = 0.1
+POLL_SECONDS = 0.1
 """The longest that a wait for a player may sleep at a time, so that RunningClock counts it."""
 
 _STOPPED_SECONDS = 0.5
@@ -39,7 +39,7 @@ class RunningClock:
 
     Ctrl-Z or a laptop's lid stops the dealer, and that time must not count against a player. No
     signal tells of every such stop, so a long gap between two readings is taken for one. Whoever
-    waits by this clock must therefore read it every GLANCE_SECONDS.
+    waits by this clock must therefore read it every POLL_SECONDS.
     """
 
     def __init__(self) -> None:
@@ -64,7 +64,7 @@ class _Interrupter:
     def __init__(self) -> None:
         self.holds = 0
         self.waiting = False
-        self._deaf_until = 0.0
+        self._ignore_until = 0.0
 
     def __call__(self, _number: int = 0, frame: FrameType | None = None) -> None:
         while frame and frame.f_code is not self.discarded.__code__:
@@ -73,13 +73,13 @@ class _Interrupter:
             _interrupt_soon()
         elif self.holds:
             self.waiting = True
-        elif monotonic() > self._deaf_until:
-            self._deaf_until = monotonic() + _CLEAN_UP_SECONDS
+        elif monotonic() > self._ignore_until:
+            self._ignore_until = monotonic() + _CLEAN_UP_SECONDS
             raise KeyboardInterrupt
 
     def discarded(self, lost: "sys.UnraisableHookArgs") -> None:
         if lost.exc_type is KeyboardInterrupt:
-            self._deaf_until = 0.0
+            self._ignore_until = 0.0
             _interrupt_soon()
         else:
             sys.__unraisablehook__(lost)
@@ -167,7 +167,7 @@ def adopt_orphans() -> None:
         ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
-def least_environment(home: Path) -> dict[str, str]:
+def minimal_environment(home: Path) -> dict[str, str]:
     """The variables that programs cannot do without, with `home` as their only folder."""
     folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
     if POSIX:
@@ -201,7 +201,7 @@ def utf8_locale() -> dict[str, str]:
     return {}
 
 
-def lend_stdin() -> int | None:
+def duplicate_stdin() -> int | None:
     """A copy of our stdin that a child can be given beside its own."""
     with suppress(OSError):
         return os.dup(0) if POSIX else None
@@ -223,7 +223,7 @@ def account(name: str) -> dict[str, Any]:
     return {"user": entry.pw_uid, "group": entry.pw_gid, "extra_groups": []}
 
 
-def give_away(folder: Path, user: int, group: int) -> None:
+def change_owner(folder: Path, user: int, group: int) -> None:
     if sys.platform != "win32":
         for path in folder, *folder.rglob("*"):
             os.chown(path, user, group, follow_symlinks=False)

@@ -8,7 +8,7 @@ from player.solver.cache import solved
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
-pytest.register_assert_rewrite("tests.support")
+pytest.register_assert_rewrite("tests.support", "tests.manual")
 
 
 def pytest_make_parametrize_id(val, argname):

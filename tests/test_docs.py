@@ -1,6 +1,5 @@
 """The manual's examples run, and print what it says."""
 
-import os
 import re
 import sys
 from pathlib import Path
@@ -8,22 +7,11 @@ from pathlib import Path
 import pytest
 
 from dealer.home import ROOT
-from tests.support import BIN, EXACT, execute, grade, hits_below, write, zipped
+from tests.manual import blocks, shell
+from tests.support import EXACT, execute, grade, hits_below, write, zipped
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 pytestmark = pytest.mark.usefixtures("solution")
-
-
-def blocks(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
-
-
-def shell(command, **options):
-    env = {**os.environ, "PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
-    done = execute("sh", "-c", command, env=env, **options)
-    finds_a_bug = re.fullmatch(r"slackjack check [^|]*", command) and "FAILS" in done.stdout
-    assert done.returncode == int(bool(finds_a_bug)), done.stderr
-    return done.stdout
 
 
 @pytest.mark.parametrize(

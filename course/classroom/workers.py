@@ -25,7 +25,7 @@ from dealer.grading.examiner import Examiner
 from dealer.grading.lab import Lab
 from dealer.grading.result import Result
 from dealer.loop import play
-from dealer.programs.processes import Family, Group
+from dealer.programs.processes import ProcessGroup, ProcessTree
 from dealer.programs.starting import PlayerChoice, our_module
 from dealer.programs.workspace import Setup
 from dealer.record import Record
@@ -68,9 +68,9 @@ class WorkerPool:
     def __init__(self, temporary: Path) -> None:
         self._temporary = temporary
         self._lock = threading.Lock()
-        self._workers: list[Group] = []
-        self._idle: list[Group] = []
-        self._family: Family | None = None
+        self._workers: list[ProcessGroup] = []
+        self._idle: list[ProcessGroup] = []
+        self._tree: ProcessTree | None = None
         self._closed = False
 
     def play(self, job: Job) -> tuple[Record, Result]:
@@ -96,10 +96,10 @@ class WorkerPool:
         for worker in self._workers:
             with suppress(subprocess.TimeoutExpired):
                 worker.wait(_EXIT_SECONDS)
-        if self._family:
-            self._family.kill()
+        if self._tree:
+            self._tree.kill()
 
-    def _take(self) -> Group:
+    def _take(self) -> ProcessGroup:
         with self._lock:
             if self._closed:
                 raise MachineFault(_WORKER_DIED, "crashed")
@@ -108,7 +108,7 @@ class WorkerPool:
                     return worker
             system.adopt_orphans()
             command = our_module("course.classroom.workers")
-            worker = Group(
+            worker = ProcessGroup(
                 command.argv,
                 cwd=command.cwd,
                 env={**os.environ, **command.env, "TMPDIR": str(self._temporary)},
@@ -116,7 +116,7 @@ class WorkerPool:
                 stdout=subprocess.PIPE,
             )
             self._workers.append(worker)
-            self._family = self._family or Family(worker.pid)
+            self._tree = self._tree or ProcessTree(worker.pid)
             return worker
 
 

@@ -18,7 +18,7 @@ from dealer import system
 from dealer.faults import Fault, MachineFault, PlayerFault
 from dealer.programs.advice import Failure, advise
 from dealer.programs.guard import MAX_WRITTEN_BYTES, Guard
-from dealer.programs.processes import Family, Group, watchdog
+from dealer.programs.processes import ProcessGroup, ProcessTree, watchdog
 from protocol.text import printable, quote, shorten
 
 _KEPT_BYTES = 4096
@@ -145,7 +145,7 @@ class Child(ExitStack):
         clock = system.RunningClock()
         while not self.has_exited() and clock.read() < seconds:
             with suppress(subprocess.TimeoutExpired):
-                self._process.wait(system.GLANCE_SECONDS)
+                self._process.wait(system.POLL_SECONDS)
         return self.has_exited()
 
     @property
@@ -215,7 +215,7 @@ class Child(ExitStack):
                 options["stderr"] = handed_over.enter_context(self.errors.open())
                 self.callback(self.errors.finish)
             try:
-                start = Group if self._own_group else subprocess.Popen[bytes]
+                start = ProcessGroup if self._own_group else subprocess.Popen[bytes]
                 self._process = start(argv, bufsize=0, **options)
             except OSError as error:
                 raise _cannot_start(argv[0], error, self._ours) from None
@@ -223,25 +223,25 @@ class Child(ExitStack):
         self.stdout = cast(IO[bytes], self._process.stdout)
         pid = self._process.pid
         try:
-            dog = self.enter_context(watchdog(-pid if self._own_group else pid))
+            watcher = self.enter_context(watchdog(-pid if self._own_group else pid))
         except OSError as error:
             self._process.kill()
             raise _cannot_start("/bin/sh", error, ours=True) from None
-        self.family = Family(pid, apart_from=dog, measured=self._guard is not None)
+        self.tree = ProcessTree(pid, apart_from=watcher, measured=self._guard is not None)
         self.callback(self._end)
         if self._guard:
-            self._guard.watch(self.family, self._kill)
+            self._guard.watch(self.tree, self._kill)
             self.callback(self._guard.stop)
 
     def _end(self) -> None:
         self._kill()
         self._process.wait()
-        self.family.reap_orphans()
+        self.tree.reap_orphans()
         for pipe in filter(None, (self.stdin, self.stdout)):
             pipe.close()
 
     def _kill(self) -> None:
-        self.family.kill()  # First, as only on Linux can we find orphans.
+        self.tree.kill()  # First, as only on Linux can we find orphans.
         self._process.kill()
 
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from dealer.faults import PlayerFault
 from dealer.files import MB
 from dealer.programs.advice import last_exception
-from dealer.programs.processes import Family, unlinked_files
+from dealer.programs.processes import ProcessTree, unlinked_files
 
 MAX_PROCESSES = 32
 MAX_THREADS = 512
@@ -35,7 +35,7 @@ class Guard:
     the sandbox's own.
     """
 
-    _family: Family
+    _tree: ProcessTree
 
     def __init__(self, memory: float, folder: Path | None = None, wrappers: int = 0) -> None:
         self._memory = memory
@@ -49,9 +49,9 @@ class Guard:
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
 
-    def watch(self, family: Family, kill: Callable[[], None]) -> None:
+    def watch(self, tree: ProcessTree, kill: Callable[[], None]) -> None:
         """From now until `stop`, call `kill` at the first breach."""
-        self._family = family
+        self._tree = tree
         thread = threading.Thread(target=self._watch, args=(kill,), daemon=True)
         thread.start()
         self._thread = thread
@@ -79,7 +79,7 @@ class Guard:
                 return
 
     def _search(self) -> PlayerFault | None:
-        self._members = members = self._family.members()
+        self._members = members = self._tree.members()
         if not self._folder:
             return None
         if len(members) > self._most_processes:
@@ -97,7 +97,7 @@ class Guard:
         return None
 
     def _look(self) -> PlayerFault | None:
-        return self._out_of_memory() if self._family.exceeds(self._memory, self._members) else None
+        return self._out_of_memory() if self._tree.exceeds(self._memory, self._members) else None
 
     def _out_of_memory(self) -> PlayerFault:
         cause = f"the player needed more than its {self._memory / MB:.0f} MB of memory"

@@ -21,7 +21,7 @@ from dealer.programs.workspace import BuildFailed, Command, Workspace, find_tool
 _JVM_OPTIONS = "-XX:+UseSerialGC", "-XX:-UsePerfData"
 _JAVAC_OPTIONS = [f"-J{each}" for each in (*_JVM_OPTIONS, "-XX:TieredStopAtLevel=1", "-Xmx512m")]
 _MODULE = "module-info.java"  # It would make javac look for modules, not for our class path.
-_LANDMARK = (
+_TOKEN = (
     r"[{}]|\bpublic\b"
     r"|\bpackage\s+(?P<package>[\w$]{1,200}(?:\.[\w$]{1,200}){0,30})\s*;"
     r"|\b(?:class|interface|enum|record)\s+(?P<type>[\w$]{1,200})"
@@ -40,7 +40,7 @@ class JavaFile:
         self._package = ""
         public_class, with_main = "", []
         depth, public, outermost, is_compact = 0, False, "", False
-        for mark in re.finditer(_LANDMARK, source.bare_code):
+        for mark in re.finditer(_TOKEN, source.bare_code):
             if mark[0] in "{}":
                 depth += 1 if mark[0] == "{" else -1
             elif mark["main"] and depth == 0:

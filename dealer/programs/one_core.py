@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from time import monotonic
 
-from dealer.programs.processes import Family
+from dealer.programs.processes import ProcessTree
 
 GAMES_PER_LOOK = 100
 _QUICK_SECONDS = 0.05  # For that many games.
@@ -24,8 +24,10 @@ class OneCore:
     A player whose `code` may ask how many cores it has is never confined. `clock` gives seconds.
     """
 
-    def __init__(self, family: Family, code: str, clock: Callable[[], float] = monotonic) -> None:
-        self._family = family
+    def __init__(
+        self, tree: ProcessTree, code: str, clock: Callable[[], float] = monotonic
+    ) -> None:
+        self._tree = tree
         self._clock = clock
         self._possible = sys.platform == "linux" and not re.search(_COUNTS_CORES, code)
         self._all_cores: set[int] = set()
@@ -44,11 +46,11 @@ class OneCore:
     def release(self) -> None:
         """Give all cores back for good, also to whatever the player has started meanwhile."""
         if self._all_cores:
-            _allow(self._all_cores, [0, *self._family.threads()])
+            _allow(self._all_cores, [0, *self._tree.threads()])
             self._all_cores, self._possible = set(), False
 
     def _confine(self) -> None:
-        threads = self._family.threads()
+        threads = self._tree.threads()
         self._possible = len(threads) == 1
         if sys.platform == "linux" and self._possible:
             import ctypes

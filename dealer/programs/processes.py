@@ -1,8 +1,8 @@
 """Start a process apart from the terminal, and find, measure and end all that it starts.
 
-A `Group` is a process group, or on Windows a job. The terminal's Ctrl-C misses it, and one call
-ends it. A `Family` also finds the processes that left the group. Linux shows them in /proc. Other
-systems need psutil, which is slow to import and missing from the student kit. Without it a family
+A `ProcessGroup` is a job on Windows. The terminal's Ctrl-C misses it, and one call ends it.
+A `ProcessTree` also finds the processes that left the group. Linux shows them in /proc. Other
+systems need psutil, which is slow to import and missing from the student kit. Without it a tree
 seems empty, and only the group can be ended.
 """
 
@@ -23,7 +23,7 @@ _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 
 if sys.platform != "win32":
 
-    class Group(subprocess.Popen[bytes]):
+    class ProcessGroup(subprocess.Popen[bytes]):
         def __init__(self, argv: Sequence[str], **options: Any) -> None:
             super().__init__(argv, start_new_session=True, **options)
 
@@ -58,7 +58,7 @@ else:
 
     _kernel = ctypes.WinDLL("kernel32")
 
-    class Group(subprocess.Popen[bytes]):
+    class ProcessGroup(subprocess.Popen[bytes]):
         _handle: int
 
         def __init__(self, argv: Sequence[str], **options: Any) -> None:
@@ -101,12 +101,12 @@ def watchdog(target: int) -> Iterator[int | None]:
     if sys.platform == "win32":
         yield None
         return
-    script = f"read -r _; kill -s KILL -- {target}"
-    with Group(["/bin/sh", "-c", script], stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as dog:
+    argv = "/bin/sh", "-c", f"read -r _; kill -s KILL -- {target}"
+    with ProcessGroup(argv, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL) as watcher:
         try:
-            yield dog.pid
+            yield watcher.pid
         finally:
-            dog.kill()
+            watcher.kill()
 
 
 class Process(NamedTuple):
@@ -115,11 +115,11 @@ class Process(NamedTuple):
     dead: bool
 
 
-class Family:
-    """Our descendants from `first` on. So a process must run one family at a time.
+class ProcessTree:
+    """The process `first`, and every descendant of ours that was born after it.
 
-    Going by birth rather than by ancestry takes in the orphans that we adopt. `apart_from` is a
-    process of our own that was born later. Unless it is to be `measured`, it does not load psutil.
+    Going by birth takes in the orphans that we adopt, but allows only one tree at a time.
+    `apart_from` is a later process to leave out. Only a tree that is to be `measured` loads psutil.
     """
 
     def __init__(self, first: int, *, apart_from: int | None = None, measured: bool = True) -> None:

@@ -79,11 +79,11 @@ def started(
 
 
 def _start_human(workspace: Workspace, command: Command) -> Child:
-    if (keyboard := system.lend_stdin()) is None:
+    if (keyboard := system.duplicate_stdin()) is None:
         return workspace.start(command, at_terminal=True)
     workspace.callback(os.close, keyboard)
-    lent = replace(command, env={**command.env, "SLACKJACK_KEYBOARD_FD": str(keyboard)})
-    return workspace.start(lent, at_terminal=True, pass_fds=[keyboard])
+    command = replace(command, env={**command.env, "SLACKJACK_KEYBOARD_FD": str(keyboard)})
+    return workspace.start(command, at_terminal=True, pass_fds=[keyboard])
 
 
 def _prepare(player: PlayerChoice, workspace: Workspace) -> tuple[Command, SourceFacts]:

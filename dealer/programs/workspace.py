@@ -165,12 +165,12 @@ class Workspace(ExitStack):
             wrappers = sandbox.OWN_PROCESSES
         if setup.user:
             options |= system.account(setup.user)
-            system.give_away(self.scratch, options["user"], options["group"])
+            system.change_owner(self.scratch, options["user"], options["group"])
         return Child(
             argv,
             ours=not Path(argv[0]).is_relative_to(self.scratch),
             cwd=cwd,
-            env={**_BARE_ENVIRONMENT, **system.least_environment(home), **command.env},
+            env={**_BARE_ENVIRONMENT, **system.minimal_environment(home), **command.env},
             guard=Guard(memory, self.scratch, wrappers),
             # A file may grow just past the guard's cap, so that the guard names the cause.
             preexec_fn=system.kernel_limits(

@@ -13,7 +13,7 @@ from time import monotonic
 from typing import IO, TYPE_CHECKING
 
 from dealer import system
-from dealer.system import GLANCE_SECONDS
+from dealer.system import POLL_SECONDS
 
 if TYPE_CHECKING:
     from socket import socket
@@ -121,7 +121,7 @@ class _TimedChannel(_ClosingChannel):
 
     def _wait(self, ready: Callable[[float], object], deadline: float) -> bool:
         while (left := deadline - self.clock.read()) > 0:
-            if ready(1000 * (left if left < GLANCE_SECONDS else GLANCE_SECONDS)):
+            if ready(1000 * (left if left < POLL_SECONDS else POLL_SECONDS)):
                 return True
             if self._gone():
                 return bool(ready(0))
@@ -182,7 +182,7 @@ class ThreadedPipeChannel(_ClosingChannel):
             if (left := deadline - self.clock.read()) <= 0:
                 raise Late
             with suppress(Empty):
-                if data := self._incoming.get(timeout=min(left, GLANCE_SECONDS)):
+                if data := self._incoming.get(timeout=min(left, POLL_SECONDS)):
                     return data
                 self._ended = True
             # Wait once more after its death, for last words that the thread has yet to pass on.

@@ -28,7 +28,7 @@ START_SECONDS = 30
 """Added to the first reply's time, for a player that is slow to start."""
 
 _WHOLE_MOVES = {b"hit\n": b"hit", b"stand\n": b"stand"}
-_PARTING_SECONDS = 1
+_HANG_UP_SECONDS = 1
 _FLOOD_BYTES_PER_SECOND = 1e6
 
 
@@ -49,8 +49,8 @@ class LineSeat(Seat):
         self._transcript = transcript
         self._lines = Lines()
         self._started = False
-        self._patience = limits.timeout + START_SECONDS
-        self._closing_time = inf
+        self._reply_seconds = limits.timeout + START_SECONDS
+        self._run_deadline = inf
         self._last_lines: list[str] = []
         self._finished = self._surplus = False
         self._may_tell = False
@@ -62,8 +62,8 @@ class LineSeat(Seat):
     def ask(self, messages: Sequence[Message]) -> Move:
         data = b"".join([message.line for message in messages])
         now = self._channel.clock.last_reading  # When the last reply came, which was just now.
-        if (deadline := now + self._patience) > self._closing_time:
-            deadline = self._closing_time
+        if (deadline := now + self._reply_seconds) > self._run_deadline:
+            deadline = self._run_deadline
             if now > deadline:
                 raise self._too_slow()
         try:
@@ -106,7 +106,7 @@ class LineSeat(Seat):
     def _hang_up(self, messages: Sequence[Message]) -> None:
         data = b"".join(message.line for message in messages)
         self._transcript.add(">", data)
-        deadline = self._channel.clock.read() + _PARTING_SECONDS
+        deadline = self._channel.clock.read() + _HANG_UP_SECONDS
         with suppress(Late):
             self._channel.send(data, deadline)
         looking = self._look_for_surplus()
@@ -129,8 +129,8 @@ class LineSeat(Seat):
 
     def _start_clock(self) -> None:
         self._started = True
-        self._patience = self._limits.timeout
-        self._closing_time = self._channel.clock.read() + self._limits.time_limit
+        self._reply_seconds = self._limits.timeout
+        self._run_deadline = self._channel.clock.read() + self._limits.time_limit
 
     def _next_line(self, deadline: float) -> bytes:
         try:
@@ -176,13 +176,13 @@ class LineSeat(Seat):
         return PlayerFault("timeout", cause, "--time-limit raises it.", "time_limit")
 
     def _timed_out(self, deadline: float, *, stopped_reading: bool) -> PlayerFault:
-        if deadline == self._closing_time:
+        if deadline == self._run_deadline:
             return self._too_slow()
         kind: Kind = "no_reply"
-        cause, unfinished = f"no reply within {self._patience:g} s", self._lines.unfinished
+        cause, unfinished = f"no reply within {self._reply_seconds:g} s", self._lines.unfinished
         if stopped_reading:
             kind = "input_full"
-            cause = f"the player stopped reading its input for {self._patience:g} s"
+            cause = f"the player stopped reading its input for {self._reply_seconds:g} s"
         elif self._channel.unread() and not unfinished.strip():
             kind = "input_unread"
             cause += "; the player is not reading its input"

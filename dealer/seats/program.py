@@ -47,7 +47,7 @@ class ProgramSeat(LineSeat):
         starting = started(self._player, self._setup, self._notes.append)
         child, self._source = self._running.enter_context(starting)
         self._child = child
-        self._core = OneCore(child.family, self._source.code)
+        self._core = OneCore(child.tree, self._source.code)
         self._running.callback(self._core.release)
         # A class keeps every core busy, so there confining gains nothing and could crowd one core.
         self._next_look = inf if self._setup.encloses else 0

@@ -17,7 +17,7 @@ from protocol.rules import Move
 Handler = Callable[["ClientSeat", str], Iterable[str]]
 """Plays a run with a seated client, whose address is given, and returns the notes to send it."""
 
-_GLANCE_SECONDS = 0.2
+_POLL_SECONDS = 0.2
 _SHUTDOWN_SECONDS = 2
 _COMMON_ERRORS = {  # Windows has a long sentence for each.
     errno.ECONNREFUSED: "connection refused",
@@ -44,7 +44,7 @@ class ClientSeat(LineSeat):
         self._last_messages = messages
         self._note_the_end(messages)
 
-    def part(self, notes: Iterable[str]) -> None:
+    def send_notes_and_hang_up(self, notes: Iterable[str]) -> None:
         last = self._last_messages
         self._hang_up([*last[:-1], *map(Note, notes), *last[-1:]])
 
@@ -90,9 +90,9 @@ def serve(
     def attend(connection: socket.socket, peer: str, act: Handler) -> None:
         with connection:
             seat = ClientSeat(connection, limits, closing)
-            seat.part(act(seat, peer))
+            seat.send_notes_and_hang_up(act(seat, peer))
 
-    listener.settimeout(_GLANCE_SECONDS)  # Windows delivers Ctrl-C only between calls.
+    listener.settimeout(_POLL_SECONDS)  # Windows delivers Ctrl-C only between calls.
     try:
         while True:
             try:
@@ -100,7 +100,7 @@ def serve(
             except TimeoutError:
                 continue
             except OSError:  # Out of file descriptors, or the client has left already.
-                sleep(_GLANCE_SECONDS)
+                sleep(_POLL_SECONDS)
                 continue
             for threads, act in (playing, handle), (refusing, _refuse):
                 threads[:] = [thread for thread in threads if thread.is_alive()]

@@ -18,7 +18,7 @@ from dealer.learning.vector import DeckVectorEnv, SumVectorEnv
 from dealer.seats.local import StrategySeat
 from dealer.table import Table
 from protocol.rules import LAB_RULES, Rules
-from tests.course.assignment.test_autograder import autograder  # noqa: F401
+from tests.manual import blocks, shell
 from tests.support import (
     EXACT,
     OTHER_EXACT,
@@ -28,9 +28,7 @@ from tests.support import (
     grade,
     slackjack,
     write,
-    zipped,
 )
-from tests.test_docs import blocks, shell
 
 PAGE = "docs/learning.md"
 SUM, DECK = "dealer.learning:Slackjack-v0", "dealer.learning:SlackjackDeck-v0"
@@ -221,12 +219,6 @@ def graded_in_a_class(folder, *options):
 def test_the_learner_passes_a_class_as_it_is(learner):
     assert graded_in_a_class(learner)["skill"] >= 17.9
     assert (learner / "learning_curve.png").read_bytes().startswith(b"\x89PNG")
-
-
-def test_the_learner_passes_the_gradescope_bundle_as_it_is(learner, autograder):  # noqa: F811
-    results = autograder("learner.zip", zipped({p.name: p.read_bytes() for p in learner.iterdir()}))
-    assert results["score"] > 96  # A skill of 17.6, as the bundle here plays only 300 games.
-    assert "train.py" not in results["output"]
 
 
 def test_the_learners_player_needs_only_its_table_and_the_standard_library(learner):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from dealer.home import ROOT
+from tests.dealer.programs.support import spy
 from tests.support import (
     JAVA_STARTER,
     execute,
@@ -31,19 +32,6 @@ def in_class(sandbox, *more, **options):
     done = slackjack(*arguments, *more, **options)
     assert done.returncode == 0, done.stderr
     return {player["name"]: player for player in json.loads(done.stdout)["players"]}
-
-
-def spy(attempts):
-    """A player that dies at once, naming the attempts that succeeded."""
-    return f"""import glob, os, socket, sys
-done = []
-for name, attempt in {attempts!r}.items():
-    try:
-        if eval(attempt): done.append(name)
-    except Exception:
-        pass
-sys.exit("did: " + " ".join(done))
-"""
 
 
 def succeeded(result):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.dealer.programs.test_submissions import tarred
+from tests.dealer.programs.support import tarred
 from tests.support import (
     execute,
     grade,

@@ -11,7 +11,7 @@ import pytest
 
 from dealer.programs.child import Child
 from dealer.programs.one_core import OneCore
-from tests.dealer.seats.test_bad_players import LEAVES_CHILDREN, SLEEPER
+from tests.dealer.programs.support import LEAVES_CHILDREN, SLEEPER
 from tests.support import (
     background,
     eventually,
@@ -228,8 +228,8 @@ def test_one_core_is_shared_until_the_player_thinks():
     everywhere = os.sched_getaffinity(0)
     starts_a_helper = f"input(); print(subprocess.Popen({SLEEPER}).pid, flush=True); input()"
     with Child([sys.executable, "-c", f"import os, subprocess, sys; {starts_a_helper}"]) as child:
-        (player,) = child.family.members()
-        core = OneCore(child.family, "")
+        (player,) = child.tree.members()
+        core = OneCore(child.tree, "")
         try:
             eventually(lambda: core.look() or os.sched_getaffinity(player) != everywhere)
             assert len(os.sched_getaffinity(0)) == 1

@@ -20,6 +20,7 @@ from dealer.programs.entry import find_entry, passed_over
 from dealer.programs.items import list_zip
 from dealer.programs.staging import MAX_BYTES, MAX_FILES, stage_path
 from dealer.starters import template
+from tests.dealer.programs.support import tarred
 from tests.support import execute, write, zipped
 
 MAIN = "class %s { public static void main(String[] a) {} }"
@@ -151,18 +152,6 @@ def test_an_unclear_entry_point_names_the_candidates(files, said):
 def staged(files):
     stage_path(write("s.zip", zipped(files)), copy := Path("copy"))
     return sorted(path.relative_to(copy).as_posix() for path in copy.rglob("*") if path.is_file())
-
-
-def tarred(files, form=tarfile.PAX_FORMAT, mode="w:gz"):
-    data = io.BytesIO()
-    with tarfile.open(fileobj=data, mode=mode, format=form) as archive:
-        for name, content in files.items():
-            info = tarfile.TarInfo(name)
-            if content is None:
-                info.type, info.linkname = tarfile.SYMTYPE, "../secret"
-            info.size = len(content or b"")
-            archive.addfile(info, io.BytesIO(content))
-    return data.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -348,4 +337,4 @@ def test_only_a_change_to_its_code_touches_a_starter(name):
 def test_work_that_was_passed_over_is_named(other, content, said):
     staged({"my_player.py": "input(); open('weights.tar.gz')", other: content})
     notes = passed_over(Path("copy"), find_entry(Path("copy"), []), helpers_too=False)
-    assert [said in note for note in notes] == [True] * bool(said)
+    assert [said in note for note in notes] == ([True] if said else [])

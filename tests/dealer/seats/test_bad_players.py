@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.dealer.programs.support import LEAVES_CHILDREN, SLEEPER
 from tests.support import (
     background,
     eventually,
@@ -20,9 +21,6 @@ from tests.support import (
     slackjack,
     write,
 )
-
-# It has the test's folder on its command line, which is how `running` finds it.
-SLEEPER = "[sys.executable, '-c', 'import time; time.sleep(99)', os.getcwd()]"
 
 
 def at_third_question(action):
@@ -115,19 +113,6 @@ def test_the_player_is_told_why_it_was_stopped():
     grade(write("p.py", program("print('no')")), "--log", "no.log", code=1)
     assert Path("quit.log").read_text().endswith("< quit\n> error quit\n")
     assert Path("no.log").read_text().splitlines()[-1].startswith("> error invalid: the player")
-
-
-# One child in the player's group, and one that leaves both the group and its parent.
-LEAVES_CHILDREN = f"""
-    sleeper = {SLEEPER}
-    subprocess.Popen(sleeper)
-    if not os.fork():
-        subprocess.Popen(sleeper, start_new_session=True)
-        os._exit(0)
-    os.wait()
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    open("ready", "w").close()
-"""
 
 
 @needs_linux
