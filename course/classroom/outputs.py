@@ -67,7 +67,8 @@ def import_notes(book: Gradebook | None, results: ClassResult) -> list[str]:
             return []
         return [
             f"{CANVAS_CSV} can be imported into Canvas, where it replaces these students' grades"
-            f" in {quote(results.title)}, even of those who are excused. --gradebook is safer."
+            f" in {quote(results.title)}, even of those who are excused. --assignment names"
+            " another column, and --gradebook is safer."
         ]
     export = book.export
     holds = f"{GRADEBOOK} is for {export.lms}, with the grades in {quote(book.column.title)}."
@@ -77,7 +78,8 @@ def import_notes(book: Gradebook | None, results: ClassResult) -> list[str]:
         else:
             holds += " It has no column for the bonuses, which are in grades.csv."
     return [
-        f"{holds} {export.how_to_import}",
+        holds,
+        *(f"  {step}" for step in export.import_steps),
         f"If you changed one of these grades in {export.lms} after you exported"
         f" {export.sheet.name}, the import undoes that. Give a fresh export to see which.",
     ]

@@ -21,7 +21,7 @@ NAME = "Blackboard"
 _FILE = re.compile(
     r"(?P<head>.+?)_(?P<word>[^\W\d_]+)_(?P<time>[0-9]{4}(?:-[0-9]{2}){5})(?:_(?P<file>.+)|\.txt)"
 )
-_RECEIPT = re.compile(r"[^:\n]*: *(?P<name>[^\n]+) \((?P<username>[^()\n]+)\)\s*$", re.MULTILINE)
+_RECEIPT = re.compile(r"[^:]*: *(?P<name>.+) \((?P<username>[^()]+)\)")
 _COLUMN = re.compile(r"(?P<title>.+?) ?(?:\[(?P<points>[^\[\]]*)\] ?)?\|[0-9]+")
 
 
@@ -74,9 +74,9 @@ def read_export(sheet: Spreadsheet) -> Export | None:
             row = export_row(line, name, line.cell(username), line.cell(student_id), lms=NAME)
             row.import_cells = sheet.cells_by_heading(line, last, first, username, student_id)
             rows.append(row)
-    how = "Upload it with Work Offline, Upload, in the Grade Center."
+    how = 'In the Grade Center, choose "Work Offline" and then "Upload".'
     return Export(
-        NAME, sheet, rows, columns, how, decimal_mark=sheet.decimal_mark(), quote_all=True
+        NAME, sheet, rows, columns, [how], decimal_mark=sheet.decimal_mark(), quote_all=True
     )
 
 
@@ -88,7 +88,8 @@ def _time(text: str) -> datetime | None:
 
 def _receipt(item: Item, head: str) -> tuple[str, str] | None:
     """The student's name and username, from the first line of an attempt's receipt."""
-    match = _RECEIPT.match(decode_file(peek(item)))
+    first_line, *_ = decode_file(peek(item)).strip().splitlines() or [""]
+    match = _RECEIPT.fullmatch(first_line[:1000].strip())
     if match and head.endswith(f"_{match['username']}"):
         return match["name"], match["username"]
     return None

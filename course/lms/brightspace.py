@@ -78,7 +78,7 @@ def read_export(sheet: Spreadsheet) -> Export | None:
         sheet,
         rows,
         columns,
-        "Upload it with Import, under Grades, Enter Grades.",
+        ['Under "Grades", choose "Enter Grades" and then "Import".'],
         decimal_mark=sheet.decimal_mark(),
         closing_cells={_LINE_END: "#"},
     )

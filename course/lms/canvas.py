@@ -109,7 +109,7 @@ def read_export(sheet: Spreadsheet) -> Export | None:
         GradeColumn(place, match[1], number(points.cell(place)) if points else None)
         for place, match in sheet.headed(_ASSIGNMENT)
     ]
-    return Export(NAME, sheet, rows, columns, "Upload it with Import, in Canvas's gradebook.")
+    return Export(NAME, sheet, rows, columns, ['Under "Grades", choose "Import".'])
 
 
 def _readings(name: str) -> list[Upload]:

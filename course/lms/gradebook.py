@@ -30,6 +30,8 @@ _EXCUSED = {"ex", "excused", "exempt"}
 
 @dataclass(frozen=True)
 class Gradebook:
+    """An LMS's export, and the columns in it that this assignment's marks go into."""
+
     export: Export
     column: GradeColumn
     bonus_column: GradeColumn | None
@@ -86,7 +88,7 @@ class Gradebook:
         return text.getvalue().encode("utf-8-sig"), warnings
 
     def _cell(self, row: ExportRow, column: GradeColumn, points: float) -> str:
-        if _is_excused(row, column):  # From the bonus alone. A blank would take that back.
+        if _is_excused(row, column):  # Excused from the bonus only, which a blank would undo.
             return row.line.cell(column.place)
         return f"{points:.2f}".rstrip("0").rstrip(".").replace(".", self.export.decimal_mark)
 
@@ -194,5 +196,5 @@ def _titled(export: Export, title: str) -> list[GradeColumn]:
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would run a name that starts like a formula. A lone dash is Moodle's blank."""
+    """`cell`, marked as text if it starts like a formula. A lone dash is Moodle's blank."""
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@")) and cell != "-" else cell

@@ -12,6 +12,7 @@ from course.lms.people import Person
 from course.lms.spreadsheet import Export
 from course.lms.submission import Download, Recognized, Submission, files_under, peek
 from dealer.faults import InputError
+from protocol.text import decode_file
 
 NAME = "Gradescope"
 METADATA = "submission_metadata.yml"
@@ -25,7 +26,7 @@ _TIME = re.compile(r"([0-9-]{10})[ T]([0-9:]{8})(?:\.[0-9]+)? ?(Z|[+-][0-9:]{5})
 def recognize(download: Download, export: Export | None) -> Recognized:
     if METADATA not in download:
         return Recognized(set(), [])
-    metadata = _load(peek(download[METADATA][0], _MAX_BYTES))
+    metadata = _load(decode_file(peek(download[METADATA][0], _MAX_BYTES)))
     folders = {name for name in (*download, *metadata) if _FOLDER.fullmatch(name)}
     submissions = []
     seen: set[str] = set()
@@ -52,15 +53,15 @@ def recognize(download: Download, export: Export | None) -> Recognized:
     return Recognized({METADATA, *folders}, submissions)
 
 
-def _load(data: bytes) -> dict[str, Any]:
+def _load(text: str) -> dict[str, Any]:
     import yaml
 
     # This loader builds nothing but text, lists and mappings, so an id keeps its leading zeros.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    # Ruby's YAML writer can put its mark for the end of the document in the middle of it.
-    data = re.sub(rb"(?m)^\.\.\. *\r?$", b"", data)
+    # The submissions are one mapping, but the marks that end and begin a document can part them.
+    text = re.sub(r"(?m)^(?:\.\.\.|---) *\r?$", "", text)
     with suppress(yaml.YAMLError, RecursionError):
-        if isinstance(metadata := yaml.load(data, loader), dict):
+        if isinstance(metadata := yaml.load(text, loader), dict):
             return metadata
     raise InputError(f"{METADATA} is damaged. Export the submissions from Gradescope again.")
 

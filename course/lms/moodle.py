@@ -39,10 +39,10 @@ _NO = {"no", "non", "nao", "nee", "nein"}
 _HEADINGS = "Identifier", "Full name", "ID number", "Group", "Status", "Grade", "Maximum grade"
 _MODIFIED = "Last modified (grade)"
 _WORKSHEET_STEPS = (
-    f'First upload it with "Upload grading worksheet", and then {FEEDBACK_ZIP} with "Upload'
-    ' multiple feedback files in a zip". If you have uploaded either before, tick "Allow updating'
-    ' records that have been modified more recently in Moodle than in the spreadsheet", or Moodle'
-    " skips those students."
+    'First upload it with "Upload grading worksheet". If any of these students has a grade or'
+    ' feedback already, tick "Allow updating records that have been modified more recently in'
+    ' Moodle than in the spreadsheet", or Moodle skips them.',
+    f'Then upload {FEEDBACK_ZIP} with "Upload multiple feedback files in a zip".',
 )
 
 
@@ -162,7 +162,7 @@ def _worksheet(sheet: Spreadsheet) -> Export | None:
         if status is not None:
             _read_status(row, line.cell(status))
         rows.append(row)
-    most = number(rows[0].line.cell(maximum)) if rows else None
+    most = next(filter(None, (number(line.cell(maximum)) for line in ids)), None)
     columns = [GradeColumn(grade, sheet.header.cell(grade), most)]
     if sheet.place("Scale") is not None:  # Moodle skips a number where it expects a scale's word.
         columns = []
@@ -213,5 +213,5 @@ def _course_grades(sheet: Spreadsheet) -> Export | None:
         row = export_row(line, f"{line.cell(first)} {line.cell(last)}", *map(line.cell, ids))
         row.import_cells = sheet.cells_by_heading(line, first, last, *complete)
         rows.append(row)
-    how = "Upload it with Import, in Moodle's gradebook, and map its grade column to the item."
-    return Export(NAME, sheet, rows, columns, how)
+    how = 'Under "Grades", choose "Import", and map the last column to the assignment.'
+    return Export(NAME, sheet, rows, columns, [how])

@@ -21,7 +21,7 @@ class Person:
     name: str
     id: str | None = None
     lms: str | None = None
-    """Where `id` comes from. Two people from one LMS are the same just if their ids are."""
+    """The LMS that gave the person their id, if one did."""
     aliases: tuple[str, ...] = ()
     """Other ids: a username, a student number, an e-mail address."""
 

@@ -29,6 +29,8 @@ _SYSTEMS = gradescope, moodle, blackboard, brightspace, canvas
 
 @dataclass(frozen=True)
 class Roster:
+    """The work that was found in a download."""
+
     submissions: list[Submission]
     ignored: list[str]
     """Loose documents, which are taken to be the instructor's."""

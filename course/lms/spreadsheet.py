@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -27,6 +27,8 @@ _DECIMAL = re.compile(r"[0-9]+([.,])[0-9]{1,2}(?:[0-9]{2,})?")
 
 
 class CsvLine(NamedTuple):
+    """The cells of one record, and the number of the line in the file on which it begins."""
+
     number: int
     cells: tuple[str, ...]
 
@@ -36,11 +38,13 @@ class CsvLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Spreadsheet:
+    """A CSV file, split into its header and the lines below that."""
+
     name: str
     separator: str
     header: CsvLine
     lines: list[CsvLine]
-    """The lines below the header that are not blank."""
+    """Blank lines are left out."""
     warnings: list[str]
 
     def place(self, *headings: str) -> int | None:
@@ -51,7 +55,7 @@ class Spreadsheet:
         )
 
     def headed(self, pattern: re.Pattern[str]) -> list[tuple[int, re.Match[str]]]:
-        """The columns whose headings fit. A very long heading would keep the pattern busy."""
+        """The columns whose headings match, bar any so long that matching would be slow."""
         return [
             (place, match)
             for place, heading in enumerate(self.header.cells)
@@ -87,8 +91,16 @@ class ExportRow(Person):
     caution: str | None = None
     """What staff should know before they grade this student's work."""
 
+    def respell_id(self, id: str) -> None:
+        """Import under `id`, as the LMS wrote it. A spreadsheet saves 0042 as 42."""
+        self.import_cells = {
+            heading: id if cell == self.id else cell for heading, cell in self.import_cells.items()
+        }
+
 
 class GradeColumn(NamedTuple):
+    """A column of a gradebook export that takes points."""
+
     place: int
     title: str
     maximum: float | None = None
@@ -102,7 +114,7 @@ class Export:
     sheet: Spreadsheet
     rows: list[ExportRow]
     columns: list[GradeColumn]
-    how_to_import: str
+    import_steps: Sequence[str]
     is_worksheet: bool = False
     """Whether it is Moodle's grading worksheet, which is of one assignment."""
     decimal_mark: str = "."
@@ -127,7 +139,7 @@ def read_file(path: Path) -> bytes:
 def read_spreadsheet(
     data: bytes, name: str, understand: Callable[[Spreadsheet], T | None]
 ) -> T | None:
-    """Try each separator, and each of the first lines as the header, until `understand` can."""
+    """What `understand` makes of the file, with the first separator and header line it takes."""
     if data.startswith(_WORKBOOKS):
         raise InputError(f"{name} is a workbook. Save it as CSV, and give that file.")
     text, warnings = decode_file(data), []
@@ -176,7 +188,7 @@ def _split(text: str, separator: str) -> tuple[list[CsvLine], int | None]:
 
 
 def _check_widths(sheet: Spreadsheet) -> None:
-    """A separator that was typed within a cell would move the rest into the wrong columns."""
+    """Refuse a line that is wider than the header, as its cells may be in the wrong columns."""
     width = max(place for place, heading in enumerate(sheet.header.cells) if heading) + 1
     for line in sheet.lines:
         if any(line.cells[width:]):

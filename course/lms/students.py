@@ -22,6 +22,8 @@ _OWN_NUMBERS = canvas.NAME, moodle.NAME, brightspace.NAME
 
 @dataclass(frozen=True, kw_only=True)
 class Adjustment:
+    """What staff have decided for one student, on one line of the file of adjustments."""
+
     where: str = ""
     """The file and the line, for messages."""
     student: str = ""
@@ -37,6 +39,8 @@ class Adjustment:
 
 @dataclass(eq=False)
 class Student:
+    """One row of the results: a person in the download, in the gradebook or in both."""
+
     owner: Person | None = None
     """The student as the download names them."""
     work: Submission | None = None
@@ -47,7 +51,7 @@ class Student:
     note: str | None = None
     """For staff alone: how the row and the work were matched, or why they were not."""
     spare: bool = False
-    """Whether this seems to be more work by somebody who has a row already."""
+    """Whether this is Canvas's test student, or more work by somebody who has a row already."""
     adjustment: Adjustment = field(default_factory=Adjustment)
 
     @property
@@ -61,9 +65,12 @@ class Student:
 
 
 def enrol(submissions: Sequence[Submission], export: Export | None) -> list[Student]:
+    """Everybody who is in the download or the export, in the order of their names."""
     students = [Student(who, work) for work in submissions for who in (work, *work.partners)]
     if export:
         students = _matched(students, export)
+    for each in students:
+        each.spare |= simplified(each.person.name) == simplified(canvas.TEST_STUDENT)
     return sorted(students, key=lambda each: (each.person.name.casefold(), each.person.key))
 
 
@@ -114,6 +121,8 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
         if len(first) == 1:
             enrolled.append(student := replace(first[0], row=row))
             placed.add(first[0])
+            if (owner := first[0].person).id and owner.lms and owner.lms == row.lms:
+                row.respell_id(owner.id)
             student.note = "; ".join(filter(None, [student.note, row.caution])) or None
             if student.work and row.late is not None:
                 student.work.late |= row.late
@@ -131,23 +140,23 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
 
 
 class _Matcher:
+    """Finds the rows of an export that each student in a download may be."""
+
     def __init__(self, export: Export) -> None:
         self._undecided: dict[frozenset[ExportRow], list[Student]] = defaultdict(list)
         self._lms = export.rows[0].lms
         self._index = PersonIndex((row, row) for row in export.rows)
         self._ids: dict[str, list[ExportRow]] = defaultdict(list)
-        self._groups: dict[str, list[ExportRow]] = defaultdict(list)
+        self._groups: dict[str, dict[ExportRow, str]] = defaultdict(dict)
         for row in export.rows:
             self._ids[plain_id(row.id or "")].append(row)
-            for group in set(map(simplified, row.groups)) - {""}:
-                self._groups[group].append(row)
+            for group in filter(simplified, row.groups):
+                self._groups[simplified(group)][row] = group
 
     def rows_for(self, student: Student) -> list[ExportRow]:
         """The student's row, or the rows of a group. Others are kept for `explain_doubts`."""
         person = student.person
-        if person.lms == self._lms == moodle.NAME and (
-            members := self._groups.get(simplified(person.name))
-        ):
+        if person.lms == self._lms == moodle.NAME and (members := self._members(person)):
             student.group = person
             student.owner = Person(person.key, person.name, lms=person.lms)  # Not the group's id.
             return members
@@ -170,11 +179,21 @@ class _Matcher:
                 doubts[row].append(which)
         return doubts
 
+    def _members(self, person: Person) -> list[ExportRow]:
+        """The rows of the Moodle group that `person` stands for, if they are not a student."""
+        name = simplified(person.name)
+        if any(simplified(row.name) == name for row in self._ids.get(person.id or "", ())):
+            return []
+        rows = self._groups.get(name, {})
+        if len(set(rows.values())) == 1:  # A download drops some of a name's punctuation.
+            return list(rows)
+        return [row for row, group in rows.items() if group.replace("_", " ") == person.name]
+
     def _by_own_id(self, student: Student) -> frozenset[ExportRow]:
         person = student.person
         rows = frozenset(self._ids.get(plain_id(person.id), ()) if person.id else ())
         if person.lms == moodle.NAME:  # The id may be a group's, and by chance a student's too.
-            rows = frozenset(row for row in rows if _share_a_word(person.name, row.name))
+            rows = frozenset(row for row in rows if _is_named_like(person, row))
         if person.lms != canvas.NAME:
             return rows if person.name == person.id else self._checked_by_name(student, rows)
         if not rows <= self._index.by_name(person.name):
@@ -190,7 +209,7 @@ class _Matcher:
             rows = frozenset(row for row in rows if theirs & set(map(plain_id, row.aliases)))
         if rows:
             return self._checked_by_name(student, rows)
-        if person.lms != brightspace.NAME:  # Which is always matched so.
+        if person.lms not in (brightspace.NAME, moodle.NAME):  # These have only a name to go by.
             student.note = f"matched to the gradebook by the name {person.name}"
         return self._index.by_name(person.name)
 
@@ -218,5 +237,7 @@ def _words(name: str) -> set[str]:
     return set(map(simplified, re.split(r"[\s,-]+", name))) - {""}
 
 
-def _share_a_word(one: str, other: str) -> bool:
-    return bool(_words(one) & _words(other)) or simplified(other) in simplified(one)
+def _is_named_like(person: Person, row: ExportRow) -> bool:
+    """Whether the names share a word. Under anonymous grading, a row's is `Participant {id}`."""
+    shared = _words(person.name) & _words(row.name)
+    return bool(shared) or simplified(row.name) in simplified(f"{person.name}{person.id}")

@@ -33,7 +33,7 @@ class Submission(Person):
     partners: list[Person] = field(default_factory=list)
     late: bool = False
     timed: bool = False
-    """Whether `late` is known."""
+    """Whether it is known if the work was late."""
     handed_in: datetime | None = None
     items: list[Item] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -63,7 +63,7 @@ class Recognized(NamedTuple):
 
 
 def is_document(name: str) -> bool:
-    """Notepad saves code as `my_player.py.txt`."""
+    """Whether a file is named as a report or data is. `my_player.py.txt` is code."""
     return bool(_DOCUMENT.fullmatch(name)) and original_suffix(name) not in CODE_SUFFIXES
 
 

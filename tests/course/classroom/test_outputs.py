@@ -51,4 +51,5 @@ def test_a_moodle_groups_feedback_reaches_only_those_whose_it_is():
     assert "no feedback for Ed, as Moodle takes it by group" in done.stderr
     assert len(lines("out/gradebook.csv")) == 1 + len(members)
     assert 'First upload it with "Upload grading worksheet"' in done.stdout
+    assert "Then upload moodle-feedback.zip" in done.stdout
     assert 'tick "Allow updating records that have been modified' in done.stdout

@@ -71,3 +71,11 @@ def test_an_export_in_another_language():
         '"Nachname","Vorname","Benutzername","Lab 4 [Gesamt: 100 Punkte] |7"',
         '"Lee","Ann","alee","97,25"',
     ]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_a_receipt_however_it_was_saved(line_end, encoding):
+    receipt = f"Name: Zoë (Jo) Ng (z_ng) {line_end}Assignment: Lab (4){line_end}".encode(encoding)
+    (work,) = roster_of({"Lab_4_z_ng_attempt_2026-09-24-10-00-00.txt": receipt}).submissions
+    assert (work.name, work.id) == ("Zoë (Jo) Ng", "z_ng")

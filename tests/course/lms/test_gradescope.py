@@ -51,8 +51,16 @@ def test_damaged_gradescope_metadata(text):
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
-def test_marks_for_the_end_of_the_document_between_submissions(line_end):
-    metadata = "---\n" + METADATA.replace("submission_8:", "...\nsubmission_8:") + "...\n"
+@pytest.mark.parametrize("marks", ["...", "...\n---"])
+def test_marks_for_the_end_of_the_document_between_submissions(line_end, marks):
+    metadata = "---\n" + METADATA.replace("submission_8:", f"{marks}\nsubmission_8:") + "...\n"
     files = {"submission_7/p.py": "", "submission_8/p.py": ""}
     roster = roster_of(files | {"submission_metadata.yml": metadata.replace("\n", line_end)})
+    assert [each.name for each in roster.submissions] == ["Cy Wu", "Zoë Ng"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "cp1252", "utf-16"])
+def test_metadata_that_an_editor_has_saved_again(encoding):
+    metadata = METADATA.replace("\\xEB", "ë").replace("submission_8:", "...\nsubmission_8:")
+    roster = roster_of({"submission_metadata.yml": metadata.encode(encoding)})
     assert [each.name for each in roster.submissions] == ["Cy Wu", "Zoë Ng"]

@@ -192,3 +192,29 @@ def test_the_course_gradebooks_import_has_no_id_column_with_a_blank():
         "First name,Last name,Email address,Assignment: Lab 4 (Real)",
         "Ann,Lee,a@example.edu,97.25",
     ]
+
+
+@pytest.mark.parametrize(
+    "group, members", [("Team 1.1", ["1"]), ("Team 11", ["2"]), ("Whos next", ["3"])]
+)
+def test_groups_whose_names_differ_only_in_punctuation(group, members):
+    export = worksheet("1,Ann,Team 1.1", "2,Bo,Team_11", "3,Cy,Who's next?")
+    found = students(folders(f"{group}_9"), export)
+    assert [each.row.id for each in found if each.work] == members
+
+
+@pytest.mark.parametrize(
+    "in_worksheet, in_download",
+    [("Participant ", "Participant"), ("Teilnehmer/in", "Teilnehmerin"), ("参与者", "参与者")],
+)
+def test_anonymous_grading(in_worksheet, in_download):
+    export = f"ID,Status,Note,Max,Offen,Zeit (Note)\n{in_worksheet}11,ok,,100,Ja,-"
+    assert matches(students(folders(f"{in_download}_11"), export)) == {("11", in_download)}
+
+
+def test_a_username_in_another_languages_worksheet_is_no_group():
+    export = (
+        "ID,Name,Anmeldename,Status,Note,Max,Offen,Zeit (Note)\n"
+        "Teilnehmer/in1,Ann Lee,ann.lee,ok,,100,Ja,-\nTeilnehmer/in2,Ann Lee,ann.lee2,ok,,100,Ja,-"
+    )
+    assert matches(students(folders("Ann Lee_2"), export)) == {("1", None), ("2", "Ann Lee")}

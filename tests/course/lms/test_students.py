@@ -7,7 +7,7 @@ import pytest
 from course.lms.roster import open_roster
 from course.lms.students import check_fit, enrol
 from dealer.faults import InputError
-from tests.course.lms.support import ANN, EXPORTS, gradebook, matches, students
+from tests.course.lms.support import ANN, EXPORTS, gradebook, matches, roster_of, students
 from tests.support import write, zipped
 
 
@@ -15,7 +15,7 @@ from tests.support import write, zipped
 def test_each_lmss_download_fits_its_export(lms):
     ann, bo = students([ANN[lms]], EXPORTS[lms])
     assert (ann.work.late, bo.work) == (lms == "Moodle", None)
-    assert "Ann" in ann.row.name
+    assert ("Ann" in ann.row.name, ann.note) == (True, None)
 
 
 def test_another_courses_export():
@@ -81,3 +81,23 @@ def test_an_id_that_the_name_contradicts(name, sid, row, said):
     (student,) = [each for each in found if each.work]
     assert (student.row and student.row.id) == row
     assert said in student.note if said else student.note is None
+
+
+@pytest.mark.parametrize("export", [None, EXPORTS["Canvas"]])
+def test_canvass_test_student_is_out_of_the_contest(export):
+    found = students([ANN["Canvas"], "studenttest_13_901_p.py"], export)
+    assert [each.person.id for each in found if each.spare] == ["13"]
+
+
+@pytest.mark.parametrize(
+    "name, export, line",
+    [
+        ("Lab_0042_attempt_2026-09-24-10-00-00_p.py", "Username,Lab 4 |1\n42,", '"0042","90"'),
+        ("ann_11_900_p.py", "Student,ID,Lab 4 (1)\nAnn,11.0,", "Ann,11,,90"),
+    ],
+)
+def test_an_id_that_a_spreadsheet_changed_goes_back_as_the_lms_wrote_it(name, export, line):
+    book = gradebook(export)
+    (student,) = enrol(roster_of({name: ""}, export).submissions, book.export)
+    data, _ = book.import_file({student.row: 90}, {})
+    assert data.decode().splitlines()[1:] == [line]
