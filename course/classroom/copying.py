@@ -1,128 +1,115 @@
 """Reasons to look at a piece of work for copying. None is proof, and none changes a grade.
 
-Each is a fact about the code. Moves are not compared, since a method fixes them: students who never
-met make the same moves when they choose the same method, or make the same mistake.
+A method fixes a player's moves, so students who never met make the same moves when they take the
+same hint from the handout. Equal moves count only where no such method explains them.
 """
 
-import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 from typing import TypeVar
 
+from course.classroom.runs import Run, makes_the_starters_moves
+from course.classroom.sources import Sources
+from dealer.grading.handout import allows, can_bust, search_allows_hit
 from dealer.home import ROOT
-from dealer.programs.code import digest, is_untouched
-from dealer.programs.languages import CODE_SUFFIXES
-from dealer.programs.source import original_name, original_suffix
-from dealer.starters import STARTERS, TRAINER, template
-from dealer.system import WINDOWS_DEVICES
+from dealer.record import Record
+from dealer.starters import STARTERS, template
+from protocol.cards import DECK, VALUES
+from protocol.rules import HIT, Move, Position
 from protocol.text import decode_file, listed
 
-T = TypeVar("T")
+T = TypeVar("T", bound=Hashable)
 
-MAX_BYTES = 2**20
-"""The most that is kept of one student's sources. Hand-written code comes nowhere near it."""
-
-_SUFFIXES = {*CODE_SUFFIXES, ".h", ".hpp"} - {".jar"}
 _ANSWERS = "player/strategies.py", "player/solver/*.py", "course/assignment/solutions.py"
 _IMPORTS_OURS = re.compile(r"^[ \t]*(?:from|import) +(player\.(?:strategies|solver))\b", re.M)
 # This many lines, each this long without its spaces, are not the same by chance.
 _SAME_LINES, _LONG_LINE = 5, 30
+_NAMES_SHOWN = 3
 
 
-@dataclass
-class Sources:
-    """The code in one piece of work."""
+def copying_marks(runs: Sequence[Run], names: Sequence[str]) -> list[list[str]]:
+    """The marks for each run. `names` says whose each is."""
+    marks = [_likeness_to_ours(run.sources) for run in runs]
+    same_code: list[set[int]] = [set() for _ in runs]
 
-    files: dict[str, bytes] = field(default_factory=dict)
-    """Its source files, by their paths in the work."""
-    entry: str = ""
-    """The path of the file that is started, if one was found."""
-    compared: str = ""
-    """The path of the file that holds the student's own work: the entry, or a trainer."""
-    digest: str | None = None
-    """The same for two compared files that differ only in comments and layout."""
-    unchanged: str | None = None
-    """What the compared file is, if it is still as it was handed out."""
+    def mark(number: int, what: str, others: set[int]) -> None:
+        who = listed([names[other] for other in sorted(others)], _NAMES_SHOWN)
+        marks[number].append(f"{what} {who}")
 
-    def gather(self, staged: Mapping[str, Path]) -> None:
-        """Take the smallest files first, so that a generated table cannot crowd out the player."""
-        sizes = {
-            name: path.stat().st_size
-            for name, path in staged.items()
-            if original_suffix(path.name) in _SUFFIXES and "node_modules" not in name.split("/")
-        }
-        room = MAX_BYTES
-        for name in sorted(sizes, key=lambda name: (sizes[name], name)):
-            if (room := room - sizes[name]) >= 0:
-                self.files[name] = staged[name].read_bytes()
+    for digest, group in _shared(run.sources.own_code for run in runs):
+        for number in group:
+            if others := group - same_code[number] - {number}:
+                file = PurePosixPath(runs[number].sources.own_code[digest]).name
+                what = f"{file} has the same code, comments and layout aside, as the work of"
+                mark(number, what, others)
+                same_code[number] |= others
 
-    def identify(self, entry: str, staged: Mapping[str, Path]) -> None:
-        """Note which file is started, and work out what to compare with other students' work."""
-        self.entry = self.compared = entry
-        self.digest = _digest(entry, staged[entry].read_bytes())
-        if is_untouched(decode_file(self.files.get(entry, b""))):
-            self.unchanged = "starter"
-        elif self.digest == _learners(STARTERS["python"]):
-            # That player only reads a table. What a student changes is the program that makes it.
-            trainers = [name for name in self.files if original_name(name) == TRAINER]
-            if trainers:
-                self.compared = trainers[0]
-                self.digest = _digest(self.compared, self.files[self.compared])
-            if not trainers or self.digest == _learners(TRAINER):
-                self.unchanged = "learner"
-
-    def flattened(self) -> dict[str, bytes]:
-        """The files for one folder, as MOSS needs, under names that any file system keeps apart."""
-        flat: dict[str, bytes] = {}
-        uses: Counter[str] = Counter()
-        for name in sorted(self.files):
-            path = PurePosixPath(name)
-            stem = re.sub(r"\W+", "_", path.name.partition(".")[0])[:60]
-            suffix = original_suffix(path.name)
-            uses[key := stem.lower() + suffix] += 1
-            number = f"-{uses[key]}" if uses[key] > 1 or WINDOWS_DEVICES.fullmatch(stem) else ""
-            flat[stem + number + suffix] = self.files[name]
-        return flat
-
-
-def copying_marks(works: Mapping[T, tuple[str, Sources]]) -> dict[T, list[str]]:
-    """The marks for each piece of work, given whose it is and its code."""
-    marks = {work: _likeness_to_ours(sources) for work, (_, sources) in works.items()}
-    alike = defaultdict(list)
-    for work, (_, sources) in works.items():
-        if sources.digest and not sources.unchanged:
-            alike[sources.digest].append(work)
-    for group in alike.values():
-        names = [works[work][0] for work in group]
-        for number, work in enumerate(group):
-            if others := names[:number] + names[number + 1 :]:
-                file = PurePosixPath(works[work][1].compared).name
-                same = f"{file} has the same code, comments and layout aside, as the work of"
-                marks[work].append(f"{same} {listed(others, 3)}")
+    for _, group in _shared(map(_moves, runs)):
+        if not _is_a_known_method(runs[min(group)]):
+            for number in group:
+                if others := group - same_code[number] - {number}:
+                    mark(number, "it makes the same unusual moves as the player of", others)
     return marks
 
 
-def _digest(name: str, content: bytes) -> str | None:
-    """None for a file that holds no code. One that is not source code is compared by its bytes."""
-    suffix = original_suffix(name)
-    if suffix not in _SUFFIXES or len(content) > MAX_BYTES:
-        return hashlib.sha256(content).hexdigest()
-    comments = "python" if suffix == ".py" else "java"
-    found = digest(decode_file(content), comments)
-    return None if found == digest("", comments) else found
+def _shared(holdings: Iterable[Iterable[T]]) -> list[tuple[T, set[int]]]:
+    """Each thing that is in several of these collections, with their numbers."""
+    holders = defaultdict(set)
+    for number, things in enumerate(holdings):
+        for thing in things:
+            holders[thing].add(number)
+    return [(thing, numbers) for thing, numbers in holders.items() if len(numbers) > 1]
 
 
-@cache
-def _learners(name: str) -> str:
-    """The digest of one of the files that `slackjack new learner` writes."""
-    return digest(template(f"learner/{name}"), "python")
+def _moves(run: Run) -> list[tuple[int, bytes]]:
+    """The moves of a finished run of the student's own player, in a list that is else empty."""
+    if run.record and run.result.status == "ok" and not run.sources.unchanged:
+        return [(run.record.moves, run.record.hits)]
+    return []
+
+
+def _is_a_known_method(run: Run) -> bool:
+    """Whether students could well reach these moves apart."""
+    record, check, review = run.record, run.result.check, run.result.review
+    assert record
+    if (check and check.likely_cause) or (review and not review.mistakes):
+        return True
+    # The handout suggests solving the last cards exactly, which can be added to any other method.
+    early = list(_in_the_first_half_of_the_deck(record))
+    return _goes_by_limits(early) or _looks_ahead(early) or makes_the_starters_moves(record)
+
+
+def _in_the_first_half_of_the_deck(record: Record) -> Iterator[tuple[Position, Move]]:
+    halfway = (sum(card.value for card in DECK) + record.rules.shuffle_at) / 2
+    for game in record.deal_again():
+        for position, move in game.decisions:
+            if sum(value * position.left[value] for value in VALUES) > halfway:
+                yield position, move
+
+
+def _goes_by_limits(decisions: Iterable[tuple[Position, Move]]) -> bool:
+    """Whether it hits up to one hard sum and one soft sum, and perhaps when no card can bust it."""
+    hit_on, stood_on = defaultdict(set), defaultdict(set)
+    for position, move in decisions:
+        if move != HIT:
+            stood_on[position.soft].add(position.total)
+        elif position.soft or can_bust(position):
+            hit_on[position.soft].add(position.total)
+    return all(hit < stood for soft in hit_on for hit in hit_on[soft] for stood in stood_on[soft])
+
+
+def _looks_ahead(decisions: Iterable[tuple[Position, Move]]) -> bool:
+    """Whether each move is that of step 3b, or of a deeper search of the hand."""
+    return all(
+        allows(at, move) or (move == HIT and search_allows_hit(at)) for at, move in decisions
+    )
 
 
 def _likeness_to_ours(sources: Sources) -> list[str]:
+    """The marks for a player that is as it was handed out, or is taken from Slackjack's answers."""
     if sources.unchanged:
         return [f"the player is the {sources.unchanged}, unchanged"]
     texts = list(map(decode_file, sources.files.values()))

@@ -5,13 +5,16 @@ join all close neighbours would let players in between tie a clearly better one 
 test each player against the leader would often part equal players, as one test in twenty does. So a
 group gets one test, of its best against its worst. If that fails, the group is cut where its scores
 lie furthest apart, which is seldom between two equal players.
+
+The handout lets a tie between hitting and standing go either way. One way can be a little better,
+and a long run would show it, so players that differ in nothing else are kept together by rule.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
 from dealer.grading.comparison import (
@@ -22,7 +25,7 @@ from dealer.grading.comparison import (
     skill_by_shuffle,
 )
 from dealer.grading.estimate import Interval
-from dealer.grading.handout import allows
+from dealer.grading.handout import Step
 from dealer.grading.result import Result
 from dealer.grading.scheme import Measure, Scheme
 from dealer.record import Record
@@ -32,9 +35,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-Verdict = Literal["clear", "noise", "same_step", "too_short"]
-"""A lead is beyond noise; is within it; is between two runs that make only the moves of step 3b,
-where a tie may go either way; or is from runs with too few shuffles for an interval."""
+LeadVerdict = Literal["clear", "noise", "same_step", "too_short"]
+"""A lead is beyond noise; is within it; is between two runs that follow one step and only break its
+ties differently; or is from runs with too few shuffles for an interval."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,16 +49,24 @@ class FinishedRun:
     record: Record | None
     """None if only the result was stored, as in format 1."""
 
+    @property
+    def step(self) -> Step | None:
+        """The step whose moves it makes and no others, if that step leaves only ties open."""
+        check = self.result.check
+        return "3b" if check and "3b" in check.held and not check.beyond else None
+
 
 class Lead(NamedTuple):
     """By how much one run's score is above another's, and what that shows."""
 
     difference: Difference
-    verdict: Verdict
+    verdict: LeadVerdict
 
 
 @dataclass(frozen=True, kw_only=True)
 class Place:
+    """One place in the contest, which several runs may share."""
+
     rank: int
     bonus: float
     """For each of the runs that share the place."""
@@ -99,8 +110,8 @@ def _groups(
         chains = [ranked] if ranked else []  # The best is last.
         while chains and any(scheme.bonuses[placed:]):
             chain = chains.pop()
-            if scores.tell_apart(chain[0], chain[-1]):
-                cut = _widest_gap([scores.of(run) for run in chain])
+            cut = _widest_gap(chain, scores)
+            if cut and scores.tell_apart(chain[0], chain[-1]):
                 chains += [chain[cut:], chain[:cut]]
             else:
                 yield chain
@@ -109,16 +120,16 @@ def _groups(
         yield list(equal)
 
 
-def _widest_gap(scores: Sequence[float]) -> int:
-    """How many of these falling scores lie above the widest gap between two of them."""
-    return max(range(1, len(scores)), key=lambda above: scores[above - 1] - scores[above])
-
-
-def _follows_step_3b(run: FinishedRun) -> bool:
-    if not run.record:
-        return False
-    games = run.record.deal_again()
-    return all(allows(position, move) for game in games for position, move in game.decisions)
+def _widest_gap(chain: Sequence[FinishedRun], scores: _Scores) -> int | None:
+    """How many runs lie above the widest gap at which the chain may be cut, if there is one."""
+    last_of_step = {run.step: number for number, run in enumerate(chain) if run.step}
+    gaps, joined_until = {}, 0
+    for number, (run, below) in enumerate(pairwise(chain)):
+        if run.step:
+            joined_until = max(joined_until, last_of_step[run.step])
+        if number >= joined_until and (gap := scores.of(run) - scores.of(below)):
+            gaps[number + 1] = gap
+    return max(gaps, key=gaps.__getitem__, default=None)
 
 
 class _Scores:
@@ -134,8 +145,6 @@ class _Scores:
 
     def tell_apart(self, ahead: FinishedRun, behind: FinishedRun) -> bool:
         """Runs that are too short for an interval go by their scores alone."""
-        if self.of(ahead) == self.of(behind):
-            return False
         # A lead that is twice what the two runs' own intervals ask for needs no pairing.
         rough = self._unpaired(ahead, behind)
         if rough.interval and rough.interval[0] > rough.value / 2:
@@ -147,12 +156,11 @@ class _Scores:
             difference = paired(self._shuffles(ahead.record), self._shuffles(behind.record))
         else:
             difference = self._unpaired(ahead, behind)
-        too_short = not (difference.interval or (self._interval(ahead) and self._interval(behind)))
-        if not (difference.is_settled or too_short):
-            return Lead(difference, "noise")
-        if _follows_step_3b(ahead) and _follows_step_3b(behind):
+        if ahead.step and ahead.step == behind.step:
             return Lead(difference, "same_step")
-        return Lead(difference, "too_short" if too_short else "clear")
+        if not (difference.interval or (self._interval(ahead) and self._interval(behind))):
+            return Lead(difference, "too_short")
+        return Lead(difference, "clear" if difference.is_settled else "noise")
 
     def _shuffles(self, record: Record) -> Shuffles:
         moves = record.moves, record.hits

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-from course.classroom.copying import Sources
+from course.classroom.sources import Sources
 from course.classroom.store import DamagedRun, Store, fingerprint_of
 from course.classroom.workers import Job, WorkerPool
 from course.lms.submission import Submission
@@ -29,10 +29,13 @@ _GLANCE_SECONDS = 0.2
 
 @dataclass
 class Run:
+    """What came of one piece of work."""
+
     result: Result
     record: Record | None = None
-    """As it is saved. There is none if nothing was played, or only the result was kept."""
+    """None if nothing was played, the fault was ours, or only the result was stored."""
     reused: bool = False
+    """Whether it was taken from the saved runs, and not played this time."""
     sources: Sources = field(default_factory=Sources)
 
     @property
@@ -42,12 +45,15 @@ class Run:
 
 
 def unplayed(name: str, lab: Lab, seed: str, ending: Ending) -> Result:
+    """The result of a run that ended before its first card."""
     result = conclude(name, seed, lab.rules, (), ending)
     return replace(result, review=SkillReview(), check=Check())
 
 
 @dataclass
 class ClassRuns:
+    """Plays the work of a class on one seed, and saves each run as it ends."""
+
     store: Store
     lab: Lab
     seed: str
@@ -56,7 +62,7 @@ class ClassRuns:
     lacking: Collection[str]
     """The packages that the lab allows, but the class's Python does not have."""
     runs: dict[Submission, Run] = field(default_factory=dict)
-    """It fills as they end."""
+    """The runs that have ended so far."""
     damaged: set[str] = field(default_factory=set)
     """The names of those whose saved run could not be read."""
 
@@ -94,7 +100,7 @@ class ClassRuns:
         files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
         sources.gather(files)
         entry = _chosen(work.entry, folder) or find_entry(folder, self.setup.entries)
-        sources.identify(entry.as_posix(), files)
+        sources.identify(entry.as_posix(), folder / entry)
         fingerprint = fingerprint_of(files, entry)
         saved = self._finished(work, fingerprint)
         if isinstance(saved, Result):  # A record holds these notes, but format 1 did not.
@@ -104,7 +110,7 @@ class ClassRuns:
         secrets = *self.setup.secrets, folder.parent
         setup = replace(self.setup, entries=[str(entry)], secrets=secrets)
         record, result = pool.play(Job(sources.entry, folder, self.lab, self.seed, setup, saved))
-        if len(files) > 1 and result.status == "ok" and _is_the_starters(record):
+        if len(files) > 1 and result.status == "ok" and makes_the_starters_moves(record):
             notes = Contents(folder).notes_on_starter_moves(folder / entry)
             result = replace(result, warnings=(*result.warnings, *notes))
         run = Run(result, reused=bool(saved))
@@ -115,7 +121,7 @@ class ClassRuns:
         return run
 
     def _finished(self, work: Submission, fingerprint: str) -> Record | Result | None:
-        """A failed run is played again, since its cause may have been mended."""
+        """The saved run of these very files, if it finished. A failure may have been mended."""
         try:
             saved = None if work in self.regrade else self.store.load(work.key, fingerprint)
         except DamagedRun:
@@ -140,21 +146,21 @@ def _as_fault(error: Exception) -> Fault:
     return MachineFault(f"a bug in Slackjack: {error!r}")
 
 
-def _is_the_starters(record: Record) -> bool:
+def makes_the_starters_moves(record: Record) -> bool:
     """Whether every move of a run is the one that the unchanged starter makes."""
     starter = strategy("starter")
     return all(starter(at) == move for game in record.deal_again() for at, move in game.decisions)
 
 
 def _finish(job: Future[None]) -> None:
-    """On Windows, Ctrl-C does not end a wait for another thread, so each wait is short."""
+    """Wait for a job in short spells, since on Windows Ctrl-C does not end a wait for a thread."""
     while not job.done():
         wait([job], _GLANCE_SECONDS)
     job.result()
 
 
 def _chosen(name: str, folder: Path) -> Path | None:
-    """The file that staff have named, if any. If it is not there, that is their slip."""
+    """The file that staff have named as Entry, if any. A wrong name is not the student's fault."""
     if not name:
         return None
     ending = "/" + Path(name.replace("\\", "/")).as_posix().casefold()

@@ -43,12 +43,11 @@ class Ranking:
             if student.work:
                 self._teams[student.work].append(student)
         self._results = {work: graded(runs[work].result, scheme) for work in self._teams}
-        self._marks = copying_marks(
-            {
-                work: (self._labels[team[0]], runs[work].sources)
-                for work, team in self._teams.items()
-            }
+        marks = copying_marks(
+            [runs[work] for work in self._teams],
+            [self._labels[team[0]] for team in self._teams.values()],
         )
+        self._marks = dict(zip(self._teams, marks, strict=True))
         self._places = places_of(self._finished_runs(), scheme, built_ins.solution(lab.rules))
 
     @property

@@ -18,9 +18,9 @@ ShowCommand = Callable[[int], str]
 WIDTH = 96
 STRONGER = "This compares each move with perfect play, which is stronger than the handout's player."
 SHARED_PLACES = (
-    "Players share a place if the run cannot tell the best of them from the worst, by the 95%"
-    " interval of their difference; a longer chain of close players is cut at its widest gap until"
-    " that holds for each part. Two players that make only the moves of step 3b are not told apart."
+    "Players share a place if the run cannot tell the best of them from the worst, by the paired"
+    " 95% interval; otherwise the chain is cut at its widest gap and each part is judged again, but"
+    " never between two players that follow the same step and only break its ties differently."
 )
 SUSPICIOUS = (
     "this much luck is next to impossible in fair play: the player seems to know the coming cards"

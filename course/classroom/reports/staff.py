@@ -6,7 +6,7 @@ from itertools import chain
 from math import ceil, floor
 from textwrap import fill
 
-from course.classroom.places import Lead, Place, Verdict
+from course.classroom.places import Lead, LeadVerdict, Place
 from course.classroom.reports import feedback
 from course.classroom.results import ClassResult, Standing
 from dealer.grading.result import Result
@@ -15,10 +15,10 @@ from dealer.reports.as_html import render
 from protocol.text import count, listed, printable, shorten
 
 COPYING = "Each of these is a reason to look, and not proof. No grade was changed for it."
-_VERDICTS: dict[Verdict, str] = {
+_VERDICTS: dict[LeadVerdict, str] = {
     "clear": "",
     "noise": ", which is within noise",
-    "same_step": ", but both make only the moves of step 3b",
+    "same_step": ", but they follow the same step and only break its ties differently",
     "too_short": ", but the run is too short for an interval",
 }
 _MOST_BELOW_OPTIMUM = 2.5
@@ -126,7 +126,7 @@ def bonuses(results: ClassResult) -> list[str]:
     for place in results.bonus_places:
         each = " each" if len(place.names) > 1 else ""
         who = listed(place.names, 5)
-        lines.append(f"  Place {place.rank}, {words.points(place.bonus)} points{each}: {who}")
+        lines.append(f"  Place {place.rank}, bonus {words.points(place.bonus)}{each}: {who}")
         lines += [f"    {reason}" for reason in reasons_for(place)]
     return (
         ["\n".join([fill(f"Bonuses. {bonus_rule(results)}", words.WIDTH), *lines])] if lines else []
@@ -144,7 +144,7 @@ def bonus_rule(results: ClassResult) -> str:
     if "too_short" in doubts:
         said.append("Where a run is too short for an interval, the higher score wins.")
     if scheme.ties == "exact" and doubts & {"noise", "same_step"}:
-        said.append("Other cards could swap some of these places, which --ties noise would share.")
+        said.append("Some of these places rest on luck. With --ties noise they would be shared.")
     if scheme.rank_by == "average" and (scheme.ties == "noise" or "noise" in doubts):
         said.append("--rank-by skill takes out most of the luck.")
     return " ".join(said)

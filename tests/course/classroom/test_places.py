@@ -1,29 +1,83 @@
 """Who shares a place in the contest for the bonuses, and what is said about each lead."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
-from tests.course.classroom.classes import (
-    SEED,
-    run_class,
-    signing_in,
-    text,
-)
-from tests.support import (
-    hits_below,
-    write,
-)
+from course.classroom.places import FinishedRun, places_of
+from dealer.grading.scheme import Scheme
+from dealer.grading.steps import Check
+from player.strategies import aces, lookahead, starter
+from tests.course.classroom.classes import SEED, column, run_class, text
+from tests.course.classroom.played import hitting_on_ties, played, with_an_endgame
+from tests.support import hits_below, write
 
 pytestmark = pytest.mark.usefixtures("solution")
+NOISE = Scheme(rank_by="skill", ties="noise")
 
 
-def test_clearly_different_players_get_no_note_about_noise():
-    signing_in("a", limit=12), signing_in("b", limit=5)
-    assert "within noise" not in run_class("--seed", SEED, games=2000)[1].stdout
+def finished(strategies, games):
+    runs = {name: played(strategy, games) for name, strategy in strategies.items()}
+    return {name: FinishedRun((name,), run.result, run.record) for name, run in runs.items()}
 
 
-def test_the_pairs_whose_bonus_is_in_doubt():
+def bonuses(runs, scheme, solution):
+    return {name: place.bonus for name, place in places_of(runs, scheme, solution).items()}
+
+
+def test_correct_players_share_their_places_and_a_better_endgame_wins(solution):
+    correct = {
+        ">": lookahead,
+        ">=": hitting_on_ties(lambda at: True),
+        "soft": hitting_on_ties(lambda at: at.soft),
+        "odd": hitting_on_ties(lambda at: at.total % 2),
+    }
+    runs = finished({**correct, "endgame": with_an_endgame(lookahead, 12), "aces": aces}, 10_000)
+    shared = dict.fromkeys(correct, (80 + 60 + 40 + 20) / 4)
+    assert bonuses(runs, NOISE, solution) == {"endgame": 100, **shared, "aces": 0}
+    exact = bonuses(runs, replace(NOISE, ties="exact"), solution)
+    assert sorted(exact.values()) == [0, 20, 40, 60, 80, 100]
+
+
+@pytest.mark.parametrize(
+    "averages, ranks",
+    [
+        ([1.0, 0.9, 0.8], [1, 1, 1]),
+        # Each is close to the next, but that does not tie the first to the last.
+        ([2.0, 1.4, 0.5], [1, 1, 3]),
+        ([2.0, 1.1, 0.5], [1, 2, 2]),
+        ([4.0, 3.2, 2.3, 1.6, 0.9], [1, 1, 3, 3, 5]),
+        # Below the last bonus only equal scores share.
+        ([20, 18, 16, 14, 12, 1.1, 1.0, 1.0], [1, 2, 3, 4, 5, 6, 7, 7]),
+        # Those in brackets follow step 3b, and are never parted.
+        ([2.5, [2.0], [0.5], -2], [1, 2, 2, 4]),
+        ([[4.0], 2.0, [0.0]], [1, 1, 1]),
+    ],
+)
+def test_a_chain_of_close_players_is_cut_at_its_widest_gap(averages, ranks, solution):
+    """Two of these can be told apart if they differ by more than 1."""
+    result, runs = played(starter, 1).result, {}
+    for number, average in enumerate(averages):
+        check = Check()
+        if isinstance(average, list):
+            (average,), check = average, played(lookahead, 50).result.check
+        interval = average - 0.5, average + 0.5
+        figures = replace(result, average=average, interval=interval, check=check)
+        runs[number] = FinishedRun((), figures, None)
+    places = places_of(runs, Scheme(ties="noise"), solution)
+    assert [places[number].rank for number in runs] == ranks
+
+
+@pytest.mark.parametrize("ties", ["exact", "noise"])
+def test_a_run_too_short_for_an_interval_goes_by_the_scores(ties, solution):
+    runs = finished({"good": aces, "reckless": lambda at: "hit"}, 100)
+    places = places_of(runs, Scheme(ties=ties), solution)
+    assert (places["good"].bonus, places["reckless"].bonus) == (100, 80)
+    assert places["good"].lead.verdict == "too_short"
+
+
+def test_what_is_said_about_a_lead_within_noise():
     for name, limit in {"a": 12, "b": 11, "c": 4}.items():
         write(f"in/{name}.py", hits_below(limit))
     _, done = run_class("--seed", SEED, "--bonuses", "3,2,1", games=1000)
@@ -32,3 +86,10 @@ def test_the_pairs_whose_bonus_is_in_doubt():
     assert call["interval"][0] < 0 < call["difference"] < call["interval"][1]
     assert f"About --games {call['games_to_settle']} would settle it" in done.stdout
     assert "within noise" not in run_class("--bonuses", "3,3,1", games=1000)[1].stdout
+
+    players, done = run_class("--bonuses", "3,2,1", "--ties", "noise", games=1000)
+    assert column(players, "bonus") == {"a": 2.5, "b": 2.5, "c": 1}
+    assert "--ties was exact, and is noise" in done.stdout
+    for page in "report.html", "feedback/a.txt", "feedback/c.html":
+        assert "cut at its widest gap" in text(f"out/{page}")
+    assert "Place 1 of 3 by average, shared with 1 other. Bonus: 2.5." in text("out/feedback/b.txt")

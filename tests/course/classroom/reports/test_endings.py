@@ -1,0 +1,147 @@
+"""Every way in which a run can end, at the first game and mid-run, through every view."""
+
+import json
+from dataclasses import replace
+from itertools import product
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from course.classroom.folder import OutputFolder
+from course.classroom.outputs import write_outputs
+from course.classroom.reports import staff
+from course.classroom.results import ClassResult
+from course.classroom.runs import Run
+from course.classroom.standings import Ranking
+from course.classroom.store import Store
+from course.lms.roster import open_roster
+from course.lms.students import enrol
+from dealer.faults import Blame, Ending, Status
+from dealer.grading.comparison import comparison_of
+from dealer.grading.examiner import Examiner
+from dealer.grading.lab import Lab
+from dealer.grading.result import history_of
+from dealer.grading.scheme import LAB
+from dealer.reports import as_html, as_json, as_text, game, gradescope
+from player.strategies import aces
+from tests.course.classroom.classes import column, rows, run_class, text
+from tests.course.classroom.played import played
+from tests.support import needs_linux, program, slackjack, write
+
+pytestmark = pytest.mark.usefixtures("solution")
+FAILURES = [status for status in get_args(Status) if status != "ok"]
+ENDINGS = [
+    (status, blame, moves)
+    for status, blame, moves in product(FAILURES, get_args(Blame), (0, 1, 12))
+    if not (status == "not_started" and moves)
+]
+
+
+@pytest.fixture(scope="module")
+def runs(solution):
+    """A finished run, and the same run cut short by each ending after some moves."""
+    whole, examiner = played(aces, 20), Examiner(Lab(games=20), review=True)
+    found = {"fine": whole}
+    for status, blame, moves in ENDINGS:
+        name = f"{status}-{blame}-{moves}"
+        ending = Ending(status, f"the cause of {name}\n  and more", blame=blame)
+        record = replace(whole.record, ending=ending, moves=moves, sums=b"")
+        found[name] = Run(examiner.result("p.py", record), record)
+    return found
+
+
+def written(runs):
+    """Write the outputs of a class that made these runs, and give its results and their folder."""
+    for name in runs:
+        write(f"in/{name}.py", "")
+    with open_roster(Path("in"), Path("out")) as roster, Store(Path("out")).locked() as store:
+        by_work = {work: runs[work.name] for work in roster.submissions}
+        ranking = Ranking(enrol(roster.submissions, None), by_work, Lab(), "test", LAB)
+        standings, folder = ranking.standings(), OutputFolder(store)
+        results = ClassResult(
+            title="Lab",
+            layout="any",
+            seed="test",
+            games=20,
+            scheme=LAB,
+            late_penalty=0,
+            provisional=False,
+            ignored=(),
+            standings=tuple(standings.values()),
+            places=ranking.places,
+        )
+        write_outputs(folder, results, standings, by_work, {}, None)
+    return results, folder
+
+
+def test_the_views_of_one_run(runs, solution):
+    fine = runs["fine"]
+    for name, run in list(runs.items())[1:]:
+        result, record, cause = run.result, run.record, f"the cause of {name}"
+        assert result.grade is None
+        assert cause in as_text.full(result) and cause in as_text.one_line(result)
+        # Charts are slow to draw, and do not depend on how the run ended.
+        history = history_of(record, result.games) if name.startswith("crashed-player") else None
+        assert cause in as_html.run_page(result, history)
+        assert cause in json.dumps(as_json.result_to_json(result))
+        assert cause in json.loads(gradescope.results_json(result))["output"]
+        comparison = comparison_of(fine.result, result, [fine.record, record], solution)
+        assert "B did not finish" in as_text.compared(comparison, (None, None))
+        assert cause in json.dumps(as_json.comparison_to_json(comparison))
+        if games := record.shuffle_up_to(result.games + 1):
+            assert f"{result.games + 1}" in game.shown(name, games, {}, {}, solution.worth)
+
+
+def test_the_views_of_a_class(runs):
+    results, folder = written(runs)
+    assert (folder.bugs, folder.failures) == ([], [])
+    table = {row["name"]: row for row in rows("out/grades.csv")}
+    for_staff = staff.leaderboard(results), text("out/report.html"), text("out/results.json")
+    for status, blame, moves in ENDINGS:
+        name = f"{status}-{blame}-{moves}"
+        assert table[name]["status"] == (status if blame == "player" else "ungraded")
+        assert (table[name]["grade"], table[name]["bonus"]) == ("", "0")
+        assert all(f"the cause of {name}" in view for view in (*for_staff, table[name]["note"]))
+        said = f"the cause of {name}" if blame == "player" else "No grade yet"
+        assert said in text(f"out/feedback/{name}.txt") and said in text(
+            f"out/feedback/{name}.html"
+        )
+
+
+def test_a_row_that_cannot_be_rendered_costs_no_other(runs):
+    fine = runs["fine"]
+    broken = Run(replace(fine.result, warnings=(None,), total=object()))
+    _, folder = written({"ann": fine, "bo": broken, "cy": fine})
+    for table in rows("out/grades.csv"), json.loads(text("out/results.json"))["players"]:
+        assert [row["name"] for row in table] == ["ann", "cy"]
+    assert "feedback/cy.html" in text("out/report.html")
+    assert {path.stem for path in Path("out/feedback").iterdir()} == {"ann", "cy"}
+    assert sum("the row of bo" in bug for bug in folder.bugs) == 2
+    assert sum("feedback" in bug for bug in folder.bugs) == 2
+
+
+@needs_linux
+def test_real_players_that_end_in_each_way():
+    ways = {
+        "invalid": ("print('banana', flush=True); continue", "invalid"),
+        "quits": ("print('quit', flush=True); continue", "quit"),
+        "raises": ("1 / 0", "crashed"),
+        "exits": ("sys.exit(0)", "crashed"),
+        "exits_137": ("sys.exit(137)", "crashed"),
+        "faults": ("os.kill(os.getpid(), signal.SIGSEGV)", "crashed"),
+        "killed": ("os.kill(os.getpid(), signal.SIGKILL)", "ungraded"),
+        "hungry": ("keep = b'x' * 2**30", "memory"),
+    }
+    expected = {"fine": "ok", "empty": "not_started"}
+    write("in/fine.py", program()), write("in/empty/notes.txt", "Nothing yet.")
+    for (way, (code, status)), when in product(ways.items(), (1, 5)):
+        write(f"in/{way}_{when}.py", program(f"if asked == {when}: {code}\nprint('stand')"))
+        expected[f"{way}_{when}"] = status
+    players, done = run_class("--memory", "100M", "--jobs", 2, code=2)
+    assert {row["name"]: row["status"] for row in rows("out/grades.csv")} == expected
+    assert "bug" not in done.stderr
+    assert {column(players, "games")[f"{way}_5"] for way in ways} == {4}
+    assert len(list(Path("out/feedback").iterdir())) == 2 * len(expected)
+    shown = slackjack("show", "--class", "out", "--student", "exits_137_5", "--game", 5)
+    assert shown.returncode == 0, shown.stderr
