@@ -48,6 +48,7 @@ class _Tables(VectorEnv[Any, Any, Any]):
         self._after_draw = np.zeros((self._rewards.size, TEN + 1), np.int64)
         for (total, soft), hands in rules.after_draw.items():
             self._after_draw[2 * total + soft] = np.array(hands) @ (2, 1)
+        self._after_draw[:, 0] = np.arange(self._rewards.size)
 
         self._cards = np.zeros((num_envs, len(DECK)), np.int8)
         # A hand is the slice first:next of all the tables' cards laid end to end.
@@ -58,12 +59,14 @@ class _Tables(VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        """Deal a new hand at every table, or at those that `options["reset_mask"]` marks."""
+        chosen = self._tables_to_reset((options or {}).get("reset_mask"))
         super().reset(seed=seed)
         if seed is not None:
-            self._sum_left[:] = 0
+            self._sum_left[chosen] = 0
         self._started = True
-        self._over = np.ones(self.num_envs, np.bool_)
-        return self.step(np.zeros(self.num_envs, np.int64))[0], {}
+        self._over = self._over & ~chosen
+        return self._deal(starting=chosen, drawing=chosen), {}
 
     def step(self, actions: Any) -> tuple[Any, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         if not self._started:
@@ -74,22 +77,10 @@ class _Tables(VectorEnv[Any, Any, Any]):
             raise ValueError(
                 f"there must be {self.num_envs} actions, each 0 (stand) or 1 (hit), not {actions!r}"
             )
-        starting = self._over
-        spent = np.flatnonzero(starting & (self._sum_left <= self.rules.shuffle_at))
-        if spent.size:
-            self._shuffle(spent)
-        self._first = np.where(starting, self._next, self._first)
-
-        drawing = hits | starting
-        drawn = self._cards.take(self._next) * drawing
-        self._next += drawing
-        self._sum_left -= drawn
-        self._hands = self._after_draw.take(self._hands * ~starting * (TEN + 1) + drawn)
-        totals, soft = self._hands >> 1, self._hands & 1
-
-        self._over = ~drawing | (totals > self.rules.target)
+        drawing = hits | self._over
+        seen = self._deal(starting=self._over, drawing=drawing)
+        self._over = ~drawing | (self._hands >> 1 > self.rules.target)
         rewards = np.where(self._over, self._rewards.take(self._hands), 0.0)
-        seen = self._observe(totals, soft, drawn)
         return seen, rewards, self._over.copy(), np.zeros_like(self._over), {}
 
     def render(self) -> Any:
@@ -105,6 +96,29 @@ class _Tables(VectorEnv[Any, Any, Any]):
                 describe(cards, hand >> 1, hand & 1, self._rewards[hand] if over else None)
             )
         return tuple(lines)
+
+    def _tables_to_reset(self, mask: object) -> Flags:
+        if mask is None:
+            return np.ones(self.num_envs, np.bool_)
+        chosen = np.asarray(mask)
+        if chosen.shape != (self.num_envs,) or chosen.dtype != np.bool_:
+            raise ValueError(f"reset_mask must be {self.num_envs} booleans, not {mask!r}")
+        if not (self._started or chosen.all()):
+            raise ResetNeeded("the first reset must deal at every table: leave out reset_mask")
+        return chosen
+
+    def _deal(self, starting: Flags, drawing: Flags) -> Any:
+        """Clear the `starting` tables, give a card to the `drawing` ones, and observe them all."""
+        spent = np.flatnonzero(starting & (self._sum_left <= self.rules.shuffle_at))
+        if spent.size:
+            self._shuffle(spent)
+        self._first = np.where(starting, self._next, self._first)
+
+        drawn = self._cards.take(self._next) * drawing
+        self._next += drawing
+        self._sum_left -= drawn
+        self._hands = self._after_draw.take(self._hands * ~starting * (TEN + 1) + drawn)
+        return self._observe(self._hands >> 1, self._hands & 1, drawn)
 
     def _shuffle(self, tables: Numbers) -> None:
         self._cards[tables] = self.np_random.permuted(np.tile(_VALUES, (tables.size, 1)), axis=1)

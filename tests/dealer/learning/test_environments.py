@@ -114,7 +114,12 @@ def test_misuse_gets_a_clear_error():
     one, many = gymnasium.make(SUM), gymnasium.make_vec(SUM, 2)
     with pytest.raises(ResetNeeded):
         many.step([0, 0])
+    with pytest.raises(ResetNeeded, match="reset_mask"):
+        many.reset(options={"reset_mask": np.array([True, False])})
     one.reset(), many.reset()
+    for mask in [True], [0, 1]:
+        with pytest.raises(ValueError, match="reset_mask must be 2 booleans"):
+            many.reset(options={"reset_mask": np.array(mask)})
     for env, action in (one, "hit"), (one, 2), (one, [1]), (many, [1]), (many, [0, -1]), (many, 1):
         with pytest.raises(ValueError, match=r"0 \(stand\) or 1 \(hit\)"):
             env.step(action)
@@ -157,7 +162,12 @@ def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, native
     got, expected = [ours.reset(seed=0)], [tables.reset(seed=0)]
     for step, actions in enumerate(np.random.default_rng(0).random((800, 5)) < 0.7, start=1):
         for env, outcomes in (ours, got), (tables, expected):
-            outcomes.append(env.step(actions.astype(int)) if step % 97 else env.reset())
+            if step % 97 == 0:
+                outcomes.append(env.reset())
+            elif step % 7 == 0 and actions.any():
+                outcomes.append(env.reset(options={"reset_mask": actions}))
+            else:
+                outcomes.append(env.step(actions.astype(int)))
         assert got[-1][0] in ours.observation_space
         assert ours.render() == tuple(re.sub("[JQK]", "10", line) for line in tables.render())
     np.testing.assert_equal(got, expected)  # At the end, to catch an array that is used again.
@@ -175,6 +185,15 @@ def test_a_seed_repeats_a_vector_run_and_each_table_has_its_own_cards(name):
     assert np.array_equal(first, run(3))
     assert not np.array_equal(first, run(4))
     assert len(np.unique(first[:, 0] if name == SUM else first[:, :, 0], axis=1).T) == 64
+
+
+def test_a_seed_with_a_mask_gives_fresh_decks_to_those_tables_alone():
+    env = gymnasium.make_vec(DECK, 2)
+    env.reset(seed=1)
+    before = env.step([1, 1])[0]
+    after, _ = env.reset(seed=2, options={"reset_mask": np.array([True, False])})
+    assert after[0, 2:].sum() == 51
+    assert np.array_equal(after[1], before[1])
 
 
 @pytest.mark.parametrize("rules, exact", [(LAB_RULES, EXACT), (OTHER_RULES, OTHER_EXACT)])
