@@ -145,10 +145,14 @@ def _file_left_behind(failure: Failure) -> str | None:
 
 
 def _unreadable_source(failure: Failure) -> str | None:
+    """A file saved in a code page, if a syntax error shows letters that we may have misread."""
     is_syntax = failure.kind == "build" or last_exception(failure.stderr).startswith("SyntaxError")
-    return printable(failure.source.not_unicode) if is_syntax else None
+    if is_syntax and re.search(_NOT_ASCII, failure.stderr):
+        return printable(failure.source.not_unicode)
+    return None
 
 
+_NOT_ASCII = r"[^\0-\x7f\u2018\u2019]|\\[ux][0-9a-f]{2}"  # Apart from GCC's quotation marks.
 _MISSING_FILE = r"(?i)No such file|NoSuchFile|FileNotFound|ENOENT|not found|cannot find|not open"
 _NOTEBOOK_LINE = (
     r"(?m)^ +[!%]\S.*\n(?: +\^+\n)?(?:Syntax|Indentation)Error"
@@ -168,10 +172,7 @@ _ONE_READER = (
     " lines at once, and closing one closes the input."
 )
 _NOT_UTF8 = "{} is not saved as UTF-8"
-_SAVE_AS_UTF8 = (
-    "If the error shows garbled letters, or none that you can see, save {} with the encoding UTF-8."
-    " We cannot read Shift-JIS, GBK and the like."
-)
+_SAVE_AS_UTF8 = "Save {} with the encoding UTF-8. We cannot read Shift-JIS, GBK and the like."
 
 # Of the entries for one kind of failure, the first whose sign shows is used.
 _ADVICE = (

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from math import inf
 from pathlib import Path
 from typing import Any, Literal
@@ -92,6 +93,7 @@ class Workspace(ExitStack):
         self.memory = setup.memory or (DEFAULT_MEMORY if enclosed else inf)
         self.copy: Path | None = None
         """Where the submission has been staged, if it has."""
+        self._starts = count()
         self._sandboxed = False
         if enclosed and setup.sandbox != "off":
             from dealer.programs.sandbox import use_sandbox
@@ -156,7 +158,8 @@ class Workspace(ExitStack):
             return Child(command.argv, cwd=command.cwd, env=env, guard=guard, **options)
 
         setup, argv, cwd, wrappers = self.setup, command.argv, command.cwd or self.scratch, 0
-        home = self.scratch / "tmp"
+        # A new one each time: the sandbox cannot be set up over the links that it left in the last.
+        home = self.scratch / f"tmp{next(self._starts)}"
         home.mkdir(exist_ok=True)
         if self._sandboxed:
             from dealer.programs import sandbox

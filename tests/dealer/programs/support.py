@@ -1,7 +1,14 @@
 """Players and archives that several test modules use."""
 
 import io
+import sys
 import tarfile
+
+import pytest
+
+from tests.support import needs_sandbox
+
+SANDBOXES = ["off", pytest.param("on", marks=needs_sandbox)]
 
 # It has the test's folder on its command line, which is how `running` finds it.
 SLEEPER = "[sys.executable, '-c', 'import time; time.sleep(99)', os.getcwd()]"
@@ -43,3 +50,13 @@ def tarred(files, form=tarfile.PAX_FORMAT, mode="w:gz"):
             info.size = len(content or b"")
             archive.addfile(info, io.BytesIO(content))
     return data.getvalue()
+
+
+def dealer_after(change):
+    """The start of a command line for a dealer in which some Python has run first."""
+    return sys.executable, "-c", f"{change}\nfrom dealer.__main__ import main; main()"
+
+
+def impatient_dealer():
+    """A dealer that gives a player 3 seconds to start, so that a test need not wait for 30."""
+    return dealer_after("from dealer.seats import lines; lines.START_SECONDS = 3")

@@ -2,9 +2,7 @@
 
 import json
 import os
-import shutil
 import signal
-import sys
 from pathlib import Path
 
 import pytest
@@ -61,43 +59,6 @@ def test_a_failure_names_its_cause(source, status, said, tmp_path):
     assert len(result["error"]) < 2000
     assert result["error"].replace("\n", "").isprintable()
     assert not running(tmp_path)
-
-
-JAVA_READER = """class Forgetful { public static void main(String[] a) throws Exception {
-    while (true) {
-        var in = new java.util.Scanner(System.in);
-        if (in.nextLine().startsWith("hit or")) System.out.println("stand");
-        // close
-    }
-}}"""
-
-
-@needs_java
-def test_java_that_closes_a_scanner_after_each_line():
-    source = JAVA_READER.replace("// close", "in.close();")
-    result = grade(write("Forgetful.java", source), code=1)
-    assert result["status"] == "crashed"
-    assert "only one Scanner" in result["error"]
-
-
-@needs_linux
-def test_players_that_never_give_a_first_reply():
-    """Run side by side, as each has 30 seconds more for it."""
-    sources = {
-        "flush its output": program("print('stand')"),
-        "not reading its input": "import time; time.sleep(99)",
-        "no reply within 30.1 s": "while True: print('\\n' * 9999)",
-    }
-    runs = {
-        said: background("grade", "--timeout", 0.1, "--", sys.executable, "-c", source)
-        for said, source in sources.items()
-    }
-    if shutil.which("javac"):
-        forgetful = write("Forgetful.java", JAVA_READER)
-        runs["only one Scanner"] = background("grade", "--timeout", 0.1, forgetful)
-    for said, run in runs.items():
-        assert said in run.communicate(timeout=100)[1]
-        assert run.returncode == 1
 
 
 def test_a_player_that_is_slow_on_every_move():
