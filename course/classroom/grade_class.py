@@ -233,11 +233,16 @@ def _about_saved_runs(damaged: set[str], others: int, path: Path) -> list[str]:
 
 def _errors(results: ClassResult, folder: OutputFolder) -> list[str]:
     found = []
-    ours = [e.label for e in results.standings if e.absence == "ungraded" and e.grade is None]
-    if ours:
+    ungraded = [
+        each.label
+        for each in results.standings
+        if each.absence == "ungraded" and each.grade is None
+    ]
+    if ungraded:
         found.append(
-            f"{count(len(ours), 'student')} could not be graded, through no fault of theirs:"
-            f" {listed(ours)}. Mend the cause that each row gives, and run the same command again."
+            f"{count(len(ungraded), 'student')} could not be graded, and the fault is not known to"
+            f" be theirs: {listed(ungraded)}. Mend the cause that each row gives and run the same"
+            " command again, or give them a Grade in --adjust."
         )
     if folder.bugs:
         found.append(

@@ -11,7 +11,7 @@ from dealer.grading.scheme import Scheme
 T = TypeVar("T")
 
 Absence = Literal["missing", "unmatched", "ungraded"]
-"""Nothing was handed in; it is not known which work is theirs; or we failed to run it."""
+"""Nothing was handed in; it is not known which work is theirs; or the failure may be our fault."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -125,7 +125,7 @@ def test_a_worker_that_dies_costs_nobody_a_grade(tmp_path):
                 worker.kill()
         errors = grading.communicate(timeout=100)[1]
     assert grading.returncode == 2
-    assert "through no fault of theirs" in errors
+    assert "not known to be theirs" in errors
     assert results()["unlucky_player"]["grade"] is None
     assert not running("unlucky_player.py")
     slackjack(*CLASS)

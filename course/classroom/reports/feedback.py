@@ -6,6 +6,7 @@ copying, and none of the options that only staff can give.
 
 import re
 from dataclasses import replace
+from textwrap import fill
 
 from course.classroom.places import Place
 from course.classroom.results import ClassResult, Standing
@@ -19,7 +20,7 @@ _SENTENCE_END = re.compile(r"(?<=\.) ")
 _WITHOUT_A_RUN = {
     "missing": "Nothing was found that you handed in.",
     "unmatched": "It is not yet known which of the work that was handed in is yours.",
-    "ungraded": "Your work could not be run. That is a fault on our side, and not in your work.",
+    "ungraded": "We could not run your work to the end, and the fault may be on our side.",
 }
 
 
@@ -28,7 +29,11 @@ def path_of(standing: Standing, kind: str) -> str:
 
 
 def as_plain_text(standing: Standing, results: ClassResult) -> str:
-    parts = ["\n".join([_title(standing, results), _verdict(standing), *_terms(standing, results)])]
+    terms = [
+        fill(line, words.WIDTH, break_long_words=False, break_on_hyphens=False)
+        for line in _terms(standing, results)
+    ]
+    parts = ["\n".join([_title(standing, results), _verdict(standing), *terms])]
     if not standing.absence:
         parts.append(as_text.full(replace(_for_students(standing.result), grade=standing.grade)))
     return "\n\n".join(parts) + "\n"

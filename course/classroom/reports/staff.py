@@ -74,7 +74,10 @@ def notes(results: ClassResult) -> list[str]:
     """What to know about the class as a whole."""
     found = [results.scheme.note] if results.scheme.note else []
     if results.provisional:
-        found.append("The bonuses are provisional, as work that could not be run may earn one.")
+        found.append(
+            "The bonuses are provisional, as ungraded work may earn one. If it cannot be run, give"
+            " it Bonus no in --adjust."
+        )
     if any(map(_is_suspicious, results.standings)):
         found.append(f"Where marked, {words.SUSPICIOUS}. No grade was changed for it.")
     if len(results.standings) == 1:

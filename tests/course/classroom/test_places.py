@@ -91,5 +91,5 @@ def test_what_is_said_about_a_lead_within_noise():
     assert column(players, "bonus") == {"a": 2.5, "b": 2.5, "c": 1}
     assert "--ties was exact, and is noise" in done.stdout
     for page in "report.html", "feedback/a.txt", "feedback/c.html":
-        assert "cut at its widest gap" in text(f"out/{page}")
+        assert "cut at its widest gap" in " ".join(text(f"out/{page}").split())
     assert "Place 1 of 3 by average, shared with 1 other. Bonus: 2.5." in text("out/feedback/b.txt")

@@ -79,8 +79,8 @@ def test_our_failure_is_not_the_students():
     data = json.loads(done.stdout)
     assert (done.returncode, data["bonuses_provisional"]) == (2, True)
     assert [each["absence"] for each in data["players"]] == [None, "ungraded", "ungraded"]
-    assert "through no fault of theirs: bo; cy" in done.stderr
+    assert "not known to be theirs: bo; cy" in done.stderr
     assert "The lab allows No-Such.package, which" in done.stderr
     assert [row["ID"] for row in rows("out/canvas.csv")] == ["1"]
-    assert "fault on our side" in text("out/feedback/bo_2.txt")
+    assert "fault may be on our side" in text("out/feedback/bo_2.txt")
     assert "(provisional)" in text("out/feedback/ann_1.txt")
