@@ -1,15 +1,16 @@
 """Grade a class from end to end: who is in it, their runs, their standings, and the outputs."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from course.classroom import notices
 from course.classroom.folder import OutputFolder
 from course.classroom.history import ROLL_FILE, last_roll, roll_of, updated_roll
 from course.classroom.outputs import import_notes, lms_imports, write_outputs
 from course.classroom.request import Inputs, Request
-from course.classroom.results import ClassResult, Standing
+from course.classroom.results import ClassResult
 from course.classroom.runs import ClassRuns
 from course.classroom.standings import Ranking
 from course.classroom.store import Store
@@ -23,8 +24,7 @@ from dealer.grading.examiner import Examiner
 from dealer.grading.lab import Lab
 from dealer.programs.interpreters import lacking_packages
 from dealer.programs.workspace import find_python
-from dealer.reports.words import points
-from protocol.text import count, listed, quote
+from protocol.text import quote
 
 Playing = Callable[[str, int, Callable[[], int]], AbstractContextManager[None]]
 """Entered while the class plays, with its layout, its size and a count of those who are done."""
@@ -77,8 +77,8 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
             ignored=tuple(name for name in roster.ignored if not _was_given(name, inputs)),
             warnings=(
                 *warnings,
-                *_cautions(runner, students),
-                *_lowered_with_a_bonus(standings.values()),
+                *notices.without_effect(runner, students),
+                *notices.lowered_with_a_bonus(standings.values()),
                 *import_warnings,
             ),
         )
@@ -96,9 +96,9 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
         results,
         sum(run.reused for run in runs.values()),
         changes,
-        inputs.notes + import_notes(book, results) + _kept(folder),
-        _about_saved_runs(runner.damaged, others, request.path),
-        _errors(results, folder),
+        inputs.notes + import_notes(book, results) + notices.kept_files(folder),
+        notices.about_saved_runs(runner.damaged, others, request.path),
+        notices.errors(results, folder),
     )
 
 
@@ -117,6 +117,7 @@ def _title(inputs: Inputs, book: Gradebook | None) -> str:
 
 
 def _was_given(name: str, inputs: Inputs) -> bool:
+    """Whether a loose file in the download is one that an option names."""
     paths = inputs.options.lab, inputs.options.adjust, inputs.options.gradebook
     return any(Path(path).name == name for path in paths if path)
 
@@ -124,6 +125,7 @@ def _was_given(name: str, inputs: Inputs) -> bool:
 def _students(
     request: Request, inputs: Inputs, roster: Roster, book: Gradebook | None
 ) -> tuple[list[Student], list[str]]:
+    """Everyone who gets a row, with their adjustments, and the warnings on matching them."""
     if due := inputs.lab.due:
         for work in roster.submissions:
             work.hold_to(due)
@@ -159,110 +161,3 @@ def _runner(request: Request, inputs: Inputs, store: Store, students: list[Stude
     )
     lacking = lacking_packages(inputs.lab.packages, find_python(settings.python))
     return ClassRuns(store, inputs.lab, settings.seed, setup, regrade, lacking)
-
-
-def _cautions(runner: ClassRuns, students: list[Student]) -> list[str]:
-    """What was asked for, but could not have its effect."""
-    runs, lab, found = runner.runs, runner.lab, []
-    if runner.lacking:
-        found.append(
-            f"The lab allows {listed(list(runner.lacking))}, which the class's Python lacks."
-            " Install that, or give --python."
-        )
-    started = {Path(run.sources.entry).name.casefold() for run in runs.values()}
-    found += [
-        f"--entry {name} chose nobody's player."
-        for name in runner.setup.entries
-        if Path(name).name.casefold() not in started
-    ]
-    untimed = [
-        each
-        for each in students
-        if each.work and not each.work.timed
-        if each.adjustment.penalty is None and each.adjustment.grade is None
-    ]
-    if lab.late_penalty and untimed:
-        no_date = any(each.work and each.work.handed_in for each in untimed)
-        remedy = "the lab file a due date" if no_date else "them a Penalty in --adjust, or 0"
-        found.append(
-            f"No late penalty was applied to {listed([each.person.name for each in untimed])}, as"
-            f" it is not known whether they were late. Give {remedy}."
-        )
-    if old := sorted(work.name for work, run in runs.items() if run.reused and not run.record):
-        found.append(
-            f"An earlier release kept no moves for {listed(old)}, so their steps are not checked"
-            " and earn nothing. --regrade plays a run again."
-        )
-    return found
-
-
-def _lowered_with_a_bonus(standings: Iterable[Standing]) -> list[str]:
-    lowered = [
-        f"{each.label} ({points(earned)} to {points(each.grade)}, bonus {points(each.bonus)})"
-        for each in standings
-        if each.bonus and (earned := each.result.grade) and (each.grade or 0) < earned
-    ]
-    if not lowered:
-        return []
-    return [
-        f"These keep a bonus although their grade was lowered: {listed(lowered)}. To take it"
-        " away, give them Bonus no in --adjust."
-    ]
-
-
-def _kept(folder: OutputFolder) -> list[str]:
-    kinds = {
-        "they may have been edited by hand": folder.edited,
-        "they are no longer written": folder.retired,
-    }
-    return [
-        f"Kept in {folder.previous}, as {why}: {listed(names)}."
-        for why, names in kinds.items()
-        if names
-    ]
-
-
-def _about_saved_runs(damaged: set[str], others: int, path: Path) -> list[str]:
-    found = []
-    if damaged:
-        found.append(f"Played again, as their saved runs were damaged: {listed(sorted(damaged))}.")
-    if others:
-        found.append(f"{count(others, 'saved run')} left out, with no submission in {path} now.")
-    return found
-
-
-def _errors(results: ClassResult, folder: OutputFolder) -> list[str]:
-    found = []
-    ungraded = [
-        each.label
-        for each in results.standings
-        if each.absence == "ungraded" and each.grade is None
-    ]
-    if ungraded:
-        found.append(
-            f"{count(len(ungraded), 'student')} could not be graded, and the fault is not known to"
-            f" be theirs: {listed(ungraded)}. Mend the cause that each row gives and run the same"
-            " command again, or give them a Grade in --adjust."
-        )
-    if folder.bugs:
-        found.append(
-            f"a bug in Slackjack kept these from being written: {listed(folder.bugs)}. Please"
-            " report it. Nothing else is affected."
-        )
-    if folder.failures:
-        # The files for staff are written first, so these lists begin with them.
-        written = (
-            f"These were written: {listed(folder.fresh)}."
-            if folder.fresh
-            else "Nothing was written."
-        )
-        remedy = (
-            "Make room on the disk"
-            if folder.disk_is_full
-            else "Close any program that has one open"
-        )
-        found.append(
-            f"these could not be written, and are out of date: {listed(folder.failures)}."
-            f" {written} {remedy}, and run the same command again."
-        )
-    return found

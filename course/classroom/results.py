@@ -24,13 +24,13 @@ class Standing:
     id: str | None
     canvas_id: str | None
     stem: str
-    """For the names of their files. It is safe and distinct on any file system."""
+    """The name of their files without a suffix, which is safe and distinct on any file system."""
     late: bool
     result: Result
-    """Its grade is what the run earned."""
+    """The run, with the grade that it earned."""
     absence: Absence | None
     grade: float | None
-    """After penalties and adjustments."""
+    """The grade that counts, after penalties and adjustments."""
     place: Place | None
     """None if the run failed, or the student is out of the contest."""
     partners: tuple[str, ...]

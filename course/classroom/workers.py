@@ -74,7 +74,7 @@ class WorkerPool:
         self._closed = False
 
     def play(self, job: Job) -> tuple[Record, Result]:
-        """Blocks until the job is done. Any number of threads may call it."""
+        """Have a worker do the job, and wait for it. Any number of threads may call this."""
         worker = self._take()
         # Writing to a dead worker raises BrokenPipeError, or on Windows a bare OSError.
         with suppress(EOFError, pickle.UnpicklingError, OSError, ValueError):

@@ -42,7 +42,7 @@ def grades_csv(results: ClassResult) -> bytes:
 
 
 def canvas_csv(graded: Sequence[Standing], assignment: str) -> bytes:
-    """Only for those who have a grade, since Canvas takes a blank as an order to erase one."""
+    """Canvas's import. Give it only those with a grade, since a blank would erase one there."""
     rows: list[Sequence[object]] = [
         ["Student", "ID", "Section", _text(assignment), _text(f"{assignment} bonus")]
     ]
@@ -54,7 +54,7 @@ def canvas_csv(graded: Sequence[Standing], assignment: str) -> bytes:
 
 
 def _text(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula. An apostrophe stops it."""
+    """A user's text as a cell, with an apostrophe if a spreadsheet would run it as a formula."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 

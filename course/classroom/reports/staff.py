@@ -54,7 +54,7 @@ def remarks(standing: Standing) -> dict[str, list[str]]:
 
 
 def tally(results: ClassResult) -> str:
-    """`12 students: 9 finished, 2 failed, 1 handed in nothing`."""
+    """The class in one line, as in `12 rows: 9 finished, 2 failed, 1 handed in nothing`."""
     kinds: Counter[str] = Counter(
         each.absence or ("ok" if each.result.status == "ok" else "failed")
         for each in results.standings
