@@ -1,7 +1,6 @@
 """The Slackjack dealer. The names exported here are its whole Python API."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+TYPE_CHECKING = False  # Not from typing: until the command has loaded this, Ctrl-C is not caught.
 
 __all__ = ["Comparison", "Position", "Result", "Rules", "compare", "play", "worth"]
 
@@ -12,4 +11,6 @@ else:
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'dealer' has no attribute {name!r}")
-        return getattr(import_module("dealer.api"), name)
+        from dealer import api
+
+        return getattr(api, name)
