@@ -174,7 +174,7 @@ class Contents:
         return [best[0], *(file for file in best[1:] if not _same(file, best[0]))]
 
     def _rank(self, file: Source) -> tuple[bool, ...]:
-        """What speaks for a file as the player, the weightiest first. The manual lists the same."""
+        """What speaks for a file as the player, the weightiest first."""
         named, could_play = _has_a_starters_name(file), self._could_play(file)
         aside = self._is_aside(file)
         is_own_work = not file.is_untouched_starter and could_play and (named or not aside)

@@ -195,7 +195,12 @@ def _encoding_of_names(names: list[bytes]) -> str:
     """The encoding in which a zip's names read best, or else the one in the zip standard."""
     from charset_normalizer import from_bytes
 
-    best = from_bytes(b"\n".join(names), cp_isolation=_NAME_ENCODINGS).best()
+    # A few names are little to go by, so UTF-8 comes first and a tie goes to Western Europe.
+    best = min(
+        from_bytes(b"\n".join(names), cp_isolation=_NAME_ENCODINGS, threshold=1),
+        key=lambda m: (m.encoding != "utf_8", m.chaos, "cp850" not in m.could_be_from_charset),
+        default=None,
+    )
     return best.encoding if best else "cp437"
 
 

@@ -271,13 +271,15 @@ def names_in_a_zip(raw_names, extra=b""):
     "page, people",
     [
         ("cp437", "José Müller"),
+        ("cp437", "François,Muñoz"),
         ("cp850", "Søren Ødegård,João"),
-        ("cp852", "Łukasz Wałęsa,Dvořák"),
+        ("cp852", "Paweł Dąbrowski,Małgorzata Wójcik,Michał Zieliński,Łukasz Wałęsa,Józef Woźniak"),
         ("cp866", "Иванов Пётр"),
         ("cp932", "山田太郎,さくら"),
         ("gbk", "王小明,张伟"),
         ("cp949", "김민준,이서연"),
         ("utf-8", "Zoë,王小明"),
+        ("utf-8", "£5"),
     ],
 )
 def test_names_in_a_legacy_code_page(page, people):
