@@ -9,8 +9,9 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from dealer import home
 from dealer.faults import InputError, MachineFault
@@ -19,12 +20,15 @@ from protocol.rules import Rules, Strategy
 if TYPE_CHECKING:
     from player.solver.solution import Solution
 
-LADDER = ("starter", "eleven", "aces", "safe", "lookahead", "optimal")
+LADDER = ("starter", "eleven", "aces", "safe", "lookahead", "search", "optimal")
 """The built-in strategies, weakest first."""
 HUMAN = "human"
 
 ARE_INSTALLED = home.is_installed("player/solver")
 """Whether this copy has the built-in strategies and the solver."""
+
+KIT_FIGURES = "dealer/figures.json"
+"""In place of the built-ins, the kit carries what `assign` found out about them for its rules."""
 
 Progress = Callable[[], AbstractContextManager[Callable[[float], None]]]
 """Entered when something slow must be computed. It gives a function for the fraction done."""
@@ -77,6 +81,8 @@ def open_in_background(rules: Rules) -> bool:
 
     Verifying it first would add an eighth to the time of `grade --review`.
     """
+    if not ARE_INSTALLED:
+        return False
     with _needing("the solver"):
         from player.solver.cache import is_stored
 
@@ -87,10 +93,25 @@ def open_in_background(rules: Rules) -> bool:
 
 def exact_averages(names: Iterable[str], rules: Rules, progress: Progress) -> dict[str, float]:
     """The long-run average of each of these built-ins."""
-    with _needing("the solver, which places the marks under other rules (give --scale)"):
+    if not ARE_INSTALLED:
+        known = kit_figures(rules)["averages"]
+        try:
+            return {name: known[name] for name in names}
+        except KeyError as name:
+            raise InputError(f"this student kit was built for a lab without {name}") from None
+    with _needing("the solver"):
         from player.solver.ladder import averages
 
         return averages(names, progress, rules=rules)
+
+
+def kit_figures(rules: Rules) -> dict[str, Any]:
+    import json
+
+    figures: dict[str, Any] = json.loads(home.read(KIT_FIGURES))
+    if figures["rules"] != asdict(rules):
+        raise InputError("this student kit was built for other rules, so it cannot place the marks")
+    return figures
 
 
 def cache_folder() -> Path:

@@ -74,6 +74,10 @@ class Record:
                 return games
         return []
 
+    def begins_with(self, other: "Record") -> bool:
+        """Whether the other run's moves are the first moves of this one."""
+        return list(islice(self._moves(), other.moves)) == list(other._moves())
+
     def rewards(self) -> Iterator[list[int]]:
         """For each shuffle, the rewards of its finished games."""
         if self.ending.status == "not_started":

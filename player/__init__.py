@@ -1,5 +1,5 @@
 """The built-in players. Each name exported here is a strategy for `dealer.play`."""
 
-from player.strategies import aces, eleven, lookahead, optimal, safe, starter
+from player.strategies import aces, eleven, lookahead, optimal, safe, search, starter
 
-__all__ = ["aces", "eleven", "lookahead", "optimal", "safe", "starter"]
+__all__ = ["aces", "eleven", "lookahead", "optimal", "safe", "search", "starter"]

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from functools import cache
-from operator import mul
 
 from protocol.cards import TEN
+from protocol.expectation import TIE, gain, hit_worth
 from protocol.rules import HIT, STAND, Move, Position, Rules
 
 
@@ -34,8 +34,14 @@ def safe(position: Position) -> Move:
 
 def lookahead(position: Position) -> Move:
     """Lab step 3b: hits when one more card raises the mean reward."""
-    _, total, soft, left = position
-    return HIT if sum(map(mul, left, position.rules.gains[total, soft])) > 0 else STAND
+    return HIT if gain(position) > 0 else STAND
+
+
+def search(position: Position) -> Move:
+    """Lab step 4: hits when that pays more, with the best play for the rest of the hand."""
+    if gain(position) > 0:  # One card pays more already, and the chance to go on can only add.
+        return HIT
+    return HIT if hit_worth(position) > position.rules.reward(position.total) + TIE else STAND
 
 
 def optimal(position: Position) -> Move:
@@ -50,4 +56,6 @@ def _best_move(rules: Rules) -> Callable[[Position], Move]:
     return solved(rules=rules).best_move
 
 
-STRATEGIES = {each.__name__: each for each in (starter, eleven, aces, safe, lookahead, optimal)}
+STRATEGIES = {
+    each.__name__: each for each in (starter, eleven, aces, safe, lookahead, search, optimal)
+}

@@ -22,6 +22,7 @@ from protocol.rules import LAB_RULES, Rules
 BIN = Path(sys.executable).parent
 SLACKJACK = str(BIN / "slackjack")
 JAVA_STARTER = (ROOT / "dealer/starters/Player.java").read_text()
+PHONE = {"width": 360, "height": 700}
 
 # Long-run averages, from dynamic programming over every deck in double precision.
 EXACT = {
@@ -30,6 +31,7 @@ EXACT = {
     "aces": 17.957126,
     "safe": 18.016597,
     "lookahead": 18.099873,
+    "search": 18.101683,
     "optimal": 18.110093,
 }
 
@@ -41,8 +43,12 @@ OTHER_EXACT = {
     "aces": 14.654744,
     "safe": 14.704323,
     "lookahead": 15.441523,
+    "search": 15.444690,
     "optimal": 15.463213,
 }
+
+ADVANCED_RULES = Rules(exactly=100, bust=0)
+ADVANCED_EXACT = {"lookahead": 24.754599, "search": 24.806217, "optimal": 24.964228}
 
 any_rules = st.just(LAB_RULES) | st.integers(15, 21).flatmap(
     lambda target: st.builds(
@@ -131,6 +137,18 @@ def position(hand, left, rules=LAB_RULES):
         held = held.draw(Card(rank, "spades", VALUE_OF_RANK[rank]))
     values = [VALUE_OF_RANK[rank.replace("T", "10")] for rank in left]
     return held._replace(left=tuple(values.count(value) for value in range(11)))
+
+
+def visit(browser, path):
+    """Open a page on a phone, and check what holds for all of them."""
+    page = browser.new_context(viewport=PHONE, offline=True, bypass_csp=True).new_page()
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(Path(path).absolute().as_uri())
+    assert requests == [page.url]
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    assert page.locator("script, img, link").count() == 0
+    return page
 
 
 def eventually(condition, seconds=60):

@@ -48,7 +48,7 @@ def test_the_readmes_commands_for_an_instructor():
 
 def test_the_students_pages_hold_no_solution():
     for page in "README.md", "docs/lab.md", "docs/check.md":
-        assert not re.search(r"def (total|reward|track_values)", (ROOT / page).read_text())
+        assert not re.search(r"def (is_soft|reward|track_|mean_)", (ROOT / page).read_text())
 
 
 def test_the_readme_lists_every_page():

@@ -1,7 +1,12 @@
-"""What students get: the handout, the starters, and the dealer as one file without the answers."""
+"""What students get: the handout, the starters, and the dealer as one file.
 
+That dealer has no solver and no ready player. Its check must work out each step's move, though, so
+a student who reads its source can find the arithmetic there.
+"""
+
+import json
 import re
-from dataclasses import replace
+from dataclasses import asdict, replace
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -9,16 +14,16 @@ from pathlib import Path
 from course.assignment.archive import package_files, zipped
 from dealer import built_ins
 from dealer.faults import MachineFault
-from dealer.grading.examiner import default_scale
-from dealer.grading.handout import STEP_OF_PLAYER
+from dealer.grading.handout import STEP_OF_PLAYER, Step
 from dealer.grading.lab import Lab, to_toml
+from dealer.grading.marks import default_scale, is_free, step_marks
 from dealer.home import KIT_FILE, KIT_LAB, ROOT
 from dealer.reports.as_html import render
 from dealer.starters import STARTERS, template
 
 _PACKAGES = "protocol", "player", "dealer"
 _LEFT_OUT = (
-    # The answers, and what cannot work without them.
+    # The ready players and the solver, and what cannot work without them.
     "player/strategies.py",
     "player/solver/",
     "dealer/api.py",
@@ -31,7 +36,7 @@ _LEFT_OUT = (
     "dealer/reports/gradescope.py",
     "dealer/starters/lab.toml",
 )
-_LIBRARIES = "charset_normalizer", "click", "colorama", "rich", "tomli"
+_LIBRARIES = "charset_normalizer", "click", "colorama", "jinja2", "markupsafe", "rich", "tomli"
 
 # It must parse on any Python, to be able to say that one is too old.
 _MAIN = """import sys
@@ -48,14 +53,24 @@ main()
 def build_kit(lab: Lab, progress: built_ins.Progress) -> bytes:
     # The kit has no solver, so marks that need one are placed here.
     lab = replace(lab, scale=lab.scale or default_scale(lab.rules, progress))
-    files = {"handout.html": _handout(lab, progress).encode(), KIT_FILE: _application(lab)}
+    averages = ladder_of(lab, progress)
+    files = {"handout.html": _handout(lab, averages).encode(), KIT_FILE: _dealer(lab, averages)}
     for name in STARTERS.values():
-        files[name] = template(name, lab.rules, for_kit=True).encode()
+        files[name] = template(name, lab.rules, for_kit=True, advanced=lab.is_advanced).encode()
     return zipped(files)
 
 
-def _handout(lab: Lab, progress: built_ins.Progress) -> str:
-    averages = built_ins.exact_averages(["starter", *STEP_OF_PLAYER], lab.rules, progress)
+def ladder_of(lab: Lab, progress: built_ins.Progress) -> dict[str, float]:
+    """The exact average of the starter, and of the built-in player for each of the lab's steps."""
+    last = built_ins.LADDER.index("optimal" if lab.is_advanced else "lookahead")
+    return built_ins.exact_averages(built_ins.LADDER[: last + 1], lab.rules, progress)
+
+
+def _free_steps(lab: Lab) -> list[Step]:
+    return [step for step in lab.steps if is_free(step, lab.rules)]
+
+
+def _handout(lab: Lab, averages: dict[str, float]) -> str:
     return render(
         "handout.html",
         __package__,
@@ -63,11 +78,14 @@ def _handout(lab: Lab, progress: built_ins.Progress) -> str:
         rules=lab.rules,
         averages=averages,
         step_of=STEP_OF_PLAYER,
+        step_marks=step_marks(lab),
+        free_steps=_free_steps(lab),
+        own_paragraphs=re.split(r"\n\s*\n", lab.handout_text) if lab.handout_text else [],
         kit=KIT_FILE,
     )
 
 
-def _application(lab: Lab) -> bytes:
+def _dealer(lab: Lab, averages: dict[str, float]) -> bytes:
     files = {
         name: content
         for package in _PACKAGES
@@ -76,6 +94,8 @@ def _application(lab: Lab) -> bytes:
     }
     files["player/__init__.py"] = b""  # Ours exports the strategies.
     files[KIT_LAB] = to_toml(lab).encode()
+    figures = {"rules": asdict(lab.rules), "averages": averages, "free_steps": _free_steps(lab)}
+    files[built_ins.KIT_FIGURES] = json.dumps(figures).encode()
     files["__main__.py"] = _MAIN.encode()
     about = f"Metadata-Version: 2.1\nName: slackjack\nVersion: {metadata.version('slackjack')}\n"
     files["slackjack.dist-info/METADATA"] = about.encode()

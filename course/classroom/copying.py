@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from course.classroom.runs import Run, makes_the_starters_moves
 from course.classroom.sources import Sources
-from dealer.grading.handout import allows, can_bust, search_allows_hit
+from dealer.grading.handout import can_bust, is_a_deeper_hit, step_3b_allows
 from dealer.home import ROOT
 from dealer.record import Record
 from dealer.starters import STARTERS, template
@@ -23,7 +23,7 @@ from protocol.text import decode_file, listed
 
 T = TypeVar("T", bound=Hashable)
 
-_ANSWERS = "player/strategies.py", "player/solver/*.py", "course/assignment/solutions.py"
+_ANSWERS = "player/strategies.py", "player/solver/*.py", "course/assignment/worked.py"
 _IMPORTS_OURS = re.compile(r"^[ \t]*(?:from|import) +(player\.(?:strategies|solver))\b", re.M)
 # This many lines, each this long without its spaces, are not the same by chance.
 _SAME_LINES, _LONG_LINE = 5, 30
@@ -103,9 +103,7 @@ def _goes_by_limits(decisions: Iterable[tuple[Position, Move]]) -> bool:
 
 def _looks_ahead(decisions: Iterable[tuple[Position, Move]]) -> bool:
     """Whether each move is that of step 3b, or of a deeper search of the hand."""
-    return all(
-        allows(at, move) or (move == HIT and search_allows_hit(at)) for at, move in decisions
-    )
+    return all(step_3b_allows(at, move) or is_a_deeper_hit(at, move) for at, move in decisions)
 
 
 def _likeness_to_ours(sources: Sources) -> list[str]:

@@ -23,9 +23,9 @@ from protocol.text import printable
     help="The folder to write into.",
 )
 def assign_command(*, file: Path, out: Path) -> None:
-    """Build the student kit, the solutions and the autograder from a lab file.
+    """Build the student kit, solutions and autograder.
 
-    `slackjack new lab` writes one to start from.
+    `slackjack new lab` writes a LAB_FILE to start from.
     """
     from course.assignment.term import assign
 
@@ -43,7 +43,7 @@ def assign_command(*, file: Path, out: Path) -> None:
 @options.lab("games", *options.GRADING, *options.TIMING, "memory")
 @options.setup("entries")
 def autograder_command(*, file: Path, choice: LabChoice, setup: Setup) -> None:
-    """Build the zip to upload to Gradescope as the autograder.
+    """Build the autograder zip for Gradescope.
 
     Unless told otherwise it grades by skill, as an average can be rolled again by resubmitting,
     and gives a player 400 MB.

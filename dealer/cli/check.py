@@ -33,10 +33,10 @@ def check_command(
     log: Path | None,
     setup: Setup,
 ) -> None:
-    """Say which of the lab's steps PLAYER has, and show its first bug.
+    """Test PLAYER's steps and working, and show its first bug.
 
     PLAYER is as for `grade`. A folder or zip is unpacked and started as it would be in a class.
-    The exit code is 0 if all steps hold, and 1 if not.
+    The exit code is 1 if a step fails, and otherwise 0.
     """
     lab, seed = choice.lab(), seed or secret_seed()
     output.check_outputs(player.words, log)
@@ -48,8 +48,10 @@ def check_command(
 
     result = examiner.result(str(player), record)
     assert result.check
-    holds = all(result.check.steps.values())
-    view = partial(as_text.checked, guaranteed=lab.guaranteed(result.check.held))
+    check = result.check
+    holds = all(check.steps.values()) or bool(check.unjudged and not check.first_wrong)
+    _, guaranteed = examiner.scheme_without_scale().best_step_mark(check.held) or (None, None)
+    view = partial(as_text.checked, guaranteed=guaranteed)
     show = way_to_show(player, seed, choice, setup)
     output.print_result(result, as_json=as_json, show=show, view=view)
     sys.exit(output.exit_code(record.ending) or int(not holds))

@@ -26,13 +26,13 @@ from dealer.reports import as_text
 def compare_command(
     *, a: str, b: str, choice: LabChoice, seed: str | None, as_json: bool, setup: Setup
 ) -> None:
-    """Play A and B on the same shuffles, and say which is better.
+    """Say whether A or B is the better player.
 
-    Each is a built-in, a file, a folder or a zip, as for `grade`.
+    Both play the same shuffles. Each is one name or path, as for `grade`.
     """
     seed, players = seed or secret_seed(), (PlayerChoice((a,)), PlayerChoice((b,)))
     examiner = Examiner(choice.lab(), grade=False, progress=output.solving)
-    solution, records, results = examiner.solution(), [], []
+    values, records, results = examiner.values(), [], []
     for player in players:
         records.append(play_program(examiner, examiner.table(seed), player, setup))
         results.append(result_of(str(player), records[-1]))
@@ -40,7 +40,7 @@ def compare_command(
         if (code := output.exit_code(records[-1].ending)) > 1:
             sys.exit(code)
 
-    comparison = comparison_of(results[0], results[1], records, solution)
+    comparison = comparison_of(results[0], results[1], records, values)
     if as_json:
         from dealer.reports.as_json import comparison_to_json
 

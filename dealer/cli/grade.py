@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from dealer.built_ins import HUMAN
+from dealer.built_ins import ARE_INSTALLED, HUMAN
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
-from dealer.cli.seating import play_program, way_to_show
+from dealer.cli.seating import play_program, way_to_show, with_working
 from dealer.deck import secret_seed
 from dealer.faults import INTERRUPTED
 from dealer.files import write_atomically
@@ -20,9 +20,20 @@ from dealer.programs.starting import PlayerChoice
 from dealer.programs.workspace import Setup
 
 _HUMAN_GAMES = 10
+_BUILT_INS = "a built-in (see `slackjack players`), or " if ARE_INSTALLED else ""
+_HELP = f"""Play PLAYER for many games, and grade it.
+
+\b
+PLAYER is any of:
+  a source file, such as my_player.py or Player.java, or an executable
+  a submission's folder or zip
+  {_BUILT_INS}`human`, which plays {_HUMAN_GAMES} games by default
+  a .txt file of moves, repeated from the top
+  -- COMMAND ARG...
+"""
 
 
-@click.command("grade", cls=options.PlayerCommand)
+@click.command("grade", cls=options.PlayerCommand, help=_HELP)
 @options.player()
 @options.lab("games", *options.GRADING, *options.TIMING, "memory")
 @options.seed
@@ -47,16 +58,6 @@ def grade_command(
     setup: Setup,
     gradescope: Path | None = None,
 ) -> None:
-    """Play PLAYER for 10,000 games, and grade it.
-
-    \b
-    PLAYER is any of:
-      a source file, such as my_player.py or Player.java, or an executable
-      a submission's folder or zip
-      a built-in (see `slackjack players`; `human` plays 10 games by default)
-      a .txt file of moves, repeated from the top
-      -- COMMAND ARG...
-    """
     human = player.built_in == HUMAN
     lab = choice.lab(Lab(games=_HUMAN_GAMES) if human else Lab())
     review = review or bool(report or gradescope)
@@ -69,14 +70,15 @@ def grade_command(
         table, bar = examiner.table(seed), log != output.STDOUT
         record = play_program(examiner, table, player, setup, transcript, bar=bar)
 
-    result, show = examiner.result(str(player), record), way_to_show(player, seed, choice, setup)
+    result = with_working(examiner.result(str(player), record), record, examiner, player, setup)
+    show = way_to_show(player, seed, choice, setup)
     if gradescope:
         result, show = replace(result, seed=None), None
     try:
         output.print_result(result, as_json=as_json, show=show)
         if result.status == "ok" and not (examiner.checks or as_json):
             check = output.command_line("check")
-            more = "Add --review for the skill score and the mistakes. "
+            more = "Add --review for the skill score and a review of the moves. "
             output.say(f"{more}`{check}` tests the lab's steps.")
     finally:  # The files do not depend on the screen.
         # With no results, Gradescope reports a failed autograder instead of a score of 0.

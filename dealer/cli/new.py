@@ -9,34 +9,46 @@ from dealer import home
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.faults import InputError
-from dealer.starters import STARTERS, TRAINER, template
+from dealer.starters import LAB_FILE, STARTERS, TRAINER, lab_file, template
 
-_LAB_FILE = "lab.toml"
-_FILES = {**STARTERS, "learner": f"learner/{TRAINER}", "lab": _LAB_FILE}
+_FILES = {**STARTERS, "learner": f"learner/{TRAINER}", "lab": LAB_FILE}
 _KINDS = [kind for kind, file in _FILES.items() if home.is_installed(f"dealer/starters/{file}")]
+_MORE_HELP = {
+    "learner": "`learner` is a Python player that learns its moves, with a program to train it.",
+    "lab": "`lab` is a lab file, from which an instructor builds a term.",
+}
 
 
-@click.command("new")
+@click.command("new", epilog="\n\n".join(_MORE_HELP[kind] for kind in _KINDS if kind in _MORE_HELP))
 @click.argument("kind", type=click.Choice(_KINDS, case_sensitive=False))
 @options.lab()
-def new_command(*, kind: str, choice: LabChoice) -> None:
-    """Write a starter player into this folder, or for an instructor, a lab file.
-
-    `learner` is a Python player that learns its moves, with the program that trains it.
-    """
+@options.if_installed(
+    f"dealer/starters/{LAB_FILE}",
+    click.option(
+        "--advanced", is_flag=True, help="For `lab`: add steps 4 and 5, with new rewards."
+    ),
+)
+def new_command(*, kind: str, choice: LabChoice, advanced: bool = False) -> None:
+    """Write a file to start from into this folder."""
+    if advanced and kind != "lab":
+        raise click.UsageError(
+            "--advanced is for `new lab`. For that lab's starter, give its file with --lab."
+        )
+    lab = choice.lab()
     if kind in STARTERS:
         name = STARTERS[kind]
-        _write({name: template(name, choice.lab().rules, for_kit=home.ROOT.is_file())})
+        text = template(name, lab.rules, for_kit=home.ROOT.is_file(), advanced=lab.is_advanced)
+        _write({name: text})
         output.say(f"Wrote {name}. Try it: {output.command_line('grade', name, *choice.again)}")
     elif kind == "learner":
-        rules, name = choice.lab().rules, STARTERS["python"]
-        _write({each: template(f"learner/{each}", rules) for each in (TRAINER, name)})
+        name = STARTERS["python"]
+        _write({each: template(f"learner/{each}", lab.rules) for each in (TRAINER, name)})
         output.say(f"Wrote {TRAINER} and {name}. Train it: python {TRAINER}")
         output.say(f"Then try it: {output.command_line('grade', name, *choice.again)}")
     else:
-        _write({_LAB_FILE: template(_LAB_FILE)})
-        then = output.command_line("assign", _LAB_FILE, "--out", "term")
-        output.say(f"Wrote {_LAB_FILE}. Edit it, and then: {then}")
+        _write({LAB_FILE: lab_file(advanced=advanced)})
+        then = output.command_line("assign", LAB_FILE, "--out", "term")
+        output.say(f"Wrote {LAB_FILE}. Edit it, and then: {then}")
 
 
 def _write(texts: dict[str, str]) -> None:

@@ -48,7 +48,7 @@ log = click.option(
     help="Write every line exchanged to this file; - is stdout.",
 )
 review = click.option(
-    "--review", is_flag=True, help="Add the steps, the skill score and the mistakes."
+    "--review", is_flag=True, help="Add the steps, the skill score and a review of the moves."
 )
 
 

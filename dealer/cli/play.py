@@ -14,13 +14,13 @@ from dealer.cli.options import LabChoice
 from dealer.deck import secret_seed
 from dealer.faults import INTERRUPTED
 from dealer.grading.examiner import Examiner
-from dealer.grading.handout import mean_after_hit
 from dealer.loop import Seat, play
 from dealer.reports import as_text, words
 from dealer.seats.channel import Channel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.local import WatchedSeat
 from dealer.seats.transcript import Transcript
+from protocol.expectation import mean_after_hit
 from protocol.rules import Position
 
 
@@ -55,7 +55,7 @@ def play_command(
         lab, review=review, check=None if raw else False, grade=graded, progress=output.solving
     )
     if review:
-        examiner.solution()
+        examiner.values()
     hint = None
     if hints:
         solved = built_ins.ARE_INSTALLED

@@ -6,7 +6,9 @@ from dataclasses import replace
 from dealer.built_ins import HUMAN
 from dealer.cli import output
 from dealer.cli.options import LabChoice
+from dealer.faults import INTERRUPTED
 from dealer.grading.examiner import Examiner
+from dealer.grading.result import Result
 from dealer.loop import play
 from dealer.programs.starting import PlayerChoice
 from dealer.programs.workspace import Setup
@@ -15,6 +17,9 @@ from dealer.reports.words import ShowCommand
 from dealer.seats.program import ProgramSeat
 from dealer.seats.transcript import Transcript
 from dealer.table import Table
+
+_GAMES_FOR_WORKING = 2000
+_SECONDS_FOR_WORKING = 30
 
 
 def play_program(
@@ -38,6 +43,26 @@ def play_program(
     shown = bar and player.built_in != HUMAN and not setup.show_stderr
     with output.progress("Playing", table.games, lambda: table.played, shown=shown):
         return play(table, ready)
+
+
+def with_working(
+    result: Result, record: Record, examiner: Examiner, player: PlayerChoice, setup: Setup
+) -> Result:
+    """If a step fails, play again and ask for the working, to name the same cause as `check`.
+
+    The graded run is not asked for it, since reporting takes time and could cost a grade.
+    """
+    failed = result.check and result.check.evidence
+    if not failed or result.status != "ok" or player.built_in or player.is_script:
+        return result
+    lab = examiner.lab
+    games = min(lab.games, max(_GAMES_FOR_WORKING, failed.game))
+    shorter = Examiner(replace(lab, games=games, time_limit=_SECONDS_FOR_WORKING), grade=False)
+    table = shorter.table(record.seed, ask_working=True)
+    again = play_program(shorter, table, player, replace(setup, show_stderr=False))
+    if again.ending == INTERRUPTED or not again.working or not record.begins_with(again):
+        return result
+    return examiner.checked_again(result, replace(record, working=again.working))
 
 
 def way_to_show(

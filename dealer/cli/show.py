@@ -10,6 +10,7 @@ from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.faults import InputError
 from dealer.grading import values
+from dealer.grading.handout import Step
 from dealer.grading.result import result_of
 from dealer.loop import play
 from dealer.programs.starting import PlayerChoice
@@ -59,11 +60,13 @@ def show_command(
     result = result_of(str(player), record)
     output.print_remarks(result)
     if result.status != "not_started":  # If it failed sooner, that game is shown instead.
-        show_game(result.player, record, min(game, result.games + 1), seat.said)
+        show_game(result.player, record, min(game, result.games + 1), seat.said, lab.steps[-1])
     sys.exit(output.exit_code(record.ending))
 
 
-def show_game(player: str, record: Record, game: int, said: dict[int, str]) -> None:
+def show_game(
+    player: str, record: Record, game: int, said: dict[int, str], last_step: Step = "3b"
+) -> None:
     """`said` is the player's stderr, by the number of moves made before."""
     if not (games := record.shuffle_up_to(game)):
         played = count(result_of(player, record).games, "game")
@@ -71,4 +74,4 @@ def show_game(player: str, record: Record, game: int, said: dict[int, str]) -> N
     worth = None
     if built_ins.ARE_INSTALLED:
         worth = built_ins.solution(record.rules, output.solving).worth
-    output.say(shown(player, games, record.working, said, worth))
+    output.say(shown(player, games, record.working, said, worth, last_step))

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from dealer.grading.estimate import MIN_SHUFFLES, Interval, half_width
 from dealer.grading.result import Result
-from dealer.grading.review import cost_of
+from dealer.grading.review import skill_of
+from dealer.grading.rough_values import RoughValues
 from dealer.record import Game, Record
 from protocol.cards import Card
+from protocol.expectation import hit_worth
 from protocol.rules import Move, Position
 
 if TYPE_CHECKING:
@@ -65,19 +67,18 @@ class Comparison:
     skills: tuple[float, float] | None = None
     games_to_settle: int | None = None
     partings: tuple[Parting, ...] = ()
+    solved: bool = True
+    """Without the solver, the worth of a move in `partings` counts its own hand alone."""
 
 
 def rewards_by_shuffle(record: Record) -> Shuffles:
     return [(sum(rewards), len(rewards)) for rewards in record.rewards() if rewards]
 
 
-def skill_by_shuffle(record: Record, solution: Solution) -> Shuffles:
+def skill_by_shuffle(record: Record, values: Solution | RoughValues) -> Shuffles:
     shuffles = []
     for _, games in groupby(record.deal_again(), key=lambda game: game.shuffle):
-        scores = [
-            solution.average - sum(cost_of(*decision, solution) for decision in game.decisions)
-            for game in games
-        ]
+        scores = [skill_of(game, values) for game in games]
         shuffles.append((sum(scores), len(scores)))
     return shuffles
 
@@ -104,14 +105,14 @@ def paired(first: Shuffles, second: Shuffles) -> Difference:
 
 
 def comparison_of(
-    a: Result, b: Result, records: Sequence[Record], solution: Solution
+    a: Result, b: Result, records: Sequence[Record], values: Solution | RoughValues
 ) -> Comparison:
     if failed := [name for name, each in (("A", a), ("B", b)) if each.status != "ok"]:
         verdict = f"No verdict, as {' and '.join(failed)} did not finish."
         return Comparison(a=a, b=b, verdict=verdict)
-    first, second = (skill_by_shuffle(record, solution) for record in records)
+    first, second = (skill_by_shuffle(record, values) for record in records)
     found = paired(first, second)
-    partings = tuple(islice(_partings(records, solution), _PARTINGS))
+    partings = tuple(islice(_partings(records, values), _PARTINGS))
     better: Literal["a", "b"] | None = None
     if not partings:
         verdict = "They made the same moves."
@@ -132,6 +133,7 @@ def comparison_of(
         skills=(_mean(first)[0], _mean(second)[0]),
         games_to_settle=found.games_to_settle,
         partings=partings,
+        solved=not isinstance(values, RoughValues),
     )
 
 
@@ -146,8 +148,8 @@ def _round_up(games: float) -> int:
     return ceil(games / unit) * unit
 
 
-def _partings(records: Sequence[Record], solution: Solution) -> Iterator[Parting]:
-    """Each shuffle's first: after it the two hold different cards, until the next shuffle."""
+def _partings(records: Sequence[Record], values: Solution | RoughValues) -> Iterator[Parting]:
+    """The first parting in each shuffle. After it the two players hold different cards."""
     if len({(record.moves, record.hits) for record in records}) == 1:
         return
     runs = (groupby(record.deal_again(), key=lambda game: game.shuffle) for record in records)
@@ -156,7 +158,7 @@ def _partings(records: Sequence[Record], solution: Solution) -> Iterator[Parting
             _decisions(games_a), _decisions(games_b), strict=False
         ):
             if move_a != move_b:
-                hit, stand = solution.worth(position)
+                hit, stand = _worth(position, values)
                 yield Parting(
                     games=(game_a, game_b),
                     **position._asdict(),
@@ -165,6 +167,12 @@ def _partings(records: Sequence[Record], solution: Solution) -> Iterator[Parting
                     stand_worth=stand,
                 )
                 break
+
+
+def _worth(position: Position, values: Solution | RoughValues) -> tuple[float, float]:
+    if isinstance(values, RoughValues):
+        return hit_worth(position), position.rules.reward(position.total)
+    return values.worth(position)
 
 
 def _decisions(games: Iterable[Game]) -> Iterator[tuple[int, Position, Move]]:

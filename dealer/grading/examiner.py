@@ -2,29 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from dealer import built_ins
 from dealer.faults import Fault
+from dealer.grading import marks
 from dealer.grading.lab import Lab
 from dealer.grading.result import Result, graded, result_of
-from dealer.grading.scheme import LAB, Measure, Scheme
-from dealer.loop import Seat, play
+from dealer.grading.scheme import LAB, Scheme
+from dealer.loop import Seat
 from dealer.record import Record
-from dealer.seats.local import EmptySeat, StrategySeat
+from dealer.seats.local import EmptySeat
 from dealer.table import Table
-from protocol.rules import LAB_RULES, Rules
+from protocol.rules import LAB_RULES
 
 if TYPE_CHECKING:
+    from dealer.grading.rough_values import RoughValues
     from player.solver.solution import Solution
-
-LAB_AVERAGES = {"starter": 15.605007, "lookahead": 18.099873}
-"""Under the lab's rules, as `slackjack solve --ladder` gives them."""
-
-Scale = tuple[tuple[float, float], ...]
 
 
 class Examiner:
@@ -44,8 +39,8 @@ class Examiner:
         progress: built_ins.Progress = built_ins.quietly,
     ) -> None:
         self.lab = lab
-        self.reviews = review or (grade and lab.measure == "skill" and built_ins.ARE_INSTALLED)
-        needed = self.reviews or bool(grade and lab.step_marks)
+        self.reviews = review or (grade and lab.measure == "skill")
+        needed = self.reviews or bool(grade and lab.named_marks)
         self.checks = needed if check is None else check
         self._grades = grade
         self._progress = progress
@@ -56,12 +51,18 @@ class Examiner:
     def solution(self) -> Solution:
         return built_ins.solution(self.lab.rules, self._progress)
 
+    def values(self) -> Solution | RoughValues:
+        """What takes the luck out of a score: the solved game, or rough values in the kit."""
+        from dealer.grading.rough_values import RoughValues
+
+        return self._solution_if_installed() or RoughValues(self.lab.rules)
+
     def prepare(self) -> None:
         """Do what is slow, and may fail, before any player's clock starts."""
         if self.reviews and not built_ins.open_in_background(self.lab.rules):
-            self.solution()
+            self.values()
         if self._grades and not self.lab.scale:
-            default_scale(self.lab.rules, self._progress)
+            marks.default_scale(self.lab.rules, self._progress)
 
     def ready(self, seat: Seat, *, solved: bool = False) -> Seat:
         """The seat, or one that fails at once if `prepare` does. A `solved` one needs the table."""
@@ -86,105 +87,62 @@ class Examiner:
         from dealer.grading.review import Reviewer, SkillReview
         from dealer.grading.steps import Checker
 
-        reviewer = Reviewer(self.solution()) if self.reviews and result.games else None
-        checker = Checker(record) if self.checks else None
+        steps = self.lab.steps
+        reviewer = Reviewer(self.values(), steps[-1]) if self.reviews and result.games else None
+        checker = Checker(record, steps) if self.checks else None
         for game in record.deal_again(unfinished=True):
             if reviewer and game.number <= result.games:
                 reviewer.add(game)
             if checker:
                 checker.add(game)
-        at_hand = partial(built_ins.solution_at_hand, record.rules)
-        return replace(
+        result = replace(
             result,
             review=reviewer.review() if reviewer else SkillReview() if self.reviews else None,
-            check=checker.check(at_hand) if checker else None,
+            check=checker.check(self._solution_if_installed) if checker else None,
         )
+        if result.check and result.check.unjudged and result.status == "ok":
+            from dealer.grading.estimated_grade import measured_against_the_last_step
+
+            return measured_against_the_last_step(result, record)
+        return result
+
+    def checked_again(self, result: Result, record: Record) -> Result:
+        """`result`, with the check of a record that has the same moves and more of the working."""
+        from dealer.grading.steps import Checker
+
+        checker = Checker(record, self.lab.steps)
+        for game in record.deal_again(unfinished=True):
+            checker.add(game)
+        return replace(result, check=checker.check(self._solution_if_installed))
+
+    def _solution_if_installed(self) -> Solution | None:
+        return self.solution() if built_ins.ARE_INSTALLED else None
 
     def graded(self, result: Result) -> Result:
         """Marks can be slow to place, so a run that has no grade goes without."""
-        finished = result.status == "ok"
-        return graded(result, self.scheme(result.seed) if finished else self._bare_scheme())
+        if result.status != "ok":
+            return graded(result, self.scheme_without_scale())
+        result = graded(result, self.scheme(result.seed))
+        if built_ins.ARE_INSTALLED:
+            return result
+        from dealer.grading.estimated_grade import as_estimate
+
+        return as_estimate(result)
 
     def scheme(self, seed: str | None) -> Scheme:
         """The lab's scheme, with each mark as a number. A named mark needs the run's seed."""
-        lab, scheme = self.lab, self._bare_scheme()
-        if not built_ins.ARE_INSTALLED and lab.named_marks:
-            note = "This is what your steps guarantee. Your instructor's grade may be higher."
-            return replace(scheme, scale=(), grade_by="average", note=note)
-        if not lab.scale:
-            scheme = replace(scheme, scale=default_scale(lab.rules, self._progress))
-            if lab.rules != LAB_RULES:
-                note = (
-                    f"Under these rules {_earnings(scheme.scale)}. That is as far from starter"
-                    " to lookahead as 16 and 18 are under the lab's."
-                )
-                scheme = replace(scheme, note=note)
-        else:
-            scale = _rising((self._score(mark, seed), grade) for mark, grade in lab.scale)
-            note = f"On these shuffles {_earnings(scale)}."
-            scheme = replace(scheme, scale=scale, note=note if lab.named_marks else None)
-        if not built_ins.ARE_INSTALLED and lab.measure == "skill":
-            note = "This grade has luck in it. Your instructor's goes by skill, and has none."
-            return replace(scheme, grade_by="average", note=note)
-        return scheme
+        scale, note = marks.placed(self.lab, seed, self._progress)
+        return replace(self.scheme_without_scale(), scale=scale, note=note)
 
-    def _bare_scheme(self) -> Scheme:
+    def scheme_without_scale(self) -> Scheme:
+        """All of the scheme that is quick to find. Only the original lab's marks are placed."""
         lab = self.lab
-        scale = LAB.scale if not lab.scale and lab.rules == LAB_RULES else ()
         return Scheme(
-            scale,
-            lab.min_grade,
-            lab.measure,
-            lab.rank_by,
-            lab.bonuses,
-            lab.step_marks,
+            scale=LAB.scale if not lab.scale and lab.rules == LAB_RULES else (),
+            min_grade=lab.min_grade,
+            grade_by=lab.measure,
+            rank_by=lab.rank_by,
+            bonuses=lab.bonuses,
+            step_marks=marks.step_marks(lab),
             ties=lab.ties,
         )
-
-    def _score(self, mark: float | str, seed: str | None) -> float:
-        if not isinstance(mark, str):
-            return mark
-        assert seed is not None
-        return _score_of(mark, self.lab.measure, self.lab.rules, seed, self.lab.games)
-
-
-def default_scale(rules: Rules, progress: built_ins.Progress = built_ins.quietly) -> Scale:
-    """The lab's marks, or under other rules, marks as far from `starter` to `lookahead`."""
-    if rules == LAB_RULES:
-        return LAB.scale
-    low, high = LAB_AVERAGES.values()
-    start, end = built_ins.exact_averages(LAB_AVERAGES, rules, progress).values()
-    return tuple(
-        (round(start + (score - low) / (high - low) * (end - start), 3), grade)
-        for score, grade in LAB.scale
-    )
-
-
-@lru_cache(maxsize=16)  # A class shares its seed.
-def _score_of(name: str, measure: Measure, rules: Rules, seed: str, games: int) -> float:
-    lab = Lab(games=games, rules=rules)
-    examiner = Examiner(lab, review=measure == "skill", check=False, grade=False)
-    record = play(examiner.table(seed), StrategySeat(built_ins.strategy(name)))
-    if (score := examiner.result(name, record).score(measure)) is None:
-        raise KeyboardInterrupt  # Nothing else stops a built-in.
-    return score
-
-
-def _rising(marks: Iterable[tuple[float, float]]) -> Scale:
-    """Marks by rising grade, less any that asks as much as a better one.
-
-    On few games, or under odd rules, a later step's player can score below an earlier one's.
-    """
-    kept: list[tuple[float, float]] = []
-    for score, grade in marks:
-        while kept and kept[-1][0] >= score:
-            kept.pop()
-        kept.append((score, grade))
-    if len(kept) == 1:  # A line needs two marks. This is the slope of the lab's own.
-        kept.insert(0, (kept[0][0] - 2, kept[0][1] * 0.8))
-    return tuple(kept)
-
-
-def _earnings(scale: Scale) -> str:
-    earned = [f"{score:.3f} earns {grade:g}" for score, grade in scale]
-    return f"{', '.join(earned[:-1])} and {earned[-1]}"

@@ -1,7 +1,7 @@
 """Players that have one slip each, to hold against a student's moves.
 
-A player is three choices: how it counts the cards, how it reads a hand, and how it decides. To
-teach the check another way of writing a slip, add it to `countings`, `readings` or `_DIVISIONS`.
+A player is three choices: how it counts the cards, how it reads a hand, and how it decides. This
+list serves players that report no working, and is not meant to grow: moves alone say too little.
 """
 
 from __future__ import annotations
@@ -65,13 +65,13 @@ class Counting(NamedTuple):
     cause: Cause | None = None
     deck: Left = FULL_DECK
     stale: Sequence[int] = ()
-    """The values whose counts it does not reset at a shuffle,"""
+    """The values whose counts it does not reset at a shuffle."""
     adds: bool = False
-    """unless it adds a fresh deck's to them."""
+    """At a shuffle, it adds a fresh deck to the counts that it does not reset."""
     in_play: Callable[[Cards], Cards] = _once
-    """The cards that it has taken off for the hand that it holds,"""
+    """The cards that it has taken off for the hand that it holds."""
     finished: Callable[[Cards, bool], Cards] = _once
-    """and for a finished hand, which may have bust."""
+    """The cards that it has taken off for a finished hand, given whether that hand bust."""
 
     def believed(self, moment: Moment, clamp: bool) -> Left:
         """Its counts at a move. With `clamp`, none goes below 0."""

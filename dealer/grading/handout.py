@@ -1,19 +1,25 @@
-"""What the handout asks of a move. This is all that the step check knows about good play."""
+"""What each of the handout's steps asks of a move. The step check knows no more about good play."""
 
-from functools import cache
-from operator import mul
 from typing import Literal, get_args
 
-from protocol.cards import TEN, VALUES
-from protocol.rules import HIT, Hand, Move, Position, Rules
+from protocol.cards import TEN
+from protocol.expectation import TIE, gain, hit_worth
+from protocol.rules import HIT, Move, Position, Rules
 
-Step = Literal["1", "2", "3a", "3b"]
-STEPS: tuple[Step, ...] = get_args(Step)
+Step = Literal["1", "2", "3a", "3b", "4"]
+ADVANCED_STEPS: tuple[Step, ...] = get_args(Step)
+"""The advanced lab's. Its step 5 is open, and has no check."""
+STEPS = ADVANCED_STEPS[:-1]
+"""The original lab's."""
 
-STEP_OF_PLAYER: dict[str, Step] = {"eleven": "1", "aces": "2", "safe": "3a", "lookahead": "3b"}
+STEP_OF_PLAYER: dict[str, Step] = {
+    "eleven": "1",
+    "aces": "2",
+    "safe": "3a",
+    "lookahead": "3b",
+    "search": "4",
+}
 """The built-in player that is each step's worked solution."""
-
-_TIE = 1e-9
 
 
 def hard_limit(rules: Rules) -> int:
@@ -26,59 +32,50 @@ def soft_limit(rules: Rules) -> int:
     return rules.target - 5
 
 
-def gain(position: Position) -> int:
-    """What one more card adds to the reward, summed over the cards left."""
-    _, total, soft, left = position
-    return sum(map(mul, left, position.rules.gains[total, soft]))
-
-
-def mean_after_hit(position: Position) -> float:
-    """What one more card pays, on average."""
-    return position.rules.reward(position.total) + gain(position) / sum(position.left)
-
-
 def can_bust(position: Position) -> bool:
     """Whether any card left would bust this hard hand."""
     return any(position.left[position.rules.target - position.total + 1 :])
 
 
-def allows(position: Position, move: Move) -> bool:
-    """Whether the last step makes this move. A tie may go either way."""
+def step_3b_allows(position: Position, move: Move) -> bool:
+    """Whether the mean after one more card supports this move. A tie may go either way."""
     return gain(position) >= 0 if move == HIT else gain(position) <= 0
 
 
+def step_4_allows(position: Position, move: Move) -> bool:
+    """Whether a search of the rest of the hand supports this move. A tie may go either way."""
+    if gain(position) > 0:  # The chance to hit again can only add to that.
+        return move == HIT
+    lead = hit_worth(position) - position.rules.reward(position.total)
+    return lead >= -TIE if move == HIT else lead <= TIE
+
+
+def asks_for(position: Position, move: Move, last_step: Step) -> bool:
+    """Whether the last step of a lab makes this move."""
+    return (step_4_allows if last_step == "4" else step_3b_allows)(position, move)
+
+
+def is_a_deeper_hit(position: Position, move: Move) -> bool:
+    """Whether it is a hit that some search of the hand makes, which steps 1 to 3b all allow.
+
+    Such a search may take each card that it imagines out of the deck, or leave it in.
+    """
+    standing = position.rules.reward(position.total)
+    return move == HIT and any(
+        hit_worth(position, fixed_chances=fixed) >= standing - TIE for fixed in (True, False)
+    )
+
+
 def first_step_against(position: Position, move: Move) -> Step:
-    """The earliest step that forbids a move which the last one forbids."""
+    """The earliest step that forbids a move which step 3b forbids."""
     _, total, soft, _ = position
     rules = position.rules
     if move == HIT:
+        if not soft:  # Some card could bust it, or step 3b would hit it too.
+            return "1"
         return "2" if total == rules.target else "3b"
     if total <= hard_limit(rules):
         return "1"
     if soft:
         return "2" if total <= soft_limit(rules) else "3b"
     return "3b" if can_bust(position) else "3a"
-
-
-def search_allows_hit(position: Position) -> bool:
-    """Whether hitting pays at least as much as standing, given that the hand may hit again.
-
-    A search may take each card that it imagines out of the deck, or keep the chances as they are.
-    """
-    rules = position.rules
-
-    @cache
-    def hit(hand: Hand, left: tuple[int, ...], takes: bool) -> float:
-        worth = 0.0
-        for value in VALUES:
-            if left[value]:
-                after = rules.after_draw[hand][value]
-                best: float = rules.reward(after[0])
-                rest = (*left[:value], left[value] - takes, *left[value + 1 :])
-                if after[0] < rules.target:  # Nothing pays more than the target.
-                    best = max(best, hit(after, rest, takes))
-                worth += left[value] * best
-        return worth / sum(left)
-
-    hand, standing = (position.total, position.soft), rules.reward(position.total)
-    return any(hit(hand, position.left, takes) >= standing - _TIE for takes in (False, True))

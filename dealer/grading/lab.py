@@ -1,7 +1,7 @@
 """All that a course sets, and the lab file that holds it."""
 
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, get_args
 from dealer.faults import InputError
 from dealer.files import MB, read_at_most
 from dealer.grading import values
-from dealer.grading.handout import STEP_OF_PLAYER, Step
+from dealer.grading.handout import ADVANCED_STEPS, STEPS, Step
 from dealer.grading.scheme import LAB, Measure, Ties
 from dealer.seats.lines import START_SECONDS, TimeLimits
 from dealer.table import LAB_GAMES
@@ -101,15 +101,14 @@ class Lab:
         return [(name, grade) for name, grade in self.scale or () if isinstance(name, str)]
 
     @property
-    def step_marks(self) -> tuple[tuple[Step, float], ...]:
-        """The least that a player gets for each step whose built-in player the scale names."""
-        marks = self.named_marks
-        return tuple(
-            (STEP_OF_PLAYER[name], grade) for name, grade in marks if name in STEP_OF_PLAYER
-        )
+    def is_advanced(self) -> bool:
+        """Whether it has steps 4 and 5, which it does if its scale names their players."""
+        return any(name in ("search", "optimal") for name, _ in self.named_marks)
 
-    def guaranteed(self, held: Iterable[Step]) -> float | None:
-        return max((grade for step, grade in self.step_marks if step in held), default=None)
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """The steps that can be checked."""
+        return ADVANCED_STEPS if self.is_advanced else STEPS
 
     @property
     def measure(self) -> Measure:

@@ -45,6 +45,8 @@ class Result:
     scheme: Scheme = LAB
     grade_note: str | None = None
     """How the grade came about, when that is not plain from the scale that the user gave."""
+    grade_range: Interval | None = None
+    """Where the instructor's grade will very likely lie, if `grade` is only the kit's estimate."""
 
     def score(self, measure: Measure) -> float | None:
         """What a whole run is graded or ranked by."""
@@ -111,16 +113,12 @@ def graded(result: Result, scheme: Scheme) -> Result:
     """A step that holds earns at least its mark, whatever the score."""
     if (score := result.score(scheme.grade_by)) is None:
         return replace(result, scheme=scheme, grade=None, grade_note=None)
-    grade, note, warnings = scheme.grade(score), scheme.note, result.warnings
-    held = result.check.held if result.check else ()
-    earned = [(mark, step) for step, mark in scheme.step_marks if step in held]
-    if earned and max(earned)[0] > grade:
-        grade, step = max(earned)
+    grade, note = scheme.grade(score), scheme.note
+    mark = scheme.best_step_mark(result.check.held if result.check else ())
+    if mark and mark[1] > grade:
+        step, grade = mark
         note = f"{note or ''} Step {step} holds, which earns at least {grade:g}.".lstrip()
-        if scheme.scale and score < scheme.scale[0][0]:  # As when it hits every hand.
-            warning = f"step {step} earns it {grade:g}, but it plays below the lowest mark"
-            warnings = (*(each for each in warnings if each != warning), warning)
-    return replace(result, scheme=scheme, grade=grade, grade_note=note, warnings=warnings)
+    return replace(result, scheme=scheme, grade=grade, grade_note=note)
 
 
 class Point(NamedTuple):

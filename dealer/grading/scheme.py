@@ -1,5 +1,6 @@
 """How a score becomes a grade, and a place a bonus."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -15,7 +16,7 @@ class Scheme:
     """The defaults are the lab's."""
 
     scale: tuple[tuple[float, float], ...] = ((16, 80), (18, 100))
-    """Two or more (score, grade) marks, by rising score. With none, only the steps count."""
+    """Two or more (score, grade) marks, by rising score. A run without a grade may have none."""
     min_grade: float = 0
     grade_by: Measure = "average"
     rank_by: Measure = "average"
@@ -35,6 +36,11 @@ class Scheme:
                 grade = low_grade + (score - low) * (high_grade - low_grade) / (high - low)
                 break
         return round(float(max(grade, self.min_grade)), 6)
+
+    def best_step_mark(self, held: Collection[Step]) -> tuple[Step, float] | None:
+        """Of the steps that hold, the one with the highest mark, and that mark."""
+        earned = [(step, mark) for step, mark in self.step_marks if step in held]
+        return max(earned, key=lambda each: each[1], default=None)
 
     def bonus(self, rank: int, tied: int) -> float:
         """What each of `tied` players at `rank` gets: a share of the places they cover."""

@@ -6,7 +6,7 @@ from html import escape
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from dealer.grading.result import History, Result
-from dealer.reports import as_text, steps, words
+from dealer.reports import as_text, charts, steps, words, working
 from protocol.cards import SUIT_SYMBOLS
 from protocol.rules import LAB_RULES
 from protocol.text import count, printable
@@ -20,14 +20,13 @@ def run_page(
     package: str = __package__,
     **more: object,
 ) -> str:
-    """With a `history` it has charts, which take far longer to draw than all the rest.
+    """With a `history` it has charts.
 
     Another `template`, of another `package`, extends the usual one, and is given `more`.
     """
-    figures, review = {}, result.review
+    figures: dict[str, charts.Chart] = {}
+    review = result.review
     if history and history.points:
-        from dealer.reports import charts
-
         optimum = review.optimum if review else None
         figures["running"] = charts.running_average(history.points, result.scheme, optimum)
         figures["spread"] = charts.reward_spread(history.rewards, result.rules)
@@ -56,7 +55,7 @@ def framed(page: str) -> str:
 def render(template: str, package: str = __package__, /, **values: object) -> str:
     """A page from the `templates` folder of a package. It may extend those of this one."""
     page = _pages(package).get_template(template)
-    return page.render(words=words, steps=steps, count=count, **values)
+    return page.render(words=words, steps=steps, working=working, count=count, **values)
 
 
 @cache

@@ -12,7 +12,16 @@ from protocol.rules import LAB_RULES
 FORMAT = 1
 
 _NESTED = "review", "check", "scheme", "sums"
-_LEFT_OUT_IF_NONE = "blame", "grade_note", "handout", "handout_times", "handout_mistakes"
+_ONLY_FOR_OUR_VIEWS = "asked", "held", "plays_exactly", "simplest", "first_unjudged", "solved"
+_LEFT_OUT_IF_NONE = (
+    "blame",
+    "grade_note",
+    "grade_range",
+    "handout",
+    "handout_times",
+    "handout_mistakes",
+    "hit_worth",
+)
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
@@ -33,7 +42,6 @@ def comparison_to_json(comparison: Comparison) -> dict[str, Any]:
 
 def _check(check: Check) -> dict[str, Any]:
     data = _object(check)
-    del data["held"]
     if check.counts and check.counts.verdict != "wrong":
         data["counts"] = {"verdict": check.counts.verdict}
     return {"steps": check.steps, **data}
@@ -44,7 +52,8 @@ def _object(value: Any) -> dict[str, Any]:
     return {
         key: _value(key, each)
         for key, each in found.items()
-        if key not in _NESTED and not (key in _LEFT_OUT_IF_NONE and each is None)
+        if key not in (*_NESTED, *_ONLY_FOR_OUR_VIEWS)
+        and not (key in _LEFT_OUT_IF_NONE and each is None)
     }
 
 

@@ -28,9 +28,8 @@ def summary(result: Result, show: ShowCommand | None = None) -> str:
     if result.status != "ok":
         rows += [("Grade", "none, as the run did not finish")]
     elif result.grade is not None:
-        by_skill = "  (by skill)" * (result.scheme.grade_by == "skill")
-        at_least = "at least " * (not result.scheme.scale)
-        rows += [("Grade", at_least + words.points(result.grade) + by_skill)]
+        by_skill = "  (by skill)" if result.scheme.grade_by == "skill" else ""
+        rows += [("Grade", words.grade(result) + by_skill)]
     if result.games:
         rows += [("Busts", f"{result.busts / result.games:.1%}")]
         rows += [(f"{result.rules.target}s", f"{result.twenty_ones / result.games:.1%}")]
@@ -39,7 +38,7 @@ def summary(result: Result, show: ShowCommand | None = None) -> str:
         parts.append([fill(result.grade_note, words.WIDTH)])
     parts.append(steps.section(result, show))
     if result.review and result.games and result.status in ("ok", "quit"):
-        parts += _review(result.review, show)
+        parts += _review(result.review, show) if result.review.optimum else _rough_review(result)
     return "\n".join(words.paragraphs(*parts))
 
 
@@ -49,11 +48,15 @@ def checked(result: Result, show: ShowCommand | None, guaranteed: float | None) 
     verdict = []
     if result.status != "ok":
         verdict.append("No step can hold until the player finishes its run.")
-    elif result.check and not result.check.evidence:
+    elif result.check and all(result.check.steps.values()):
         verdict.append("All steps hold.")
     if guaranteed is not None:
-        verdict.append(f"The steps that hold earn a grade of at least {words.points(guaranteed)}.")
-    return "\n".join(words.paragraphs(heading, steps.section(result, show), verdict))
+        verdict.append(
+            f"The steps that hold earn a grade of at least {words.points(guaranteed)}, if they also"
+            " hold on the graded cards."
+        )
+    found = steps.section(result, show, always_working=True)
+    return "\n".join(words.paragraphs(heading, found, verdict))
 
 
 def remarks(result: Result) -> list[str]:
@@ -71,7 +74,7 @@ def one_line(result: Result) -> str:
     if result.status == "ok":
         outcome = (
             f"{count(result.games, 'game')}, average {words.figure(result.average)}"
-            f" ({words.interval(result.interval)}), grade {words.points(result.grade)}"
+            f" ({words.interval(result.interval)}), grade {words.grade(result)}"
         )
     else:
         outcome = f"{result.status}, {words.cause(result.error)}"
@@ -94,12 +97,13 @@ def compared(comparison: Comparison, shows: tuple[ShowCommand | None, ShowComman
         interval = f"95% interval {bounds[0]:+.4f} to {bounds[1]:+.4f}" if bounds else "no interval"
         rows.append(("A less B", f"{comparison.difference:+.4f} in skill  ({interval})"))
     partings = ["Where they first part"] if comparison.partings else []
+    scope = "" if comparison.solved else ", counting this hand alone"
     for each in comparison.partings:
         partings += [
             f"  With {words.ranks(each.hand)} ({words.hand(each.total, each.soft)}),"
             f" A {words.did(each.moves[0])} in its game {each.games[0]} and"
             f" B {words.did(each.moves[1])} in its game {each.games[1]}.",
-            f"    hit is worth {each.hit_worth:.2f}, stand {each.stand_worth:.2f}",
+            f"    hit is worth {each.hit_worth:.2f}, stand {each.stand_worth:.2f}{scope}",
             f"    cards left: {words.cards_left(each.left)}",
             *(f"    {show(game)}" for show, game in zip(shows, each.games, strict=True) if show),
         ]
@@ -121,12 +125,39 @@ def _last_game(result: Result, show: ShowCommand | None) -> list[str]:
     return words.to_see(result.games + 1, show) if named else []
 
 
-def _review(review: SkillReview, show: ShowCommand | None) -> list[list[str]]:
+def _skill(review: SkillReview) -> tuple[str, str]:
     interval = words.interval(review.skill_interval, review.rough)
+    return "Skill", f"{words.figure(review.skill)}  ({interval})"
+
+
+def _luck(review: SkillReview) -> tuple[str, str]:
+    return "Luck", f"{review.luck:+.3f}  (average minus skill)"
+
+
+def _rough_review(result: Result) -> list[list[str]]:
+    """The kit cannot price a move, so it sets the hits beside those of the lab's last step."""
+    review, step = result.review, words.last_step(result)
+    assert review
+    parts = [["Review", *_aligned([_skill(review), _luck(review)])]]
+    parts.append([f"How often it hit on each sum, and how often {step} would have"])
+    hard, soft = ([each for each in review.sums if each.soft == kind] for kind in (False, True))
+    for sums in filter(None, (hard[:10], hard[10:], soft)):
+        parts.append(
+            words.columns(
+                ("Soft sum" if sums[0].soft else "Hard sum", [each.total for each in sums]),
+                ("Asked", [each.asked for each in sums]),
+                ("It hit", [f"{each.hits / each.asked:.0%}" for each in sums]),
+                (step.capitalize(), [f"{each.best_hits / each.asked:.0%}" for each in sums]),
+            )
+        )
+    return parts
+
+
+def _review(review: SkillReview, show: ShowCommand | None) -> list[list[str]]:
     rows = [
-        ("Skill", f"{words.figure(review.skill)}  ({interval})"),
+        _skill(review),
         ("Optimum", words.figure(review.optimum)),
-        ("Luck", f"{review.luck:+.3f}  (average minus skill)"),
+        _luck(review),
         ("Mistakes", words.mistakes(review)),
     ]
     parts = [["Review", f"  {words.STRONGER}", *_aligned(rows)]]

@@ -1,86 +1,93 @@
-"""A run's charts, as SVG to put inline. Line styles and labels carry the meaning, not colour."""
+"""A run's charts, as shapes for `chart.html` to draw. Line styles carry the meaning, not colour."""
 
-import io
-from collections.abc import Mapping, Sequence
-
-import matplotlib
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter, StrMethodFormatter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from math import ceil, floor, log10
 
 from dealer.grading.result import Point
 from dealer.grading.scheme import Scheme
 from dealer.reports import words
 from protocol.rules import Rules
 
-_INK, _GREY = "#14532d", "#555555"
-_SIZE = 4.6, 2.9  # Inches: narrow, so that the labels can still be read on a phone.
+Range = tuple[float, float]
+
+_MOST_TICKS = 5
 
 
-def running_average(points: Sequence[Point], scheme: Scheme, optimum: float | None) -> str:
-    axes = _axes()
-    axes.plot(
-        [point.games for point in points],
-        [point.average for point in points],
-        color=_INK,
-        marker="o" if len(points) == 1 else "",
-        label="average so far",
-    )
-    if known := [(point.games, *point.interval) for point in points if point.interval]:
-        games, lows, highs = zip(*known, strict=True)
-        axes.fill_between(games, lows, highs, color=_INK, alpha=0.18, lw=0, label="95% interval")
-    if optimum is not None:
-        axes.axhline(optimum, color="black", lw=1, ls=":", label=f"optimum, {optimum:.2f}")
-    for place, (score, grade) in enumerate(reversed(scheme.scale)):
-        style = "-." if place else "--"
-        label = f"{round(score, 2):g} earns {words.points(grade)}"
-        axes.axhline(score, color=_GREY, lw=0.9, ls=style, label=label)
+@dataclass
+class Chart:
+    """Narrow, so that its labels can still be read on a phone. Sizes are in SVG units."""
+
+    xs: Range
+    ys: Range
+    x_title: str
+    x_ticks: Mapping[float, str]
+    y_ticks: Mapping[float, str]
+    caption: str = ""
+    shapes: list[tuple[str, str]] = field(default_factory=list)
+    """Each one's CSS class and its points."""
+    width, height = 400, 210
+
+    def x(self, value: float) -> float:
+        return round((value - self.xs[0]) / (self.xs[1] - self.xs[0]) * self.width, 1)
+
+    def y(self, value: float) -> float:
+        return round((self.ys[1] - value) / (self.ys[1] - self.ys[0]) * self.height, 1)
+
+    def add(self, style: str, points: Iterable[Range]) -> None:
+        self.shapes.append((style, " ".join(f"{self.x(x)},{self.y(y)}" for x, y in points)))
+
+
+def running_average(points: Sequence[Point], scheme: Scheme, optimum: float | None) -> Chart:
+    levels = [("mark", score) for score, _ in scheme.scale]
+    levels += [] if optimum is None else [("best", optimum)]
     # The first games swing too widely to set the range.
-    heights = [point.average for point in points[len(points) // 20 :]]
-    heights += [score for score, _ in scheme.scale] + ([] if optimum is None else [optimum])
-    axes.set(
-        xlabel="games", xlim=(0, points[-1].games), ylim=(min(heights) - 0.5, max(heights) + 0.5)
+    heights = [point.average for point in points[len(points) // 20 :]] + [y for _, y in levels]
+    games, ys = points[-1].games, (min(heights) - 0.5, max(heights) + 0.5)
+    chart = Chart(
+        xs=(0, games),
+        ys=ys,
+        x_title="games",
+        x_ticks={x: f"{x:,.0f}" for x in _ticks(0, games) if x == int(x)},
+        y_ticks={y: f"{y:g}" for y in _ticks(*ys)},
     )
-    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True))
-    axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    axes.legend(
-        loc="lower center",
-        bbox_to_anchor=(0.47, 1),
-        ncols=3,
-        frameon=False,
-        fontsize=8.5,
-        columnspacing=1,
-    )
-    return _svg(axes, "running-average")
+    known = [(point.games, point.interval) for point in points if point.interval]
+    chart.add("band", [(x, y[0]) for x, y in known] + [(x, y[1]) for x, y in reversed(known)])
+    for style, level in levels:
+        chart.add(style, [(0, level), (games, level)])
+    # With its first point twice, the line of a single game is drawn as a dot.
+    chart.add("line", [(point.games, point.average) for point in (points[0], *points)])
+
+    marks = [f"{round(score, 2):g} earns {words.points(grade)}" for score, grade in scheme.scale]
+    sentences = ["The band is the 95% interval."] if known else []
+    sentences += [f"The dashed lines are the marks: {', '.join(marks)}."] if marks else []
+    sentences += [] if optimum is None else [f"The dotted line is the optimum, {optimum:.2f}."]
+    chart.caption = " ".join(sentences)
+    return chart
 
 
-def reward_spread(rewards: Mapping[int, int], rules: Rules) -> str:
-    games = sum(rewards.values())
+def reward_spread(rewards: Mapping[int, int], rules: Rules) -> Chart:
+    shares = {reward: games / sum(rewards.values()) for reward, games in rewards.items()}
     # A bust and the target stand beside the sums, rather than far off at their rewards.
-    places: dict[float, float] = {rules.bust: -0.5, rules.exactly: rules.target + 1.5}
-    axes = _axes()
-    axes.bar([places.get(r, r) for r in rewards], [n / games for n in rewards.values()], color=_INK)
-    sums = range(2, rules.target, 2)
-    ends = f"{rules.bust}\nbust", f"{rules.exactly}\nfor {rules.target}"
-    axes.set_xticks([*places.values(), *sums], [*ends, *map(str, sums)])
-    axes.set(xlabel="reward", ylabel="share of games", xlim=(-1.5, rules.target + 2.5))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
-    return _svg(axes, "reward-spread")
+    places: dict[float, float] = {rules.bust: -1, rules.exactly: rules.target + 2}
+    sums: dict[float, str] = {total: str(total) for total in range(2, rules.target, 2)}
+    chart = Chart(
+        xs=(-2, rules.target + 3),
+        ys=(0, max(shares.values())),
+        x_title="reward",
+        x_ticks=sums | {place: str(reward) for reward, place in places.items()},
+        y_ticks={y: f"{y:.0%}" for y in _ticks(0, max(shares.values()))},
+    )
+    for reward, share in shares.items():
+        left, right = (places.get(reward, reward) + side for side in (-0.4, 0.4))
+        chart.add("bar", [(left, 0), (left, share), (right, share), (right, 0)])
+    return chart
 
 
-def _axes() -> Axes:
-    axes = Figure(figsize=_SIZE, layout="constrained").add_subplot()
-    axes.spines[["top", "right"]].set_visible(False)
-    return axes
-
-
-def _svg(axes: Axes, name: str) -> str:
-    text = io.StringIO()
-    figure = axes.figure
-    assert isinstance(figure, Figure)
-    # A fixed salt makes the same run give the same page, and keeps two charts' ids apart.
-    with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": name}):
-        metadata = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-        figure.savefig(text, format="svg", transparent=True, metadata=metadata)
-    svg = text.getvalue()
-    return svg[svg.index("<svg") :]
+def _ticks(low: float, high: float) -> list[float]:
+    """Round numbers between the two, a step of 1, 2 or 5 times a power of ten apart."""
+    powers = count(floor(log10((high - low) / _MOST_TICKS)))
+    steps = (digit * 10.0**power for power in powers for digit in (1, 2, 5))
+    step = next(step for step in steps if (high - low) / step <= _MOST_TICKS)
+    return [step * number for number in range(ceil(low / step), floor(high / step) + 1)]

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from dealer.grading.handout import allows, mean_after_hit
+from dealer.grading.handout import Step, asks_for
+from dealer.grading.working import RIGHT, is_right
 from dealer.record import Game
 from dealer.reports import words
-from protocol.replies import Working
+from protocol.expectation import hit_worth, mean_after_hit
+from protocol.replies import NO_WORKING, Working
 from protocol.rules import QUIT, Move, Position
 from protocol.text import printable
 
@@ -18,10 +20,12 @@ def shown(
     working: Mapping[int, Working],
     said: Mapping[int, str],
     worth: Worth | None,
+    last_step: Step,
 ) -> str:
     """`games` are those of one shuffle, up to the one to show.
 
-    `told` and `said` are the player's counts and its stderr, by the number of moves made before.
+    `working` and `said` are what the player reported and its stderr, by the number of moves made
+    before. Each move is held against `last_step`.
     """
     *earlier, game = games
     told = {number: each.left for number, each in working.items() if each.left}
@@ -33,8 +37,9 @@ def shown(
             [
                 f"{_dealt(position)}: {words.hand(position.total, position.soft)}",
                 *words.counts_table(position.left, told.get(number)),
+                *_reported(position, working.get(number, NO_WORKING)),
                 *_stderr(said.get(number, "")),
-                *_move(position, move, worth),
+                *_move(position, move, worth, last_step),
             ]
         )
     after = said.get(game.moves_before + len(game.decisions), "")
@@ -49,7 +54,7 @@ def _in_brief(game: Game, told: Mapping[int, tuple[int, ...]]) -> str:
     numbered = enumerate(game.decisions, start=game.moves_before)
     miscounted = any(told.get(number, at.left) != at.left for number, (at, _) in numbered)
     tracks = len(set(told.values())) > 1
-    note = "  (its counts are wrong)" * (miscounted and tracks)
+    note = "  (its counts are wrong)" if miscounted and tracks else ""
     return f"  game {game.number}: {words.ranks(game.cards):<14} {end}, reward {game.reward}{note}"
 
 
@@ -63,15 +68,29 @@ def _stderr(text: str) -> list[str]:
     return [f"  stderr | {line}" for line in text.splitlines()]
 
 
-def _move(position: Position, move: Move, worth: Worth | None) -> list[str]:
+def _reported(position: Position, working: Working) -> list[str]:
+    said = []
+    for part in RIGHT:
+        if (text := getattr(working, part)) is not None:
+            soft = working.soft if part == "sum" else None
+            verdict = "" if is_right(part, text, soft, position) else " (wrong)"
+            said.append(f"{part} {words.reported(text, soft)}{verdict}")
+    return [f"  It reported: {', '.join(said)}."] if said else []
+
+
+def _move(position: Position, move: Move, worth: Worth | None, last_step: Step) -> list[str]:
     standing = position.rules.reward(position.total)
     mean = mean_after_hit(position)
     lines = [f"  Standing pays {standing}. One more card pays {mean:.2f} on average."]
     if worth:
         lines[0] += f" With best play, a hit is worth {worth(position)[0]:.2f}."
+    if last_step == "4":
+        lines.append(f"  A search of this hand alone gives {hit_worth(position):.2f} for a hit.")
     if move == QUIT:
         return [*lines, "  The run ended here, with no move."]
-    remark = "" if allows(position, move) else ", which is not step 3b's move"
+    remark = (
+        "" if asks_for(position, move, last_step) else f", which is not step {last_step}'s move"
+    )
     return [*lines, f"  It {words.did(move)}{remark}."]
 
 

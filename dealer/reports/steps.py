@@ -5,17 +5,15 @@ from __future__ import annotations
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from dealer.grading.handout import STEPS, Step, hard_limit, soft_limit
+from dealer.grading.handout import Step, hard_limit, soft_limit
 from dealer.grading.result import Result
-from dealer.reports import words
+from dealer.reports import words, working
 from dealer.table import LAB_GAMES
-from protocol.cards import RANKS, VALUES
 from protocol.rules import HIT, LAB_RULES, Rules
 from protocol.text import count
 
 if TYPE_CHECKING:
     from dealer.grading.faulty import Cause
-    from dealer.grading.slips import Counts
     from dealer.grading.steps import Check, Evidence
 
 _BEYOND = {
@@ -28,38 +26,49 @@ _BEYOND = {
 
 def demands(rules: Rules) -> dict[Step, str]:
     return {
-        "1": f"hits every sum of {hard_limit(rules)} or less",
+        "1": f"hits {hard_limit(rules)} or less; stands on a hard hand that could bust, unless a"
+        " later step hits it",
         "2": f"also hits soft {soft_limit(rules)} or less, and stands on {rules.target}",
         "3a": "also hits every hard hand that no card left can bust",
         "3b": "hits if, and only if, one more card pays more on average than standing",
+        "4": "hits if, and only if, that pays more with the best play for the rest of the hand",
     }
 
 
 def states(check: Check) -> dict[Step, str]:
-    """A step after the first that fails includes it, so nothing more is known about it."""
+    """Only the step that the student is working on fails, since it replaces the earlier ones."""
     failed = check.evidence.step if check.evidence else None
+    other = "?" if check.unjudged else "-"
     return {
-        step: "holds" if step in check.held else "FAILS" if step == failed else "-"
-        for step in STEPS
+        step: "holds" if step in check.held else "FAILS" if step == failed else other
+        for step in check.asked
     }
 
 
 def in_brief(check: Check) -> str:
     """For one cell of a table."""
     reached = f"step {check.held[-1]}" if check.held else "no step"
-    cause = f" ({check.likely_cause.replace('_', ' ')})" if check.likely_cause else ""
-    return ("beyond step 3b" if check.beyond else reached) + cause
+    if check.beyond:
+        return f"beyond {reached}"
+    return f"{reached} ({check.likely_cause.replace('_', ' ')})" if check.likely_cause else reached
 
 
-def section(result: Result, show: words.ShowCommand | None = None) -> list[str]:
-    """The steps, and below them what was found. A run that did not finish gets only the latter."""
+def section(
+    result: Result, show: words.ShowCommand | None = None, *, always_working: bool = False
+) -> list[str]:
+    """The steps, the working if any was reported, and below them what was found."""
     if not (check := result.check):
         return []
-    state, demand = states(check), demands(result.rules)
-    table = [f"  {step:<3} {state[step]:<6} {demand[step]}" for step in STEPS]
-    parts = [["Steps", *table]] if result.status == "ok" else []
+    parts, demand = [], demands(result.rules)
+    if result.status == "ok":
+        rows = (f"  {step:<3} {state:<6} {demand[step]}" for step, state in states(check).items())
+        parts.append(["Steps", *rows])
+    if working.was_reported(check) or (always_working and result.status == "ok"):
+        rows = (f"  {part:<7} {state:<13} {name}" for part, state, name in working.rows(result))
+        parts.append(["Working", *rows])
+    parts += findings(result, show)
     parts += [[fill(said, words.WIDTH)] for said in conclusions(result)]
-    return words.paragraphs(*parts, *findings(result, show))
+    return words.paragraphs(*parts)
 
 
 def conclusions(result: Result) -> list[str]:
@@ -68,38 +77,45 @@ def conclusions(result: Result) -> list[str]:
     if not check:
         return []
     said = [_BEYOND[check.beyond]] if check.beyond else []
+    if check.unjudged:
+        said.append(
+            f"It differs from the handout in {count(check.unjudged, 'move')}, which this dealer"
+            " cannot judge. A move changes the deck for later hands, so a player that plans ahead"
+            " may rightly differ, and only your instructor's dealer has the exact solution. Use"
+            " `compare` with a player that follows the handout, to see which scores more. If you"
+            " did not mean to differ, it is a bug."
+        )
     if "3b" in check.held and result.games < LAB_GAMES:
         said.append(
             f"This was a short run. Some bugs show only once in 500 games, so play {LAB_GAMES:,}"
             " to be sure."
         )
     if check.likely_cause:
-        said.append(f"Likely cause: {lesson(check.likely_cause, result.rules)}")
-    if check.evidence and check.counts and check.counts.verdict == "not_tracking":
+        how_sure = "One likely" if check.first_wrong in (None, "move") else "Likely"
+        said.append(f"{how_sure} cause: {lesson(check.likely_cause, result.rules)}")
+    if check.first_wrong == "left" and check.counts and check.counts.verdict == "not_tracking":
         said.append(
-            "Its counts never change, so it is not tracking the cards yet. Steps 1 and 2 do not"
-            " need that. For step 3, take each card that is dealt off `left`."
+            "Its counts never change, so it is not tracking the cards yet. For step 3, take each"
+            f" card that is dealt off `left`, in {working.function('track_values', result)}."
         )
-    elif (
-        check.evidence
-        and check.counts
-        and check.counts.verdict == "right"
-        and not check.likely_cause
-    ):
-        said.append("Its counts were right at every move, so look at how it decides.")
+    if check.first_wrong == "move" and working.was_reported(check):
+        said.append(working.where_the_move_goes_wrong(result))
     return said
 
 
 def findings(result: Result, show: words.ShowCommand | None) -> list[list[str]]:
-    """The first miscount and the first wrong move, each as lines that keep their columns."""
-    check, found = result.check, []
-    if check and check.counts and check.counts.game:
-        found.append(_miscount(check.counts) + words.to_see(check.counts.game, show))
-    if check and check.evidence:
-        found.append(
-            _evidence(check.evidence, result.rules) + words.to_see(check.evidence.game, show)
-        )
-    return found
+    """The first part that is wrong, as lines that keep their columns.
+
+    A wrong move is shown only if no reported number explains it.
+    """
+    check = result.check
+    if not check:
+        return []
+    if wrong := working.explained(result, show):
+        return [wrong]
+    if case := check.simplest or check.first_unjudged:
+        return [_wrong_move(case, result.rules, check) + words.to_see(case.game, show)]
+    return []
 
 
 def lesson(cause: Cause, rules: Rules) -> str:
@@ -145,54 +161,42 @@ def lesson(cause: Cause, rules: Rules) -> str:
             )
 
 
-def _miscount(counts: Counts) -> list[str]:
-    card, last = counts.hand[-1].rank, words.ranks(counts.last_hand)
-    event = {
-        "start": f"The run had just begun, and the first card was {card}.",
-        "shuffle": f"The deck had just been shuffled, and the first card was {card}.",
-        "bust": f"The hand before ({last}) had just bust, and this one began with {card}.",
-        "new_hand": f"The hand before ({last}) had just ended, and this one began with {card}.",
-        "card": f"The hand ({words.ranks(counts.hand)}) had just drawn {card}.",
-    }[counts.after or "card"]
-    return [
-        f"The counts first go wrong in game {counts.game}.",
-        f"  {event}",
-        *words.counts_table(counts.left, counts.told),
+def _wrong_move(case: Evidence, rules: Rules, check: Check) -> list[str]:
+    if check.unjudged:
+        heading = f"It first differs from the handout in game {case.game}."
+        verdict = f"step {case.step} would {case.expected}"
+    else:
+        moves = count(case.times, "move")
+        heading = f"Step {case.step} fails in {moves}. The simplest is in game {case.game}."
+        verdict = f"it should be {case.expected}"
+    lines = [
+        heading,
+        f"  With {words.ranks(case.hand)} ({words.hand(case.total, case.soft)}) the move was"
+        f" {case.move}, and {verdict}.",
+        *(f"  {reason}" for reason in _reasons(case, rules)),
+        *working.mean_worked_out(rules.position_class(case.hand, case.total, case.soft, case.left)),
     ]
+    if case.hit_worth is not None:
+        lines.append(f"  With the best play after that card, a hit pays {case.hit_worth:.2f}.")
+    than = "more" if case.expected == HIT else "less"
+    return [*lines, f"  That is {than} than the {case.reward_for_standing} for standing."]
 
 
-def _evidence(evidence: Evidence, rules: Rules) -> list[str]:
-    total, soft, left = evidence.total, evidence.soft, evidence.left
-    others = f", and in {count(evidence.times - 1, 'later move')}" if evidence.times > 1 else ""
-    drawn = [(v, rules.after_draw[total, soft][v][0]) for v in VALUES if left[v]]
-    paid = sum(left[value] * rules.reward(after) for value, after in drawn)
-    than = "more" if evidence.expected == HIT else "less"
-    return [
-        f"Step {evidence.step} fails first in game {evidence.game}{others}.",
-        f"  With {words.ranks(evidence.hand)} ({words.hand(total, soft)}) the move was"
-        f" {evidence.move}, and it should be {evidence.expected}.",
-        *(f"  {reason}" for reason in _reason(evidence, rules)),
-        *words.columns(
-            ("Next card", [RANKS[value - 1] for value, _ in drawn]),
-            ("Cards left", [left[value] for value, _ in drawn]),
-            ("New sum", [after for _, after in drawn]),
-            ("Reward", [rules.reward(after) for _, after in drawn]),
-        ),
-        f"  Cards left times reward adds up to {paid}, so one more card pays {paid} / {sum(left)}"
-        f" = {evidence.mean_after_hit:.2f}.",
-        f"  That is {than} than the {evidence.reward_for_standing} for standing.",
-    ]
-
-
-def _reason(evidence: Evidence, rules: Rules) -> list[str]:
-    if evidence.step == "1":
+def _reasons(case: Evidence, rules: Rules) -> list[str]:
+    """Why the earliest step that covers a move asks for the other one."""
+    if case.expected != HIT:
+        if case.total == rules.target:
+            return [f"No sum pays more than {rules.target}."]
+        return [] if case.soft else ["A card that is left could bust it."]
+    if case.total <= hard_limit(rules):
         return [f"No card can bust a sum of {hard_limit(rules)} or less."]
-    if evidence.step == "2" and evidence.move == HIT:
-        return [f"No sum pays more than {rules.target}."]
-    if evidence.step == "2":
+    if case.soft and case.total <= soft_limit(rules):
         return ["One more card cannot bust a soft hand, as the ace can go back to 1."]
-    if evidence.step == "3a":
-        return [f"No card left is above {rules.target - evidence.total}, so none can bust it."]
-    if evidence.soft:
-        return ["In step 3b the mean decides for soft hands too, in place of step 2's rule."]
-    return []
+    if case.soft:
+        return ["From step 3b on, the mean decides for soft hands too, in place of step 2's rule."]
+    room = rules.target - case.total
+    return (
+        []
+        if any(case.left[room + 1 :])
+        else [f"No card left is above {room}, so none can bust it."]
+    )

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from dealer.grading.estimate import MIN_SHUFFLES, Interval
+from dealer.grading.handout import STEPS
 from protocol.cards import RANKS, VALUES, Card
 from protocol.rules import HIT, Move, Rules
+from protocol.text import printable
 
 if TYPE_CHECKING:
+    from dealer.grading.result import Result
     from dealer.grading.review import Habit, SkillReview, WrongMove
 
 ShowCommand = Callable[[int], str]
@@ -30,6 +34,20 @@ SUSPICIOUS = (
 def points(amount: float | None) -> str:
     """A grade or a bonus, to two decimals at most."""
     return "" if amount is None else f"{amount:.2f}".rstrip("0").rstrip(".")
+
+
+def grade(result: Result) -> str:
+    """`96`, or the kit's `about 96, very likely 95 to 97`."""
+    if not result.grade_range:
+        return points(result.grade)
+    low, high = result.grade_range
+    spread = "" if low == high else f", very likely {points(low)} to {points(high)}"
+    return f"about {points(result.grade)}{spread}"
+
+
+def last_step(result: Result) -> str:
+    """The last step of a run's lab that can be checked, such as `step 3b`."""
+    return f"step {(result.check.asked if result.check else STEPS)[-1]}"
 
 
 def figure(score: float | None) -> str:
@@ -62,6 +80,12 @@ def hand(total: int, soft: bool) -> str:
     return f"{'soft' if soft else 'hard'} {total}"
 
 
+def reported(text: str, soft: bool | None = None) -> str:
+    """A number as a player printed it, with no more than four decimals."""
+    number = re.sub(r"^(-?[0-9]+\.[0-9]{4})[0-9]+$", r"\1", printable(text)) or "nothing"
+    return number if soft is None else f"{number} {'soft' if soft else 'hard'}"
+
+
 def did(move: Move) -> str:
     return "hit" if move == HIT else "stood"
 
@@ -72,7 +96,7 @@ def deed(done: Habit | WrongMove) -> str:
 
 
 def mistake(move: WrongMove) -> str:
-    return deed(move) + ", as the handout asks" * bool(move.handout)
+    return f"{deed(move)}, as the handout asks" if move.handout else deed(move)
 
 
 def habit(kind: Habit) -> str:
@@ -82,7 +106,8 @@ def habit(kind: Habit) -> str:
 
 
 def mistakes(review: SkillReview) -> str:
-    return f"{review.mistakes:,}{_by_the_handout(review.handout_mistakes, review.mistakes)}"
+    made = review.mistakes or 0
+    return f"{made:,}{_by_the_handout(review.handout_mistakes, made)}"
 
 
 def _by_the_handout(some: int | None, of: int) -> str:
@@ -124,8 +149,13 @@ def counts_table(left: tuple[int, ...], told: tuple[int, ...] | None) -> list[st
     if told:
         rows.append(("Its counts", told[1:]))
     if told and told != left:
-        rows.append(("", ["^" * (told[value] != left[value]) for value in VALUES]))
+        rows.append(differences(left[1:], told[1:]))
     return columns(*rows)
+
+
+def differences(right: Sequence[int], given: Sequence[int]) -> tuple[str, list[str]]:
+    """A row for `columns` that points at each cell in which two rows differ."""
+    return "", ["" if one == other else "^" for one, other in zip(right, given, strict=True)]
 
 
 def paragraphs(*parts: Sequence[str]) -> list[str]:

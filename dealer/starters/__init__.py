@@ -2,28 +2,54 @@
 
 import re
 from dataclasses import asdict
+from itertools import product
 
 from dealer.home import KIT_FILE
 from protocol.rules import LAB_RULES, Rules
 
 STARTERS = {"python": "my_player.py", "java": "Player.java"}
 TRAINER = "train.py"
+LAB_FILE = "lab.toml"
+
+_ADVANCED_LAB = {
+    "exactly": "100",
+    "bust": "0",
+    "scale": '"starter:50,eleven:62,aces:68,lookahead:80,search:90,optimal:100"',
+}
 
 CONSTANTS = "TARGET|EXACTLY|BUST|SHUFFLE_AT"
 _NUMBER = re.compile(rf"\b({CONSTANTS}) = -?[0-9]+")
 _COMMAND = re.compile(r"\bslackjack(?= (?:check|serve|grade)\b)")
+_ADVANCED = re.compile(r"^ *(?:#|//) <advanced>\n(.*?)^ *(?:#|//) </advanced>\n", re.M | re.S)
 
 
-def template(name: str, rules: Rules = LAB_RULES, *, for_kit: bool = False) -> str:
-    """One of our files, with these rules' numbers as its constants."""
+def template(
+    name: str, rules: Rules = LAB_RULES, *, for_kit: bool = False, advanced: bool = False
+) -> str:
+    """One of our files, with these rules' numbers as its constants.
+
+    The lines between `<advanced>` and `</advanced>` are only for a lab that has steps 4 and 5.
+    """
     from importlib.resources import files
 
     numbers = {key.upper(): value for key, value in asdict(rules).items()}
     text = files(__name__).joinpath(name).read_text("utf-8")
+    text = _ADVANCED.sub(r"\1" if advanced else "", text)
     text = _NUMBER.sub(lambda found: f"{found[1]} = {numbers[found[1]]}", text)
     return _COMMAND.sub(f"python {KIT_FILE}", text) if for_kit else text
 
 
 def every_form(language: str) -> list[str]:
     """The starter in each form in which it is handed out, apart from the rules' numbers."""
-    return [template(STARTERS[language], for_kit=for_kit) for for_kit in (False, True)]
+    return [
+        template(STARTERS[language], for_kit=for_kit, advanced=advanced)
+        for for_kit, advanced in product((False, True), repeat=2)
+    ]
+
+
+def lab_file(*, advanced: bool) -> str:
+    """The text of a new lab file. The advanced lab differs only in the values of a few keys."""
+    text = template(LAB_FILE)
+    for key, value in _ADVANCED_LAB.items() if advanced else ():
+        text = re.sub(rf'(?m)^{key} = (?:"[^"]*"|\S+)', f"{key} = {value}", text)
+    return text

@@ -38,13 +38,14 @@ class Tables(NamedTuple):
     net_reward: Floats  # [hand]: its reward less the price of a hand.
     card_values: Floats  # [card]
     shuffle_below: np.float32  # A deck that sums to less is shuffled.
+    tie: np.float32  # A hit is the best move if it is worth more than standing by over this.
 
 
 class Work(NamedTuple):
     """What the kernel writes as it goes. All of it starts as zeros."""
 
     # The worth of every hand with every deck of the recent blocks, as a flat [slot, hand, lane].
-    # Slot 0 is padding, for draws that have no chance to read harmlessly.
+    # Slot 0 is padding, for draws that have no chance to read from.
     ring: Floats
     rows: Indexes  # [card]: where in the ring a draw from this block leads.
     counts: Floats  # [card, lane]
@@ -110,15 +111,22 @@ def _any_hits(weights: Floats, n: Floats, score: Floats) -> bool:
 
 @_compile()
 def solve_blocks(
-    tables: Tables, policy: Floats | None, work: Work, first: int, values: Floats, hits: Words
+    tables: Tables,
+    policy: Floats | None,
+    moves: Words | None,
+    work: Work,
+    first: int,
+    values: Floats,
+    hits: Words,
 ) -> None:
     """Fill `values` and `hits`, both [block, lane], for the blocks from `first` on.
 
-    `policy` is a fixed policy's weights, as [live hand, card]. With None, the best move is made.
+    `policy` is a fixed policy's weights, as [live hand, card]. `moves` gives the moves instead, in
+    the form of `hits`. With neither, the best move is made.
     """
     ring, rows, counts, chance, _, sums, hit, score = work
     cards, width = chance.shape
-    bust = tables.net_reward.size - 1
+    bust, tie = tables.net_reward.size - 1, tables.tie
     slot_size = (bust + 1) * width
     slots = ring.size // slot_size - 1
 
@@ -145,6 +153,11 @@ def solve_blocks(
             net, bit = tables.net_reward[hand], np.uint32(1 << hand)
             for i in range(np.uint64(width)):
                 stand = net + value[i]
-                better = hit[i] > stand if policy is None else score[i] > 0
+                if moves is not None:
+                    better = moves[done, i] & bit != 0
+                elif policy is not None:
+                    better = score[i] > 0
+                else:
+                    better = hit[i] > stand + tie
                 ring[at + i] = hit[i] if better else stand
                 word[i] |= bit if better else np.uint32(0)

@@ -4,27 +4,32 @@ A long-run average is the reward expected from one shuffle over the hands expect
 """
 
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import product, tee
 from math import comb
 
 import numpy as np
 
 from player.solver.layout import Layout
-from player.solver.sweep import sweep
+from player.solver.sweep import moves_for_one_hand, sweep
 from player.strategies import STRATEGIES
 from protocol.cards import FULL_DECK, VALUES
 from protocol.rules import HIT, NO_CARDS, Hand, Rules
 
 
 def average(name: str, layout: Layout, advance: Callable[[float], None]) -> float:
-    """Of any built-in but `optimal`. `advance` is told the fraction done."""
+    """The exact average of any built-in but `optimal`. `advance` is told the fraction done."""
     if name == "starter":
         return _two_card_average(layout)
     rules = layout.rules
-    policy = np.array([weights(name, rules, hand) for hand in rules.live_hands], np.float32)
     # With the moves fixed, the full deck's value is rewards - price * hands, so two prices give
     # both. Each sweep has its own thread, and so takes its own core.
-    sweeps = (sweep(layout, price, policy) for price in (0, rules.target))
+    prices = 0, rules.target
+    if name == "search":
+        copies = zip(prices, tee(moves_for_one_hand(layout)), strict=True)
+        sweeps = [sweep(layout, price, moves=moves) for price, moves in copies]
+    else:
+        policy = np.array([weights(name, rules, hand) for hand in rules.live_hands], np.float32)
+        sweeps = [sweep(layout, price, policy) for price in prices]
     blocks = 0
     for (free, _), (priced, _) in zip(*sweeps, strict=True):
         rewards, net = float(free[-1, -1]), float(priced[-1, -1])

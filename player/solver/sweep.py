@@ -6,7 +6,7 @@ is 0.
 """
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from math import prod
 
@@ -23,18 +23,36 @@ _MAX_SWEEPS = 20
 _CHUNK_BLOCKS = 2048
 _VECTOR = 32  # Lanes are padded to a multiple of this, so that no loop has a scalar tail.
 _CACHE_LINE = 64
+_SINGLE_PRECISION_TIE = 3e-5  # Rounding can part two equal rewards of 100 by nearly this much.
 
 RECORD = np.dtype([("value", np.float32), ("hits", np.uint32)])
 
 
 def sweep(
-    layout: Layout, price: float, policy: Floats | None = None
+    layout: Layout,
+    price: float,
+    policy: Floats | None = None,
+    moves: Iterator[Words] | None = None,
 ) -> Iterator[tuple[Floats, Words]]:
     """Every deck's value and hit bits as [block, lane], a chunk at a time. The full deck is last.
 
-    The play is the best, unless `policy` holds a fixed policy's weights as [live hand, card].
+    The play is the best, unless `policy` holds a fixed policy's weights as [live hand, card], or
+    `moves` gives each chunk's hit bits.
     """
-    tables = _tables(layout, price)
+    return _sweep(layout, _tables(layout, price), policy, moves)
+
+
+def moves_for_one_hand(layout: Layout) -> Iterator[Words]:
+    """Each chunk's hit bits for the most reward from one hand: as if every deck were shuffled."""
+    tables = _tables(layout, 0)._replace(
+        shuffle_below=np.float32(np.inf), tie=np.float32(_SINGLE_PRECISION_TIE)
+    )
+    return (hits for _, hits in _sweep(layout, tables, None, None))
+
+
+def _sweep(
+    layout: Layout, tables: Tables, policy: Floats | None, moves: Iterator[Words] | None
+) -> Iterator[tuple[Floats, Words]]:
     width = tables.lead.size
     slots = int(tables.blocks_back.max()) + 2
     work = Work(
@@ -44,19 +62,23 @@ def sweep(
         *_aligned_zeros(4, width),
     )
 
-    def solve(first: int) -> tuple[Floats, Words]:
+    def solve(first: int, given: Words | None) -> tuple[Floats, Words]:
         shape = min(_CHUNK_BLOCKS, layout.blocks - first), width
         values, hits = np.empty(shape, np.float32), np.empty(shape, np.uint32)
-        solve_blocks(tables, policy, work, first, values, hits)
+        solve_blocks(tables, policy, given, work, first, values, hits)
         return values[:, : layout.lanes], hits[:, : layout.lanes]
+
+    def start(first: int) -> Future[tuple[Floats, Words]]:
+        given = np.pad(next(moves), ((0, 0), (0, width - layout.lanes))) if moves else None
+        return kernel.submit(solve, first, given)
 
     # The kernel runs a chunk ahead on a core of its own, while the caller deals with the last.
     with ThreadPoolExecutor(1) as kernel:
-        ahead = kernel.submit(solve, 0)
+        ahead = start(0)
         for first in range(0, layout.blocks, _CHUNK_BLOCKS):
             chunk = ahead.result()
             if first + _CHUNK_BLOCKS < layout.blocks:
-                ahead = kernel.submit(solve, first + _CHUNK_BLOCKS)
+                ahead = start(first + _CHUNK_BLOCKS)
             yield chunk
 
 
@@ -126,6 +148,7 @@ def _tables(layout: Layout, price: float) -> Tables:
         net_reward=(np.array(layout.rewards) - price).astype(np.float32),
         card_values=np.array(VALUES, np.float32),
         shuffle_below=np.float32(layout.rules.shuffle_at + 1),
+        tie=np.float32(0),
     )
 
 

@@ -1,15 +1,21 @@
 """Players as students write them: the worked last step, with a slip typed over part of it."""
 
+import json
 import textwrap
 
 from course.assignment.solutions import solution
-from dealer.loop import Seat
+from dealer.grading.handout import STEPS
+from dealer.grading.steps import Checker
+from dealer.loop import Seat, play
+from dealer.seats.local import StrategySeat
+from dealer.table import Table
 from protocol.messages import SHUFFLE, Deal, Reward
-from protocol.replies import Working
+from protocol.replies import Working, parse_working
 from protocol.rules import LAB_RULES
+from tests.support import slackjack
 
-PAID = "sum(left[v] * reward(total([*hand, v])) for v in range(1, 11))"
-STANDING = "reward(total(hand))"
+PAID = "sum(left[v] * reward(hand_sum([*hand, v])) for v in range(1, 11))"
+STANDING = "reward(hand_sum(hand))"
 FULL = "[0, 4, 4, 4, 4, 4, 4, 4, 4, 4, 16]"
 
 
@@ -24,7 +30,7 @@ def deciding(*lines):
 
 
 def summing(expression):
-    return f"\ndef total(cards): return {expression}\n"
+    return f"\ndef hand_sum(cards): return {expression}\n"
 
 
 def deck(counts):
@@ -40,13 +46,13 @@ def drawing(new_sum):
 GUARDED = deciding(f"return sum(left) != 0 and {PAID} / sum(left) > {STANDING}")
 MULTIPLIED = deciding(f"return {PAID} > sum(left) * {STANDING}")
 EARLIER_RULES = (
-    "if total(hand) <= 11 or (total(hand) != sum(hand) and total(hand) <= 18): return True",
-    "if total(hand) == 21: return False",
+    "if hand_sum(hand) <= 11 or (is_soft(hand) and hand_sum(hand) <= 18): return True",
+    "if hand_sum(hand) == 21: return False",
 )
 STACKED = deciding(*EARLIER_RULES, f"return sum(left) > 0 and {PAID} / sum(left) > {STANDING}")
 ONLY_SAFE = deciding(
     *EARLIER_RULES,
-    "return total(hand) == sum(hand) and all(n <= 0 for n in left[22 - total(hand) :])",
+    "return hand_sum(hand) == sum(hand) and all(n <= 0 for n in left[22 - hand_sum(hand) :])",
 )
 NEVER_SHUFFLED = f"\nleft = {FULL}\ndef shuffled(): pass\n"
 CLAMPED = "\ndef track_values(value): left[value] = max(left[value] - 1, 0)\n"
@@ -67,7 +73,7 @@ SLIPS = {
         "all but the tens": f"left = {FULL}\ndef shuffled(): left[1:10] = [4] * 9" + GUARDED,
         "never, then back to step 1": NEVER_SHUFFLED
         + deciding(
-            f"return {PAID} / sum(left) > {STANDING} if sum(left) > 0 else total(hand) <= 11"
+            f"return {PAID} / sum(left) > {STANDING} if sum(left) > 0 else hand_sum(hand) <= 11"
         ),
         "adds a deck": f"def shuffled(): left[:] = map(sum, zip(left, {FULL}))",
         "not the counter": "cards = 52\n"
@@ -85,7 +91,7 @@ SLIPS = {
         "each card, not below 0": "def track_values(v): left[v] = max(left[v] - 2, 0)" + STACKED,
         "when dealt and when asked": deciding(
             "left[hand[-1]] -= 1",
-            f"return {PAID} / sum(left) > {STANDING} if sum(left) > 0 else total(hand) <= 11",
+            f"return {PAID} / sum(left) > {STANDING} if sum(left) > 0 else hand_sum(hand) <= 11",
         ),
         "the hand at every card": "def track_values(_):\n    for v in hand: left[v] -= 1"
         + MULTIPLIED,
@@ -107,10 +113,10 @@ SLIPS = {
         "only a single ace": summing(
             "sum(cards) + 10 * (cards.count(1) == 1 and sum(cards) <= 11)"
         ),
-        "soft with any ace": deciding("return total(hand) <= (17 if 1 in hand else 11)"),
+        "soft with any ace": deciding("return hand_sum(hand) <= (17 if 1 in hand else 11)"),
         "11 only below 21": summing("sum(cards) + 10 * (1 in cards and sum(cards) < 11)"),
-        "the next card is just added": drawing("total(hand) + v"),
-        "the next ace is 11": drawing("total(hand) + (11 if v == 1 else v)"),
+        "the next card is just added": drawing("hand_sum(hand) + v"),
+        "the next ace is 11": drawing("hand_sum(hand) + (11 if v == 1 else v)"),
         "step 1 on the plain sum": deciding("return sum(hand) <= 11"),
     },
     "integer_division": {
@@ -120,7 +126,7 @@ SLIPS = {
             f"return {PAID.replace('v]))', 'v])) // sum(left)')} > {STANDING}",
         ),
         "each term, as in Java": deciding(
-            f"return {PAID.replace('sum(', 'sum(int(').replace('v]))', 'v])) / sum(left))')}"
+            f"return {PAID.replace('sum(', 'sum(int(', 1).replace('v]))', 'v])) / sum(left))')}"
             f" > {STANDING}"
         ),
     },
@@ -130,9 +136,11 @@ SLIPS = {
 class ModuleSeat(Seat):
     """Calls a starter's functions as its own loop would, without the cost of a process."""
 
-    def __init__(self, source, tells=False):
+    def __init__(self, source, tells=None):
+        """`tells` is "left" or "working", for what it is to report."""
         self._module = {"__name__": "student"}
         self._tells = tells
+        self._asked = 0
         exec(source, self._module)
 
     def join(self, table):
@@ -149,6 +157,28 @@ class ModuleSeat(Seat):
             elif isinstance(message, Reward):
                 module["hand"].clear()
         move = "hit" if module["should_hit"]() else "stand"
+        working = Working(left=(0, *module["left"][1:]))
+        self._asked += 1
+        if self._tells == "working":
+            for line in module["working_lines"](module["hand"], self._asked).encode().splitlines():
+                working = parse_working(line, working)
         if self._tells:
-            self._table.hear(Working(left=(0, *module["left"][1:])))
+            self._table.hear(working)
         return move
+
+
+def checked(seat, games=10_000, rules=LAB_RULES, solution=None, seed="slips", steps=STEPS):
+    """The check of a seat or a strategy. Without a `solution` it is the student kit's."""
+    seat = StrategySeat(seat) if callable(seat) else seat
+    record = play(Table(seed, games, rules), seat)
+    checker = Checker(record, steps)
+    for game in record.deal_again(unfinished=True):
+        checker.add(game)
+    return checker.check(lambda: solution)
+
+
+def check(*arguments, code=1, **options):
+    """The JSON of `slackjack check`, whose exit code must be `code`."""
+    done = slackjack("check", "--json", "--seed", "test", *arguments, **options)
+    assert done.returncode == code, done.stderr
+    return json.loads(done.stdout)

@@ -11,7 +11,7 @@ from player.solver.ladder import averages
 from player.strategies import STRATEGIES
 from protocol.cards import VALUES, Card
 from protocol.rules import LAB_RULES, Rules
-from tests.player.test_solver import ONE_SUIT, TWO_SUITS, UNUSUAL
+from tests.player.small_decks import ONE_SUIT, TWO_SUITS, UNUSUAL
 from tests.support import EXACT, OTHER_EXACT, OTHER_LAB, execute, slackjack, write
 
 FIXED = [name for name in STRATEGIES if name != "optimal"]
@@ -71,7 +71,7 @@ def test_the_ladder_of_the_full_game(lab, exact):
     assert figures["ladder"] == pytest.approx(exact, abs=1e-5)
     assert figures["average"] == figures["ladder"]["optimal"]
     again = slackjack(*command, "--ladder")
-    rows = [line.split() for line in again.stdout.splitlines()[-6:]]
+    rows = [line.split() for line in again.stdout.splitlines()[-7:]]
     assert rows == [[name, f"{average:.4f}"] for name, average in exact.items()]
     assert not again.stderr
     assert "ladder" not in json.loads(slackjack(*command, "--json").stdout)

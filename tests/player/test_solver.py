@@ -18,19 +18,8 @@ from player.solver.layout import Layout
 from player.solver.sweep import find_price, guess_price, records
 from protocol.cards import FULL_DECK
 from protocol.rules import LAB_RULES, Position, Rules
+from tests.player.small_decks import ONE_SUIT, TWO_SUITS, UNEVEN, UNUSUAL
 from tests.support import OTHER_RULES, eventually, execute, position, slackjack, write
-
-ONE_SUIT = (0, *[1] * 9, 4)
-TWO_SUITS = (0, *[2] * 9, 8)
-UNEVEN = (0, 3, 0, 2, 1, 0, 2, 1, 0, 1, 3)
-UNUSUAL = [
-    (OTHER_RULES, UNEVEN),
-    (Rules(target=15, exactly=15, bust=-100), UNEVEN),
-    (Rules(target=15, exactly=100, bust=0), (0, 4, 2, 1, 0, 1, 0, 0, 1, 0, 3)),
-    (Rules(target=21, exactly=21, bust=0, shuffle_at=40), UNEVEN),
-    (Rules(target=21, exactly=100, bust=-100, shuffle_at=170), (0, 2, 1, 1, 0, 1, 0, 0, 2, 2, 16)),
-]
-"""Rules from the corners of what is allowed, each with a small deck."""
 
 
 def plain_solver(price, rules):

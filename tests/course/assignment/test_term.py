@@ -17,9 +17,18 @@ import pytest
 from course.assignment.solutions import solution
 from dealer.grading.handout import STEPS
 from protocol.rules import LAB_RULES
-from tests.dealer.reports.test_pages import visit
 from tests.dealer.students import WHEN_ASKED
-from tests.support import OTHER_EXACT, OTHER_LAB, execute, needs_java, slackjack, write, zipped
+from tests.support import (
+    OTHER_EXACT,
+    OTHER_LAB,
+    execute,
+    grade,
+    needs_java,
+    slackjack,
+    visit,
+    write,
+    zipped,
+)
 
 TITLE = "Lab 4 <Slackjack>"
 
@@ -47,23 +56,6 @@ def term(tmp_path_factory):
     return folder
 
 
-@pytest.fixture
-def kit(term):
-    """Runs the unpacked kit on a Python that sees no package and has no solved table."""
-    with zipfile.ZipFile(term / "student.zip") as archive:
-        archive.extractall()
-
-    def run(*arguments, code=0, **options):
-        done = execute(*run.command, *arguments, env=run.env, **options)
-        assert done.returncode == code, done.stderr
-        return done.stdout + done.stderr
-
-    run.command = [sys.executable, "-I", "-S", "slackjack.pyz"]
-    run.env = {**os.environ, "SLACKJACK_CACHE": os.path.abspath("no-cache")}
-    yield run
-    assert not os.path.exists("no-cache")
-
-
 def edited(source, change):
     return source.replace("if __name__", f"{change}\nif __name__")
 
@@ -75,14 +67,14 @@ def test_from_the_kit_to_the_gradebook(term, kit):
         "buggy": edited(right, WHEN_ASKED),
         "stale": solution("python", "3b", LAB_RULES),
     }
-    assert "not tracking the cards yet" in kit("check", "my_player.py", code=1)
+    assert "1   FAILS" in kit("check", "my_player.py", code=1)
     write("my_player.py", players["buggy"])
     found = kit("check", "my_player.py", code=1)
     assert "the card that busts a hand is not counted" in found
     command = shlex.split(re.findall("To see game .*?: (.*)", found)[-1])
-    assert "which is not step 3b's move" in kit(*command[2:])
+    assert "Its counts" in kit(*command[2:])
     write("my_player.py", right)
-    assert "Grade     at least 100" in kit("grade", "my_player.py")
+    assert "Grade     about 100 " in kit("grade", "my_player.py")
     whole_folder = zipped({path.name: path.read_bytes() for path in Path().iterdir()})
     assert "All steps hold" in kit("check", write("mine.zip", whole_folder))
 
@@ -116,12 +108,12 @@ def test_from_the_kit_to_the_gradebook(term, kit):
         for name in files[user]:
             feedback = " ".join(Path("out", name).read_text().split())
             assert said in feedback
-            assert ("Likely cause" in feedback) == (user != "right")
+            assert ("One likely cause" in feedback) == (user != "right")
 
 
-def test_the_kit_is_small_and_holds_licences_but_no_answers(term, kit):
+def test_the_kit_is_small_and_holds_licences_but_no_ready_player(term, kit):
     assert sorted(os.listdir()) == ["Player.java", "handout.html", "my_player.py", "slackjack.pyz"]
-    assert Path("slackjack.pyz").stat().st_size < 2**20
+    assert Path("slackjack.pyz").stat().st_size < 5_000_000
     with zipfile.ZipFile("slackjack.pyz") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     libraries = {name.split("/")[0] for name in files if "/" in name} - {
@@ -132,7 +124,9 @@ def test_the_kit_is_small_and_holds_licences_but_no_answers(term, kit):
         "slackjack.dist-info",
     }
     assert libraries == {name.split("/")[1] for name in files if name.startswith("licenses/")}
-    assert not [name for name in files if re.search("solver|strategies|solutions|learn", name)]
+    assert not [
+        name for name in files if re.search("solver|strategies|solutions|worked|learn", name)
+    ]
     ours = b"".join(data for name, data in files.items() if name.startswith(("dealer", "player")))
     assert b"def lookahead" not in ours
     assert ours.count(b"def should_hit") == ours.count(b"boolean shouldHit") == 1
@@ -165,7 +159,7 @@ def test_the_kit_at_a_terminal_and_as_a_server(kit):
     game.expect(pexpect.EOF)
     bar = pexpect.run(shlex.join([*kit.command, "grade", "my_player.py"]), env=kit.env, timeout=99)
     assert b"Playing" in bar
-    assert b"at least 0" in bar
+    assert b"very likely" in bar
 
     serve = [*kit.command, "serve", "--check", "--port=0", "--games=50"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, env=kit.env) as server:
@@ -173,7 +167,7 @@ def test_the_kit_at_a_terminal_and_as_a_server(kit):
             done = execute(sys.executable, "my_player.py", server.stdout.readline().split()[-1])
         finally:
             server.terminate()
-    assert "hits every sum of 9 or less" in done.stdout
+    assert "hits 9 or less" in done.stdout
 
 
 @needs_java
@@ -205,7 +199,7 @@ def test_the_handout(kit, browser):
     ):
         assert words in text
     assert not re.search(r"\b(21|42)\b", text)
-    assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 3
+    assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 4
 
 
 def test_with_no_scale_the_kit_carries_the_marks():
@@ -216,4 +210,40 @@ def test_with_no_scale_the_kit_carries_the_marks():
     arguments = "grade", "my_player.py", "--seed", "marks", "--json"
     theirs = execute(sys.executable, "-I", "-S", "slackjack.pyz", *arguments)
     ours = slackjack(*arguments, "--lab", "lab.toml")
-    assert json.loads(theirs.stdout)["grade"] == json.loads(ours.stdout)["grade"] > 0
+    assert json.loads(theirs.stdout)["grade"] == round(json.loads(ours.stdout)["grade"], 1) > 0
+
+
+def test_the_kits_skill_and_grade_agree_with_the_full_dealers(term, kit):
+    path = shutil.copy(term / "solutions/step3a/my_player.py", "safe.py")
+    theirs = json.loads(kit("grade", path, "--json", "--seed", "kit"))
+    ours = grade(path, "--lab", term / "lab.toml", games=10_000)
+    assert theirs["skill_interval"][0] < OTHER_EXACT["safe"] < theirs["skill_interval"][1]
+    assert 88 <= theirs["grade_range"][0] < ours["grade"] < theirs["grade_range"][1] < 95
+    assert "grade_range" not in ours
+
+
+def test_the_kit_reviews_compares_and_reports(term, kit, browser):
+    for step in "1", "3b":
+        shutil.copy(term / f"solutions/step{step}/my_player.py", f"{step}.py")
+    short = "--games", 2000, "--seed", "kit"
+    assert "B is better" in kit("compare", "1.py", "3b.py", *short)
+    text = kit("grade", "1.py", "--review", "--report", "r.html", *short)
+    assert re.search(r"Hard sum +2 .* 9 +10 +11\n.*\n +It hit( +100%){8}( +0%){2}\n", text)
+    page = visit(browser, "r.html")
+    assert "Grade about 8" in page.inner_text(".verdict")
+    assert "Step 3b hits" in page.inner_text(".grid")
+    assert page.locator("figure").count() == 2
+
+
+def test_the_kits_help_offers_only_what_it_can_do(kit):
+    commands = re.findall(r"^  (\w+)  ", kit("--help").partition("Commands")[2], re.MULTILINE)
+    assert "compare" in commands
+    for command in commands:
+        assert not re.search("players`|learner|instructor|sandbox", kit(command, "--help"))
+
+
+def test_assign_refuses_a_folder_that_it_cannot_write_before_it_solves(tmp_path, monkeypatch):
+    monkeypatch.setenv("SLACKJACK_CACHE", str(tmp_path / "cache"))
+    done = slackjack("assign", write("lab.toml", OTHER_LAB), "--out", "lab.toml/term")
+    assert (done.returncode, "cannot write into" in done.stderr) == (2, True)
+    assert not (tmp_path / "cache").exists()

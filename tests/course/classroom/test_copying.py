@@ -10,7 +10,7 @@ from course.assignment.solutions import solution as worked
 from course.classroom.copying import copying_marks
 from course.classroom.runs import Run, unplayed
 from dealer.faults import Ending
-from dealer.grading.handout import search_allows_hit
+from dealer.grading.handout import is_a_deeper_hit
 from dealer.grading.lab import Lab
 from dealer.starters import template
 from player.strategies import STRATEGIES, aces, lookahead
@@ -87,7 +87,7 @@ def test_what_was_handed_out_is_marked_as_unchanged_and_not_as_copied():
 
 
 def search(at):
-    return HIT if search_allows_hit(at) else STAND
+    return HIT if is_a_deeper_hit(at, HIT) else STAND
 
 
 def by_limits(hard, soft):

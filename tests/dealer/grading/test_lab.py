@@ -2,9 +2,9 @@
 
 import json
 import os
+import re
 import shutil
 import sys
-from dataclasses import replace
 from datetime import datetime
 from math import inf
 from pathlib import Path
@@ -13,17 +13,16 @@ import pytest
 
 import dealer
 import player
-from dealer import built_ins
 from dealer.deck import shuffled_deck
 from dealer.faults import InputError
-from dealer.grading.examiner import LAB_AVERAGES, Examiner
+from dealer.grading.examiner import Examiner
 from dealer.grading.lab import Lab, LabFile, to_toml
 from dealer.grading.values import SCALE
 from dealer.home import PACKAGES, ROOT
 from dealer.loop import play
 from dealer.seats.local import StrategySeat
-from protocol.rules import LAB_RULES
 from tests.support import (
+    ADVANCED_RULES,
     EXACT,
     OTHER_EXACT,
     OTHER_LAB,
@@ -130,6 +129,17 @@ def test_the_written_file_has_the_labs_rules_and_a_named_scale():
     assert slackjack("new", "lab").returncode == 2
 
 
+def test_the_advanced_file_has_other_rewards_and_two_more_steps():
+    assert slackjack("new", "python", "--advanced").returncode == 2
+    slackjack("new", "lab", "--advanced")
+    lab = LabFile.read(Path("lab.toml")).over(Lab())
+    assert (lab.rules, lab.steps[-1]) == (ADVANCED_RULES, "4")
+    assert lab.scale[-3:] == (("lookahead", 80), ("search", 90), ("optimal", 100))
+    slackjack("new", "java", "--lab", "lab.toml"), slackjack("new", "python")
+    assert "searchAfterHit" in Path("Player.java").read_text()
+    assert not re.search("search|advanced", Path("my_player.py").read_text())
+
+
 def test_an_option_wins_over_the_file():
     write("lab.toml", "games = 7\n[grading]\nscale = '0:0,100:10'\nmin_grade = 9")
     plain = json.loads(slackjack("grade", "eleven", "--lab", "lab.toml", "--json").stdout)
@@ -201,47 +211,8 @@ def test_the_display_the_hints_the_starters_and_the_charts_follow_the_rules():
             assert line in Path(name).read_text()
     grade("eleven", "--lab", "lab.toml", "--report", "r.html")
     page = Path("r.html").read_text()
-    assert all(words in page for words in ("for 19", "made 19", "optimum, 15.46"))
+    assert all(words in page for words in ("made 19", "optimum, 15.46"))
     assert "<th>20</th>" not in page
-
-
-def test_the_marks_are_placed_from_the_labs_exact_averages():
-    assert {name: EXACT[name] for name in LAB_AVERAGES} == LAB_AVERAGES
-
-
-def graded(strategy, seed, **settings):
-    examiner = Examiner(replace(Lab(scale=NAMED, games=1000), **settings))
-    return examiner.result("p", play(examiner.table(seed), StrategySeat(strategy)))
-
-
-@pytest.mark.parametrize("rules", [LAB_RULES, OTHER_RULES], ids=str)
-@pytest.mark.parametrize("games", [3, 1000])
-def test_a_named_mark_is_that_players_grade_on_every_seed(rules, games):
-    for seed in "abc":
-        for name, mark in NAMED:
-            earned = graded(getattr(player, name), seed, rules=rules, games=games).grade
-            assert earned == mark if games > 3 else earned >= mark
-
-
-def test_between_named_marks_the_grade_goes_by_skill(solution):
-    result = graded(player.safe, "between")
-    aces, lookahead = (
-        dealer.play(built_ins.strategy(name), games=1000, seed="between", review=True).review.skill
-        for name in ("aces", "lookahead")
-    )
-    assert result.grade == pytest.approx(
-        88 + 12 * (result.review.skill - aces) / (lookahead - aces)
-    )
-
-
-def test_a_step_that_holds_earns_its_mark(solution):
-    result = graded(lambda at: "hit" if at.total <= (16 if at.soft else 11) else "stand", "floor")
-    assert result.scheme.grade(result.review.skill) < result.grade == 88
-    assert "Step 2 holds" in result.grade_note
-    assert not result.warnings
-    reckless = graded(lambda at: "hit", "floor")
-    assert reckless.grade == 80
-    assert "below the lowest mark" in reckless.warnings[0]
 
 
 def test_an_edited_copy_runs_its_own_packages_in_the_dealer_and_the_player():

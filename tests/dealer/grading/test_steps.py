@@ -1,7 +1,7 @@
 """The step check: what holds, the move that proves what does not, and the cause."""
 
-import json
 import random
+import re
 import shlex
 from functools import cache
 
@@ -9,15 +9,23 @@ import pytest
 
 import player
 from course.assignment.solutions import solution as worked
-from dealer.grading.steps import Checker
-from dealer.loop import play
-from dealer.seats.local import StrategySeat
-from dealer.table import Table
+from dealer.grading.handout import ADVANCED_STEPS
+from player.solver.cache import solved
 from protocol.replies import Working
 from protocol.rules import LAB_RULES, Rules
 from tests.dealer import students
-from tests.dealer.students import PAID, SLIPS, STANDING, ModuleSeat, deciding, student
+from tests.dealer.students import (
+    PAID,
+    SLIPS,
+    STANDING,
+    ModuleSeat,
+    check,
+    checked,
+    deciding,
+    student,
+)
 from tests.support import (
+    ADVANCED_RULES,
     OTHER_LAB,
     OTHER_RULES,
     grade,
@@ -29,21 +37,6 @@ from tests.support import (
 )
 
 ALL = "1", "2", "3a", "3b"
-
-
-def checked(seat, games=10_000, rules=LAB_RULES, solution=None, seed="slips"):
-    seat = StrategySeat(seat) if callable(seat) else seat
-    record = play(Table(seed, games, rules), seat)
-    checker = Checker(record)
-    for game in record.deal_again(unfinished=True):
-        checker.add(game)
-    return checker.check(lambda: solution)
-
-
-def check(*arguments, code=1, **options):
-    done = slackjack("check", "--json", "--seed", "test", *arguments, **options)
-    assert done.returncode == code, done.stderr
-    return json.loads(done.stdout)
 
 
 @pytest.mark.parametrize("rules", [LAB_RULES, OTHER_RULES, Rules(17, 17, 0, 170)], ids=str)
@@ -108,11 +101,23 @@ def test_a_deeper_search_has_gone_beyond(depth, takes):
     assert (found.held, found.beyond) == (ALL, "search")
 
 
-def test_optimal_has_gone_beyond_where_the_table_is_at_hand(solution):
-    found = checked(player.optimal, solution=solution)
-    assert (found.held, found.beyond) == (ALL, "optimal")
-    without = checked(player.optimal)
-    assert (without.evidence.step, without.likely_cause) == ("1", None)
+@pytest.mark.parametrize("rules", [LAB_RULES, OTHER_RULES], ids=str)
+@pytest.mark.parametrize("steps", [ALL, ADVANCED_STEPS], ids=len)
+def test_optimal_has_gone_beyond_and_the_kit_does_not_fail_it(rules, steps):
+    found = checked(player.optimal, 4000, rules, solved(rules=rules), steps=steps)
+    assert (found.held, found.beyond) == (steps, "optimal")
+    in_the_kit = checked(player.optimal, 4000, rules, steps=steps)
+    assert in_the_kit.unjudged
+    assert (in_the_kit.evidence, in_the_kit.first_wrong, in_the_kit.likely_cause) == (None,) * 3
+
+
+def test_step_4_tells_a_search_from_one_card_ahead():
+    advanced = {"games": 2000, "rules": ADVANCED_RULES, "steps": ADVANCED_STEPS}
+    assert checked(player.search, **advanced).held == ADVANCED_STEPS
+    found = checked(player.lookahead, **advanced)
+    case = found.evidence
+    assert (found.held, case.step, case.move) == (ALL, "4", "stand")
+    assert case.mean_after_hit <= case.reward_for_standing < case.hit_worth
 
 
 @pytest.mark.parametrize(
@@ -194,13 +199,13 @@ def test_it_never_guesses(name, games):
 )
 def test_reported_counts_show_the_first_miscount(change, after, cause):
     source = student(deciding("return sum(hand) < 15") + change)
-    found = checked(ModuleSeat(source, tells=True), 100)
+    found = checked(ModuleSeat(source, tells="left"), 100)
     counts = found.counts
     assert (counts.verdict, counts.after) == ("wrong", after)
     assert counts.told != counts.left
     assert cause is None or found.likely_cause == cause
     if counts.game > 1:
-        earlier = checked(ModuleSeat(source, tells=True), counts.game - 1)
+        earlier = checked(ModuleSeat(source, tells="left"), counts.game - 1)
         assert earlier.counts.verdict == "right"
 
 
@@ -230,17 +235,16 @@ def test_the_command_needs_no_table_and_its_show_command_works(tmp_path, solutio
         done, found = slackjack("check", "my player.py", "--seed", "test"), check("my player.py")
     assert not (tmp_path / "empty").exists()
     assert done.returncode == 1
-    assert (found["likely_cause"], found["steps"]["1"], found["steps"]["3b"]) == (
+    assert (found["likely_cause"], found["evidence"]["step"]) == (
         "bust_untracked",
-        True,
-        False,
+        "3b",
     )
     assert "the card that busts a hand is not counted" in done.stdout
     assert "had just bust" in done.stdout
-    command = done.stdout.splitlines()[-1].partition(": ")[2]
+    command = re.search("To see game .*?: (.*)", done.stdout)[1]
     shown = slackjack(*shlex.split(command)[1:]).stdout
-    assert f"game {found['evidence']['game']}, in shuffle" in shown
-    assert "which is not step 3b's move" in shown
+    assert f"game {found['counts']['game']}, in shuffle" in shown
+    assert "^" in shown
 
 
 def test_a_sound_hand_in_passes_as_a_zip():
@@ -251,9 +255,10 @@ def test_a_sound_hand_in_passes_as_a_zip():
     assert found["counts"] == {"verdict": "right"}
 
 
-def test_a_starter_that_does_not_track_yet_is_told_so():
+def test_a_player_is_told_to_track_the_cards_only_once_a_step_needs_that():
     slackjack("new", "python")
-    done = slackjack("check", "my_player.py", "--games", 200)
+    assert "tracking" not in slackjack("check", "my_player.py", "--games", 200).stdout
+    done = slackjack("check", write("p.py", student(step="2")), "--games", 2000, "--seed", "test")
     assert "not tracking the cards yet" in done.stdout
     assert "go wrong" not in done.stdout
 
@@ -284,7 +289,7 @@ def test_counts_are_asked_for_only_by_check_and_must_be_well_formed():
 
 @needs_java
 def test_java_that_divides_integers_under_other_rules():
-    write("Player.java", worked("java", "3b", OTHER_RULES).replace("(double) paid", "paid"))
+    write("Player.java", worked("java", "3b", OTHER_RULES).replace("double paid", "int paid"))
     found = check("Player.java", "--lab", write("lab.toml", OTHER_LAB))
     assert (found["likely_cause"], found["counts"]) == ("integer_division", {"verdict": "right"})
 

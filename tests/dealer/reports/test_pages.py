@@ -1,26 +1,12 @@
 """The pages, in a real browser."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-from tests.support import grade, hits_below, program, slackjack, write
+from tests.support import grade, hits_below, program, slackjack, visit, write
 
 HOSTILE = "<img src=x onerror=document.title='owned'>"
-PHONE = {"width": 360, "height": 700}
-
-
-def visit(browser, path):
-    """Open a page on a phone, and check what holds for all of them."""
-    page = browser.new_context(viewport=PHONE, offline=True, bypass_csp=True).new_page()
-    requests = []
-    page.on("request", lambda request: requests.append(request.url))
-    page.goto(Path(path).absolute().as_uri())
-    assert requests == [page.url]
-    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    assert page.locator("script, img, link").count() == 0
-    return page
 
 
 def test_a_runs_page(browser):
@@ -30,9 +16,9 @@ def test_a_runs_page(browser):
     assert f"{result['average']:.3f}" in page.inner_text(".verdict")
     assert page.locator(".verdict").bounding_box()["y"] < 200
     assert f"{result['skill']:.3f}" in page.inner_text(".figures")
-    assert page.locator("figure svg").count() == 2
+    assert page.locator("figure > svg").count() == 2
     for label in "16 earns 80", "18 earns 100", "optimum, 18.11", "95% interval":
-        assert label in page.locator("figure").first.text_content()
+        assert label in page.inner_text("figure + p")
 
     hard = {
         row.split()[0]: row.split()[2:]

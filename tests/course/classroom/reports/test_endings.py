@@ -90,7 +90,7 @@ def test_the_views_of_one_run(runs, solution):
         assert "B did not finish" in as_text.compared(comparison, (None, None))
         assert cause in json.dumps(as_json.comparison_to_json(comparison))
         if games := record.shuffle_up_to(result.games + 1):
-            assert f"{result.games + 1}" in game.shown(name, games, {}, {}, solution.worth)
+            assert f"{result.games + 1}" in game.shown(name, games, {}, {}, solution.worth, "3b")
 
 
 def test_the_views_of_a_class(runs):

@@ -1,0 +1,73 @@
+"""Warnings about a lab whose steps or marks would not give grades that can be defended."""
+
+from collections.abc import Iterator, Mapping
+from itertools import pairwise
+from math import ceil, hypot, sqrt
+
+from dealer.grading import marks
+from dealer.grading.examiner import Examiner
+from dealer.grading.handout import STEP_OF_PLAYER
+from dealer.grading.lab import Lab
+from dealer.table import LAB_GAMES
+
+_WORTH_A_STEP = 0.001
+
+
+def weak_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
+    """`averages` has the exact average of each built-in player that the lab uses, weakest first."""
+    yield from _weak_steps(lab, averages)
+    yield from _close_marks(lab, averages)
+
+
+def _weak_steps(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
+    for (before, was), (name, average) in pairwise(averages.items()):
+        step = STEP_OF_PLAYER.get(name)
+        if step and marks.is_free(step, lab.rules):
+            yield (
+                f"under these rules step {step} asks almost nothing that {before} does not do"
+                " already, so passing its check earns no mark. Only a higher score does."
+            )
+        elif step and average < was + _WORTH_A_STEP:
+            yield (
+                f"under these rules step {step} is no gain: {name} averages {average:.3f}, and"
+                f" {before} {was:.3f}. Other numbers would make a better lab."
+            )
+
+
+def _close_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
+    scale = lab.scale or marks.default_scale(lab.rules)
+    scores = [averages[mark] if isinstance(mark, str) else mark for mark, _ in scale]
+    nearest = [min(averages, key=lambda name: abs(averages[name] - score)) for score in scores]
+    noise = {name: _noise(name, lab) for name in set(nearest)}
+    for low, high in pairwise(range(len(scale))):
+        if scale[low][1] == scale[high][1]:
+            continue
+        first, second = (_described(*scale[each], scores[each]) for each in (low, high))
+        gap, blur = scores[high] - scores[low], hypot(noise[nearest[low]], noise[nearest[high]])
+        if gap <= 0:
+            yield (
+                f"the marks {first} and {second} are in the wrong order: the higher grade does not"
+                " have the higher score."
+            )
+        elif gap < blur:
+            enough = ceil(lab.games * (blur / gap) ** 2 / 1000) * 1000
+            yield (
+                f"the marks {first} and {second} are too close for {lab.games:,} games to tell"
+                f" apart. Leave one out, or play about {enough:,} games."
+            )
+
+
+def _described(mark: float | str, grade: float, score: float) -> str:
+    return (
+        f"{mark}:{grade:g} (a score of {score:.3f})"
+        if isinstance(mark, str)
+        else f"{mark:g}:{grade:g}"
+    )
+
+
+def _noise(name: str, lab: Lab) -> float:
+    """Half the width of the 95% interval of a built-in's score, over the lab's number of games."""
+    examiner = Examiner(lab, review=lab.measure == "skill", check=False, grade=False)
+    result = examiner.analysed(name, marks.run_of(name, lab.rules, "reference", LAB_GAMES))
+    low, high = (result.review.skill_interval if result.review else result.interval) or (0, 0)
+    return (high - low) / 2 * sqrt(LAB_GAMES / lab.games)

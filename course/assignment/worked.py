@@ -1,0 +1,197 @@
+"""The answers to the lab: for each step, the bodies of the starter's functions that it changes.
+
+Each line of code stands on a line of its own, as a class looks for these lines in hand-ins.
+"""
+
+PYTHON = {
+    "1": {
+        "hand_sum": """
+            hard = sum(cards)
+            return hard + 10 if 1 in cards and hard + 10 <= TARGET else hard
+            """,
+        "should_hit": """
+            return hand_sum(hand) <= TARGET - 10
+            """,
+    },
+    "2": {
+        "is_soft": """
+            return hand_sum(cards) != sum(cards)
+            """,
+        "should_hit": """
+            # A soft hand cannot bust on the next card, so it can hit for longer.
+            return hand_sum(hand) <= TARGET - (3 if is_soft(hand) else 10)
+            """,
+    },
+    "3a": {
+        "track_values": """
+            left[value] -= 1
+            """,
+        "should_hit": """
+            if is_soft(hand):
+                return hand_sum(hand) <= TARGET - 3
+            return all(hand_sum(hand) + value <= TARGET for value in range(1, 11) if left[value])
+            """,
+    },
+    "3b": {
+        "reward": """
+            return BUST if total > TARGET else EXACTLY if total == TARGET else total
+            """,
+        "mean_after_hit": """
+            paid = sum(counts[value] * reward(hand_sum([*cards, value])) for value in range(1, 11))
+            return paid / sum(counts)
+            """,
+        "should_hit": """
+            return mean_after_hit(hand, left) > reward(hand_sum(hand))
+            """,
+    },
+    "4": {
+        "search_after_hit": """
+            known: dict[tuple[int, ...], float] = {}  # By the cards left, in any order.
+
+            def hit(cards: list[int]) -> float:
+                paid = 0.0
+                for value in range(1, 11):
+                    if count := counts[value]:
+                        counts[value] -= 1
+                        paid += count * best([*cards, value])
+                        counts[value] += 1
+                return paid / sum(counts)
+
+            def best(cards: list[int]) -> float:
+                total = hand_sum(cards)
+                if total >= TARGET:
+                    return reward(total)
+                if (key := tuple(counts)) not in known:
+                    known[key] = max(reward(total), hit(cards))
+                return known[key]
+
+            return hit(cards)
+            """,
+        "should_hit": """
+            standing = reward(hand_sum(hand))
+            # A search never gives less than the mean, so the mean settles most hands at once.
+            return mean_after_hit(hand, left) > standing or search_after_hit(hand, left) > standing
+            """,
+    },
+    "5": {
+        "should_hit": """
+            if sum(left) <= LAST_CARDS:
+                cards, deck = tuple(sorted(hand)), tuple(left)
+                return hit_value(cards, deck) > stand_value(cards, deck) + 1e-9
+            standing = reward(hand_sum(hand))
+            return mean_after_hit(hand, left) > standing or search_after_hit(hand, left) > standing
+            """,
+    },
+}
+
+PLANNING = '''
+AVERAGE = {average:.2f}  # What a hand usually pays. Each hand is charged this much.
+LAST_CARDS = 9  # With this many cards left or fewer, we plan as far as the shuffle.
+
+Numbers = tuple[int, ...]  # A hand's cards in order of value, or a deck in the form of `left`.
+
+
+def stand_value(cards: Numbers, deck: Numbers) -> float:
+    """Step 5. What ending this hand is worth, with all later hands until the shuffle."""
+    is_shuffled = sum(value * count for value, count in enumerate(deck)) <= SHUFFLE_AT
+    later = 0 if is_shuffled else hit_value((), deck)
+    return reward(hand_sum(list(cards))) - AVERAGE + later
+
+
+@cache
+def hit_value(cards: Numbers, deck: Numbers) -> float:
+    """Step 5. What one more card is worth, with all later hands until the shuffle."""
+    worth = 0.0
+    for value, count in enumerate(deck):
+        if count:
+            longer = tuple(sorted((*cards, value)))
+            rest = (*deck[:value], count - 1, *deck[value + 1 :])
+            best = stand_value(longer, rest)
+            if hand_sum(list(longer)) <= TARGET:
+                best = max(best, hit_value(longer, rest))
+            worth += count * best
+    return worth / sum(deck)
+'''
+"""What the Python solution of step 5 has besides the starter's functions."""
+
+JAVA = {
+    "1": {
+        "handSum": """
+            int hard = 0;
+            for (int value : cards) {
+                hard += value;
+            }
+            return cards.contains(1) && hard + 10 <= TARGET ? hard + 10 : hard;
+            """,
+        "shouldHit": """
+            return handSum(hand) <= TARGET - 10;
+            """,
+    },
+    "2": {
+        "isSoft": """
+            return handSum(cards) != cards.stream().mapToInt(value -> value).sum();
+            """,
+        "shouldHit": """
+            // A soft hand cannot bust on the next card, so it can hit for longer.
+            return handSum(hand) <= TARGET - (isSoft(hand) ? 3 : 10);
+            """,
+    },
+    "3a": {
+        "trackValues": """
+            left[value]--;
+            """,
+        "shouldHit": """
+            if (isSoft(hand)) {
+                return handSum(hand) <= TARGET - 3;
+            }
+            for (int value = 1; value <= 10; value++) {
+                if (left[value] > 0 && handSum(hand) + value > TARGET) {
+                    return false;
+                }
+            }
+            return true;
+            """,
+    },
+    "3b": {
+        "reward": """
+            return total > TARGET ? BUST : total == TARGET ? EXACTLY : total;
+            """,
+        "meanAfterHit": """
+            double paid = 0;
+            for (int value = 1; value <= 10; value++) {
+                List<Integer> longer = new ArrayList<>(cards);
+                longer.add(value);
+                paid += counts[value] * reward(handSum(longer));
+            }
+            return paid / Arrays.stream(counts).sum();
+            """,
+        "shouldHit": """
+            return meanAfterHit(hand, left) > reward(handSum(hand));
+            """,
+    },
+    "4": {
+        "searchAfterHit": """
+            double paid = 0;
+            for (int value = 1; value <= 10; value++) {
+                int count = counts[value];
+                if (count > 0) {
+                    List<Integer> longer = new ArrayList<>(cards);
+                    longer.add(value);
+                    double best = reward(handSum(longer));
+                    if (handSum(longer) < TARGET) {
+                        counts[value]--;
+                        best = Math.max(best, searchAfterHit(longer, counts));
+                        counts[value]++;
+                    }
+                    paid += count * best;
+                }
+            }
+            return paid / Arrays.stream(counts).sum();
+            """,
+        "shouldHit": """
+            int standing = reward(handSum(hand));
+            // A search never gives less than the mean, so the mean settles most hands at once.
+            return meanAfterHit(hand, left) > standing || searchAfterHit(hand, left) > standing;
+            """,
+    },
+}

@@ -1,0 +1,140 @@
+"""The check of the numbers that a player reports, and what it says of a wrong one."""
+
+import pytest
+
+from course.assignment.solutions import solution as worked
+from dealer.grading.handout import ADVANCED_STEPS
+from dealer.grading.working import agrees
+from protocol.rules import LAB_RULES
+from tests.dealer import students
+from tests.dealer.students import ModuleSeat, check, checked, deciding, student, summing
+from tests.support import ADVANCED_RULES, grade, needs_java, program, slackjack, write
+
+
+def averaging(paid="reward(hand_sum([*cards, v]))", values="range(1, 11)", over="sum(counts)"):
+    mean = f"sum(counts[v] * {paid} for v in {values}) / {over}"
+    return f"def mean_after_hit(cards, counts): return {mean}"
+
+
+def with_working(change, step="3b", games=1500, rules=LAB_RULES, **options):
+    return checked(ModuleSeat(student(change, rules, step), "working"), games, rules, **options)
+
+
+@pytest.mark.parametrize(
+    "step, change, part",
+    [
+        ("3b", "", None),
+        ("1", summing("sum(cards) + 10 * cards.count(1)"), "sum"),
+        ("2", "def is_soft(cards): return 1 in cards", "sum"),
+        ("2", deciding("return is_soft(hand) or hand_sum(hand) <= 11"), "move"),
+        ("3a", students.TWICE, "left"),
+        ("3b", summing("sum(cards)"), "sum"),
+        ("3b", students.deck("[0] + [6] * 10"), "left"),
+        ("3b", "def reward(total): return total if total <= TARGET else BUST", "pays"),
+        ("3b", averaging(over="52"), "mean"),
+        ("3b", deciding("return mean_after_hit(hand, left) < reward(hand_sum(hand))"), "move"),
+    ],
+)
+def test_the_first_wrong_part_is_named_and_so_is_the_step_being_worked_on(step, change, part):
+    found = with_working(change, step)
+    assert found.first_wrong == part
+    assert step == "1" or not part or found.evidence.step == step
+
+
+def test_reported_numbers_overrule_the_list_of_slips():
+    source = student(deciding("return is_soft(hand) or hand_sum(hand) <= 11"), step="2")
+    assert checked(ModuleSeat(source), 1500).likely_cause == "ace"
+    assert checked(ModuleSeat(source, "working"), 1500).likely_cause is None
+
+
+@pytest.mark.parametrize(
+    "change, differs, divisor",
+    [
+        (averaging(values="range(1, 10)"), {10: 0}, ("cards_left", None)),
+        (averaging(values="range(2, 11)"), {1: 0}, ("cards_left", None)),
+        ("BUST = 0", {9: 0, 10: 0}, ("cards_left", None)),
+        (averaging(over="52"), {}, ("fixed", 52)),
+        (averaging(over="1"), {}, ("fixed", 1)),
+        (
+            averaging(values="range(1, 10)", over="max(sum(counts[:10]), 1)"),
+            {10: 0},
+            ("without_tens", None),
+        ),
+    ],
+)
+def test_a_wrong_mean_gives_back_the_students_formula(change, differs, divisor):
+    wrong = with_working(change, games=3000).wrong_number
+    right = [
+        LAB_RULES.reward(total) for total, _ in LAB_RULES.after_draw[wrong.total, wrong.soft][1:]
+    ]
+    pairs = enumerate(zip(wrong.formula.rewards, right, strict=True), start=1)
+    assert {value: own for value, (own, due) in pairs if own != due} == differs
+    assert (wrong.formula.divisor, wrong.formula.fixed) == divisor
+    assert len(wrong.hand) == (2 if "BUST" in change else 1)
+
+
+def test_a_mean_that_fits_no_row_gets_no_explanation():
+    found = with_working(averaging(paid="counts[v] * reward(hand_sum([*cards, v]))"))
+    wrong = found.wrong_number
+    assert (wrong.part, wrong.formula, wrong.pattern, found.likely_cause) == ("mean", *[None] * 3)
+
+
+@pytest.mark.parametrize(
+    "old, new, pattern",
+    [
+        ("max(reward(total), hit(cards))", "reward(total)", "one_card"),
+        ("max(reward(total), hit(cards))", "hit(cards)", None),
+    ],
+)
+def test_a_wrong_search(old, new, pattern):
+    seat = ModuleSeat(student("", ADVANCED_RULES, "4").replace(old, new), "working")
+    found = checked(seat, 300, ADVANCED_RULES, steps=ADVANCED_STEPS)
+    assert (found.first_wrong, found.wrong_number.pattern) == ("search", pattern)
+    assert list(found.working.values()) == ["right"] * 4 + ["wrong"]
+
+
+@pytest.mark.parametrize("text", ["13.5", "13.509", "1.35e+01", "1.35E1", "13,5", "27/2"])
+def test_a_number_may_be_printed_in_any_usual_way(text):
+    assert agrees(text, 13.5)
+
+
+@pytest.mark.parametrize("text", ["13.52", "nan", "None", "null", "Infinity", "1/0", ""])
+def test_anything_else_is_a_wrong_number_and_no_broken_protocol(text):
+    found = check(write("p.py", program(f"print('mean {text}'); print('stand')")), "--games", 40)
+    assert (found["status"], found["first_wrong"]) == ("ok", "mean")
+    assert found["working"] == dict.fromkeys(("sum", "left", "pays"), "not_reported") | {
+        "mean": "wrong"
+    }
+
+
+def test_check_and_grade_explain_a_wrong_mean_in_the_same_words(solution):
+    write("p.py", student(averaging(values="range(1, 10)")))
+    run = "p.py", "--seed", "test", "--games", 2000
+    text = slackjack("check", *run).stdout
+    for words in "mean    WRONG", "Its reward", "nothing for drawing 10.", "Open mean_after_hit.":
+        assert words in text
+    assert "1   FAILS" not in text
+    assert text[text.index("Steps") :] in slackjack("grade", *run, "--review").stdout
+
+
+def test_grade_names_no_cause_that_check_would_not(solution):
+    write("p.py", student(deciding("return is_soft(hand) or hand_sum(hand) <= 11"), step="2"))
+    result = grade("p.py", "--review", games=2500)
+    assert (result["first_wrong"], result["likely_cause"]) == ("move", None)
+
+
+def test_a_function_that_fails_is_a_wrong_number_and_does_not_end_the_run():
+    write("p.py", student("def reward(total): return [][total]", step="3a"))
+    text = slackjack("check", "p.py", "--games", 100).stdout
+    assert "it reported IndexError" in text
+    assert "Open reward." in text
+
+
+@needs_java
+def test_java_is_told_the_name_of_its_own_method():
+    source = worked("java", "3b", LAB_RULES).replace(
+        "value = 1; value <= 10", "value = 2; value <= 10"
+    )
+    text = slackjack("check", write("Player.java", source), "--games", 2000).stdout
+    assert "It counts nothing for drawing A." in text
+    assert "Open meanAfterHit." in text
