@@ -74,7 +74,8 @@ class Human:
         if len(hand) == 1:
             self._console.print(f"\nGame {self._games + 1}", style="bold")
         cards = Text(" " if self._draws_cards else ", ").join(map(self._face, hand))
-        self._console.print(Text.assemble("  ", cards, f"  sum {total}", " (soft)" * soft))
+        kind = " (soft)" if soft else ""
+        self._console.print(Text.assemble("  ", cards, f"  sum {total}{kind}"))
 
     def _face(self, card: Card) -> Text:
         if not self._draws_cards:
