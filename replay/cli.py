@@ -5,7 +5,6 @@ import io
 import os
 import re
 import sys
-from pathlib import Path
 from typing import Any
 
 import click
@@ -176,7 +175,8 @@ def _file(path: str, sheet: str | None) -> tuple[str, list[str]]:
 
 def _write(path: str, page: str) -> None:
     try:
-        Path(path).write_text(page, encoding="utf-8", errors="replace")
+        with open(path, "w", encoding="utf-8", errors="replace") as file:
+            file.write(page)
     except OSError as error:
         raise ReplayError(f"cannot write {path!r}: {error.strerror}") from None
 

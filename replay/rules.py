@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from protocol.cards import TWENTY_ONE, VALUE_OF_RANK, add_value
+from protocol.cards import TWENTY_ONE, VALUE_OF_RANK, VALUES, add_value
 
 Outcome = Literal[
     "blackjack", "win", "dealer_bust", "push", "loss", "bust", "dealer_blackjack", "unfinished"
@@ -52,6 +52,10 @@ def score(values: Sequence[int]) -> tuple[int, bool]:
     return hand
 
 
+# Looking these up takes a tenth off the replay of a long list.
+_FIRST_TWO = {(first, second): score((first, second)) for first in VALUES for second in VALUES}
+
+
 def values_of(ranks: Sequence[str]) -> list[int]:
     """The values of the ranks that were seen."""
     return [VALUE_OF_RANK[rank] for rank in ranks if rank != UNSEEN]
@@ -83,8 +87,8 @@ def ways(cards: Sequence[int], start: int) -> list[Way]:
     at = start + DEALT
     if at > last:
         return [Way(last, 0, "unfinished")]
-    total, soft = score(cards[start:at:2])
-    dealer = score(cards[start + 1 : at : 2])
+    total, soft = _FIRST_TWO[cards[start], cards[start + 2]]
+    dealer = _FIRST_TWO[cards[start + 1], cards[start + 3]]
     if total == TWENTY_ONE == dealer[0]:
         return [Way(at, 0, "push")]
     if total == TWENTY_ONE:

@@ -5,16 +5,15 @@ unseen. Then we keep those that agree with the results written beside it. If the
 the money is known.
 """
 
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from protocol.cards import ACE, TWENTY_ONE, VALUE_OF_RANK, VALUES, add_value
+from protocol.cards import TWENTY_ONE, VALUES, add_value
 from replay.casino import HALF_BET, MOST_HANDS, SIX_TO_FIVE, TENTHS, THREE_TO_TWO
 from replay.errors import at_line, quoted
-from replay.money import Money, pretty, share
+from replay.money import Money, in_cents, pretty, share
 from replay.rules import BUST, DEALER_STANDS, UNSEEN, against_dealer, hand_score, is_blackjack
 from replay.written import Kind, Mark, Part, Written
 
@@ -66,6 +65,16 @@ class Played(NamedTuple):
     """Why the player's moves cannot be seen, if they cannot."""
 
 
+class _Finish(NamedTuple):
+    """All that decides the money of one of the player's hands."""
+
+    totals: tuple[int, ...]
+    """The sums that it can have. All that lose to any dealer who stands count as 16."""
+    stake: int
+    surrendered: bool
+    is_blackjack: bool
+
+
 class _Showdown(NamedTuple):
     """One way in which a round can have ended."""
 
@@ -73,7 +82,9 @@ class _Showdown(NamedTuple):
     dealer: int
     gains: tuple[int, ...]
     """Of each hand."""
-    insurance: int
+    gain: int
+    """Of the round, with any insurance."""
+    dealer_played: bool
 
 
 class _Claim(NamedTuple):
@@ -94,11 +105,13 @@ def settle(written: Written, usual_bet: Money | None, pays: int, notes: list[str
         written = _with_blackjacks(written)
     if "split" not in said:
         _check_the_deal(written)
-    hands = _hands(written, marks)
-    dealer = written.dealer.cards + (UNSEEN,) * (2 - len(written.dealer.cards))
-    _check_the_dealer(dealer)
+    hands = _hands(written, said)
+    dealer = _dealers_hand(written.dealer.cards)
     bet = _bet(written.line, marks, hands, usual_bet)
-    played = Played(written.line, hands, dealer, _is_insured(marks, dealer, bet), bet)
+    insured = "insurance" in said or "even_money" in said
+    if insured:
+        _check_the_insurance(marks, dealer, bet)
+    played = Played(written.line, hands, dealer, insured, bet)
     claims = [] if _CLAIMS.isdisjoint(said) else _claims(written)
     if why := _why_the_cards_cannot_settle(played, "split" in said):
         return played._replace(gain=_gain_as_told(claims, bet, why), hidden=why)
@@ -143,31 +156,29 @@ def _check_the_deal(written: Written) -> None:
         )
 
 
-def _hands(written: Written, marks: Sequence[Mark]) -> tuple[PlayedHand, ...]:
-    if not marks:
-        hands = tuple(PlayedHand(part.cards) for part in written.hands)
-    else:
-        doubled = _hands_marked(written, "double", size=3)
-        surrendered = _hands_marked(written, "surrender", size=2)
-        hands = tuple(
-            PlayedHand(part.cards, at in doubled, at in surrendered)
-            for at, part in enumerate(written.hands)
-        )
-    if len(hands) == 1 and (len(hands[0].cards) < 2 or any(m.kind == "split" for m in marks)):
-        return hands  # Its cards are not all there, so there is nothing to check.
+def _hands(written: Written, said: Collection[Kind]) -> tuple[PlayedHand, ...]:
+    doubled = _hands_marked(written, "double", size=3) if "double" in said else ()
+    surrendered = _hands_marked(written, "surrender", size=2) if "surrender" in said else ()
+    hands = [
+        PlayedHand(part.cards, at in doubled, at in surrendered)
+        for at, part in enumerate(written.hands)
+    ]
+    if len(hands) == 1 and (len(hands[0].cards) < 2 or "split" in said):
+        return tuple(hands)  # Its cards are not all there, so there is nothing to check.
     for hand in hands:
         _check_the_hand(hand, len(hands) > 1)
-    mine = [mark for part in written.hands for mark in part.marks] + list(written.marks)
-    if sum(mark.kind == "hit" for mark in mine) > sum(len(hand.cards) - 2 for hand in hands):
-        raise Unsettled("a hit is marked, but its card is not in your hand")
-    return hands
+    if "hit" in said:
+        mine = [mark for part in written.hands for mark in part.marks] + list(written.marks)
+        if sum(mark.kind == "hit" for mark in mine) > sum(len(hand.cards) - 2 for hand in hands):
+            raise Unsettled("a hit is marked, but its card is not in your hand")
+    return tuple(hands)
 
 
 def _hands_marked(written: Written, kind: Kind, size: int) -> list[int]:
     """A mark that stands beside no hand is for the only one that has `size` cards."""
     hands = written.hands
     marked = [at for at, hand in enumerate(hands) if any(m.kind == kind for m in hand.marks)]
-    if marked or all(mark.kind != kind for mark in written.dealer.marks + written.marks):
+    if marked:
         return marked
     fitting = [at for at, hand in enumerate(hands) if len(hands) == 1 or len(hand.cards) == size]
     if len(fitting) != 1:
@@ -186,22 +197,27 @@ def _check_the_hand(hand: PlayedHand, is_split: bool) -> None:
 
 
 @lru_cache(maxsize=2**14)
-def _check_the_dealer(dealer: Ranks) -> None:
+def _dealers_hand(dealer: Ranks) -> Ranks:
+    """With an unseen card for each of the first two that is not written."""
     for held in range(2, len(dealer)):
         total, soft = hand_score(dealer[:held])
         if UNSEEN not in dealer[:held] and total >= DEALER_STANDS + soft:
             raise Unsettled(f"the dealer drew on {'soft ' if soft else ''}{total}")
+    return dealer + (UNSEEN,) * (2 - len(dealer))
 
 
 def _bet(
     line: int, marks: Sequence[Mark], hands: Sequence[PlayedHand], usual: Money | None
 ) -> Money:
+    if not marks and usual is not None:
+        return usual
     bets = {mark.value for mark in marks if mark.kind == "bet"}
-    stakes = sum(hand.stake for hand in hands)
     for staked in [mark for mark in marks if mark.kind == "staked" and not bets]:
-        if (Fraction(staked.value) / stakes * 100).denominator != 1:
+        stakes = sum(hand.stake for hand in hands)
+        each = in_cents([(staked.value, 1 / stakes)])
+        if share(each, stakes, 1) != staked.value:
             raise Unsettled(f"{quoted(staked.text)} is not {stakes} equal bets")
-        bets.add(share(staked.value, 1, stakes))
+        bets.add(each)
     if len(bets) > 1 or 0 in bets:
         raise at_line(
             line,
@@ -219,14 +235,12 @@ def _bet(
     return usual
 
 
-def _is_insured(marks: Sequence[Mark], dealer: Ranks, bet: Money) -> bool:
-    insurances = [mark for mark in marks if mark.kind in ("insurance", "even_money")]
-    if insurances and VALUE_OF_RANK.get(dealer[0], ACE) != ACE:
+def _check_the_insurance(marks: Sequence[Mark], dealer: Ranks, bet: Money) -> None:
+    if dealer[0] not in ("A", UNSEEN):
         raise Unsettled("insurance needs an ace face up, which is the dealer's first card")
-    for mark in insurances:  # Its column may hold 1 for yes, the stake, or what it won.
-        if abs(mark.value) not in (0, 1, share(bet, 1, 2), bet):
+    for mark in marks:  # Its column may hold 1 for yes, the stake, or what it won.
+        if mark.kind == "insurance" and abs(mark.value) not in (0, 1, share(bet, 1, 2), bet):
             raise Unsettled(f"insurance is half the bet, not {pretty(mark.value)}")
-    return bool(insurances)
 
 
 def _claims(written: Written) -> list[_Claim]:
@@ -267,122 +281,134 @@ def _gain_as_told(claims: Sequence[_Claim], bet: Money, why: str) -> int:
 
 def _settled(played: Played, claims: Sequence[_Claim], pays: int) -> Played:
     """The round as written if the claims allow it, and else the nearest reading that they do."""
+    ends = _endings(played, pays)
+    if ends and not claims:
+        return _ended(played, ends, pays)
     for units in [played.bet], [played.bet, 1]:  # An amount may be in money, or in bets.
-        for hands, paid in _readings(played.hands, pays):
-            ends = [
+        for reading, paid in _readings(played, pays):
+            agreed = [
                 end
-                for end in _showdowns(hands, played.dealer, played.insured, paid)
-                if all(_holds(claim, claims, hands, end, units) for claim in claims)
+                for end in _endings(reading, paid)
+                if all(_holds(claim, claims, reading.hands, end, units) for claim in claims)
             ]
-            if ends:
-                return _ended(played._replace(hands=hands), ends, paid)
-    ends = _showdowns(played.hands, played.dealer, played.insured, pays)
+            if agreed:
+                return _ended(reading, agreed, paid)
     if not ends:
         raise CutShort(f"the dealer stopped on {hand_score(played.dealer)[0]}, and must draw to 17")
     told = quoted(" ".join(claim.mark.text for claim in claims))
     if len(ends) > 1:
         raise Unsettled(f"it says {told}, which the cards that were seen do not allow")
-    gain = sum(ends[0].gains) + ends[0].insurance
+    gain = ends[0].gain
     money = pretty(share(played.bet, abs(gain), TENTHS))
     result = f"a {'win' if gain > 0 else 'loss'} of {money}" if gain else "a push"
     raise Unsettled(f"it says {told}, but at a bet of {pretty(played.bet)} the cards give {result}")
 
 
-def _readings(
-    hands: tuple[PlayedHand, ...], pays: int
-) -> Iterator[tuple[tuple[PlayedHand, ...], int]]:
-    """The hands and the Blackjack's pay as written, and then what else an amount could reveal."""
-    yield hands, pays
-    cards = hands[0].cards
-    if _is_natural(hands):
-        yield hands, SIX_TO_FIVE if pays == THREE_TO_TWO else THREE_TO_TWO
-    elif len(hands) == 1 and len(cards) == 3:
+def _readings(played: Played, pays: int) -> Iterator[tuple[Played, int]]:
+    """The round and the Blackjack's pay as written, and then what else an amount could reveal."""
+    yield played, pays
+    cards = played.hands[0].cards
+    if _has_blackjack(played):
+        yield played, SIX_TO_FIVE if pays == THREE_TO_TWO else THREE_TO_TWO
+    elif len(played.hands) == 1 and len(cards) == 3:
         total, soft = hand_score(cards[:2])
         if soft or total <= 11:  # No card could bust it, so a double is likely enough.
-            yield (PlayedHand(cards, doubled=True),), pays
+            yield played._replace(hands=(PlayedHand(cards, doubled=True),)), pays
 
 
 def _ended(played: Played, ends: Sequence[_Showdown], pays: int) -> Played:
-    gains = {sum(end.gains) + end.insurance for end in ends}
-    if len(gains) > 1 and set(played.dealer) == {UNSEEN}:
-        raise Unsettled("the dealer's cards are missing; add them, or write win, push or loss")
-    if len(gains) > 1:
-        raise Unsettled("who won hangs on an unseen card; add it, or write win, push or loss")
-    hands, hidden = played.hands, ""
-    for at, hand in enumerate(hands):
-        if UNSEEN in hand.cards:
-            no_move_followed = hand.doubled or all(end.totals[at] == BUST for end in ends)
-            if UNSEEN in hand.cards[:2] + hand.cards[:-1] or not no_move_followed:
-                hidden = "a move was made on a card of yours that is unseen"
-    if played.dealer[0] == UNSEEN:
-        hidden = "the dealer's face-up card, which comes first, is unseen"
-    waited = any(_waits(hands, end.totals) for end in ends)
-    had_blackjack = all(end.dealer == _BLACKJACK for end in ends)
-    return played._replace(
-        dealer=played.dealer if waited else played.dealer[:2],
-        gain=gains.pop(),
-        blackjack_paid=pays if _is_natural(hands) and not had_blackjack else 0,
-        dealer_had_blackjack=had_blackjack,
-        dealer_played=waited,
-        hidden=hidden,
+    line, hands, dealer, insured, bet = played[:5]
+    _, dealers_end, _, gain, dealer_played = ends[0]
+    for end in ends[1:]:
+        if end.gain != gain and set(dealer) == {UNSEEN}:
+            raise Unsettled("the dealer's cards are missing; add them, or write win, push or loss")
+        if end.gain != gain:
+            raise Unsettled("who won hangs on an unseen card; add it, or write win, push or loss")
+        dealers_end, dealer_played = (
+            max(dealers_end, end.dealer),
+            dealer_played or end.dealer_played,
+        )
+    had_blackjack = dealers_end == _BLACKJACK
+    paid = pays if _has_blackjack(played) and not had_blackjack else 0
+    hidden = _why_hidden(played, ends)
+    dealer = dealer if dealer_played else dealer[:2]
+    return Played(
+        line, hands, dealer, insured, bet, gain, paid, had_blackjack, dealer_played, hidden
     )
 
 
-def _showdowns(
-    hands: tuple[PlayedHand, ...], dealer: Ranks, insured: bool, pays: int
-) -> list[_Showdown]:
-    found = []
-    mine = product(*(_totals(hand.cards) for hand in hands))
-    for totals, end in product(mine, _dealers_ends(hands, dealer, insured)):
-        if end != _BLACKJACK and end < DEALER_STANDS and _waits(hands, totals):
-            continue
-        if _is_natural(hands):
-            gains = [0 if end == _BLACKJACK else pays]
-        else:
-            gains = [_gain(hand, total, end) for hand, total in zip(hands, totals, strict=True)]
-        insurance = TENTHS if end == _BLACKJACK else -HALF_BET
-        found.append(_Showdown(totals, end, tuple(gains), insurance if insured else 0))
-    return found
+def _why_hidden(played: Played, ends: Sequence[_Showdown]) -> str:
+    """Why the player's moves cannot be seen, if they cannot."""
+    if played.dealer[0] == UNSEEN:
+        return "the dealer's face-up card, which comes first, is unseen"
+    for at, hand in enumerate(played.hands):
+        if UNSEEN in hand.cards:
+            no_move_followed = hand.doubled or all(end.totals[at] == BUST for end in ends)
+            if UNSEEN in hand.cards[:2] + hand.cards[:-1] or not no_move_followed:
+                return "a move was made on a card of yours that is unseen"
+    return ""
 
 
-def _gain(hand: PlayedHand, total: int, dealer: int) -> int:
-    if hand.surrendered:
-        return -HALF_BET
-    if dealer == _BLACKJACK:
-        return -TENTHS
-    return TENTHS * hand.stake * against_dealer(total, dealer)
+def _endings(played: Played, pays: int) -> list[_Showdown]:
+    return _showdowns(_finishes(played.hands), _dealers_ends(played), played.insured, pays)
 
 
 @lru_cache(maxsize=2**14)
+def _finishes(hands: tuple[PlayedHand, ...]) -> tuple[_Finish, ...]:
+    return tuple(
+        _Finish(_totals(h.cards), h.stake, h.surrendered, len(hands) == 1 and is_blackjack(h.cards))
+        for h in hands
+    )
+
+
 def _totals(cards: Ranks) -> tuple[int, ...]:
-    """The sums that a hand can have. All that lose to any dealer who stands count as 16."""
     hands = {hand_score(cards)}
     for _ in range(cards.count(UNSEEN)):
         hands = {add_value(*hand, value) for hand in hands for value in VALUES}
     return tuple({min(max(total, DEALER_STANDS - 1), BUST) for total, _ in hands})
 
 
-def _dealers_ends(hands: Sequence[PlayedHand], dealer: Ranks, insured: bool) -> list[int]:
+def _dealers_ends(played: Played) -> tuple[int, ...]:
     """A `?` of the dealer's stands for any number of cards."""
+    hands, dealer = played.hands, played.dealer
     if UNSEEN not in dealer:
-        return [_BLACKJACK if is_blackjack(dealer) else min(hand_score(dealer)[0], BUST)]
-    ends = list(range(DEALER_STANDS, BUST + 1))
+        return (_BLACKJACK if is_blackjack(dealer) else min(hand_score(dealer)[0], BUST),)
+    ends = tuple(range(DEALER_STANDS, BUST + 1))
     # A Blackjack would have ended the round at once. Against most hands it pays as 21 does.
     no_move = len(hands) == 1 and hands[0] == PlayedHand(hands[0].cards[:2])
     may_be_one = len(dealer) == 2 and hand_score(dealer)[0] in (0, 10, 11)
-    if no_move and may_be_one and (insured or _is_natural(hands)):
-        ends.append(_BLACKJACK)
+    if no_move and may_be_one and (played.insured or _has_blackjack(played)):
+        return (*ends, _BLACKJACK)
     return ends
 
 
-def _is_natural(hands: Sequence[PlayedHand]) -> bool:
-    return len(hands) == 1 and is_blackjack(hands[0].cards)
+@lru_cache(maxsize=2**10)
+def _showdowns(
+    hands: tuple[_Finish, ...], dealers_ends: tuple[int, ...], insured: bool, pays: int
+) -> list[_Showdown]:
+    found = []
+    for totals, end in product(product(*(hand.totals for hand in hands)), dealers_ends):
+        each = list(zip(hands, totals, strict=True))
+        waits = any(total < BUST and not (h.surrendered or h.is_blackjack) for h, total in each)
+        if end == _BLACKJACK or end >= DEALER_STANDS or not waits:
+            gains = tuple(_gain(hand, total, end, pays) for hand, total in each)
+            insurance = (TENTHS if end == _BLACKJACK else -HALF_BET) if insured else 0
+            found.append(_Showdown(totals, end, gains, sum(gains) + insurance, waits))
+    return found
 
 
-def _waits(hands: Sequence[PlayedHand], totals: Sequence[int]) -> bool:
-    """Whether the dealer has to play out for any of these hands."""
-    alive = (not h.surrendered and total < BUST for h, total in zip(hands, totals, strict=True))
-    return any(alive) and not _is_natural(hands)
+def _gain(hand: _Finish, total: int, dealer: int, pays: int) -> int:
+    if hand.surrendered:
+        return -HALF_BET
+    if hand.is_blackjack:
+        return 0 if dealer == _BLACKJACK else pays
+    if dealer == _BLACKJACK:
+        return -TENTHS
+    return TENTHS * hand.stake * against_dealer(total, dealer)
+
+
+def _has_blackjack(played: Played) -> bool:
+    return len(played.hands) == 1 and is_blackjack(played.hands[0].cards)
 
 
 def _holds(
@@ -399,7 +425,7 @@ def _holds(
         return BUST in end.totals
     if kind in ("bust", "dealer_bust"):
         return end.dealer == BUST
-    gains = [sum(end.gains), sum(end.gains) + end.insurance]
+    gains = [sum(end.gains), end.gain]
     if claim.hand is not None:
         gains.append(end.gains[claim.hand])
     return any(_fits(claim.mark, claims, gain, units) for gain in gains)

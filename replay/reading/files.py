@@ -2,7 +2,6 @@
 
 import csv
 import io
-import zipfile
 from typing import BinaryIO
 
 from protocol.text import decode_file, listed
@@ -27,6 +26,8 @@ def read_file(file: BinaryIO, tab: str | None = None) -> tuple[str, list[str]]:
 
 
 def _read_workbook(data: bytes, tab: str | None) -> tuple[str, list[str]]:
+    import zipfile
+
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     try:
