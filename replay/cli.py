@@ -93,7 +93,7 @@ def blackjack_replay(**chosen: Any) -> None:
             return
         basic = make_plan(basic_line, ranks, bet, money)
     verdict = judge(night) if night else None
-    replay = views.Replay(
+    replay = views.Findings(
         bet, money, ended_with, len(ranks), found.columns, verdict, best, basic, no_maximum
     )
     if verdict and chosen["report"] is not None:

@@ -15,8 +15,8 @@ from replay.errors import quoted
 from replay.money import Money
 from replay.odds import Choice, choices
 from replay.rules import DEALER_STANDS, UNSEEN, hand_score, values_of
-from replay.settling import CutShort, Played, PlayedHand, Ranks, Unsettled, settle
-from replay.written import Written
+from replay.settling import CutShort, PlayedHand, PlayedRound, Ranks, Unsettled, settle
+from replay.written import WrittenRound
 
 _A_MOVE = re.compile(r"\b(?:doubled|dbl|split|surrendered|insured)\b", re.IGNORECASE)
 _LINES_NAMED = 5
@@ -44,7 +44,7 @@ class Unpriced:
 @dataclass
 class Night:
     table: CasinoTable
-    rounds: list[tuple[Played, Unpriced | None]] = field(default_factory=list)
+    rounds: list[tuple[PlayedRound, Unpriced | None]] = field(default_factory=list)
     """All that count, each with the reason if it is not priced."""
     set_aside: list[SetAside] = field(default_factory=list)
     words_needed: dict[str, None] = field(default_factory=dict)
@@ -93,7 +93,7 @@ def line_numbers(lines: Sequence[int]) -> str:
 
 
 def night_of(
-    rounds: Iterable[Written], bet: Money | None, table: CasinoTable, notes: list[str]
+    rounds: Iterable[WrittenRound], bet: Money | None, table: CasinoTable, notes: list[str]
 ) -> Night:
     """`bet` is for the rounds that name none. What the user should know is added to `notes`."""
     night = Night(table)
@@ -112,7 +112,7 @@ def night_of(
     return night
 
 
-def _add(night: Night, written: Written, played: Played) -> None:
+def _add(night: Night, written: WrittenRound, played: PlayedRound) -> None:
     if objections := list(_objections(night.table, played)):
         hopeless = [reason for reason, word in objections if not word]
         if not hopeless:
@@ -133,7 +133,7 @@ def _as_dealt(player: Ranks, dealer: Ranks) -> Ranks:
     return player[:1] + dealer[:1] + player[1:2] + dealer[1:2] + player[2:] + dealer[2:]
 
 
-def _moves_in_remarks(written: Written, played: Played) -> Iterator[str]:
+def _moves_in_remarks(written: WrittenRound, played: PlayedRound) -> Iterator[str]:
     for mark in written.marks:
         if mark.kind == "remark" and (word := _A_MOVE.search(mark.text)):
             hand = played.hands[0]
@@ -141,7 +141,7 @@ def _moves_in_remarks(written: Written, played: Played) -> Iterator[str]:
                 yield f"line {played.line}: {quoted(word[0])} is in a remark, and was not counted."
 
 
-def _objections(table: CasinoTable, played: Played) -> Iterator[Objection]:
+def _objections(table: CasinoTable, played: PlayedRound) -> Iterator[Objection]:
     if played.hidden:
         yield played.hidden, None
         return

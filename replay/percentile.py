@@ -21,14 +21,14 @@ _STEPS = 120  # In a short night, money counts in so many steps to the largest b
 _NEGLIGIBLE = 1e-9
 
 
-class Gamble(NamedTuple):
+class RoundResult(NamedTuple):
     bet: float
     gain: int
     """In tenths of a bet."""
     slips: tuple[Slip, ...]
 
 
-def percentile(table: CasinoTable, night: Sequence[Gamble]) -> float:
+def percentile(table: CasinoTable, night: Sequence[RoundResult]) -> float:
     """The share of nights with worse luck, from 0 to 100."""
     if not night:
         return 50.0
@@ -39,7 +39,7 @@ def percentile(table: CasinoTable, night: Sequence[Gamble]) -> float:
     return 100 * _normal(*_luck_and_deviation(table, night))
 
 
-def _luck_and_deviation(table: CasinoTable, night: Sequence[Gamble]) -> tuple[float, float]:
+def _luck_and_deviation(table: CasinoTable, night: Sequence[RoundResult]) -> tuple[float, float]:
     worth, usual = round_worth(table), whole_round(table).variance
     luck = variance = squares = 0.0
     for bet, gain, slips in night:
@@ -55,7 +55,7 @@ def _normal(value: float, deviation: float) -> float:
     return math.erfc(-value / deviation / math.sqrt(2)) / 2 if deviation else float(value > 0)
 
 
-def _short(table: CasinoTable, large: Sequence[Gamble], small: Sequence[Gamble]) -> float:
+def _short(table: CasinoTable, large: Sequence[RoundResult], small: Sequence[RoundResult]) -> float:
     """Turn the result into the one that best play gets with the same luck, and rank that.
 
     We work back from the last round. At a mistake, the result from there on has some rank among
@@ -69,10 +69,10 @@ def _short(table: CasinoTable, large: Sequence[Gamble], small: Sequence[Gamble])
     step = large[0].bet * common / _STEPS  # In money. Every result is a whole number of them.
     luck, deviation = _luck_and_deviation(table, small)
     result, rest = luck / step, _Results.normal(deviation / step)
-    for gamble, bet in zip(reversed(large), reversed(bets), strict=True):
+    for played, bet in zip(reversed(large), reversed(bets), strict=True):
         weight = bet / common / TENTHS
-        result += round(weight * gamble.gain)
-        for slip in reversed(gamble.slips):
+        result += round(weight * played.gain)
+        for slip in reversed(played.slips):
             rank = rest.rank_with(_in_steps(slip.taken.chances, weight), result)
             result = rest.result_with(_in_steps(slip.missed.chances, weight), rank)
         rest = rest.with_round(_in_steps(chances, weight))

@@ -18,7 +18,7 @@ from replay.money import Money, in_cents, pretty, share, signed, total, with_cen
 from replay.night import line_numbers
 from replay.odds import round_worth
 from replay.rules import hand_score
-from replay.settling import Played
+from replay.settling import PlayedRound
 from replay.verdict import Mistake, Verdict
 
 _ORDINARY = 1.036  # Standard deviations, from the 15th percentile of luck to the 85th.
@@ -34,7 +34,7 @@ class _Lesson(NamedTuple):
     cost: Money
 
 
-class _Point(NamedTuple):
+class _ChartPoint(NamedTuple):
     """A place in the chart, in percent from its top left."""
 
     x: float
@@ -42,16 +42,16 @@ class _Point(NamedTuple):
 
 
 class _MoneyChart(NamedTuple):
-    yours: list[_Point]
-    expected: list[_Point]
-    ordinary: list[_Point]
+    yours: list[_ChartPoint]
+    expected: list[_ChartPoint]
+    ordinary: list[_ChartPoint]
     """The outline of the band in which ordinary luck keeps best play."""
-    mistakes: list[_Point]
+    mistakes: list[_ChartPoint]
     money_ticks: list[tuple[float, str]]
     round_ticks: list[tuple[float, str]]
 
 
-def as_html(replay: views.Replay, verdict: Verdict, notes: Sequence[str]) -> str:
+def as_html(replay: views.Findings, verdict: Verdict, notes: Sequence[str]) -> str:
     templates = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
@@ -101,7 +101,7 @@ def _value(rank: str) -> str:
     return "ace" if rank == "A" else str(VALUE_OF_RANK[rank])
 
 
-def _rounds(verdict: Verdict) -> Iterator[tuple[Played, str, Money, Money]]:
+def _rounds(verdict: Verdict) -> Iterator[tuple[PlayedRound, str, Money, Money]]:
     """Each round, with a word on its play, what it won, and the night's result so far."""
     words = {mistake.line: "mistake" for mistake in verdict.lessons}
     so_far: Money = 0
@@ -126,11 +126,11 @@ def _chart(verdict: Verdict) -> _MoneyChart:
     step = _round_step((highest - lowest) / 6)
     bottom, top = math.floor(lowest / step), math.ceil(highest / step)
 
-    def place(number: int, money: float) -> _Point:
+    def place(number: int, money: float) -> _ChartPoint:
         height = (top - money / step) / (top - bottom)
-        return _Point(round(100 * number / len(rounds), 2), round(100 * height, 2))
+        return _ChartPoint(round(100 * number / len(rounds), 2), round(100 * height, 2))
 
-    def line(amounts: Sequence[float]) -> list[_Point]:
+    def line(amounts: Sequence[float]) -> list[_ChartPoint]:
         return [place(number, money) for number, money in enumerate(amounts)]
 
     marked = {mistake.line for mistake in verdict.lessons[:_MOST_DOTS]}

@@ -15,7 +15,7 @@ from replay.casino import HALF_BET, MOST_HANDS, SIX_TO_FIVE, TENTHS, THREE_TO_TW
 from replay.errors import at_line, quoted
 from replay.money import Money, in_cents, pretty, share
 from replay.rules import BUST, DEALER_STANDS, UNSEEN, against_dealer, hand_score, is_blackjack
-from replay.written import Kind, Mark, Part, Written
+from replay.written import Kind, Mark, Part, WrittenRound
 
 Ranks = tuple[str, ...]
 _SIGNS = {"win": 1, "push": 0, "loss": -1}
@@ -44,7 +44,7 @@ class PlayedHand(NamedTuple):
         return 2 if self.doubled else 1
 
 
-class Played(NamedTuple):
+class PlayedRound(NamedTuple):
     """A round whose money is known."""
 
     line: int
@@ -95,7 +95,9 @@ class _Claim(NamedTuple):
     """The hand that it stands beside. It may still speak of the whole round."""
 
 
-def settle(written: Written, usual_bet: Money | None, pays: int, notes: list[str]) -> Played:
+def settle(
+    written: WrittenRound, usual_bet: Money | None, pays: int, notes: list[str]
+) -> PlayedRound:
     """Raises Unsettled. A Blackjack `pays` so many tenths of a bet, unless it is said to differ."""
     marks = written.all_marks
     said = {mark.kind: mark for mark in marks}
@@ -111,7 +113,7 @@ def settle(written: Written, usual_bet: Money | None, pays: int, notes: list[str
     insured = "insurance" in said or "even_money" in said
     if insured:
         _check_the_insurance(marks, dealer, bet)
-    played = Played(written.line, hands, dealer, insured, bet)
+    played = PlayedRound(written.line, hands, dealer, insured, bet)
     claims = [] if _CLAIMS.isdisjoint(said) else _claims(written)
     if why := _why_the_cards_cannot_settle(played, "split" in said):
         return played._replace(gain=_gain_as_told(claims, bet, why), hidden=why)
@@ -125,7 +127,7 @@ def settle(written: Written, usual_bet: Money | None, pays: int, notes: list[str
     return settled
 
 
-def _with_blackjacks(written: Written) -> Written:
+def _with_blackjacks(written: WrittenRound) -> WrittenRound:
     """`BJ` may stand for the cards. After a whole round it may speak of either hand."""
 
     def filled(hand: Part, other: Part) -> Part:
@@ -142,7 +144,7 @@ def _with_blackjacks(written: Written) -> Written:
     return written._replace(hands=hands, dealer=filled(written.dealer, first))
 
 
-def _check_the_deal(written: Written) -> None:
+def _check_the_deal(written: WrittenRound) -> None:
     player, dealer = written.hands[0].cards, written.dealer.cards
     if written.may_be_cut_short:
         dealt = min(len(player), len(dealer))
@@ -156,7 +158,7 @@ def _check_the_deal(written: Written) -> None:
         )
 
 
-def _hands(written: Written, said: Collection[Kind]) -> tuple[PlayedHand, ...]:
+def _hands(written: WrittenRound, said: Collection[Kind]) -> tuple[PlayedHand, ...]:
     doubled = _hands_marked(written, "double", size=3) if "double" in said else ()
     surrendered = _hands_marked(written, "surrender", size=2) if "surrender" in said else ()
     hands = [
@@ -174,7 +176,7 @@ def _hands(written: Written, said: Collection[Kind]) -> tuple[PlayedHand, ...]:
     return tuple(hands)
 
 
-def _hands_marked(written: Written, kind: Kind, size: int) -> list[int]:
+def _hands_marked(written: WrittenRound, kind: Kind, size: int) -> list[int]:
     """A mark that stands beside no hand is for the only one that has `size` cards."""
     hands = written.hands
     marked = [at for at, hand in enumerate(hands) if any(m.kind == kind for m in hand.marks)]
@@ -243,7 +245,7 @@ def _check_the_insurance(marks: Sequence[Mark], dealer: Ranks, bet: Money) -> No
             raise Unsettled(f"insurance is half the bet, not {pretty(mark.value)}")
 
 
-def _claims(written: Written) -> list[_Claim]:
+def _claims(written: WrittenRound) -> list[_Claim]:
     hands = written.hands
     claims = [_Claim(mark, at) for at, hand in enumerate(hands) for mark in hand.marks]
     apart = written.dealer.marks + written.marks
@@ -254,7 +256,7 @@ def _claims(written: Written) -> list[_Claim]:
     return [claim for claim in claims if claim.mark.kind in _CLAIMS]
 
 
-def _why_the_cards_cannot_settle(played: Played, said_split: bool) -> str:
+def _why_the_cards_cannot_settle(played: PlayedRound, said_split: bool) -> str:
     hands = played.hands
     if said_split and len(hands) == 1:
         return "the split's hands are not written out, like 8 3 10 and 8 K vs 6 10 9"
@@ -279,7 +281,7 @@ def _gain_as_told(claims: Sequence[_Claim], bet: Money, why: str) -> int:
     raise Unsettled(f"{why}, and no result such as +20 shows the money")
 
 
-def _settled(played: Played, claims: Sequence[_Claim], pays: int) -> Played:
+def _settled(played: PlayedRound, claims: Sequence[_Claim], pays: int) -> PlayedRound:
     """The round as written if the claims allow it, and else the nearest reading that they do."""
     ends = _endings(played, pays)
     if ends and not claims:
@@ -304,7 +306,7 @@ def _settled(played: Played, claims: Sequence[_Claim], pays: int) -> Played:
     raise Unsettled(f"it says {told}, but at a bet of {pretty(played.bet)} the cards give {result}")
 
 
-def _readings(played: Played, pays: int) -> Iterator[tuple[Played, int]]:
+def _readings(played: PlayedRound, pays: int) -> Iterator[tuple[PlayedRound, int]]:
     """The round and the Blackjack's pay as written, and then what else an amount could reveal."""
     yield played, pays
     cards = played.hands[0].cards
@@ -316,7 +318,7 @@ def _readings(played: Played, pays: int) -> Iterator[tuple[Played, int]]:
             yield played._replace(hands=(PlayedHand(cards, doubled=True),)), pays
 
 
-def _ended(played: Played, ends: Sequence[_Showdown], pays: int) -> Played:
+def _ended(played: PlayedRound, ends: Sequence[_Showdown], pays: int) -> PlayedRound:
     line, hands, dealer, insured, bet = played[:5]
     _, dealers_end, _, gain, dealer_played = ends[0]
     for end in ends[1:]:
@@ -332,12 +334,12 @@ def _ended(played: Played, ends: Sequence[_Showdown], pays: int) -> Played:
     paid = pays if _has_blackjack(played) and not had_blackjack else 0
     hidden = _why_hidden(played, ends)
     dealer = dealer if dealer_played else dealer[:2]
-    return Played(
+    return PlayedRound(
         line, hands, dealer, insured, bet, gain, paid, had_blackjack, dealer_played, hidden
     )
 
 
-def _why_hidden(played: Played, ends: Sequence[_Showdown]) -> str:
+def _why_hidden(played: PlayedRound, ends: Sequence[_Showdown]) -> str:
     """Why the player's moves cannot be seen, if they cannot."""
     if played.dealer[0] == UNSEEN:
         return "the dealer's face-up card, which comes first, is unseen"
@@ -349,7 +351,7 @@ def _why_hidden(played: Played, ends: Sequence[_Showdown]) -> str:
     return ""
 
 
-def _endings(played: Played, pays: int) -> list[_Showdown]:
+def _endings(played: PlayedRound, pays: int) -> list[_Showdown]:
     return _showdowns(_finishes(played.hands), _dealers_ends(played), played.insured, pays)
 
 
@@ -368,7 +370,7 @@ def _totals(cards: Ranks) -> tuple[int, ...]:
     return tuple({min(max(total, DEALER_STANDS - 1), BUST) for total, _ in hands})
 
 
-def _dealers_ends(played: Played) -> tuple[int, ...]:
+def _dealers_ends(played: PlayedRound) -> tuple[int, ...]:
     """A `?` of the dealer's stands for any number of cards."""
     hands, dealer = played.hands, played.dealer
     if UNSEEN not in dealer:
@@ -407,7 +409,7 @@ def _gain(hand: _Finish, total: int, dealer: int, pays: int) -> int:
     return TENTHS * hand.stake * against_dealer(total, dealer)
 
 
-def _has_blackjack(played: Played) -> bool:
+def _has_blackjack(played: PlayedRound) -> bool:
     return len(played.hands) == 1 and is_blackjack(played.hands[0].cards)
 
 

@@ -10,8 +10,8 @@ from replay.casino import TENTHS, CasinoTable
 from replay.money import Money, difference, in_cents, total
 from replay.night import Night, SetAside, Unpriced
 from replay.odds import Slip, first_two, insurance_slip, round_worth, slips
-from replay.percentile import Gamble, percentile
-from replay.settling import Played
+from replay.percentile import RoundResult, percentile
+from replay.settling import PlayedRound
 
 CLOSE_CALL = 0.01
 """A mistake that costs less than this many bets is in the figures, but is not dwelt on."""
@@ -70,7 +70,7 @@ def judge(night: Night) -> Verdict:
     cost = in_cents((bet, n * each) for (bet, each), n in costs.items())
     # Luck takes up the rounding of the others, so that the three add up.
     luck = difference(total([result, cost]), expected)
-    gambles = [Gamble(float(played.bet), played.gain, found) for played, found in made]
+    results = [RoundResult(float(played.bet), played.gain, found) for played, found in made]
     mistakes = tuple(_mistake(*each) for each in ranked)
     review = Review(
         rounds=len(night.rounds),
@@ -78,7 +78,7 @@ def judge(night: Night) -> Verdict:
         expected=expected,
         mistake_cost=cost,
         luck=luck,
-        percentile=round(percentile(table, gambles), 1),
+        percentile=round(percentile(table, results), 1),
         mistakes=mistakes,
         set_aside=tuple(night.set_aside),
         unpriced=tuple(night.unpriced),
@@ -88,14 +88,14 @@ def judge(night: Night) -> Verdict:
     return Verdict(review, night, tuple(m for m, (_, slip) in pairs if slip.cost >= CLOSE_CALL))
 
 
-def _slips(table: CasinoTable, played: Played) -> tuple[Slip, ...]:
+def _slips(table: CasinoTable, played: PlayedRound) -> tuple[Slip, ...]:
     insurance = (insurance_slip(table, first_two(played.hands)),) if played.insured else ()
     if played.dealer_had_blackjack:  # There was no move to make.
         return insurance
     return insurance + slips(table, played.hands, VALUE_OF_RANK[played.dealer[0]])
 
 
-def _mistake(played: Played, slip: Slip) -> Mistake:
+def _mistake(played: PlayedRound, slip: Slip) -> Mistake:
     cost = _cost(played.bet, slip.cost)
     return Mistake(played.line, slip.held, played.dealer[0], slip.move, slip.better, cost)
 

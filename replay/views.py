@@ -37,7 +37,7 @@ _NO_VERDICT = [
 
 
 @dataclass(frozen=True)
-class Replay:
+class Findings:
     """All that the command found. What it was not given, or could not work out, is None."""
 
     bet: Money | None
@@ -53,7 +53,7 @@ class Replay:
     """Why there are no plans."""
 
 
-def as_json(replay: Replay, *, with_basic: bool) -> str:
+def as_json(replay: Findings, *, with_basic: bool) -> str:
     best, basic, verdict = replay.best, replay.basic, replay.verdict
     data = {
         "format": 1,
@@ -123,7 +123,7 @@ def _insurance(table: CasinoTable, hand: tuple[str, ...], upcard: str) -> float 
     return insurance_worth(table, values_of(hand)) if is_offered else None
 
 
-def as_text(replay: Replay, *, with_basic: bool, in_full: bool) -> str:
+def as_text(replay: Findings, *, with_basic: bool, in_full: bool) -> str:
     verdict = replay.verdict
     sections = [[heading(replay), *columns_read(replay.columns)], _results(replay)]
     if verdict:
@@ -174,7 +174,7 @@ def headline(verdict: Verdict) -> str:
     return "You were more bad than unlucky: your mistakes cost you more than luck did."
 
 
-def heading(replay: Replay) -> str:
+def heading(replay: Findings) -> str:
     """How long the night was, and at what stakes."""
     facts = [count(replay.verdict.review.rounds, "round")] if replay.verdict else []
     if replay.best:
@@ -212,20 +212,20 @@ def assumptions(table: CasinoTable) -> list[str]:
     ]
 
 
-def _bets(replay: Replay) -> set[Money]:
+def _bets(replay: Findings) -> set[Money]:
     if replay.verdict and replay.verdict.night.rounds:
         return {played.bet for played, _ in replay.verdict.night.rounds}
     return set() if replay.bet is None else {replay.bet}
 
 
-def _yours(replay: Replay) -> Money | None:
+def _yours(replay: Findings) -> Money | None:
     """The money at the end: what the rounds come to, or else what the user says."""
     if replay.verdict and replay.money is not None:
         return total([replay.money, replay.verdict.review.result])
     return replay.ended_with
 
 
-def _results(replay: Replay) -> list[str]:
+def _results(replay: Findings) -> list[str]:
     if replay.money is None:
         return []
     results = []
@@ -325,7 +325,7 @@ def _plan(title: list[str], plan: Plan, in_full: bool) -> list[list[str]]:
     return [title + _rounds(plan.rounds, in_full), ending]
 
 
-def remarks(replay: Replay) -> list[str]:
+def remarks(replay: Findings) -> list[str]:
     told, yours, best = replay.ended_with, _yours(replay), replay.best
     if told is not None and yours is not None and told != yours:
         return [

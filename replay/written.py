@@ -37,7 +37,7 @@ class Part(NamedTuple):
         return Part(self.cards + more.cards, self.marks + more.marks)
 
 
-class Written(NamedTuple):
+class WrittenRound(NamedTuple):
     line: int
     hands: tuple[Part, ...]
     """The player's: one, or more after a split."""

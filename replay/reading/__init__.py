@@ -2,6 +2,14 @@
 
 The text may be a sheet with a column for each side, a sheet with one card column, a plain list of
 cards, or a round on each line. They are tried in that order.
+
+The modules, from the smallest piece of text to the largest:
+
+- `cards` and `words` read a card and a mark, and `splits` tells the hands of a split apart.
+- `lines` reads a round on each line, and `turns` a record that names one side at a time.
+- `files` turns a workbook into text, and `sheet` finds the headings and rows in it. `columns` and
+  `layout` give each column its role, `cells` reads a cell, and `sheet_rounds` reads the rows.
+- `dealing_order` reads cards that show no rounds.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,13 +19,14 @@ from itertools import chain, islice
 from replay.errors import ReplayError, at_line
 from replay.reading.cards import NotACard, TextLines, is_shuffle, ranks_in, without_comment
 from replay.reading.columns import ColumnsRead, Named, Roles, describe, likeliest, read_named
+from replay.reading.dealing_order import heads_a_list, ranks_in_column, ranks_in_list
 from replay.reading.layout import NAME_THE_HANDS, hand_columns, hand_roles, no_hands, who_roles
 from replay.reading.lines import each_is_two_hands, has_versus, is_a_round, read_lines, shows_rounds
-from replay.reading.sheets import SheetReader
+from replay.reading.sheet import Sheet, any_sheet, find_sheet
+from replay.reading.sheet_rounds import SheetReader
 from replay.reading.splits import with_splits_joined
-from replay.reading.spreadsheet import Spreadsheet, any_sheet, find_sheet
 from replay.reading.words import limited
-from replay.written import Written
+from replay.written import WrittenRound
 
 MAX_CARDS = 100_000
 _MAX_CARDS_IN_ROUNDS = 200_000
@@ -29,7 +38,7 @@ class CardsRead:
     """What a text holds: a plain list of `ranks` in the order dealt, or else `rounds`."""
 
     ranks: list[str] = field(default_factory=list)
-    rounds: list[Written] | None = None
+    rounds: list[WrittenRound] | None = None
     notes: list[str] = field(default_factory=list)
     """What the user should know of how the text was read."""
     columns: ColumnsRead | None = None
@@ -48,7 +57,7 @@ def read(text: str, *, rounds: bool = False, columns: str | None = None) -> Card
     sheet = find_sheet(lines, lambda cells: likeliest(cells, named, "card"))
     if sheet and "player" not in named:
         sheet.check_titles()
-        if not sheet.is_a_list:
+        if not heads_a_list(sheet):
             return _sheet_of_cards(sheet, named, rounds)
     elif sides or named:
         if headed := sides or any_sheet(lines):
@@ -57,14 +66,14 @@ def read(text: str, *, rounds: bool = False, columns: str | None = None) -> Card
     return _list_or_lines(lines, sheet.heading_line if sheet else 0, rounds)
 
 
-def _sheet_of_rounds(sheet: Spreadsheet, named: Named, roles: Roles) -> CardsRead:
+def _sheet_of_rounds(sheet: Sheet, named: Named, roles: Roles) -> CardsRead:
     notes: list[str] = []
     reader = SheetReader(sheet, named, roles, notes)
     rounds = _rounds(reader.rounds(), notes)
     return CardsRead([], rounds, notes, describe(sheet.headings, reader.roles))
 
 
-def _sheet_of_cards(sheet: Spreadsheet, named: Named, rounds: bool) -> CardsRead:
+def _sheet_of_cards(sheet: Sheet, named: Named, rounds: bool) -> CardsRead:
     if roles := who_roles(sheet, named):
         return _sheet_of_rounds(sheet, named, roles)
     if rounds or "who" in named:
@@ -75,7 +84,7 @@ def _sheet_of_cards(sheet: Spreadsheet, named: Named, rounds: bool) -> CardsRead
             f" with {NAME_THE_HANDS}.",
         )
     columns = describe(sheet.headings, {"card": sheet.card_columns})
-    return CardsRead(_at_most(sheet.ranks(), MAX_CARDS), columns=columns)
+    return CardsRead(_at_most(ranks_in_column(sheet), MAX_CARDS), columns=columns)
 
 
 def _list_or_lines(lines: TextLines, skip: int, rounds: bool) -> CardsRead:
@@ -93,7 +102,7 @@ def _list_or_lines(lines: TextLines, skip: int, rounds: bool) -> CardsRead:
         raise
 
 
-def _rounds(found: Iterable[Written], notes: list[str]) -> list[Written]:
+def _rounds(found: Iterable[WrittenRound], notes: list[str]) -> list[WrittenRound]:
     rounds = with_splits_joined(limited(found), notes)
     hands = (part.cards for each in rounds for part in (*each.hands, each.dealer))
     _at_most(chain.from_iterable(hands), _MAX_CARDS_IN_ROUNDS)
@@ -103,7 +112,7 @@ def _rounds(found: Iterable[Written], notes: list[str]) -> list[Written]:
 def _plain_list(lines: TextLines, skip: int) -> CardsRead | None:
     """The cards of a plain list, or None if the lines are rounds instead."""
     try:
-        ranks = _at_most(_listed(lines, skip), MAX_CARDS)
+        ranks = _at_most(ranks_in_list(lines, skip), MAX_CARDS)
     except NotACard as error:
         if shows_rounds(lines):
             return None
@@ -119,12 +128,6 @@ def _plain_list(lines: TextLines, skip: int) -> CardsRead | None:
         )
         return CardsRead(ranks, notes=[note])
     return CardsRead(ranks)
-
-
-def _listed(lines: TextLines, skip: int) -> Iterator[str]:
-    for number, line in lines:
-        if number > skip and not is_shuffle(text := without_comment(line)):
-            yield from ranks_in(text, number)
 
 
 def _at_most(found: Iterable[str], limit: int) -> list[str]:

@@ -21,13 +21,14 @@ from replay.reading.columns import (
     names_the_dealer,
     names_the_player,
 )
+from replay.reading.sheet import WIDEST_SPAN, Sheet, SheetRow
 from replay.reading.splits import read_hands
-from replay.reading.spreadsheet import WIDEST_SPAN, SheetRow, Spreadsheet
 from replay.reading.words import Unclear, joined
 from replay.rules import DEALT
 
 NAME_THE_HANDS = as_option({"player": "HEADING", "dealer": "HEADING"})
 _SUMS = {str(total) for total in range(12, 22)}
+_ONE_OF_SEVERAL = re.compile(r"\d|first", re.IGNORECASE)  # As in "Card 2" or "My first card".
 
 
 def hand_columns(headings: Sequence[str], named: Named) -> list[int]:
@@ -37,7 +38,7 @@ def hand_columns(headings: Sequence[str], named: Named) -> list[int]:
     return sorted({*player, *dealer}) if player and dealer else []
 
 
-def hand_roles(sheet: Spreadsheet, named: Named) -> Roles | None:
+def hand_roles(sheet: Sheet, named: Named) -> Roles | None:
     """The columns of each side's cards, in order. None if a side has none."""
     player = _holding_cards(sheet, named, "player", least=2)
     dealer = _holding_cards(sheet, named, "dealer", least=1)
@@ -64,7 +65,7 @@ def hand_roles(sheet: Spreadsheet, named: Named) -> Roles | None:
     return {"player": _spread(sheet, player + my_draws), "dealer": _spread(sheet, dealer), "up": up}
 
 
-def who_roles(sheet: Spreadsheet, named: Named) -> Roles | None:
+def who_roles(sheet: Sheet, named: Named) -> Roles | None:
     """The columns of a sheet that says whose each card is. None if it does not say."""
     headed = likeliest(sheet.headings, named, "who")
     for at in headed if "who" in named else range(len(sheet.headings)):
@@ -76,7 +77,7 @@ def who_roles(sheet: Spreadsheet, named: Named) -> Roles | None:
     return None
 
 
-def all_roles(sheet: Spreadsheet, named: Named, cards: Roles, rows: Sequence[SheetRow]) -> Roles:
+def all_roles(sheet: Sheet, named: Named, cards: Roles, rows: Sequence[SheetRow]) -> Roles:
     """The roles of the cards' columns, and of those beside them."""
     roles = dict(cards)
     for role in "round", "bet", "staked", "result", "moves", *FLAGS:
@@ -94,13 +95,13 @@ def all_roles(sheet: Spreadsheet, named: Named, cards: Roles, rows: Sequence[She
     return roles
 
 
-def amounts_passed_over(sheet: Spreadsheet, roles: Roles) -> list[str]:
+def amounts_passed_over(sheet: Sheet, roles: Roles) -> list[str]:
     """The headings of the unused columns that hold only amounts, as a column of bets does."""
     unused = ((sheet.headings[at], _cells(sheet, at)) for at in _passed_over(sheet, roles))
     return [heading for heading, cells in unused if cells and all(map(is_an_amount, cells))]
 
 
-def no_hands(sheet: Spreadsheet, named: Named) -> ReplayError:
+def no_hands(sheet: Sheet, named: Named) -> ReplayError:
     """The error for a sheet in which the two hands, or a named column, cannot be found."""
     headings = f"The headings are: {listed([each for each in sheet.headings if each], most=30)}."
     for wanted in named.values():
@@ -120,12 +121,12 @@ def no_hands(sheet: Spreadsheet, named: Named) -> ReplayError:
     return at_line(sheet.heading_line, printable(f"cannot find both hands. {headings} {advice}"))
 
 
-def _passed_over(sheet: Spreadsheet, roles: Roles) -> list[int]:
+def _passed_over(sheet: Sheet, roles: Roles) -> list[int]:
     taken = {*chain(*roles.values())}
     return [at for at, heading in enumerate(sheet.headings) if heading and at not in taken]
 
 
-def _holding_cards(sheet: Spreadsheet, named: Named, role: str, least: int) -> list[int]:
+def _holding_cards(sheet: Sheet, named: Named, role: str, least: int) -> list[int]:
     """The likeliest columns for a role that hold `least` cards between them."""
     groups = candidates(sheet.headings, named, role)
     if role in named:
@@ -134,36 +135,35 @@ def _holding_cards(sheet: Spreadsheet, named: Named, role: str, least: int) -> l
         least = 1  # With no rival, a column of 98 and 55 is hands.
     for group in groups:
         columns = [at for at in group if _most_cards(sheet, at) or not _cells(sheet, at)]
-        whole = [at for at in columns if _most_cards(sheet, at) > 1]
-        if whole and not any(_card_number(sheet, at) for at in columns):
+        whole = [at for at in columns if _cards_under(sheet, [at]) > 1]
+        if whole and not any(_ONE_OF_SEVERAL.search(sheet.headings[at]) for at in columns):
             columns = whole
-        if columns and sum(_most_cards(sheet, at) for at in _spread(sheet, columns)) >= least:
-            if whole and len(columns) > 1:
+        if columns and _cards_under(sheet, columns) >= least:
+            if len(columns) > 1 and any(_most_cards(sheet, at) > 1 for at in columns):
                 raise at_line(
                     sheet.heading_line,
                     "more than one column holds a whole hand for the same side. Choose one, as in"
                     f" {printable(as_option({role: sheet.headings[columns[0]]}))}.",
                 )
-            return sorted(columns, key=lambda at: _card_number(sheet, at))
+            return sorted(columns, key=lambda at: re.findall(r"\d", sheet.headings[at]))
     return []
 
 
-def _card_number(sheet: Spreadsheet, at: int) -> list[str]:
-    """The 2 of a heading such as `Card 2`, if it has one."""
-    return re.findall(r"\d", sheet.headings[at])
+def _cards_under(sheet: Sheet, columns: list[int]) -> int:
+    return sum(_most_cards(sheet, at) for at in _spread(sheet, columns))
 
 
-def _cells(sheet: Spreadsheet, at: int) -> list[str]:
+def _cells(sheet: Sheet, at: int) -> list[str]:
     """The cells of a column's first rows that say anything."""
     return [cell for row in sheet.first_rows if (cell := card_cell(row.cells.get(at, "")))]
 
 
-def _holds_sums(sheet: Spreadsheet, at: int) -> bool:
+def _holds_sums(sheet: Sheet, at: int) -> bool:
     cells = _cells(sheet, at)
     return 2 * sum(cell.isdigit() for cell in cells) > len(cells) and not _SUMS.isdisjoint(cells)
 
 
-def _most_cards(sheet: Spreadsheet, at: int) -> int:
+def _most_cards(sheet: Sheet, at: int) -> int:
     """The most in one cell of a column's first rows. A number such as 22 is not taken for two."""
     if _holds_sums(sheet, at):
         return 0
@@ -177,7 +177,7 @@ def _cards(cell: str) -> tuple[str, ...]:
     return ()
 
 
-def _lists_both_sides(sheet: Spreadsheet, cards: int, upcards: list[int]) -> bool:
+def _lists_both_sides(sheet: Sheet, cards: int, upcards: list[int]) -> bool:
     """Whether `cards` has each round's cards as dealt, and `upcards` repeat the face-up one."""
     for row in sheet.first_rows:
         dealt, *shown = (_cards(card_cell(row.cells.get(at, ""))) for at in (cards, *upcards))
@@ -186,7 +186,7 @@ def _lists_both_sides(sheet: Spreadsheet, cards: int, upcards: list[int]) -> boo
     return True
 
 
-def _spread(sheet: Spreadsheet, columns: list[int]) -> list[int]:
+def _spread(sheet: Sheet, columns: list[int]) -> list[int]:
     """These columns, and the unheaded ones that the last heading spans, with one card in each."""
     if _most_cards(sheet, columns[-1]) > 1:
         return columns

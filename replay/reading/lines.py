@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from replay.errors import ReplayError, at_line, quoted
 from replay.reading.cards import RANK_WORD, TextLines, is_cards, is_shuffle, without_comment
+from replay.reading.sheet import FIRST_LINES
 from replay.reading.splits import read_hands, unread_split
-from replay.reading.spreadsheet import FIRST_LINES
 from replay.reading.turns import Turn, rounds_of
 from replay.reading.words import (
     DEALER,
@@ -20,7 +20,7 @@ from replay.reading.words import (
     read_dealer,
     read_part,
 )
-from replay.written import Mark, Part, Written
+from replay.written import Mark, Part, WrittenRound
 
 _LONGEST_HAND = 10  # Of those that people see.
 _NO_RANK = "[b-il-prsu-z]"  # So T8vKQ is a round, and "five" is not.
@@ -113,7 +113,7 @@ def each_is_two_hands(lines: TextLines, skip: int = 0) -> bool:
     return False
 
 
-def read_lines(lines: TextLines, notes: list[str]) -> Iterator[Written]:
+def read_lines(lines: TextLines, notes: list[str]) -> Iterator[WrittenRound]:
     """The rounds. What the user should know of how they were read is added to `notes`."""
     found = _less_titles(list(limited(_lines(lines), per_round=4)), notes)
     _check_hashes(found)
@@ -209,7 +209,7 @@ def _numbered(line: _RoundLine, lead: re.Match[str]) -> _RoundLine:
     return _RoundLine(line.number, line.text[lead.end() :], lead[1], False, line.remark)
 
 
-def _entries(lines: Sequence[_RoundLine]) -> Iterator[Written | Turn]:
+def _entries(lines: Sequence[_RoundLine]) -> Iterator[WrittenRound | Turn]:
     label = ""
     for line in lines:
         label = line.label or label
@@ -222,12 +222,12 @@ def _entries(lines: Sequence[_RoundLine]) -> Iterator[Written | Turn]:
             yield _entry(line, text, label)
 
 
-def _entry(line: _RoundLine, text: str, label: str) -> Written | Turn:
+def _entry(line: _RoundLine, text: str, label: str) -> WrittenRound | Turn:
     remarks = (Mark("remark", line.remark),) if line.remark else ()
     try:
         if sides := _two_sides(text):
             mine, theirs = read_hands(sides[0]), read_dealer(sides[1])
-            return Written(line.number, mine, theirs, remarks, line.label)
+            return WrittenRound(line.number, mine, theirs, remarks, line.label)
         if len(named := _labelled(text)) == 1:
             ((to_dealer, side),) = named.items()
             parts = (read_dealer(side),) if to_dealer else read_hands(side)
@@ -239,7 +239,7 @@ def _entry(line: _RoundLine, text: str, label: str) -> Written | Turn:
     except Unclear as error:
         problem = error.at(line.number)
     if split := unread_split(text):
-        return Written(line.number, (Part(),), Part(), split)
+        return WrittenRound(line.number, (Part(),), Part(), split)
     raise problem
 
 

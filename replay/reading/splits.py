@@ -12,7 +12,7 @@ from itertools import pairwise
 from protocol.cards import VALUE_OF_RANK
 from replay.casino import MOST_HANDS
 from replay.reading.words import SPLIT, Unclear, joined, read_part
-from replay.written import Mark, Part, Written
+from replay.written import Mark, Part, WrittenRound
 
 _SURE = r"\band\b(?! (?:then )?(?:hit|dr[ae]w|got))|[&/|]|[\])] *,? *[\[(]"
 _SURE_JOINER = re.compile(_SURE, re.IGNORECASE)
@@ -56,9 +56,9 @@ def unread_split(text: str) -> tuple[Mark, ...]:
     return (Mark("split", word[0]),) if word else ()
 
 
-def with_splits_joined(found: Iterable[Written], notes: list[str]) -> list[Written]:
+def with_splits_joined(found: Iterable[WrittenRound], notes: list[str]) -> list[WrittenRound]:
     """The rounds, with the lines that are hands of one split made into one."""
-    rounds: list[Written] = []
+    rounds: list[WrittenRound] = []
     for written in found:
         if rounds and (whole := _as_one_split(rounds[-1], written)):
             rounds[-1] = whole
@@ -72,7 +72,7 @@ def with_splits_joined(found: Iterable[Written], notes: list[str]) -> list[Writt
     return rounds
 
 
-def _as_one_split(first: Written, second: Written) -> Written | None:
+def _as_one_split(first: WrittenRound, second: WrittenRound) -> WrittenRound | None:
     """Two lines as one round, if they share the dealer's hand and a number or the word split."""
     if first.number != second.number or second.dealer.cards not in (first.dealer.cards, ()):
         return None
@@ -82,15 +82,15 @@ def _as_one_split(first: Written, second: Written) -> Written | None:
     bets = {mark.value for mark in joined(parts).marks if mark.kind == "bet"}
     if len(bets) > 1 or len(parts) > MOST_HANDS or as_hands(parts) != parts:
         return None
-    return Written(first.line, parts, Part(first.dealer.cards), (), first.number)
+    return WrittenRound(first.line, parts, Part(first.dealer.cards), (), first.number)
 
 
-def _with_all_marks(written: Written) -> tuple[Part, ...]:
+def _with_all_marks(written: WrittenRound) -> tuple[Part, ...]:
     *earlier, last = written.hands
     return (*earlier, last.then(Part((), written.dealer.marks + written.marks)))
 
 
-def _says_split(written: Written) -> bool:
+def _says_split(written: WrittenRound) -> bool:
     return any(mark.kind == "split" for mark in written.all_marks)
 
 

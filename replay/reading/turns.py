@@ -9,7 +9,7 @@ from replay.errors import ReplayError, at_line
 from replay.reading.splits import as_hands
 from replay.reading.words import ENDINGS, joined
 from replay.rules import DEALER_STANDS, hand_score, is_blackjack
-from replay.written import Part, Written
+from replay.written import Part, WrittenRound
 
 _LONGEST_ROUND = 24  # In cards.
 
@@ -28,7 +28,7 @@ class Turn(NamedTuple):
         return joined(self.parts)
 
 
-def rounds_of(turns: Sequence[Turn]) -> Iterator[Written]:
+def rounds_of(turns: Sequence[Turn]) -> Iterator[WrittenRound]:
     """The rounds, told apart by their numbers if they have any, or by whose cards come when."""
     as_dealt = [(t.to_dealer, len(t.part.cards)) for t in turns[:2]] == [(False, 1), (True, 1)]
     numbered = _by_number(turns)
@@ -42,7 +42,9 @@ def rounds_of(turns: Sequence[Turn]) -> Iterator[Written]:
     for group in groups:
         hands = as_hands(_parts(group, to_dealer=False))
         last = as_dealt and group is groups[-1]
-        yield Written(group[0].line, hands, _hand(group, to_dealer=True), may_be_cut_short=last)
+        yield WrittenRound(
+            group[0].line, hands, _hand(group, to_dealer=True), may_be_cut_short=last
+        )
 
 
 def _parts(turns: Sequence[Turn], *, to_dealer: bool) -> list[Part]:

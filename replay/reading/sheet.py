@@ -1,17 +1,13 @@
-"""A spreadsheet's export: titles, then a heading row, then rows.
-
-A sheet with one `card` or `rank` column in the order dealt is read here too.
-"""
+"""A spreadsheet's text: titles, then a heading row, then rows."""
 
 import csv
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from protocol.cards import RANKS
 from replay.errors import ReplayError, quoted
 from replay.reading.cards import (
     LONGEST_TITLE,
@@ -19,9 +15,7 @@ from replay.reading.cards import (
     is_cards,
     is_comment,
     is_shuffle,
-    not_a_card,
     ranks_in,
-    without_comment,
 )
 from replay.reading.columns import likeliest
 
@@ -30,7 +24,6 @@ FIRST_LINES = 50
 """The heading row is among this many, and as many rows show what a column holds."""
 WIDEST_SPAN = 12
 """The most columns that one heading may stand over."""
-_MORE_CARDS = re.compile(r".*(player|dealer).*cards?|cards? ?[0-9]")
 _DELIMITERS = ",;\t|"
 
 ColumnFinder = Callable[[list[str]], list[int]]
@@ -46,18 +39,13 @@ class SheetRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Spreadsheet:
+class Sheet:
     lines: TextLines
     heading_line: int
     delimiter: str
     headings: list[str]
     columns: list[int]
     """Those whose headings say that they hold cards."""
-
-    @property
-    def is_a_list(self) -> bool:
-        """Whether it is just the word "Cards", with any number of them on each line below."""
-        return not any(self.headings[1:]) and _name(self.headings[0]).endswith("s")
 
     @cached_property
     def first_rows(self) -> list[SheetRow]:
@@ -68,50 +56,8 @@ class Spreadsheet:
         """The card columns, less one such as `Card` beside `Rank` that only numbers the rows."""
         return [at for at in self.columns if not self._numbers_the_rows(at)] or self.columns
 
-    def ranks(self) -> Iterator[str]:
-        for row in self.rows():
-            self._check_the_rest(row)
-            first, *others = (self._cell_ranks(row, at) for at in self.card_columns)
-            if any(other != first for other in others):
-                names = " and ".join(quoted(self.headings[at]) for at in self.card_columns)
-                raise ReplayError(f"line {row.line}, column 1: {names} disagree; keep only one")
-            yield from first
-
     def heading(self, at: int) -> str:
         return self.headings[at] if at < len(self.headings) else ""
-
-    def _check_the_rest(self, row: SheetRow) -> None:
-        """Refuse a row that is a footer, or that seems to hold cards in other columns too."""
-        if FOOTER.fullmatch(_name(first := row.cells.get(0, ""))):
-            raise ReplayError(
-                f"line {row.line}, column 1: {quoted(first)} looks like a footer; put # before it"
-            )
-        for at, cell in row.cells.items():
-            heading = _name(self.heading(at))
-            stray = _MORE_CARDS.fullmatch(heading) if heading else at > self.columns[0]
-            if stray and is_cards(cell):
-                raise ReplayError(
-                    f"line {row.line}, column {self._column(row, at)}: {quoted(cell)} is outside"
-                    " the card column. Put all the cards in that one column, in the order dealt."
-                )
-
-    def _cell_ranks(self, row: SheetRow, at: int) -> list[str]:
-        cell = without_comment(row.cells.get(at, ""))
-        if cell in RANKS:
-            return [cell]
-        column = self._column(row, at)
-        ranks = list(ranks_in(cell, row.line, column))
-        if not ranks:
-            raise ReplayError(f"line {row.line}, column {column}: this row has no card")
-        if len(ranks) > 1 and cell.isdigit():  # 25 under "rank" is a slip, not a 2 and a 5.
-            raise not_a_card(cell, row.line, column)
-        return ranks
-
-    def _column(self, row: SheetRow, at: int) -> int:
-        """Where cell `at` starts in its line, in characters."""
-        cell = f'(?: *"[^"]*(?:""[^"]*)*")?[^{self.delimiter}]*[{self.delimiter}]'
-        before = re.match(f'(?:{cell}){{0,{at}}}[ "]*', row.text)
-        return before.end() + 1 if before else 1
 
     def _numbers_the_rows(self, at: int) -> bool:
         return all(row.cells.get(at) == str(n) for n, row in enumerate(self.first_rows, start=1))
@@ -169,7 +115,7 @@ class Spreadsheet:
                 )
 
 
-def find_sheet(lines: TextLines, find_columns: ColumnFinder) -> Spreadsheet | None:
+def find_sheet(lines: TextLines, find_columns: ColumnFinder) -> Sheet | None:
     """The sheet below the last heading row before the cards, since a title can say "Cards" too."""
     sheet = None
     for number, line in takewhile(lambda each: each[0] <= FIRST_LINES, lines):
@@ -181,7 +127,7 @@ def find_sheet(lines: TextLines, find_columns: ColumnFinder) -> Spreadsheet | No
     return sheet
 
 
-def any_sheet(lines: TextLines) -> Spreadsheet | None:
+def any_sheet(lines: TextLines) -> Sheet | None:
     """The sheet below the widest row of mere words that comes before any cards."""
 
     def words(cells: list[str]) -> list[int]:
@@ -206,21 +152,15 @@ def _is_data(cell: str) -> bool:
 
 def _headed_at(
     lines: TextLines, number: int, line: str, find_columns: ColumnFinder
-) -> Spreadsheet | None:
+) -> Sheet | None:
     if is_comment(line) and not re.match(rf'\s*"?#"? *[{_DELIMITERS}]', line):  # A "#" column.
         return None
     for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
         cells = _cells(line, delimiter)
         columns = find_columns(cells)
         if columns and not any(map(is_cards, filter(None, cells[columns[0] :]))):  # "cards, A, K"
-            return Spreadsheet(lines, number, delimiter, cells, columns)
+            return Sheet(lines, number, delimiter, cells, columns)
     return None
-
-
-@lru_cache(maxsize=256)
-def _name(heading: str) -> str:
-    """A heading in small letters, without any remark. "Card #" is a heading of its own."""
-    return re.sub(r"#\s+\S.*", "", heading).strip(" :'").lower()
 
 
 def _is_no_row(line: str) -> bool:

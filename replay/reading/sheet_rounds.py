@@ -10,12 +10,12 @@ from replay.reading.cards import is_cards, is_shuffle
 from replay.reading.cells import FLAGS, Marks, card_cell, mentions_a_move, read_cell
 from replay.reading.columns import Named, Roles, as_option, names_the_dealer, names_the_player
 from replay.reading.layout import all_roles, amounts_passed_over
+from replay.reading.sheet import FOOTER, Sheet, SheetRow
 from replay.reading.splits import read_hands, unread_split
-from replay.reading.spreadsheet import FOOTER, SheetRow, Spreadsheet
 from replay.reading.turns import Turn, rounds_of
 from replay.reading.words import ENDINGS, Unclear, joined, limited, read_dealer, read_part
 from replay.rules import values_of
-from replay.written import Part, Written
+from replay.written import Part, WrittenRound
 
 _TOTALS = re.compile(rf"(?:{FOOTER.pattern}|net)\b", re.IGNORECASE)
 _WITH_MARKS = ("bet", "staked", "result", "moves", *FLAGS, "notes")
@@ -26,7 +26,7 @@ Hands = tuple[Part, ...]
 class SheetReader:
     """Reads a column for each side, or `Who,Card`. What the user should know goes to `notes`."""
 
-    def __init__(self, sheet: Spreadsheet, named: Named, cards: Roles, notes: list[str]) -> None:
+    def __init__(self, sheet: Sheet, named: Named, cards: Roles, notes: list[str]) -> None:
         self._sheet, self._notes = sheet, notes
         self._topics_told: set[str] = set()
         rows = limited(sheet.rows(), per_round=6 if "who" in cards else 2)
@@ -42,12 +42,12 @@ class SheetReader:
                 f" {as_option({'bet': 'HEADING'})}: {listed(unused)}."
             )
 
-    def rounds(self) -> Iterator[Written]:
+    def rounds(self) -> Iterator[WrittenRound]:
         if "who" in self.roles:
             return rounds_of(list(self._turns()))
         return filter(None, map(self._round, self._rows))
 
-    def _round(self, row: SheetRow) -> Written | None:
+    def _round(self, row: SheetRow) -> WrittenRound | None:
         try:
             hands, dealer = self._player(row), self._dealer(row)
         except Unclear as error:
@@ -57,7 +57,7 @@ class SheetReader:
         hands, marks = self._marked(row, hands)
         if not (any(hands[0]) or any(dealer) or any(mark.kind in ENDINGS for mark in marks)):
             return None
-        written = Written(row.line, hands, dealer, marks, self._number(row))
+        written = WrittenRound(row.line, hands, dealer, marks, self._number(row))
         self._check_the_bet(row, written)
         return written
 
@@ -155,7 +155,7 @@ class SheetReader:
         self._tell_once(heading, row, f"{what} was not understood, and was passed over.")
         return ((),)
 
-    def _check_the_bet(self, row: SheetRow, written: Written) -> None:
+    def _check_the_bet(self, row: SheetRow, written: WrittenRound) -> None:
         for at in self._bets:
             heading = self._sheet.headings[at]
             if at not in row.cells and written.dealer.cards:  # It could mean "the same again".
@@ -175,7 +175,7 @@ class SheetReader:
             self._notes.append(f"line {row.line}: {note}" if row else note)
 
 
-def _raises_stake(written: Written) -> bool:
+def _raises_stake(written: WrittenRound) -> bool:
     return len(written.hands) > 1 or any(mark.kind == "double" for mark in written.all_marks)
 
 
