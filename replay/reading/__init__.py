@@ -12,12 +12,12 @@ The modules, from the smallest piece of text to the largest:
 - `dealing_order` reads cards that show no rounds.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import chain, islice
 
 from replay.errors import ReplayError, at_line
-from replay.reading.cards import NotACard, TextLines, is_shuffle, ranks_in, without_comment
+from replay.reading.cards import NotACard, TextLines
 from replay.reading.columns import ColumnsRead, Named, Roles, describe, likeliest, read_named
 from replay.reading.dealing_order import heads_a_list, ranks_in_column, ranks_in_list
 from replay.reading.layout import NAME_THE_HANDS, hand_columns, hand_roles, no_hands, who_roles
