@@ -84,7 +84,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
         )
         folder, before = OutputFolder(store), last_roll(store)
         write_outputs(folder, results, standings, runs, imports, book)
-        now = roll_of(standings, runs, results.scheme, lab.late_penalty)
+        now = roll_of(standings, runs, results.scheme, lab)
         changes, roll = updated_roll(before, now)
         with folder.attempt(f"saved/{ROLL_FILE}"):
             store.write(ROLL_FILE, roll)

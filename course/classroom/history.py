@@ -14,6 +14,8 @@ from course.lms.people import Person, PersonIndex
 from course.lms.students import Student
 from course.lms.submission import Submission
 from dealer.faults import InputError
+from dealer.grading.handout import Step
+from dealer.grading.lab import Lab
 from dealer.grading.scheme import Scheme
 from dealer.record import Record
 from dealer.reports import words
@@ -43,13 +45,14 @@ class Roll:
     scheme: dict[str, str]
     """Each option that decides grades or bonuses, as it would be typed."""
     entries: tuple[RollEntry, ...]
+    last_step: Step = "3b"
 
 
 def roll_of(
     standings: Mapping[Student, Standing],
     runs: Mapping[Submission, Run],
     scheme: Scheme,
-    late_penalty: float,
+    lab: Lab,
 ) -> Roll:
     entries = []
     for student, standing in standings.items():
@@ -64,7 +67,7 @@ def roll_of(
                 bonus=standing.bonus,
             )
         )
-    return Roll(_as_options(scheme, late_penalty), tuple(entries))
+    return Roll(_as_options(scheme, lab.late_penalty), tuple(entries), lab.steps[-1])
 
 
 def last_roll(store: Store) -> Roll | None:
@@ -97,8 +100,8 @@ def updated_roll(before: Roll | None, now: Roll) -> tuple[list[str], str]:
     return list(map(printable, lines)), json.dumps(asdict(roll))
 
 
-def stored_run(out: Path, student: str) -> tuple[str, Record]:
-    """A student's name, and the record of their graded run."""
+def stored_run(out: Path, student: str) -> tuple[str, Record, Step]:
+    """A student's name, the record of their graded run, and the last step that the lab checks."""
     store = Store(out)
     store.earlier()  # This refuses a folder in a newer format.
     if not (roll := last_roll(store)):
@@ -113,7 +116,7 @@ def stored_run(out: Path, student: str) -> tuple[str, Record]:
     except DamagedRun:
         raise InputError(f"the saved run of {entry.label} is damaged. Run `class` again.") from None
     if isinstance(saved, Record):
-        return entry.label, saved
+        return entry.label, saved, roll.last_step
     if entry.run is None:
         raise InputError(f"no run was played for {entry.label}; grades.csv says why")
     raise InputError(

@@ -52,8 +52,7 @@ class FinishedRun:
     @property
     def step(self) -> Step | None:
         """The step whose moves it makes and no others, if that step leaves only ties open."""
-        check = self.result.check
-        return "3b" if check and "3b" in check.held and not check.beyond else None
+        return self.result.check.plays_exactly if self.result.check else None
 
 
 class Lead(NamedTuple):

@@ -26,6 +26,7 @@ def show_command(*, folder: Path | None, student: str | None, **usual: Any) -> N
     elif folder and student and not (usual["player"] or usual["seed"]):
         from course.classroom.history import stored_run
 
-        show.show_game(*stored_run(folder, student), usual["game"], {})
+        name, record, last_step = stored_run(folder, student)
+        show.show_game(name, record, usual["game"], {}, last_step)
     else:
         raise click.UsageError("Give PLAYER and --seed, or else --class and --student.")

@@ -65,7 +65,7 @@ def show_command(
 
 
 def show_game(
-    player: str, record: Record, game: int, said: dict[int, str], last_step: Step = "3b"
+    player: str, record: Record, game: int, said: dict[int, str], last_step: Step
 ) -> None:
     """`said` is the player's stderr, by the number of moves made before."""
     if not (games := record.shuffle_up_to(game)):
