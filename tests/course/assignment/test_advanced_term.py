@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from tests.course.classroom.classes import column, rows, run_class, text
 from tests.support import ADVANCED_EXACT, grade, slackjack, visit, write
 
 OWN_TEXT = "No <b>chatbots</b> & no {{ copying }}.\n\nHand in one page."
@@ -25,10 +26,10 @@ def term(tmp_path_factory):
 
 def test_the_handout_has_steps_4_and_5_and_the_instructors_text(kit, browser):
     page = visit(browser, "handout.html")
-    text = page.inner_text("main")
+    said = page.inner_text("main")
     for words in "five steps", "expectimax", "Markov decision process", "24.81", "24.96":
-        assert words in text
-    assert "step 4\t90\nperfect play\t100" in text
+        assert words in said
+    assert "step 4\t90\nperfect play\t100" in said
     assert page.locator(".own").all_inner_texts() == OWN_TEXT.split("\n\n")
 
 
@@ -45,3 +46,21 @@ def test_step_5_closes_most_of_the_gap_and_the_kit_sees_that(term, kit):
     checked = kit("check", five, "--seed", "kit", "--games", 500)
     assert "FAILS" not in checked
     assert "`compare`" in checked
+
+
+def test_a_class_is_graded_by_all_five_steps(term):
+    shutil.copytree(term / "solutions", "in", ignore=shutil.ignore_patterns("*.java", "step[12]"))
+    four = text("in/step4/my_player.py")
+    assert "\n" * 4 not in four
+    write("in/ties/my_player.py", four.replace("> standing", ">= standing"))
+    players, _ = run_class("--lab", term / "lab.toml", "--seed", "test", games=2000)
+    grades = column(players, "grade")
+    assert grades["step3a"] < grades["step3b"] == 80 < grades["step4"] == 90 < grades["step5"]
+    assert players["ties"]["total"] != players["step4"]["total"]
+    assert players["step5"]["bonus"] == 100
+    assert players["step4"]["bonus"] == players["ties"]["bonus"]
+    reached = {row["name"]: row["steps"] for row in rows("out/grades.csv")}
+    assert [reached[f"step{n}"] for n in ("3b", 4, 5)] == ["step 3b", "step 4", "beyond step 4"]
+    assert "Step 4 fails" in text("out/feedback/step3b.txt")
+    shown = slackjack("show", "--class", "out", "--student", "step4", "--game", 1)
+    assert "A search of this hand alone" in shown.stdout
