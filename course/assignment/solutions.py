@@ -22,7 +22,7 @@ from protocol.rules import Rules
 
 # For each language: its answers, a function's head and then its body, and a body's indentation.
 _LANGUAGES = {
-    "python": (worked.PYTHON, r'^(def {}\(.*?""".*?"""\n).*?\n(?=\n\n)', " " * 4),
+    "python": (worked.PYTHON, r'^(def {}\(.*?""".*?"""\n)(?:\n?    [^\n]*\n)*', " " * 4),
     "java": (worked.JAVA, r"^(    static \w+ {}\([^\n]*\n).*?(?=^    }})", " " * 8),
 }
 

@@ -2,9 +2,7 @@
 
 import pytest
 
-from course.assignment.kit import ladder_of
 from course.assignment.weak_marks import weak_marks
-from dealer.built_ins import quietly
 from dealer.grading.lab import Lab
 from dealer.grading.values import SCALE
 from protocol.rules import Rules
@@ -30,6 +28,6 @@ def test_marks_that_are_too_close_or_in_the_wrong_order(scale, games, said):
 
 def test_a_step_that_asks_nothing_new():
     lab = Lab(rules=Rules(target=15, shuffle_at=170))
-    warnings = " ".join(weak_marks(lab, ladder_of(lab, quietly)))
+    warnings = " ".join(weak_marks(lab, EXACT))
     assert "step 2 asks almost nothing that eleven does not do" in warnings
     assert "step 1 asks" not in warnings
