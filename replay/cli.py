@@ -148,10 +148,13 @@ def _read(chosen: Options, *, for_a_verdict: bool) -> CardsRead:
     if cards == ("-",):
         path = "-"
     text, notes = (_joined(cards), []) if path is None else _file(path, chosen["sheet"])
-    found = read(text, rounds=chosen["rounds"] or for_a_verdict, columns=chosen["columns"])
+    try:
+        found = read(text, rounds=chosen["rounds"] or for_a_verdict, columns=chosen["columns"])
+    except ReplayError as error:  # The night may be on another of the workbook's sheets.
+        raise ReplayError(" Note: ".join([str(error), *notes])) from None
     if not found.ranks and not found.rounds:
         if path is not None or found.rounds is not None:
-            raise ReplayError(" ".join(["the input holds no cards.", *notes]))
+            raise ReplayError(" Note: ".join(["the input holds no cards.", *notes]))
         notes.append("the input holds no cards.")
     found.notes[:0] = notes
     return found

@@ -193,7 +193,7 @@ def _check_the_hand(hand: PlayedHand, is_split: bool) -> None:
     if not is_split and is_blackjack(hand.cards[:2]) and hand != PlayedHand(hand.cards[:2]):
         raise Unsettled("you have no move after a Blackjack")
     if hand.doubled and (len(hand.cards) != 3 or hand.surrendered):
-        raise Unsettled("a double takes exactly one card")
+        raise Unsettled("a double takes exactly one card, written in your hand: 6 5 9 double")
     if UNSEEN not in hand.cards and (total := hand_score(hand.cards[:-1])[0]) > TWENTY_ONE:
         raise Unsettled(f"you drew on {total}")
 

@@ -50,11 +50,11 @@ def read(text: str, *, rounds: bool = False, columns: str | None = None) -> Card
     if not isinstance(text, str):
         raise ReplayError(f"the cards must be one string, not a {type(text).__name__}")
     lines, named = TextLines(text), read_named(columns)
-    sides = find_sheet(lines, lambda cells: hand_columns(cells, named))
+    sides = find_sheet(lines, named, lambda cells: hand_columns(cells, named))
     if sides and (roles := hand_roles(sides, named)):
         sides.check_titles(is_a_round)
         return _sheet_of_rounds(sides, named, roles)
-    sheet = find_sheet(lines, lambda cells: likeliest(cells, named, "card"))
+    sheet = find_sheet(lines, named, lambda cells: likeliest(cells, named, "card"))
     if sheet and "player" not in named:
         sheet.check_titles()
         if not heads_a_list(sheet):

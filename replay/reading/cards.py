@@ -1,6 +1,7 @@
 """Cards as people write them. What is not clearly cards is refused, never skipped or guessed."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import compress
 
@@ -63,6 +64,11 @@ class TextLines:
                 lines = block.split("\n")
                 yield from compress(enumerate(lines, number), map(_CONTENT.search, lines))
             number += block.count("\n") + 1
+
+
+def in_plain_letters(text: str) -> str:
+    """With full-width digits, no-break spaces and the like as their ordinary forms."""
+    return unicodedata.normalize("NFKC", text)
 
 
 def without_comment(text: str) -> str:

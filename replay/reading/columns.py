@@ -2,13 +2,13 @@
 
 import re
 import shlex
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
 
 from replay.errors import ReplayError, quoted
+from replay.reading.cards import in_plain_letters
 from replay.reading.words import DEALER, PLAYER
 
 # The ordinary headings of each role. Where a sheet has several, those on an earlier line win.
@@ -36,7 +36,7 @@ _HEADINGS = {
     "who": ["who, whose, to, dealt to, side, seat, player, person, owner, recipient, hand"],
     "round": ["ROUND, ROUND NUMBER, hands, NUMBER, n"],
     "bet": [
-        "BET, BET SIZE, FIRST BET, FIRST BET SIZE, amount BET",
+        "BET, BET SIZE, WHICH BET, WHICH BET SIZE",
         "total BET, total BET SIZE",
     ],
     "staked": [],
@@ -64,7 +64,7 @@ _ANY_OF = {
     "NUMBER": ["#", "no", "nr", "num", "number", "id"],
     "BET": ["bet", "bets", "stake", "stakes", "staked", "wager", "wagers", "wagered"],
     "SIZE": ["size", "amount"],
-    "FIRST": ["my", "initial", "base"],
+    "WHICH": ["my", "initial", "base", "amount"],
     "WON": ["win", "won"],
     "LOST": ["loss", "lost", "lose"],
     "MOVES": ["move", "moves", "action", "actions", "play", "plays", "decision", "decisions"],
@@ -169,7 +169,7 @@ def names_the_dealer(text: str) -> bool:
 
 
 def _folded(heading: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", heading).casefold().split())
+    return " ".join(in_plain_letters(heading).casefold().split())
 
 
 @lru_cache(maxsize=2**10)

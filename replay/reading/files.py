@@ -4,7 +4,7 @@ import csv
 import io
 from typing import BinaryIO
 
-from protocol.text import decode_file, listed
+from protocol.text import decode_file, listed, quote
 from replay.errors import ReplayError, quoted
 
 _MAX_BYTES = 16 * 2**20
@@ -43,10 +43,10 @@ def _read_workbook(data: bytes, tab: str | None) -> tuple[str, list[str]]:
         elif not (names := [name for name in book.sheet_names if name.lower() == tab.lower()]):
             raise ReplayError(f"there is no sheet {quoted(tab)}, only {listed(book.sheet_names)}")
         sheets = [sheet for sheet in map(book.get_sheet_by_name, names) if sheet.end]
-    except (CalamineError, zipfile.BadZipFile):
+    except (CalamineError, zipfile.BadZipFile) as error:
         raise ReplayError(
-            "this is not a workbook that can be opened. Save it as .xlsx, .ods or CSV, without a"
-            " password."
+            f"cannot open this as a workbook: {quote(str(error))}. Save it as .xlsx, .ods or CSV,"
+            " without a password."
         ) from None
     if not sheets:
         return "", []
@@ -68,4 +68,5 @@ def _read_workbook(data: bytes, tab: str | None) -> tuple[str, list[str]]:
 def _as_text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"  # As many digits as a spreadsheet shows.
-    return " ".join(str(cell).replace("\t", " ").splitlines())
+    # A line break becomes a wide gap, so that each row keeps its number.
+    return "  ".join(str(cell).replace("\t", " ").splitlines())

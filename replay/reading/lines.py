@@ -7,7 +7,14 @@ from itertools import islice, pairwise
 from typing import NamedTuple
 
 from replay.errors import ReplayError, at_line, quoted
-from replay.reading.cards import RANK_WORD, TextLines, is_cards, is_shuffle, without_comment
+from replay.reading.cards import (
+    RANK_WORD,
+    TextLines,
+    in_plain_letters,
+    is_cards,
+    is_shuffle,
+    without_comment,
+)
 from replay.reading.sheet import FIRST_LINES
 from replay.reading.splits import read_hands, unread_split
 from replay.reading.turns import Turn, rounds_of
@@ -137,6 +144,7 @@ def _lines(lines: TextLines) -> Iterator[_RoundLine]:
 
 
 def _line(number: int, text: str) -> _RoundLine:
+    text = in_plain_letters(text)
     found = _NUMBER.match(text)
     label = found["named"] or found["marked"] if found else ""
     rest = text[found.end() :] if found else text
@@ -230,7 +238,7 @@ def _entry(line: _RoundLine, text: str, label: str) -> WrittenRound | Turn:
             return WrittenRound(line.number, mine, theirs, remarks, line.label)
         if len(named := _labelled(text)) == 1:
             ((to_dealer, side),) = named.items()
-            parts = (read_dealer(side),) if to_dealer else read_hands(side)
+            parts = (read_part(side),) if to_dealer else read_hands(side)
             return Turn(line.number, to_dealer, (*parts, Part((), remarks)), label)
         whole = read_part(_less_versus(text))
         if not whole.cards and whole.marks:

@@ -12,12 +12,13 @@ from replay.errors import ReplayError, quoted
 from replay.reading.cards import (
     LONGEST_TITLE,
     TextLines,
+    in_plain_letters,
     is_cards,
     is_comment,
     is_shuffle,
     ranks_in,
 )
-from replay.reading.columns import likeliest
+from replay.reading.columns import Named, likeliest
 
 FOOTER = re.compile(r"(grand |sub)?totals?|count|sum|average")
 FIRST_LINES = 50
@@ -115,12 +116,19 @@ class Sheet:
                 )
 
 
-def find_sheet(lines: TextLines, find_columns: ColumnFinder) -> Sheet | None:
+def find_sheet(lines: TextLines, named: Named, find_columns: ColumnFinder) -> Sheet | None:
     """The sheet below the last heading row before the cards, since a title can say "Cards" too."""
+
+    def headed(cells: list[str]) -> list[int]:
+        columns = find_columns(cells)
+        # "cards, A, K" is no heading row, but a heading that the user names may look like a card.
+        after = filter(None, cells[columns[0] :]) if columns and not any(named.values()) else ()
+        return [] if any(map(is_cards, after)) else columns
+
     sheet = None
     for number, line in takewhile(lambda each: each[0] <= FIRST_LINES, lines):
         line = line[:LONGEST_TITLE]
-        if found := _headed_at(lines, number, line, find_columns):
+        if found := _headed_at(lines, number, line, headed):
             sheet = found
         elif sheet and not is_comment(line) and sheet.has_card(line):
             break
@@ -157,8 +165,7 @@ def _headed_at(
         return None
     for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
         cells = _cells(line, delimiter)
-        columns = find_columns(cells)
-        if columns and not any(map(is_cards, filter(None, cells[columns[0] :]))):  # "cards, A, K"
+        if columns := find_columns(cells):
             return Sheet(lines, number, delimiter, cells, columns)
     return None
 
@@ -169,7 +176,7 @@ def _is_no_row(line: str) -> bool:
 
 
 def _filled(cells: list[str]) -> dict[int, str]:
-    return {at: cell for at, cell in enumerate(map(str.strip, cells)) if cell}
+    return {at: in_plain_letters(cell) for at, cell in enumerate(map(str.strip, cells)) if cell}
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

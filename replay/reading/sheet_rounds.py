@@ -13,7 +13,7 @@ from replay.reading.layout import all_roles, amounts_passed_over
 from replay.reading.sheet import FOOTER, Sheet, SheetRow
 from replay.reading.splits import read_hands, unread_split
 from replay.reading.turns import Turn, rounds_of
-from replay.reading.words import ENDINGS, Unclear, joined, limited, read_dealer, read_part
+from replay.reading.words import ENDINGS, Unclear, joined, limited, read_part
 from replay.rules import values_of
 from replay.written import Part, WrittenRound
 
@@ -66,6 +66,11 @@ class SheetReader:
 
     def _player(self, row: SheetRow) -> Hands:
         cells = self._cards(row, "player")
+        first = self.roles["player"][0]
+        if cells and not card_cell(row.cells.get(first, "")):
+            raise at_line(
+                row.line, f"the card under {quoted(self._sheet.heading(first))} is missing."
+            )
         each = [read_hands(cell, numbered_aces=True) for cell in cells]
         if len(each) == 1:
             return each[0]
@@ -75,7 +80,7 @@ class SheetReader:
 
     def _dealer(self, row: SheetRow) -> Part:
         """The dealer's hand, with the face-up card first."""
-        hand = joined([read_dealer(c, numbered_aces=True) for c in self._cards(row, "dealer")])
+        hand = joined([read_part(c, numbered_aces=True) for c in self._cards(row, "dealer")])
         if not (shown := self._cards(row, "up")):
             return hand
         up, rest = read_part(shown[0], numbered_aces=True).cards, list(hand.cards)
@@ -158,7 +163,8 @@ class SheetReader:
     def _check_the_bet(self, row: SheetRow, written: WrittenRound) -> None:
         for at in self._bets:
             heading = self._sheet.headings[at]
-            if at not in row.cells and written.dealer.cards:  # It could mean "the same again".
+            # An empty cell or a dash could mean "the same again".
+            if not card_cell(row.cells.get(at, "")) and written.dealer.cards:
                 note = f"line {row.line} has no bet. It and any like it count at the usual bet"
                 self._tell_once("no bet", None, f"{note} (--bet).")
             elif "total" in heading.lower() and at in self.roles["bet"] and _raises_stake(written):

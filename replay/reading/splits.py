@@ -16,8 +16,8 @@ from replay.written import Mark, Part, WrittenRound
 
 _SURE = r"\band\b(?! (?:then )?(?:hit|dr[ae]w|got))|[&/|]|[\])] *,? *[\[(]"
 _SURE_JOINER = re.compile(_SURE, re.IGNORECASE)
-# A comma and the like may join hands, but also stand between the cards of one.
-_ANY_JOINER = re.compile(rf"{_SURE}|,(?!\d{{3}})|;|\s[-+]\s", re.IGNORECASE)
+# A comma, a wide gap and the like may join hands, but also stand between the cards of one.
+_ANY_JOINER = re.compile(rf"{_SURE}|,(?!\d{{3}})|;|\s[-+]\s|\n|  ", re.IGNORECASE)
 
 
 @lru_cache(maxsize=2**15)  # A night holds the same few hands many times over.

@@ -40,6 +40,8 @@ def rounds_of(turns: Sequence[Turn]) -> Iterator[WrittenRound]:
             )
     groups = numbered or list(_as_dealt(turns) if as_dealt else _hand_by_hand(turns))
     for group in groups:
+        if len(group) == len(group[0].part.cards) == 1 and group is not groups[-1]:
+            raise _lost_at(group[0].line)
         hands = as_hands(_parts(group, to_dealer=False))
         last = as_dealt and group is groups[-1]
         yield WrittenRound(
@@ -112,6 +114,6 @@ def _is_over(player: tuple[str, ...]) -> bool:
 def _lost_at(line: int) -> ReplayError:
     return at_line(
         line,
-        "cannot tell where this round begins and ends. Number the rounds in a column headed Round,"
-        " or write each on one line, like 10 8 vs K Q.",
+        "cannot tell where this round begins and ends. Give each row its round's number in a column"
+        " headed Round, or write each round on one line, like 10 8 vs K Q.",
     )

@@ -94,19 +94,18 @@ def joined(parts: Sequence[Part]) -> Part:
 
 
 @lru_cache(maxsize=2**15)
-def read_dealer(text: str, numbered_aces: bool = False) -> Part:
-    """The dealer's side of a round. Raises Unclear."""
-    hand = read_part(text, numbered_aces)
+def read_dealer(text: str) -> Part:
+    """The dealer's side of a line that holds both sides. Raises Unclear."""
+    hand = read_part(text)
     for mark in hand.marks:
         # People tell a round as it went, and then "10 2 vs 10 hit 7" is their own hit.
-        if mark.kind == "hit" and not mark.text.lower().endswith("s"):
-            before = read_part(text[: text.index(mark.text)], numbered_aces)
-            if len(before.cards) == 1:
-                raise Unclear(
-                    text,
-                    "does not say who drew. Keep each side's cards together, with yours first:"
-                    " 10 2 7 vs 10 9.",
-                )
+        may_be_mine = mark.kind == "hit" and mark.text.lower() != "draws"
+        if may_be_mine and len(read_part(text[: text.index(mark.text)]).cards) == 1:
+            raise Unclear(
+                text,
+                "does not say who drew. Keep each side's cards together, with yours first:"
+                " 10 2 7 vs 10 9.",
+            )
     return hand
 
 
