@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from protocol.cards import ACE, FULL_DECK, TWENTY_ONE
@@ -122,6 +123,11 @@ def read_table(sign: str | None) -> CasinoTable:
         return PUZZLE
     if not isinstance(sign, str):
         raise ReplayError(f"the table must be a string, not a {type(sign).__name__}")
+    return _table_of(sign)
+
+
+@lru_cache(maxsize=100)  # A program may ask for the odds of many hands at one table.
+def _table_of(sign: str) -> CasinoTable:
     spellings = {word: word for word in _WORDS} | _OTHER_SPELLINGS
     known = {_squeezed(spelling): word for spelling, word in spellings.items()}
     # The longest come first, so that "6 decks" is not "6 deck" and a stray "s".

@@ -149,7 +149,9 @@ def _read(chosen: Options, *, for_a_verdict: bool) -> CardsRead:
         path = "-"
     text, notes = (_joined(cards), []) if path is None else _file(path, chosen["sheet"])
     try:
-        found = read(text, rounds=chosen["rounds"] or for_a_verdict, columns=chosen["columns"])
+        found = read(
+            text, rounds=chosen["rounds"], for_a_verdict=for_a_verdict, columns=chosen["columns"]
+        )
     except ReplayError as error:  # The night may be on another of the workbook's sheets.
         raise ReplayError(" Note: ".join([str(error), *notes])) from None
     if not found.ranks and not found.rounds:

@@ -45,8 +45,13 @@ class CardsRead:
     """None unless it is a sheet."""
 
 
-def read(text: str, *, rounds: bool = False, columns: str | None = None) -> CardsRead:
-    """Text that is a plain list of cards is read as one, unless `rounds` says otherwise."""
+def read(
+    text: str, *, rounds: bool = False, for_a_verdict: bool = False, columns: str | None = None
+) -> CardsRead:
+    """Text that is a plain list of cards is read as one, unless `rounds` or `for_a_verdict` is set.
+
+    Only `rounds` says that the player's hand comes first even below headings that are not known.
+    """
     if not isinstance(text, str):
         raise ReplayError(f"the cards must be one string, not a {type(text).__name__}")
     lines, named = TextLines(text), read_named(columns)
@@ -58,12 +63,18 @@ def read(text: str, *, rounds: bool = False, columns: str | None = None) -> Card
     if sheet and "player" not in named:
         sheet.check_titles()
         if not heads_a_list(sheet):
-            return _sheet_of_cards(sheet, named, rounds)
+            return _sheet_of_cards(sheet, named, rounds or for_a_verdict)
     elif sides or named:
         if headed := sides or any_sheet(lines):
             raise no_hands(headed, named)
         raise ReplayError("--columns is for a sheet, and no row of headings was found")
-    return _list_or_lines(lines, sheet.heading_line if sheet else 0, rounds)
+    if for_a_verdict and not rounds and not shows_rounds(lines):
+        _refuse_unknown_headings(lines)
+    try:
+        return _list_or_lines(lines, sheet.heading_line if sheet else 0, rounds or for_a_verdict)
+    except ReplayError:
+        _refuse_unknown_headings(lines)
+        raise
 
 
 def _sheet_of_rounds(sheet: Sheet, named: Named, roles: Roles) -> CardsRead:
@@ -88,18 +99,17 @@ def _sheet_of_cards(sheet: Sheet, named: Named, rounds: bool) -> CardsRead:
 
 
 def _list_or_lines(lines: TextLines, skip: int, rounds: bool) -> CardsRead:
-    """A plain list or lines of rounds. If they fail below headings, the error is about those."""
+    if not rounds and (contents := _plain_list(lines, skip)):
+        return contents
     notes: list[str] = []
-    try:
-        if not rounds and (contents := _plain_list(lines, skip)):
-            return contents
-        return CardsRead([], _rounds(read_lines(lines, notes), notes), notes)
-    except ReplayError:
-        sheet = any_sheet(lines)
-        rows = sheet.first_rows if sheet else []
-        if sheet and rows and all(len(r.cells) > 1 and not has_versus(r.text) for r in rows[:2]):
-            raise no_hands(sheet, {}) from None
-        raise
+    return CardsRead([], _rounds(read_lines(lines, notes), notes), notes)
+
+
+def _refuse_unknown_headings(lines: TextLines) -> None:
+    sheet = any_sheet(lines)
+    rows = sheet.first_rows[:2] if sheet else []
+    if sheet and rows and all(len(row.cells) > 1 and not has_versus(row.text) for row in rows):
+        raise no_hands(sheet, {}) from None
 
 
 def _rounds(found: Iterable[WrittenRound], notes: list[str]) -> list[WrittenRound]:

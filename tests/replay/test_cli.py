@@ -80,6 +80,55 @@ def test_each_verdict(rounds, verdict):
     assert run(*rounds).stdout.startswith(verdict)
 
 
+def test_a_close_call_is_in_the_figures_but_not_in_the_headline():
+    text = run("10 6 vs 10 9", bet=1000, money=5000).stdout
+    assert text.startswith("You were unlucky, not bad")
+    assert ("-0.60" in text, "1 close call" in text, "costliest" in text) == (True, True, False)
+
+
+def test_the_verdict_opens_with_the_table_that_would_price_it():
+    lines = run("10 8 vs A 6 4", "10 6 r vs K", "K Q vs 9 9").stdout.splitlines()
+    assert lines[0].startswith('Give --table "6 decks, H17, surrender"')
+    assert {"  line 1: the dealer hit soft 17", "Your result        -5.00"} <= set(lines)
+
+
+def test_a_table_leaves_out_the_most_money():
+    text = run("8 3 10 double and 8 K vs 6 10 9", "--table", "6 decks").stdout
+    assert "You  130  (+30)" in text
+    assert "house edge is 0.40%" in text
+    assert not any(said in text for said in ("Best possible", "Basic strategy", "best line"))
+
+
+def test_a_sheet_needs_no_amounts_and_tells_its_columns():
+    done = execute(BIN / "blackjack-replay", "-", stdin="Day,Me,Dealer,Stake\nFri,10 8,K Q,25")
+    assert done.stdout.splitlines()[2:5] == [
+        "1 round, bet 25",
+        "Columns used: player=Me; dealer=Dealer; bet=Stake",
+        "Columns passed over: Day",
+    ]
+
+
+def test_the_odds_with_the_best_move_first():
+    options = "--odds", "8 8 vs A", "--table", "H17, surrender"
+    lines = run(*options).stdout.splitlines()
+    assert [line.split() for line in lines[:2]] == [
+        ["surrender", "-0.500000"],
+        ["split", "-0.514035"],
+    ]
+    data = json.loads(run(*options, "--json").stdout)
+    assert list(data["moves"]) == [line.split()[0] for line in lines[:5]]
+    assert data["insurance"] == pytest.approx(1.5 * 96 / 309 - 0.5)
+
+
+@pytest.mark.parametrize("cards", ["ATKT", "10 2 vs 9 10"])
+def test_no_heavy_import_without_a_table(cards):
+    write("cards.txt", cards)
+    arguments = "--file", "cards.txt", "--bet", 10, "--money", 100
+    done = execute(sys.executable, "-X", "importtime", "-m", "replay", *arguments)
+    imported = {line.split()[-1] for line in done.stderr.splitlines()}
+    assert imported & {"click", "numpy", "numba", "jinja2", "python_calamine"} == {"click"}
+
+
 def test_the_review_as_json():
     done = run("-", "--json", stdin=NIGHT)
     data = json.loads(done.stdout, parse_float=str)
@@ -142,10 +191,20 @@ def test_basic_strategys_rounds():
         (["10 6 K vs 9 ?", "--quiet"], {}, "unseen on line 1"),
         (["10 K 8 Q", "--rounds"], {}, "not clearly two hands"),
         (["A", "--colour"], {}, "--colour"),
+        (["--file", "empty.txt"], {}, "holds no cards"),
+        (["A K vs 9 9", "--table", "9 decks"], {}, "The words are: 1 deck to 8 decks"),
+        (["A K vs 9 9", "--table", "H17", "--basic"], {}, "one of --basic and --table"),
+        (["Geber,Spieler\nK Q,10 8", "--table", "H17"], {}, "The headings are: Geber; Spieler"),
+        (["--odds", "10 6 K vs 9"], {}, "is bust"),
+        (["--odds", "16 vs 9"], {}, "not clearly cards"),
+        (["--odds", "A A A A vs A", "--table", "1 deck"], {}, "so many cards"),
+        (["--file", "empty.txt", "--report", "empty.txt"], {}, "would overwrite"),
+        (["A K vs 9 9", "--report", "no/night.html"], {}, "cannot write"),
     ],
 )
 def test_bad_input_gets_one_line(arguments, amounts, said):
     write("many.txt", "A\n" * 100_001)
+    write("empty.txt", "")
     done = run(*arguments, **amounts)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert said in done.stderr

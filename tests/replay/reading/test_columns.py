@@ -1,0 +1,145 @@
+"""A sheet's columns: found by their headings or named, and always told."""
+
+import re
+import shlex
+
+import pytest
+
+import replay
+from replay import ReplayError
+from replay.reading import read
+from tests.replay.nights import read_night, summary
+
+FINALS = """\
+Game,Player Initial,Player Final,Dealer Initial,Dealer Final,Total Bet
+1,10 8,10 8,K,K Q,50
+2,10 2,10 2 7,K,K 8,100
+"""
+GERMAN = "Freitag;;;\nNr;Meine Karten;Geber;Einsatz (€, netto)\n1;10 8;K Q;25,50\n"
+
+
+def refusal(text, **options):
+    with pytest.raises(ReplayError) as caught:
+        read(text, for_a_verdict=True, **options)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize("columns", [None, "player=Player Final,dealer=Dealer Final,bet=Total Bet"])
+def test_final_hands_and_a_total_bet(columns):
+    assert replay.review(FINALS, 10, columns=columns).result == 50
+    told = read(FINALS, columns=columns).columns
+    assert told.passed_over == ["Player Initial", "Dealer Initial"]
+    assert told.used == {
+        "player": ["Player Final"],
+        "dealer": ["Dealer Final"],
+        "round": ["Game"],
+        "bet": ["Total Bet"],
+    }
+
+
+@pytest.mark.parametrize(
+    "text, columns",
+    [
+        (GERMAN, "player=meine karten, DEALER=Geber, bet=Einsatz (€, netto)"),
+        ("玩家,庄家,下注\n１０ ８,K Q,25.5", "player=玩家,dealer=庄家,bet=下注"),  # noqa: RUF001
+        ("Игрок\tДилер\tBet\n10 8\tK Q\t25.5", "player=игрок,dealer=дилер"),  # noqa: RUF001
+        ("J,K,A\n10 8,K Q,25.5", "player=J,dealer=K,bet=A"),
+        ("Me,Dealer,Bet\nK Q,10 8,25.5", "player=Dealer,dealer=Me"),
+        ("Me,Rest,Open,Bet\n10 8,Q,K,25.5", "dealer=Open+Rest"),
+        ("Me,Dealer,Bet,Result\n10 8,K Q,25.5,win", "result="),
+    ],
+)
+def test_named_columns(text, columns):
+    assert summary(text, columns=columns) == ["10 8 v K Q 25.5 -1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [GERMAN, "玩家,庄家\n10 8,K Q", 'Start,"Al\'s $ hand",Croupière\n10 8,10 8,K Q'],
+)
+def test_the_error_lists_the_headings_and_the_columns_to_type(text):
+    headings, option = re.search(r"are: (.*)\. Say .* as in (.*)\.$", refusal(text)).groups()
+    flag, columns = shlex.split(option)
+    assert flag == "--columns"
+    assert summary(text, columns=columns) == ["10 8 v K Q 10 -1"]
+    assert headings.split("; ") == re.split("[;,](?! )", text.splitlines()[-2].replace('"', ""))
+
+
+def test_rounds_puts_the_player_first_below_unknown_headings():
+    _, (warning,) = read_night("Spieler,Geber\n10 8,K Q", rounds=True)
+    assert summary("Spieler,Geber\n10 8,K Q", rounds=True) == ["10 8 v K Q 10 -1"]
+    assert "name them with --columns" in warning
+
+
+@pytest.mark.parametrize(
+    "text, columns, said",
+    [
+        ("user,player score,dealer score\nal,18,20", None, "cards are needed, not their sum"),
+        ("user,me,them\nal,18,20", "player=me,dealer=them", "cards are needed, not their sum"),
+        (GERMAN, "player=Karten,dealer=Geber", "no column 'Karten'. The headings are: Nr; Meine"),
+        (FINALS, "bet=Stake", "no column 'Stake'"),
+        (FINALS, "money=Total Bet", "The roles are player, dealer"),
+        (FINALS, "Player Final", "does not name a column"),
+        (FINALS, "bet=Game,bet=Total Bet", "names bet twice"),
+        (FINALS, ["player"], "must be a string"),
+        ("10 8 vs K Q", "player=Me", "is for a sheet"),
+        ("P1,P2,P3,Dealer\n10,8,,K Q\n,5,9,K Q", None, "line 3: the card under 'P1' is missing"),
+    ],
+)
+def test_what_cannot_be_found(text, columns, said):
+    assert said in refusal(text, columns=columns)
+
+
+def test_a_total_bet_may_be_named_as_all_that_was_staked():
+    text = "Me,Dealer,Total bet\n6 5 9 double,K 8,50\n8 9 and 8 K,6 K 9,20\n10 8,K Q,5"
+    assert read_night(text, "6 decks")[1][0].endswith('use --columns "staked=Total bet".')
+    assert replay.review(text, 1, table="6 decks", columns="staked=Total bet").result == 65
+
+
+@pytest.mark.parametrize("cell", ["", "-", "n/a"])
+def test_a_row_without_a_bet_is_told(cell):
+    night, (warning,) = read_night(f"Me,Dealer,Bet\n10 8,K Q,25\n10 8,K Q,{cell}")
+    assert [played.bet for played, _ in night.rounds] == [25, 10]
+    assert warning.startswith("line 3 has no bet")
+
+
+def test_hands_as_lists():
+    text = """\
+dealer_up,initial_hand,dealer_final,dealer_final_value,player_final,actions_taken
+10,"[10, 11]","[10, 4, 10]",24,"[[10, 11]]",[['S']]
+9,"[10, 6]","[9, 1]",20,"[[10, 6, 11]]","[['H', 'S']]"
+7,"[7, 7]","[7, 10]",17,"[[7, 4, 10], [7, 10]]","[['P', 'D'], ['S']]"
+11,"[10, 7]","[11, 10]",BJ,"[[10, 7]]",[['I']]
+11,"[10, 7]","[11, 6, 3]",20,"[[10, 7]]","[['N', 'R']]"
+"""
+    assert summary(text, "6 decks, H17, surrender") == [
+        "10 A v 10 4 10 +1.5",
+        "10 6 A v 9 A 10 -1",
+        "7 4 10 and 7 10 v 7 10 10 +2",
+        "10 7 v A 10 10 +0",
+        "10 7 v A 6 10 -0.5",
+    ]
+
+
+def test_a_column_for_each_card():
+    text = """\
+,card1,card2,card3,card4,sumofcards,dealcard1,dealcard2,dealcard3,winloss
+0,9,10,0,0,19,11,7,0,Win
+1,3,10,0,5,18,6,10,1,Win
+2,1,5,10.0,0,16,10,4,5,Loss
+"""
+    assert summary(text) == ["9 10 v A 7 10 +1", "3 10 5 v 6 10 A 10 +1", "A 5 10 v 10 4 5 10 -1"]
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "Player's final hand,HOUSE_CARDS,Amount staked size,Doubled down?,P&L",
+        "HeroHand,Banker,Initial wager ($),DD,+/-",
+        "my-cards:,dlr full hand:,Bets:,Player decision:,Won/Lost:",
+    ],
+)
+def test_ordinary_headings_in_any_spelling(headings):
+    text = f"{headings}\n6 5 9,K 8,25,double,50"
+    assert summary(text) == ["6 5 9 v K 8 25 +2"]
+    assert read(text).columns.passed_over == []

@@ -1,0 +1,69 @@
+"""Splits, surrender and insurance, as people write them."""
+
+import pytest
+
+from tests.replay.nights import read_night, summary
+
+SPLIT = ["8 3 10 and 8 K v 6 10 9 10 +3"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "8 3 10 double and 8 K vs 6 10 9",
+        "8 3 10 dbl & 8 K vs 6 10 9",
+        "8 3 10 x2 / 8 K vs 6 10 9 +30",
+        "8 3 10 d win and 8 K win vs 6 10 9",
+        "8 3 10 and 8 K vs 6 10 9 double",
+        "8 8 split 8 3 10 dd, 8 K vs 6 10 9",
+        "Me: 8 3 10 double and 8 K  Dealer: 6 10 9",
+        "7. 8 3 10 double vs 6 10 9 split\n7. 8 K vs 6 10 9",
+        "Me,Dealer\n8 3 10 double and 8 K,6 10 9",
+        "Me,Dealer,Moves\n8 3 10 / 8 K,6 10 9,P D / S",
+        "Hand,Me,Dealer,Double,Split\n1,8 3 10,6 10 9,yes,yes\n1,8 K,6 10 9,,yes",
+        "Me;Dealer;Actions\n[[8, 3, 10], [8, K]];[6, 10, 9];[['P', 'D'], ['S']]",
+    ],
+)
+def test_these_are_the_same_split(text):
+    assert summary(text, "6 decks") == SPLIT
+    assert read_night(text, "6 decks")[1] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "8 3, 8 2 vs 6 10 9",
+        "8 3 + 8 2 vs 6 10 9",
+        "8 3   8 2 vs 6 10 9",
+        'Me,Dealer\n"8 3\n8 2",6 10 9',
+        "Hand,Me,Dealer\n1,8 3,6 10 9\n1,8 2,6 10 9",
+    ],
+)
+def test_a_split_that_does_not_say_so_is_told(text):
+    assert summary(text, "6 decks") == ["8 3 and 8 2 v 6 10 9 10 +2"]
+    (warning,) = read_night(text, "6 decks")[1]
+    assert "read as a split" in warning
+
+
+@pytest.mark.parametrize("hand", ["8, 3, 8", "8 3, 8", "8 3 and 8", "8  3  8", "8 and 3 and hit 8"])
+def test_one_hand_is_not_taken_for_a_split(hand):
+    assert summary(f"{hand} vs K 8") == ["8 3 8 v K 8 10 +1"]
+
+
+@pytest.mark.parametrize(
+    "text, won",
+    [
+        *((f"10 6 {word} vs A", "-0.5") for word in ("surrender", "surrendered", "surr", "R")),
+        ("10 6 vs A surrender -5", "-0.5"),
+        ("Me,Dealer,Surrender\n10 6,A,yes", "-0.5"),
+        ("Me,Dealer,Moves\n10 6,A,N R", "-0.5"),
+        *((f"10 6 {word} vs A 7", "-1.5") for word in ("insurance", "insured", "ins")),
+        ("10 6 vs A 7 no insurance", "-1"),
+        ("Me,Dealer,Insurance\n10 6,A 7,5", "-1.5"),
+        ("Me,Dealer,Insurance\n10 6,A 7,0", "-1"),
+        ("Me,Dealer,Moves\n10 6,A K,I", "+0"),
+    ],
+)
+def test_surrender_and_insurance(text, won):
+    (found,) = summary(text, "6 decks, surrender")
+    assert found.endswith(f" 10 {won}")

@@ -1,0 +1,134 @@
+"""Which rounds are priced, which only count in the result, and which are set aside."""
+
+import pytest
+
+import replay
+from tests.replay.nights import read_night, summary
+
+CASINO = "6 decks, surrender"
+
+
+def test_a_dealer_who_draws_on_for_other_seats_is_ordinary():
+    night = "10 10 vs 6 10 9\n10 6 9 vs 10 5 7\n10 5 K vs 9 4 6\n10 4 Q vs 8 6 5"
+    for table in None, CASINO:
+        review = replay.review(night, 10, table=table)
+        assert (review.rounds, review.result, review.unpriced) == (4, -20, ())
+        assert review.luck < 0
+    # Those draws are no part of the cards that the most money is worked out from.
+    assert read_night("10 6 9 vs 10 5 7")[0].ranks == ["10", "10", "6", "5", "9"]
+
+
+@pytest.mark.parametrize(
+    "line, won",
+    [
+        ("A K vs 9 5 4", 15),
+        ("10 6 surrender vs 10 5 K", -5),
+        ("10 6 K vs A 6 4", -10),  # How the dealer plays soft 17 for others makes no difference.
+        ("8 3 10 double and 8 K vs 6 10 9", 30),
+        ("8 6 K and 8 K vs 6 10 9", 0),  # A bust loses although the dealer busts.
+        ("8 6 K and 8 7 K vs 6", -20),
+        ("A K and A 9 vs 6 10 4", 10),  # 21 on a split hand is not Blackjack.
+        ("A K and A Q vs 6 10 5", 0),
+        ("10 9 insurance vs A K", 0),
+        ("10 9 insurance vs A 7", 5),
+        ("A K insurance vs A Q", 10),
+        ("A K even money vs A", 10),
+        ("10 6 ins surrender vs A", -10),
+        ("K 5 vs 6 ? dealer busts", 10),
+        ("K 5 vs 6 dealer busts", 10),
+    ],
+)
+def test_the_money_of_a_priced_round(line, won):
+    review = replay.review(line, 10, table=CASINO)
+    assert (review.result, review.unpriced, review.set_aside) == (won, (), ())
+
+
+@pytest.mark.parametrize(
+    "line, table, won, why, needed",
+    [
+        ("8 3 10 double and 8 K vs 6 10 9", None, 30, "no split", "6 decks"),
+        ("10 6 vs 10 surrendered", None, -5, "no surrender", "6 decks, surrender"),
+        ("10 9 vs A K insurance", None, 0, "no insurance", "6 decks"),
+        ("5 4 K vs 6 K 9 double", None, 20, "no double on 5 4", "6 decks"),
+        ("10 8 vs A 6 4", None, -10, "hit soft 17", "6 decks, H17"),
+        ("A K vs 9 9 +12", None, 12, "paid at 6:5", "6 decks, 6:5"),
+        ("A K vs 9 9 +15", "2 decks, 6:5", 15, "paid at 3:2", "2 decks"),
+        ("10 8 vs A 6", "H17, 8 decks", 10, "stood on soft 17", "8 decks"),
+        ("8 3 9 d and 8 K vs 6 K 9", "no DAS", 30, "after a split", "6 decks"),
+        ("A 5 4 d vs 6 K 9", "double 9-11", 20, "no double on A 5", "6 decks"),
+        ("8 9 and 8 K and 8 Q vs 6 K 9", "split to 2", 30, "to 3 hands", "6 decks"),
+        ("A 9 and A K and A 5 vs 6 K 9", "1 deck", 30, "aces again", "1 deck, RSA"),
+        ("2 2 2 2 2 9 vs K 8", "1 deck", 10, "so many cards", "8 decks"),
+        ("A 2 7 and A 9 vs 6 K 9", CASINO, 20, "one card each", None),
+        ("10 2 4 surrender vs K", CASINO, -5, "first move", None),
+        ("10 6 5 2 vs 9 9", None, -10, "played on at 21", None),
+        ("10 2 5 vs A K", None, -10, "before the dealer looked", None),
+        ("10 6 K vs ? 9", None, -10, "face-up card", None),
+        ("10 2 ? vs K Q loss", None, -10, "unseen", None),
+        ("8 8 vs 6 K 9 split +20", CASINO, 20, "not written out", None),
+    ],
+)
+def test_a_round_that_the_rules_cannot_price_still_counts(line, table, won, why, needed):
+    review = replay.review(f"K Q vs K Q\n{line}", 10, table=table)
+    assert (review.rounds, review.result, review.set_aside) == (2, won, ())
+    assert review.expected - review.mistake_cost + review.luck == won
+    (unpriced,) = review.unpriced
+    assert (unpriced.line, review.table_needed) == (2, needed)
+    assert why in unpriced.reason
+    if needed:
+        assert read_night(line, needed)[0].left_out == []
+
+
+@pytest.mark.parametrize(
+    "line, why",
+    [
+        ("8 8 split vs 6 K 9", "not written out"),
+        ("6 5 2 7 vs 6 K 9 double", "exactly one card"),
+        ("6 5 vs 6 double 9", "written in your hand"),
+        ("8 3 9 and 8 2 9 vs 6 K 9 double", "which hand"),
+        ("6 5 9 double vs A K", "tables differ"),
+        ("10 9 insurance vs K 9", "needs an ace"),
+        ("A K 5 vs 9 9", "after a Blackjack"),
+        ("10 8 vs K Q 10", "drew on 20"),
+        ("10 8 vs K 6", "stopped on 16"),
+        ("10 6 K 2 vs 9 9", "you drew on 26"),
+        ("10 8 vs K Q win", "cards give a loss of 10"),
+        ("10 10 vs K 9 +25", "at a bet of 10 the cards give a win of 10"),
+        ("10 8 vs K Q bust", "cards give a loss"),
+        ("10 8 BJ vs K Q", "cards give a loss"),
+        ("10 6 hit vs K Q", "a hit is marked"),
+        ("10 8 (19) vs K Q", "do not add up"),
+        ("10 8 vs K", "unseen card"),
+        ("A K vs 10 ?", "unseen card"),
+        ("10 ? vs K Q", "unseen card"),
+        ("10 5 vs K ? push", "do not allow"),
+        ("10 8 vs", "dealer's cards are missing"),
+    ],
+)
+def test_an_unknown_or_impossible_round_is_left_out_of_every_answer(line, why):
+    night, without = (read_night(f"10 2 vs 9 9\n{each}\n9 9 vs 10 7")[0] for each in (line, ""))
+    (aside,) = night.set_aside
+    assert aside.line == 2
+    assert why in aside.reason
+    assert (night.rounds, night.ranks) == (without.rounds, without.ranks)
+
+
+@pytest.mark.parametrize(
+    "text, lines",
+    [
+        ("Me,Dealer,Split\n8 8,6 K 9,yes\n10 8,K Q,", [2]),
+        ("Me,Dealer,Result\n10 8,K Q,\n10 8,K Q,W\n,,L", [3, 4]),
+        ("Who,Card\nme,10\nme,8\ndealer,K\ndealer,5\nme,10\nme,8\ndealer,K\ndealer,Q", [2]),
+    ],
+)
+def test_rows_set_aside(text, lines):
+    night, _ = read_night(text)
+    assert [each.line for each in night.set_aside] == lines
+    assert night.ranks == ["10", "K", "8", "Q"]
+
+
+def test_one_table_is_named_for_all_the_rounds():
+    night = "8 9 and 8 K vs 6 K 9\n10 6 r vs 10\n10 8 vs A 6 4\nA K vs 9 9 +12"
+    needed = replay.review(night, 10).table_needed
+    assert needed == "6 decks, H17, surrender, 6:5"
+    assert len(summary(night, needed)) == 4
