@@ -167,6 +167,8 @@ def _headed_at(
         cells = _cells(line, delimiter)
         if columns := find_columns(cells):
             return Sheet(lines, number, delimiter, cells, columns)
+        if delimiter not in line:  # Nor is any later one, so they would all give this one cell.
+            break
     return None
 
 

@@ -8,7 +8,9 @@ from functools import cache
 from typing import NamedTuple
 
 import replay
-from tests.replay.referee import points
+from replay.casino import read_table
+from replay.odds import split_once_worth
+from tests.replay.referee import VALUE, points
 
 
 class Rules(NamedTuple):
@@ -86,7 +88,7 @@ def deal_rounds(dice, rules, rounds, sloppiness):
 
 
 def _hard(cards):
-    return sum(1 if card == "A" else points([card]) for card in cards)
+    return sum(map(VALUE.get, cards))
 
 
 def _dealer_draws(rules, dealer):
@@ -123,9 +125,17 @@ def _legal(rules, cards, hands):
     return [move for move in allowed if allowed[move]]
 
 
+def _by_value(cards):
+    return " ".join(sorted("T" if card in "JQK" else card for card in cards))
+
+
 @cache
-def _worths(sign, cards, upcard):
-    return replay.move_values(" ".join(cards), upcard, table=sign)
+def _worths(cards, upcard, sign):
+    worths = replay.move_values(cards, upcard, table=sign)
+    if "split" in worths:  # Best play splits again only where that pays.
+        once = split_once_worth(read_table(sign), [VALUE[cards[0]]] * 2, VALUE[upcard])
+        worths["split"] = max(worths["split"], once)
+    return worths
 
 
 def _play(dice, rules, seat, upcard, shoe):
@@ -134,7 +144,7 @@ def _play(dice, rules, seat, upcard, shoe):
             if len(hand.cards) == 1:
                 hand.cards.append(shoe.pop())
                 continue
-            worths = _worths(rules.sign, tuple(sorted(hand.cards)), upcard)
+            worths = _worths(_by_value(hand.cards), _by_value([upcard]), rules.sign)
             legal = _legal(rules, hand.cards, len(seat.hands))
             best = max(legal, key=worths.get)
             move = dice.choice(legal) if dice.random() < seat.sloppiness else best

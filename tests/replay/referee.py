@@ -12,8 +12,11 @@ class Undecided(Exception):
     """The moves ran out. It carries the legal next ones."""
 
 
+VALUE = {card: min(value, 10) for value, card in enumerate("A23456789TJQK", start=1)}
+
+
 def points(hand):
-    hard = sum(1 if c == "A" else 10 if c in "TJQK" else int(c) for c in hand)
+    hard = sum(map(VALUE.get, hand))
     return hard + 10 if "A" in hand and hard <= 11 else hard
 
 

@@ -5,7 +5,7 @@ import pytest
 import replay
 from tests.replay.nights import read_night, summary
 
-CASINO = "6 decks, surrender"
+CASINO = "6 decks, H17, surrender"
 
 
 def test_a_dealer_who_draws_on_for_other_seats_is_ordinary():
@@ -69,11 +69,9 @@ def test_the_money_of_a_priced_round(line, won):
     ],
 )
 def test_a_round_that_the_rules_cannot_price_still_counts(line, table, won, why, needed):
-    review = replay.review(f"K Q vs K Q\n{line}", 10, table=table)
-    assert (review.rounds, review.result, review.set_aside) == (2, won, ())
-    assert review.expected - review.mistake_cost + review.luck == won
-    (unpriced,) = review.unpriced
-    assert (unpriced.line, review.table_needed) == (2, needed)
+    night, _ = read_night(line, table)
+    ((played, unpriced),) = night.rounds
+    assert (played.gain, night.table_needed) == (won, needed)  # A tenth of this bet is 1.
     assert why in unpriced.reason
     if needed:
         assert read_night(line, needed)[0].left_out == []
@@ -129,6 +127,8 @@ def test_rows_set_aside(text, lines):
 
 def test_one_table_is_named_for_all_the_rounds():
     night = "8 9 and 8 K vs 6 K 9\n10 6 r vs 10\n10 8 vs A 6 4\nA K vs 9 9 +12"
-    needed = replay.review(night, 10).table_needed
-    assert needed == "6 decks, H17, surrender, 6:5"
-    assert len(summary(night, needed)) == 4
+    review = replay.review(night, 10)
+    assert [each.line for each in review.unpriced] == [1, 2, 3, 4]
+    assert review.result == review.expected + review.luck == 17
+    assert review.table_needed == "6 decks, H17, surrender, 6:5"
+    assert len(summary(night, review.table_needed)) == 4

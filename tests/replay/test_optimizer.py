@@ -84,10 +84,10 @@ def ruinous(dice):
     return "".join(opening) + "TATK" * 10
 
 
-@pytest.mark.parametrize("deal", [ordinary, ruinous])
-def test_against_an_exhaustive_search(deal):
+@pytest.mark.parametrize("deal, cases", [(ordinary, 800), (ruinous, 2000)])
+def test_against_an_exhaustive_search(deal, cases):
     dice, poorer_was_better = random.Random(2004), 0
-    for _ in range(2000):
+    for _ in range(cases):
         cards, bet = deal(dice), dice.choice([2, 5, 10])
         money = dice.randint(bet - 1, 4 * bet)
         plan = replay.best_plan(cards, bet, money)

@@ -1,0 +1,54 @@
+"""Simulated nights, on which every round must count and luck must behave as luck."""
+
+import random
+import statistics
+
+import pytest
+
+import replay
+from tests.replay.croupier import FIVE_TABLES, deal_rounds
+from tests.replay.nights import deal
+
+
+def as_night(rounds, bets):
+    return "\n".join(map("- {} bet {}".format, rounds, bets))
+
+
+def check_the_luck(reviews):
+    nights = len(reviews)
+    lucks = [float(review.luck) for review in reviews]
+    assert abs(statistics.mean(lucks)) < 3.3 * statistics.stdev(lucks) / nights**0.5
+    shares = sorted(review.percentile / 100 for review in reviews)
+    furthest = max(abs(share - (n + 0.5) / nights) for n, share in enumerate(shares))
+    assert furthest < 1.95 / nights**0.5  # Kolmogorov and Smirnov's bound, at 1 in 1,000.
+
+
+@pytest.mark.parametrize("player", ["chart", "always_stands", "random"])
+@pytest.mark.parametrize(
+    "bets, nights", [([10, 25, 10, 50], 300), ([10] * 32, 150)], ids=["short", "long"]
+)
+def test_luck_under_the_puzzles_rules(player, bets, nights):
+    dice = random.Random(player)
+    texts = (as_night(deal(dice, len(bets), player), bets) for _ in range(nights))
+    check_the_luck([replay.review(text, 10) for text in texts])
+
+
+@pytest.mark.parametrize("sloppiness", [0, 0.4], ids=["perfect", "sloppy"])
+@pytest.mark.parametrize("rules", FIVE_TABLES, ids=lambda rules: rules.sign)
+def test_nights_at_a_casinos_table(rules, sloppiness):
+    dice, reviews = random.Random(rules.sign), []
+    for length in [6] * 80 + [60] * 40:
+        seats = list(deal_rounds(dice, rules, length, sloppiness))
+        bets = dice.choices([50, 75, 100], k=length)
+        review = replay.review(as_night(seats, bets), 10, table=rules.sign)
+        assert (review.rounds, review.set_aside, review.unpriced) == (length, (), ())
+        won = sum(seat.gain * bet for seat, bet in zip(seats, bets, strict=True))
+        assert float(review.result) == pytest.approx(won)
+        assert review.expected - review.mistake_cost + review.luck == review.result
+        for line, (seat, bet) in enumerate(zip(seats, bets, strict=True), start=1):
+            cost = float(sum(each.cost for each in review.mistakes if each.line == line)) / bet
+            # After a split the player forgets that fewer further splits are allowed.
+            within = 0.001 if len(seat.hands) == 1 else 0.05
+            assert cost == pytest.approx(seat.cost, abs=within), str(seat)
+        reviews.append(review)
+    check_the_luck(reviews)
