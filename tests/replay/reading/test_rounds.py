@@ -267,7 +267,7 @@ def who_rows(dealt, layout):
 
 @pytest.mark.parametrize("player", PLAYERS)
 def test_every_form_rebuilds_the_order_dealt(player):
-    night = deal(random.Random(player), 200, player)
+    night = deal(random.Random(player), 400, player)
     hands = [(" ".join(each.player), " ".join(each.dealer)) for each in night]
     forms = [
         "\n".join(map(str, night)),
@@ -282,7 +282,7 @@ def test_every_form_rebuilds_the_order_dealt(player):
     for text in forms:
         found, warnings = read_night(text)
         assert "".join(found.ranks).replace("10", "T") == "".join(each.cards for each in night)
-        assert (len(found.rounds), warnings) == (200, [])
+        assert (len(found.rounds), warnings) == (400, [])
 
 
 def test_a_who_sheet_in_dealing_order_keeps_its_cards_wherever_it_stops():
