@@ -206,3 +206,4 @@ def main() -> None:
         sys.exit(2)
     except click.Abort:
         sys.exit(130)
+    gc.freeze()  # Or else Python would search once after all, as it exits.

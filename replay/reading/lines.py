@@ -9,6 +9,7 @@ from typing import NamedTuple
 from replay.errors import ReplayError, at_line, quoted
 from replay.reading.cards import (
     RANK_WORD,
+    SUIT_SIGNS,
     TextLines,
     in_plain_letters,
     is_cards,
@@ -32,7 +33,7 @@ from replay.written import Mark, Part, WrittenRound
 _LONGEST_HAND = 10  # Of those that people see.
 _NO_RANK = "[b-il-prsu-z]"  # So T8vKQ is a round, and "five" is not.
 _VERSUS = rf"(?=[av])(?<!{_NO_RANK})(?:versus|against|vs?)(?!{_NO_RANK})\.?"
-_A_CARD = rf"""["\[(]?(?:[\d?♣♦♥♠♧♢♡♤]|[atjqk](?:\w?\b|[\datjqk])|bj|black|{RANK_WORD})"""
+_A_CARD = rf"""["\[(]?(?:[\d?{SUIT_SIGNS}]|[atjqk](?:\w?\b|[\datjqk])|bj|black|{RANK_WORD})"""
 _LABEL = re.compile(
     r"(?![\d\sajqk])"  # Passing over cards at once doubles the speed.
     rf"\b(?:(?P<dealer>{DEALER}|d(?= *:))|{PLAYER}|(?:p|hand)(?= *:))(?:'s)?(?: hand| cards)?"

@@ -12,7 +12,7 @@ from typing import Literal, TypeVar
 from protocol.cards import RANKS
 from replay.errors import ReplayError, at_line, quoted
 from replay.money import Money, checked
-from replay.reading.cards import NotACard, ranks_in
+from replay.reading.cards import SUIT_SIGNS, NotACard, ranks_in
 from replay.rules import UNSEEN, hand_score
 from replay.written import Kind, Mark, Part
 
@@ -47,7 +47,8 @@ _WORDS: dict[Kind | Literal["filler"], str] = {
 }
 _MARK = re.compile(
     r"(?![ ,]|[2-9AJQK] [^$€£])(?:"  # Passing over these at once doubles the speed.
-    rf"(?<![\w$€£])(?P<net>[{_MINUS}+]{_MONEY}|{_CURRENCY}[{_MINUS}+]{NUMBER})(?!\w)"
+    rf"(?<![\w$€£])(?P<net>[{_MINUS}+]{_MONEY}|{_CURRENCY}[{_MINUS}+]{NUMBER})"
+    rf"(?![\w{SUIT_SIGNS}])"
     rf"|(?P<bet>(?:\b(?:bet|stake|wager)|@)[ :=]*{_MONEY}"
     rf"|(?:\bat )?(?:{_CURRENCY} ?{NUMBER}|(?<!\w){NUMBER} ?{_CURRENCY}(?! ?\d))(?: bet)?)(?!\w)"
     r"|(?P<total>\( *\d+ *\)|(?:=|\btotal:?) *\d+\b)"

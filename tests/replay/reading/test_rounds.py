@@ -26,6 +26,7 @@ from tests.replay.nights import PLAYERS, deal, read_night, summary
         "10-8 vs K-Q",
         "10+8 against K+Q",
         "10♠ 8♥ vs K♦ Q♣",
+        "10♠-8♥ vs K♦+Q♣-10",
         "10s 8h vs Kd Qc",
         "ten and eight vs King of Hearts, queen",
         "Me: 10 8  Dealer: K Q",
