@@ -14,8 +14,9 @@ from replay.casino import MOST_HANDS, PUZZLE, SIX_TO_FIVE, CasinoTable
 from replay.errors import quoted
 from replay.money import Money
 from replay.odds import Choice, choices
+from replay.played import PlayedHand, PlayedRound, Ranks
 from replay.rules import DEALER_STANDS, UNSEEN, hand_score, values_of
-from replay.settling import CutShort, PlayedHand, PlayedRound, Ranks, Unsettled, settle
+from replay.settling import CutShort, Unsettled, settle
 from replay.written import WrittenRound
 
 _A_MOVE = re.compile(r"\b(?:doubled|dbl|split|surrendered|insured)\b", re.IGNORECASE)

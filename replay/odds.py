@@ -12,8 +12,8 @@ from protocol.cards import TEN
 from replay import endless_shoe
 from replay.casino import CasinoTable, Move
 from replay.endless_shoe import Prospect
+from replay.played import PlayedHand
 from replay.rules import UNSEEN, values_of
-from replay.settling import PlayedHand
 
 
 class Choice(NamedTuple):

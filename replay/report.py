@@ -17,8 +17,8 @@ from replay.endless_shoe import whole_round
 from replay.money import Money, in_cents, pretty, share, signed, total, with_cents
 from replay.night import line_numbers
 from replay.odds import round_worth
+from replay.played import PlayedRound
 from replay.rules import hand_score
-from replay.settling import PlayedRound
 from replay.verdict import Mistake, Verdict
 
 _ORDINARY = 1.036  # Standard deviations, from the 15th percentile of luck to the 85th.

@@ -7,21 +7,20 @@ the money is known.
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
-from itertools import product
 from typing import NamedTuple
 
-from protocol.cards import TWENTY_ONE, VALUES, add_value
+from protocol.cards import TWENTY_ONE
 from replay.casino import HALF_BET, MOST_HANDS, SIX_TO_FIVE, TENTHS, THREE_TO_TWO
 from replay.errors import at_line, quoted
 from replay.money import Money, in_cents, pretty, share
-from replay.rules import BUST, DEALER_STANDS, UNSEEN, against_dealer, hand_score, is_blackjack
+from replay.played import PlayedHand, PlayedRound, Ranks
+from replay.rules import BUST, DEALER_STANDS, UNSEEN, hand_score, is_blackjack
+from replay.showdowns import BLACKJACK, Showdown, possible_totals, showdowns_of
 from replay.written import Kind, Mark, Part, WrittenRound
 
-Ranks = tuple[str, ...]
 _SIGNS = {"win": 1, "push": 0, "loss": -1}
 _AMOUNTS = ("net", "amount")
 _CLAIMS = frozenset({*_SIGNS, *_AMOUNTS, "blackjack", "bust", "dealer_bust"})
-_BLACKJACK = 0  # In place of the dealer's final sum.
 _LARGEST_GAIN = 2 * MOST_HANDS * TENTHS + HALF_BET
 
 
@@ -31,60 +30,6 @@ class Unsettled(Exception):
 
 class CutShort(Unsettled):
     """Cards are missing from the round's end."""
-
-
-class PlayedHand(NamedTuple):
-    cards: Ranks
-    doubled: bool = False
-    surrendered: bool = False
-
-    @property
-    def stake(self) -> int:
-        """In bets."""
-        return 2 if self.doubled else 1
-
-
-class PlayedRound(NamedTuple):
-    """A round whose money is known."""
-
-    line: int
-    hands: tuple[PlayedHand, ...]
-    dealer: Ranks
-    """Without any cards that were drawn only for other seats."""
-    insured: bool
-    bet: Money
-    """Before any double or split."""
-    gain: int = 0
-    """In tenths of a bet."""
-    blackjack_paid: int = 0
-    """What the player's Blackjack won, or 0 if none did."""
-    dealer_had_blackjack: bool = False
-    dealer_played: bool = False
-    """Whether a hand of the player's waited for the dealer's to be played out."""
-    hidden: str = ""
-    """Why the player's moves cannot be seen, if they cannot."""
-
-
-class _Finish(NamedTuple):
-    """All that decides the money of one of the player's hands."""
-
-    totals: tuple[int, ...]
-    """The sums that it can have. All that lose to any dealer who stands count as 16."""
-    stake: int
-    surrendered: bool
-    is_blackjack: bool
-
-
-class _Showdown(NamedTuple):
-    """One way in which a round can have ended."""
-
-    totals: tuple[int, ...]
-    dealer: int
-    gains: tuple[int, ...]
-    """Of each hand."""
-    gain: int
-    """Of the round, with any insurance."""
-    dealer_played: bool
 
 
 class _Claim(NamedTuple):
@@ -283,14 +228,14 @@ def _gain_as_told(claims: Sequence[_Claim], bet: Money, why: str) -> int:
 
 def _settled(played: PlayedRound, claims: Sequence[_Claim], pays: int) -> PlayedRound:
     """The round as written if the claims allow it, and else the nearest reading that they do."""
-    ends = _endings(played, pays)
+    ends = showdowns_of(played, pays)
     if ends and not claims:
         return _ended(played, ends, pays)
     for units in [played.bet], [played.bet, 1]:  # An amount may be in money, or in bets.
         for reading, paid in _readings(played, pays):
             agreed = [
                 end
-                for end in _endings(reading, paid)
+                for end in showdowns_of(reading, paid)
                 if all(_holds(claim, claims, reading.hands, end, units) for claim in claims)
             ]
             if agreed:
@@ -310,7 +255,7 @@ def _readings(played: PlayedRound, pays: int) -> Iterator[tuple[PlayedRound, int
     """The round and the Blackjack's pay as written, and then what else an amount could reveal."""
     yield played, pays
     cards = played.hands[0].cards
-    if _has_blackjack(played):
+    if played.has_blackjack:
         yield played, SIX_TO_FIVE if pays == THREE_TO_TWO else THREE_TO_TWO
     elif len(played.hands) == 1 and len(cards) == 3:
         total, soft = hand_score(cards[:2])
@@ -318,7 +263,7 @@ def _readings(played: PlayedRound, pays: int) -> Iterator[tuple[PlayedRound, int
             yield played._replace(hands=(PlayedHand(cards, doubled=True),)), pays
 
 
-def _ended(played: PlayedRound, ends: Sequence[_Showdown], pays: int) -> PlayedRound:
+def _ended(played: PlayedRound, ends: Sequence[Showdown], pays: int) -> PlayedRound:
     line, hands, dealer, insured, bet = played[:5]
     _, dealers_end, _, gain, dealer_played = ends[0]
     for end in ends[1:]:
@@ -330,8 +275,8 @@ def _ended(played: PlayedRound, ends: Sequence[_Showdown], pays: int) -> PlayedR
             max(dealers_end, end.dealer),
             dealer_played or end.dealer_played,
         )
-    had_blackjack = dealers_end == _BLACKJACK
-    paid = pays if _has_blackjack(played) and not had_blackjack else 0
+    had_blackjack = dealers_end == BLACKJACK
+    paid = pays if played.has_blackjack and not had_blackjack else 0
     hidden = _why_hidden(played, ends)
     dealer = dealer if dealer_played else dealer[:2]
     return PlayedRound(
@@ -339,7 +284,7 @@ def _ended(played: PlayedRound, ends: Sequence[_Showdown], pays: int) -> PlayedR
     )
 
 
-def _why_hidden(played: PlayedRound, ends: Sequence[_Showdown]) -> str:
+def _why_hidden(played: PlayedRound, ends: Sequence[Showdown]) -> str:
     """Why the player's moves cannot be seen, if they cannot."""
     if played.dealer[0] == UNSEEN:
         return "the dealer's face-up card, which comes first, is unseen"
@@ -351,79 +296,17 @@ def _why_hidden(played: PlayedRound, ends: Sequence[_Showdown]) -> str:
     return ""
 
 
-def _endings(played: PlayedRound, pays: int) -> list[_Showdown]:
-    return _showdowns(_finishes(played.hands), _dealers_ends(played), played.insured, pays)
-
-
-@lru_cache(maxsize=2**14)
-def _finishes(hands: tuple[PlayedHand, ...]) -> tuple[_Finish, ...]:
-    return tuple(
-        _Finish(_totals(h.cards), h.stake, h.surrendered, len(hands) == 1 and is_blackjack(h.cards))
-        for h in hands
-    )
-
-
-def _totals(cards: Ranks) -> tuple[int, ...]:
-    hands = {hand_score(cards)}
-    for _ in range(cards.count(UNSEEN)):
-        hands = {add_value(*hand, value) for hand in hands for value in VALUES}
-    return tuple({min(max(total, DEALER_STANDS - 1), BUST) for total, _ in hands})
-
-
-def _dealers_ends(played: PlayedRound) -> tuple[int, ...]:
-    """A `?` of the dealer's stands for any number of cards."""
-    hands, dealer = played.hands, played.dealer
-    if UNSEEN not in dealer:
-        return (_BLACKJACK if is_blackjack(dealer) else min(hand_score(dealer)[0], BUST),)
-    ends = tuple(range(DEALER_STANDS, BUST + 1))
-    # A Blackjack would have ended the round at once. Against most hands it pays as 21 does.
-    no_move = len(hands) == 1 and hands[0] == PlayedHand(hands[0].cards[:2])
-    may_be_one = len(dealer) == 2 and hand_score(dealer)[0] in (0, 10, 11)
-    if no_move and may_be_one and (played.insured or _has_blackjack(played)):
-        return (*ends, _BLACKJACK)
-    return ends
-
-
-@lru_cache(maxsize=2**10)
-def _showdowns(
-    hands: tuple[_Finish, ...], dealers_ends: tuple[int, ...], insured: bool, pays: int
-) -> list[_Showdown]:
-    found = []
-    for totals, end in product(product(*(hand.totals for hand in hands)), dealers_ends):
-        each = list(zip(hands, totals, strict=True))
-        waits = any(total < BUST and not (h.surrendered or h.is_blackjack) for h, total in each)
-        if end == _BLACKJACK or end >= DEALER_STANDS or not waits:
-            gains = tuple(_gain(hand, total, end, pays) for hand, total in each)
-            insurance = (TENTHS if end == _BLACKJACK else -HALF_BET) if insured else 0
-            found.append(_Showdown(totals, end, gains, sum(gains) + insurance, waits))
-    return found
-
-
-def _gain(hand: _Finish, total: int, dealer: int, pays: int) -> int:
-    if hand.surrendered:
-        return -HALF_BET
-    if hand.is_blackjack:
-        return 0 if dealer == _BLACKJACK else pays
-    if dealer == _BLACKJACK:
-        return -TENTHS
-    return TENTHS * hand.stake * against_dealer(total, dealer)
-
-
-def _has_blackjack(played: PlayedRound) -> bool:
-    return len(played.hands) == 1 and is_blackjack(played.hands[0].cards)
-
-
 def _holds(
     claim: _Claim,
     claims: Sequence[_Claim],
     hands: Sequence[PlayedHand],
-    end: _Showdown,
+    end: Showdown,
     units: Sequence[Money],
 ) -> bool:
     kind = claim.mark.kind
     if kind == "blackjack":
-        return end.dealer == _BLACKJACK or any(is_blackjack(hand.cards) for hand in hands)
-    if kind == "bust" and any(BUST in _totals(hand.cards) for hand in hands):
+        return end.dealer == BLACKJACK or any(is_blackjack(hand.cards) for hand in hands)
+    if kind == "bust" and any(BUST in possible_totals(hand.cards) for hand in hands):
         return BUST in end.totals
     if kind in ("bust", "dealer_bust"):
         return end.dealer == BUST

@@ -11,7 +11,7 @@ from replay.money import Money, difference, in_cents, total
 from replay.night import Night, SetAside, Unpriced
 from replay.odds import Slip, first_two, insurance_slip, round_worth, slips
 from replay.percentile import RoundResult, percentile
-from replay.settling import PlayedRound
+from replay.played import PlayedRound
 
 CLOSE_CALL = 0.01
 """A mistake that costs less than this many bets is in the figures, but is not dwelt on."""
