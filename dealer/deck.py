@@ -2,6 +2,7 @@
 
 import hmac
 import os
+from functools import lru_cache
 
 from protocol.cards import DECK, Card
 
@@ -11,7 +12,8 @@ def secret_seed() -> str:
     return os.urandom(16).hex()
 
 
-def shuffled_deck(seed: str, number: int) -> list[Card]:
+@lru_cache(maxsize=512)  # Each analysis deals a run again, and 10,000 games have about 470.
+def shuffled_deck(seed: str, number: int) -> tuple[Card, ...]:
     """The cards of a seed's shuffle `number` (the first is 1), in the order they are dealt.
 
     It uses a keyed hash rather than `random`, whose state a player could rebuild from the cards.
@@ -24,4 +26,4 @@ def shuffled_deck(seed: str, number: int) -> list[Card]:
     for base in range(len(DECK), 0, -1):
         digits, digit = divmod(digits, base)
         order.append(remaining.pop(digit))
-    return order
+    return tuple(order)

@@ -2,7 +2,8 @@
 
 import re
 from collections import deque
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from protocol.rules import HIT, QUIT, STAND, Move
 
@@ -60,16 +61,23 @@ def parse_reply(line: bytes) -> Move | None:
 
 def parse_working(line: bytes, before: Working) -> Working | None:
     """`before`, with what the line adds. None if the line is not working, or comes twice."""
+    word, fields = _working_in(line)
+    return before._replace(**fields) if fields and getattr(before, word) is None else None
+
+
+@lru_cache(maxsize=256)  # The sums, the rewards and the moves come over and over.
+def _working_in(line: bytes) -> tuple[str, dict[str, Any]]:
+    """A line's first word, and the fields of Working that it gives, if any."""
     word, *rest = _tidy(line).split() or [""]
     word = word.lower()
-    if word not in ("sum", "left", "pays", "mean", "search") or getattr(before, word) is not None:
-        return None
-    if word == "left":
-        are_counts = _COUNTS.fullmatch(" ".join(rest))
-        return before._replace(left=(0, *map(int, rest))) if are_counts else None
+    fields: dict[str, Any] = {}
     if word == "sum" and rest and rest[-1].lower() in ("soft", "hard"):
-        before = before._replace(soft=rest.pop().lower() == "soft")
-    return before._replace(**{word: " ".join(rest)[:_NUMBER_LENGTH]})  # type: ignore[arg-type]
+        fields["soft"] = rest.pop().lower() == "soft"
+    if word in ("sum", "pays", "mean", "search"):
+        fields[word] = " ".join(rest)[:_NUMBER_LENGTH]
+    elif word == "left" and _COUNTS.fullmatch(" ".join(rest)):
+        fields[word] = (0, *map(int, rest))
+    return word, fields
 
 
 def _tidy(line: bytes) -> str:

@@ -69,7 +69,7 @@ def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games,
             assert not hand
             assert sum(card.value for card in deck) <= rules.shuffle_at
             shuffles += 1
-            deck = shuffled_deck(seed, shuffles)
+            deck = list(shuffled_deck(seed, shuffles))
         elif isinstance(message, Deal):
             assert hand or sum(card.value for card in deck) > rules.shuffle_at
             assert message.card == deck.pop(0)
