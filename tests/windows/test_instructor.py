@@ -152,5 +152,5 @@ def test_the_replay():
 
 
 def test_the_replay_quotes_what_the_code_page_lacks():
-    night = "10 8 vs K Q", "10 8 (\uff11\uff19) vs K Q"  # Full-width digits, and a wrong total.
-    assert r"\uff11\uff19" in run(REPLAY, "--bet", 10, "--money", 100, *night).stdout
+    write("night.csv", "Me,Dealer,Łoś\n10 8,K Q,x\n")  # The verdict names the column passed over.
+    assert r"\u0141o\u015b" in run(REPLAY, "--bet", 10, "--file", "night.csv").stdout
