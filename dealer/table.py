@@ -76,14 +76,13 @@ class Table:
         self._left, self._sum_left = list(FULL_DECK), _DECK_SUM
         self._cards: tuple[Card, ...] = ()
         self._hand = NO_CARDS
-        self._after_draw, self._position_class = rules.after_draw, rules.position_class
         self._rewards = [Reward(rules.reward(total)) for total in range(2 * rules.target + 1)]
 
     @property
     def position(self) -> Position:
         """All that a player could know now."""
         total, soft = self._hand
-        return self._position_class(self._cards, total, soft, tuple(self._left))
+        return self.rules.position_class(self._cards, total, soft, tuple(self._left))
 
     def start(self) -> Sequence[Message]:
         if self.shuffles:
@@ -124,7 +123,7 @@ class Table:
         self._left[value] -= 1
         self._sum_left -= value
         self._cards += (card,)
-        self._hand = self._after_draw[self._hand][value]
+        self._hand = self.rules.after_draw[self._hand][value]
         return DEALS[card]
 
     def _end_hand(self) -> Sequence[Message]:
