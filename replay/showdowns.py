@@ -35,6 +35,7 @@ class Showdown(NamedTuple):
 
 
 def showdowns_of(played: PlayedRound, pays: int) -> list[Showdown]:
+    """Every ending that the seen cards allow. A Blackjack `pays` so many tenths of a bet."""
     return _showdowns(_finishes(played.hands), _dealers_ends(played), played.insured, pays)
 
 
@@ -52,6 +53,7 @@ def _finishes(hands: tuple[PlayedHand, ...]) -> tuple[_Finish, ...]:
 
 
 def possible_totals(cards: Ranks) -> tuple[int, ...]:
+    """The sums that a player's hand can have, with any below 17 as 16 and any bust as BUST."""
     hands = {hand_score(cards)}
     for _ in range(cards.count(UNSEEN)):
         hands = {add_value(*hand, value) for hand in hands for value in VALUES}
