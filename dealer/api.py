@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from dealer import built_ins, loop
 from dealer.deck import secret_seed
+from dealer.examiner import Examiner
 from dealer.faults import INTERRUPTED
-from dealer.grading import result as grading
-from dealer.grading.comparison import Comparison, comparison_of
-from dealer.grading.examiner import Examiner
-from dealer.grading.lab import Lab
+from dealer.lab.settings import Lab
 from dealer.record import Record
+from dealer.score import result as grading
+from dealer.score.comparison import Comparison, comparison_of
 from dealer.seats.local import StrategySeat
 from dealer.table import LAB_GAMES, Table
 from protocol.cards import FULL_DECK

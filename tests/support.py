@@ -12,10 +12,12 @@ from pathlib import Path
 
 import psutil
 import pytest
+from click.testing import CliRunner
 from hypothesis import strategies as st
 
+from dealer import cli
 from dealer.home import ROOT
-from dealer.programs.sandbox import why_unavailable
+from dealer.process.sandbox import why_unavailable
 from protocol.cards import VALUE_OF_RANK, Card
 from protocol.rules import LAB_RULES, Rules
 
@@ -76,6 +78,15 @@ def execute(*argv, stdin="", **options):
 
 def slackjack(*arguments, **options):
     return execute(SLACKJACK, *arguments, **options)
+
+
+def in_process(*arguments, stdin=""):
+    """As `slackjack`, without starting Python again. A player still gets a process of its own."""
+    words = list(map(str, arguments))
+    done = CliRunner().invoke(
+        cli.slackjack, words, input=stdin, catch_exceptions=False, prog_name="slackjack"
+    )
+    return subprocess.CompletedProcess(words, done.exit_code, done.stdout, done.stderr)
 
 
 def background(*arguments, **options):

@@ -8,8 +8,8 @@ from pathlib import Path
 from course.assignment.archive import package_files, zipped
 from dealer.faults import MachineFault
 from dealer.files import MB
-from dealer.grading.lab import Lab, to_toml
 from dealer.home import PACKAGES, ROOT
+from dealer.lab.settings import Lab, to_toml
 from dealer.seats.lines import START_SECONDS
 from dealer.table import LAB_GAMES
 from protocol.text import printable

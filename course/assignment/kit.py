@@ -14,11 +14,11 @@ from pathlib import Path
 from course.assignment.archive import package_files, zipped
 from dealer import built_ins
 from dealer.faults import MachineFault
-from dealer.grading.handout import STEP_OF_PLAYER, Step
-from dealer.grading.lab import Lab, to_toml
-from dealer.grading.marks import default_scale, is_free, step_marks
 from dealer.home import KIT_FILE, KIT_LAB, ROOT
+from dealer.lab.settings import Lab, to_toml
+from dealer.lab.steps import STEP_OF_PLAYER, Step
 from dealer.reports.as_html import render
+from dealer.score.marks import default_scale, is_free, step_marks
 from dealer.starters import STARTERS, template
 
 _PACKAGES = "protocol", "player", "dealer"
@@ -32,7 +32,7 @@ _LEFT_OUT = (
     "dealer/learning/",
     "dealer/starters/learner/",
     # What only an instructor uses.
-    "dealer/programs/sandbox.py",
+    "dealer/process/sandbox.py",
     "dealer/reports/gradescope.py",
     "dealer/starters/lab.toml",
 )

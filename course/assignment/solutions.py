@@ -7,13 +7,13 @@ from textwrap import dedent, indent
 
 from course.assignment import worked
 from dealer import built_ins
+from dealer.examiner import Examiner
 from dealer.faults import INTERRUPTED, MachineFault
-from dealer.grading.examiner import Examiner
-from dealer.grading.handout import STEPS, Step
-from dealer.grading.lab import Lab
+from dealer.handin.starting import PlayerChoice
+from dealer.lab.settings import Lab
+from dealer.lab.steps import STEPS, Step
 from dealer.loop import play
-from dealer.programs.starting import PlayerChoice
-from dealer.programs.workspace import Setup
+from dealer.process.workspace import Setup
 from dealer.reports import words
 from dealer.seats.program import ProgramSeat
 from dealer.seats.transcript import Transcript

@@ -13,7 +13,7 @@ from dealer.built_ins import Progress
 from dealer.deck import secret_seed
 from dealer.faults import InputError, MachineFault
 from dealer.files import write_atomically
-from dealer.grading.lab import Lab, LabFile
+from dealer.lab.settings import Lab, LabFile
 from dealer.table import LAB_GAMES
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from math import ceil, hypot, sqrt
 
-from dealer.grading import marks
-from dealer.grading.examiner import Examiner
-from dealer.grading.handout import STEP_OF_PLAYER
-from dealer.grading.lab import Lab
+from dealer.examiner import Examiner
+from dealer.lab.settings import Lab
+from dealer.lab.steps import STEP_OF_PLAYER
+from dealer.score import marks
 from dealer.table import LAB_GAMES
 
 _WORTH_A_STEP = 0.001

@@ -13,8 +13,8 @@ from typing import TypeVar
 
 from course.classroom.runs import Run, makes_the_starters_moves
 from course.classroom.sources import Sources
-from dealer.grading.handout import can_bust, is_a_deeper_hit, step_3b_allows
 from dealer.home import ROOT
+from dealer.lab.steps import can_bust, is_a_deeper_hit, step_3b_allows
 from dealer.record import Record
 from dealer.starters import STARTERS, template
 from protocol.cards import DECK, VALUES

@@ -14,11 +14,11 @@ from types import UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from course.classroom.settings import RememberedOptions, as_typed
+from dealer.check.checker import Check
 from dealer.faults import Ending
-from dealer.grading.result import Result
-from dealer.grading.review import SkillReview
-from dealer.grading.steps import Check
 from dealer.record import Record
+from dealer.score.result import Result
+from dealer.score.review import SkillReview
 from protocol.cards import DECK, RANKS
 from protocol.rules import Rules
 

@@ -19,11 +19,11 @@ from course.lms.gradebook import Gradebook, read_gradebook
 from course.lms.roster import Roster, open_roster
 from course.lms.students import Student, check_fit, enrol, index_of
 from dealer.built_ins import Progress
+from dealer.examiner import Examiner
 from dealer.faults import InputError
-from dealer.grading.examiner import Examiner
-from dealer.grading.lab import Lab
-from dealer.programs.interpreters import lacking_packages
-from dealer.programs.workspace import find_python
+from dealer.lab.settings import Lab
+from dealer.process.interpreters import lacking_packages
+from dealer.process.workspace import find_python
 from protocol.text import quote
 
 Playing = Callable[[str, int, Callable[[], int]], AbstractContextManager[None]]

@@ -14,9 +14,9 @@ from course.lms.people import Person, PersonIndex
 from course.lms.students import Student
 from course.lms.submission import Submission
 from dealer.faults import InputError
-from dealer.grading.handout import Step
-from dealer.grading.lab import Lab
-from dealer.grading.scheme import Scheme
+from dealer.lab.scheme import Scheme
+from dealer.lab.settings import Lab
+from dealer.lab.steps import Step
 from dealer.record import Record
 from dealer.reports import words
 from protocol.text import printable

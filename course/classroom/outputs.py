@@ -17,8 +17,8 @@ from course.lms.roster import Roster
 from course.lms.spreadsheet import Export, number
 from course.lms.students import Student, moodle_recipients
 from course.lms.submission import Submission
-from dealer.grading.lab import Lab
-from dealer.grading.scheme import LAB
+from dealer.lab.scheme import LAB
+from dealer.lab.settings import Lab
 from protocol.text import listed, quote
 
 CANVAS_CSV = "canvas.csv"

@@ -17,18 +17,18 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
-from dealer.grading.comparison import (
+from dealer.lab.scheme import Measure, Scheme
+from dealer.lab.steps import Step
+from dealer.record import Record
+from dealer.score.comparison import (
     Difference,
     Shuffles,
     paired,
     rewards_by_shuffle,
     skill_by_shuffle,
 )
-from dealer.grading.estimate import Interval
-from dealer.grading.handout import Step
-from dealer.grading.result import Result
-from dealer.grading.scheme import Measure, Scheme
-from dealer.record import Record
+from dealer.score.estimate import Interval
+from dealer.score.result import Result
 
 if TYPE_CHECKING:
     from player.solver.solution import Solution

@@ -11,9 +11,9 @@ from course.lms.spreadsheet import read_file
 from dealer.deck import secret_seed
 from dealer.faults import InputError
 from dealer.files import same_file
-from dealer.grading.lab import Lab, LabFile
-from dealer.programs.interpreters import describe_python
-from dealer.programs.workspace import DEFAULT_MEMORY, Setup, find_python
+from dealer.lab.settings import Lab, LabFile
+from dealer.process.interpreters import describe_python
+from dealer.process.workspace import DEFAULT_MEMORY, Setup, find_python
 from protocol.text import decode_file, quote
 
 GRADEBOOK = "gradebook.csv"

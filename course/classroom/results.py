@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, TypeVar
 
 from course.classroom.places import Place
-from dealer.grading.result import Result
-from dealer.grading.scheme import Scheme
+from dealer.lab.scheme import Scheme
+from dealer.score.result import Result
 
 T = TypeVar("T")
 

@@ -12,17 +12,17 @@ from course.classroom.store import DamagedRun, Store, fingerprint_of
 from course.classroom.workers import Job, WorkerPool
 from course.lms.submission import Submission
 from dealer.built_ins import strategy
+from dealer.check.checker import Check
 from dealer.faults import Ending, Fault, InputError, MachineFault, PlayerFault, explain
 from dealer.files import scratch_folder
-from dealer.grading.lab import Lab
-from dealer.grading.result import Result, conclude
-from dealer.grading.review import SkillReview
-from dealer.grading.steps import Check
+from dealer.handin.entry import Contents, find_entry, passed_over
+from dealer.handin.staging import stage
+from dealer.lab.settings import Lab
 from dealer.loop import ending_of
-from dealer.programs.entry import Contents, find_entry, passed_over
-from dealer.programs.staging import stage
-from dealer.programs.workspace import Setup
+from dealer.process.workspace import Setup
 from dealer.record import Record
+from dealer.score.result import Result, conclude
+from dealer.score.review import SkillReview
 
 _GLANCE_SECONDS = 0.2
 

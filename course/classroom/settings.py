@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from dealer.faults import Limit
 from dealer.files import MB
-from dealer.grading.lab import SETTINGS
+from dealer.lab.settings import SETTINGS
 from dealer.reports import words
 from protocol.rules import LAB_RULES, Rules
 

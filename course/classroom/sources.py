@@ -9,9 +9,9 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Literal
 
-from dealer.programs.code import digest, is_untouched, without_comments
-from dealer.programs.languages import BY_SUFFIX, JAR
-from dealer.programs.source import original_suffix
+from dealer.handin.code import digest, is_untouched, without_comments
+from dealer.handin.languages import BY_SUFFIX, JAR
+from dealer.handin.source import original_suffix
 from dealer.starters import STARTERS, TRAINER, template
 from dealer.system import WINDOWS_DEVICES
 from protocol.text import decode_file

@@ -15,10 +15,10 @@ from course.lms.students import Student
 from course.lms.submission import Submission
 from dealer import built_ins
 from dealer.faults import Ending
-from dealer.grading.lab import Lab
-from dealer.grading.result import graded
-from dealer.grading.scheme import Scheme
+from dealer.lab.scheme import Scheme
+from dealer.lab.settings import Lab
 from dealer.reports import words
+from dealer.score.result import graded
 from dealer.system import WINDOWS_DEVICES
 
 _MOST_PARTNERS = 20

@@ -18,8 +18,8 @@ from course.classroom.formats import DAMAGED, FORMAT
 from course.classroom.settings import RememberedOptions, RunSettings
 from dealer.faults import InputError
 from dealer.files import write_atomically
-from dealer.grading.result import Result
 from dealer.record import Record
+from dealer.score.result import Result
 
 
 class DamagedRun(Exception):

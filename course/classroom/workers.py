@@ -20,15 +20,15 @@ from pathlib import Path
 from typing import IO, cast
 
 from dealer import system
+from dealer.examiner import Examiner
 from dealer.faults import INTERRUPTED, MachineFault
-from dealer.grading.examiner import Examiner
-from dealer.grading.lab import Lab
-from dealer.grading.result import Result
+from dealer.handin.starting import PlayerChoice, our_module
+from dealer.lab.settings import Lab
 from dealer.loop import play
-from dealer.programs.processes import ProcessGroup, ProcessTree
-from dealer.programs.starting import PlayerChoice, our_module
-from dealer.programs.workspace import Setup
+from dealer.process.processes import ProcessGroup, ProcessTree
+from dealer.process.workspace import Setup
 from dealer.record import Record
+from dealer.score.result import Result
 from dealer.seats.program import ProgramSeat
 from dealer.seats.transcript import Transcript
 

@@ -8,8 +8,8 @@ from course.assignment import autograder
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.files import write_atomically
-from dealer.grading.lab import LabFile
-from dealer.programs.workspace import Setup
+from dealer.lab.settings import LabFile
+from dealer.process.workspace import Setup
 from protocol.text import printable
 
 

@@ -18,8 +18,8 @@ from course.classroom.settings import RememberedOptions, as_typed
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.files import same_file
-from dealer.programs.sandbox import use_sandbox
-from dealer.programs.workspace import Setup
+from dealer.process.sandbox import use_sandbox
+from dealer.process.workspace import Setup
 from protocol.text import count, printable
 
 _FILE = click.Path(dir_okay=False)

@@ -11,7 +11,7 @@ from course.lms.spreadsheet import CsvLine, Spreadsheet, number, read_spreadshee
 from course.lms.students import Adjustment, Student, index_of
 from course.lms.submission import Submission
 from dealer.faults import InputError
-from dealer.programs.items import Item, Refusal, file_item, list_folder
+from dealer.handin.items import Item, Refusal, file_item, list_folder
 from protocol.text import printable, quote
 
 HEADINGS = "Student", "Grade", "Penalty", "Bonus", "Entry", "Files", "Same as", "Comment"

@@ -12,7 +12,7 @@ from datetime import datetime
 
 from course.lms.spreadsheet import Export, GradeColumn, Spreadsheet, export_row, number
 from course.lms.submission import Download, Recognized, Submission, files_under, peek, use_latest
-from dealer.programs.items import Item
+from dealer.handin.items import Item
 from protocol.text import decode_file
 
 NAME = "Blackboard"

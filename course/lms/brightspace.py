@@ -12,7 +12,7 @@ from datetime import datetime
 from course.lms.people import simplified
 from course.lms.spreadsheet import Export, GradeColumn, Spreadsheet, export_row, number
 from course.lms.submission import Download, Recognized, Submission, files_under, use_latest
-from dealer.programs.items import Item
+from dealer.handin.items import Item
 
 NAME = "Brightspace"
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from course.lms.people import describe
 from course.lms.spreadsheet import Export, GradeColumn, Spreadsheet, export_row, number
 from course.lms.submission import Download, Recognized, Submission, is_document
-from dealer.programs.items import Item
-from dealer.programs.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
+from dealer.handin.items import Item
+from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.starters import STARTERS
 from protocol.text import listed
 

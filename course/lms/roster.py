@@ -12,8 +12,8 @@ from course.lms import blackboard, brightspace, canvas, gradescope, moodle
 from course.lms.spreadsheet import Export
 from course.lms.submission import Download, Recognized, Submission, files_under, is_document, peek
 from dealer.faults import InputError
-from dealer.programs.items import Item, Refusal, list_folder, list_zip, open_zip
-from dealer.programs.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
+from dealer.handin.items import Item, Refusal, list_folder, list_zip, open_zip
+from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.starters import STARTERS
 from protocol.text import decode_file
 

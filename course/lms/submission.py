@@ -12,10 +12,10 @@ from typing import NamedTuple
 from course.lms.people import Person
 from dealer.faults import Fault
 from dealer.files import scratch_folder
-from dealer.programs.items import UNREADABLE, Item
-from dealer.programs.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
-from dealer.programs.source import original_suffix
-from dealer.programs.staging import stage
+from dealer.handin.items import UNREADABLE, Item
+from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
+from dealer.handin.source import original_suffix
+from dealer.handin.staging import stage
 
 Download = Mapping[str, Sequence[Item]]
 """The items under each name at the top of a download."""

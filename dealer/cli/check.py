@@ -11,9 +11,9 @@ from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.cli.seating import play_program, way_to_show
 from dealer.deck import secret_seed
-from dealer.grading.examiner import Examiner
-from dealer.programs.starting import PlayerChoice
-from dealer.programs.workspace import Setup
+from dealer.examiner import Examiner
+from dealer.handin.starting import PlayerChoice
+from dealer.process.workspace import Setup
 from dealer.reports import as_text
 
 

@@ -8,12 +8,12 @@ from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.cli.seating import play_program, way_to_show
 from dealer.deck import secret_seed
-from dealer.grading.comparison import comparison_of
-from dealer.grading.examiner import Examiner
-from dealer.grading.result import result_of
-from dealer.programs.starting import PlayerChoice
-from dealer.programs.workspace import Setup
+from dealer.examiner import Examiner
+from dealer.handin.starting import PlayerChoice
+from dealer.process.workspace import Setup
 from dealer.reports import as_text
+from dealer.score.comparison import comparison_of
+from dealer.score.result import result_of
 
 
 @click.command("compare")

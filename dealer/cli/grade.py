@@ -11,13 +11,13 @@ from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.cli.seating import play_program, way_to_show, with_working
 from dealer.deck import secret_seed
+from dealer.examiner import Examiner
 from dealer.faults import INTERRUPTED
 from dealer.files import write_atomically
-from dealer.grading.examiner import Examiner
-from dealer.grading.lab import Lab
-from dealer.grading.result import history_of
-from dealer.programs.starting import PlayerChoice
-from dealer.programs.workspace import Setup
+from dealer.handin.starting import PlayerChoice
+from dealer.lab.settings import Lab
+from dealer.process.workspace import Setup
+from dealer.score.result import history_of
 
 _HUMAN_GAMES = 10
 _BUILT_INS = "a built-in (see `slackjack players`), or " if ARE_INSTALLED else ""

@@ -15,15 +15,15 @@ from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.cli.seating import way_to_show
 from dealer.deck import secret_seed
-from dealer.grading import values
-from dealer.grading.examiner import Examiner
-from dealer.grading.lab import Lab
-from dealer.grading.result import conclude
+from dealer.examiner import Examiner
+from dealer.handin.starting import PlayerChoice
+from dealer.lab import kinds
+from dealer.lab.settings import Lab
 from dealer.loop import Seat, play, run
-from dealer.programs.starting import PlayerChoice
-from dealer.programs.workspace import Setup
+from dealer.process.workspace import Setup
 from dealer.reports import as_text
 from dealer.reports.as_json import result_to_json
+from dealer.score.result import conclude
 from dealer.seats.client import RemoteTable
 from dealer.seats.local import WatchedSeat
 from dealer.seats.program import ProgramSeat
@@ -98,7 +98,7 @@ def serve_command(
 
 
 @click.command("connect", cls=options.PlayerCommand)
-@click.argument("address", type=options.reading(values.address), metavar="HOST:PORT")
+@click.argument("address", type=options.reading(kinds.address), metavar="HOST:PORT")
 @options.player()
 @options.lab(*options.TIMING, file=False)
 @options.json

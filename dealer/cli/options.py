@@ -10,10 +10,10 @@ from typing import Any, get_args
 import click
 
 from dealer import home
-from dealer.grading import values
-from dealer.grading.lab import SETTINGS, Lab, LabFile
-from dealer.programs.starting import PlayerChoice
-from dealer.programs.workspace import Sandbox, Setup
+from dealer.handin.starting import PlayerChoice
+from dealer.lab import kinds
+from dealer.lab.settings import SETTINGS, Lab, LabFile
+from dealer.process.workspace import Sandbox, Setup
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -37,7 +37,7 @@ def reading(read: Callable[[str], object]) -> Callable[[str], object]:
 
 seed = click.option(
     "--seed",
-    type=reading(values.seed),
+    type=reading(kinds.seed),
     metavar="TEXT",
     help="Deal these cards. [default: a secret one]",
 )
@@ -154,7 +154,7 @@ def setup(*names: str, sandbox: Sandbox = "off") -> Decorator:
             help="Compile and run the player as this user (for root).",
         ),
     }
-    if not home.is_installed("dealer/programs/sandbox.py"):
+    if not home.is_installed("dealer/process/sandbox.py"):
         names = tuple(name for name in names if name not in ("sandbox", "user"))
     return _gathered("setup", Setup, {name: group[name] for name in names})
 

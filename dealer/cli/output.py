@@ -14,11 +14,11 @@ from dealer import system
 from dealer.built_ins import HUMAN
 from dealer.faults import INTERRUPTED, Ending, InputError
 from dealer.files import same_file
-from dealer.grading.result import Result
+from dealer.handin.languages import CODE_SUFFIXES
 from dealer.home import PROGRAM, ROOT
-from dealer.programs.languages import CODE_SUFFIXES
 from dealer.reports import as_text
 from dealer.reports.words import ShowCommand
+from dealer.score.result import Result
 from dealer.seats.transcript import Transcript
 from protocol.text import printable
 

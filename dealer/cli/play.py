@@ -12,8 +12,8 @@ from dealer.built_ins import HUMAN
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.deck import secret_seed
+from dealer.examiner import Examiner
 from dealer.faults import INTERRUPTED
-from dealer.grading.examiner import Examiner
 from dealer.loop import Seat, play
 from dealer.reports import as_text, words
 from dealer.seats.channel import Channel

@@ -9,14 +9,14 @@ from dealer import built_ins
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.faults import InputError
-from dealer.grading import values
-from dealer.grading.handout import Step
-from dealer.grading.result import result_of
+from dealer.handin.starting import PlayerChoice
+from dealer.lab import kinds
+from dealer.lab.steps import Step
 from dealer.loop import play
-from dealer.programs.starting import PlayerChoice
-from dealer.programs.workspace import Setup
+from dealer.process.workspace import Setup
 from dealer.record import Record
 from dealer.reports.game import shown
+from dealer.score.result import result_of
 from dealer.seats.program import StderrKeepingSeat
 from dealer.table import Table
 from protocol.text import count
@@ -26,13 +26,13 @@ from protocol.text import count
 @options.player(required=False)
 @click.option(
     "--game",
-    type=options.reading(values.game),
+    type=options.reading(kinds.game),
     metavar="N",
     required=True,
     help="The game to show.",
 )
 @click.option(
-    "--seed", type=options.reading(values.seed), metavar="TEXT", help="The seed of the run."
+    "--seed", type=options.reading(kinds.seed), metavar="TEXT", help="The seed of the run."
 )
 @options.lab(*options.TIMING, "memory")
 @options.setup("python", "entries", "sandbox", "user")

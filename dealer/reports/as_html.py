@@ -5,8 +5,8 @@ from html import escape
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from dealer.grading.result import History, Result
 from dealer.reports import as_text, charts, steps, words, working
+from dealer.score.result import History, Result
 from protocol.cards import SUIT_SYMBOLS
 from protocol.rules import LAB_RULES
 from protocol.text import count, printable

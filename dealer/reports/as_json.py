@@ -3,9 +3,9 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from dealer.grading.comparison import Comparison
-from dealer.grading.result import Result
-from dealer.grading.steps import Check
+from dealer.check.checker import Check
+from dealer.score.comparison import Comparison
+from dealer.score.result import Result
 from protocol.cards import RANKS, VALUES
 from protocol.rules import LAB_RULES
 

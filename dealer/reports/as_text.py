@@ -5,15 +5,15 @@ from __future__ import annotations
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from dealer.grading.result import Result
 from dealer.reports import steps, words
 from dealer.reports.words import ShowCommand
+from dealer.score.result import Result
 from protocol.rules import LAB_RULES
 from protocol.text import count, printable
 
 if TYPE_CHECKING:
-    from dealer.grading.comparison import Comparison
-    from dealer.grading.review import SkillReview
+    from dealer.score.comparison import Comparison
+    from dealer.score.review import SkillReview
 
 _ENDINGS = {"ok": "", "quit": ", then quit", "not_started": ", as it did not start"}
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import count
 from math import ceil, floor, log10
 
-from dealer.grading.result import Point
-from dealer.grading.scheme import Scheme
+from dealer.lab.scheme import Scheme
 from dealer.reports import words
+from dealer.score.result import Point
 from protocol.rules import Rules
 
 Range = tuple[float, float]

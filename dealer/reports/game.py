@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from dealer.grading.handout import Step, asks_for
-from dealer.grading.working import RIGHT, is_right
+from dealer.check.working import RIGHT, is_right
+from dealer.lab.steps import Step, asks_for
 from dealer.record import Game
 from dealer.reports import words
 from protocol.expectation import hit_worth, mean_after_hit

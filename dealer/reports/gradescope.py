@@ -4,9 +4,9 @@ import json
 from dataclasses import replace
 from typing import get_args
 
-from dealer.grading.result import Result
-from dealer.grading.scheme import Measure
+from dealer.lab.scheme import Measure
 from dealer.reports import as_text
+from dealer.score.result import Result
 
 
 def results_json(result: Result) -> str:

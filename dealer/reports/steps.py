@@ -5,16 +5,16 @@ from __future__ import annotations
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from dealer.grading.handout import Step, hard_limit, soft_limit
-from dealer.grading.result import Result
+from dealer.lab.steps import Step, hard_limit, soft_limit
 from dealer.reports import words, working
+from dealer.score.result import Result
 from dealer.table import LAB_GAMES
 from protocol.rules import HIT, LAB_RULES, Rules
 from protocol.text import count
 
 if TYPE_CHECKING:
-    from dealer.grading.faulty import Cause
-    from dealer.grading.steps import Check, Evidence
+    from dealer.check.checker import Check, Evidence
+    from dealer.check.faulty import Cause
 
 _BEYOND = {
     "search": "It has gone beyond the handout: where it differs, a deeper search of the hand"

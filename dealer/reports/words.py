@@ -6,15 +6,15 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from dealer.grading.estimate import MIN_SHUFFLES, Interval
-from dealer.grading.handout import STEPS
+from dealer.lab.steps import STEPS
+from dealer.score.estimate import MIN_SHUFFLES, Interval
 from protocol.cards import RANKS, VALUES, Card
 from protocol.rules import HIT, Move, Rules
 from protocol.text import printable
 
 if TYPE_CHECKING:
-    from dealer.grading.result import Result
-    from dealer.grading.review import Habit, SkillReview, WrongMove
+    from dealer.score.result import Result
+    from dealer.score.review import Habit, SkillReview, WrongMove
 
 ShowCommand = Callable[[int], str]
 """From a game's number to the command that shows it, for a reader who may know the seed."""

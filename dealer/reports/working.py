@@ -8,16 +8,16 @@ from operator import mul
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
-from dealer.grading.fitting import Formula, right_rewards
-from dealer.grading.result import Result
+from dealer.check.fitting import Formula, right_rewards
 from dealer.reports import words
+from dealer.score.result import Result
 from protocol.cards import RANKS, VALUES
 from protocol.rules import Position
 from protocol.text import count
 
 if TYPE_CHECKING:
-    from dealer.grading.steps import Check
-    from dealer.grading.working import Counts, Part, WrongNumber
+    from dealer.check.checker import Check
+    from dealer.check.working import Counts, Part, WrongNumber
 
 _FUNCTIONS: dict[Part, tuple[str, ...]] = {
     "sum": ("hand_sum", "is_soft"),

@@ -9,7 +9,7 @@ from time import sleep
 
 from dealer.faults import Fault, PlayerFault
 from dealer.loop import Dealing, Seat
-from dealer.programs.advice import Failure, Kind, SourceFacts, advise
+from dealer.process.advice import Failure, Kind, SourceFacts, advise
 from dealer.seats.channel import Channel, Late
 from dealer.seats.transcript import Transcript
 from protocol.messages import TELL_LEFT, TELL_WORKING, End, Message

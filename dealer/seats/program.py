@@ -9,12 +9,12 @@ from textwrap import indent
 from dealer import system
 from dealer.built_ins import HUMAN
 from dealer.faults import Fault, MachineFault, PlayerFault
+from dealer.handin.starting import PlayerChoice, started
 from dealer.loop import Dealing
-from dealer.programs.advice import Failure, advise, headline, last_exception
-from dealer.programs.child import Child
-from dealer.programs.one_core import GAMES_PER_LOOK, OneCore
-from dealer.programs.starting import PlayerChoice, started
-from dealer.programs.workspace import Setup, find_python
+from dealer.process.advice import Failure, advise, headline, last_exception
+from dealer.process.child import Child
+from dealer.process.one_core import GAMES_PER_LOOK, OneCore
+from dealer.process.workspace import Setup, find_python
 from dealer.seats.channel import Channel, PipeChannel, ThreadedPipeChannel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
@@ -113,7 +113,7 @@ class ProgramSeat(LineSeat):
         """
         setup = self._setup
         if setup.packages and last_exception(errors).startswith("ModuleNotFoundError"):
-            from dealer.programs.interpreters import lacking_packages
+            from dealer.process.interpreters import lacking_packages
 
             python = find_python(setup.python)
             if lacking := lacking_packages(setup.packages, python, isolated=setup.encloses):

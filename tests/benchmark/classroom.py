@@ -5,11 +5,11 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from dealer.grading.examiner import Examiner
-from dealer.grading.lab import Lab
+from dealer.examiner import Examiner
+from dealer.handin.starting import PlayerChoice
+from dealer.lab.settings import Lab
 from dealer.loop import play
-from dealer.programs.starting import PlayerChoice
-from dealer.programs.workspace import Setup
+from dealer.process.workspace import Setup
 from dealer.seats.program import ProgramSeat
 from dealer.seats.transcript import Transcript
 from dealer.starters import template

@@ -4,8 +4,8 @@ import json
 import textwrap
 
 from course.assignment.solutions import solution
-from dealer.grading.handout import STEPS
-from dealer.grading.steps import Checker
+from dealer.check.checker import Checker
+from dealer.lab.steps import STEPS
 from dealer.loop import Seat, play
 from dealer.seats.local import StrategySeat
 from dealer.table import Table

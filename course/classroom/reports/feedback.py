@@ -10,8 +10,8 @@ from textwrap import fill
 
 from course.classroom.places import Place
 from course.classroom.results import ClassResult, Standing
-from dealer.grading.result import Result
 from dealer.reports import as_html, as_text, words
+from dealer.score.result import Result
 from protocol.text import count, listed, printable
 
 _OPTION = r"--(?:entry|timeout|time-limit|memory|python|sandbox|user|adjust)\b"

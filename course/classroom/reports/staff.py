@@ -9,9 +9,9 @@ from textwrap import fill
 from course.classroom.places import Lead, LeadVerdict, Place
 from course.classroom.reports import feedback
 from course.classroom.results import ClassResult, Standing
-from dealer.grading.result import Result
 from dealer.reports import words
 from dealer.reports.as_html import render
+from dealer.score.result import Result
 from protocol.text import count, listed, printable, shorten
 
 COPYING = "Each of these is a reason to look, and not proof. No grade was changed for it."

@@ -16,7 +16,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.dealer.programs.support import spy
+from tests.dealer.handin.support import spy
 from tests.support import (
     JAVA_STARTER,
     execute,

@@ -15,7 +15,7 @@ import pexpect
 import pytest
 
 from course.assignment.solutions import solution
-from dealer.grading.handout import STEPS
+from dealer.lab.steps import STEPS
 from protocol.rules import LAB_RULES
 from tests.dealer.students import WHEN_ASKED
 from tests.support import (

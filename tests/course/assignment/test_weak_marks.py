@@ -3,8 +3,8 @@
 import pytest
 
 from course.assignment.weak_marks import weak_marks
-from dealer.grading.lab import Lab
-from dealer.grading.values import SCALE
+from dealer.lab.kinds import SCALE
+from dealer.lab.settings import Lab
 from protocol.rules import Rules
 from tests.support import EXACT
 

@@ -1,8 +1,8 @@
 """Runs that are played in this process, for the tests that need no real hand-in."""
 
 from course.classroom.runs import Run
-from dealer.grading.examiner import Examiner
-from dealer.grading.lab import Lab
+from dealer.examiner import Examiner
+from dealer.lab.settings import Lab
 from dealer.loop import play
 from dealer.seats.local import StrategySeat
 from player.strategies import lookahead, optimal

@@ -10,8 +10,8 @@ from course.assignment.solutions import solution as worked
 from course.classroom.copying import copying_marks
 from course.classroom.runs import Run, unplayed
 from dealer.faults import Ending
-from dealer.grading.handout import is_a_deeper_hit
-from dealer.grading.lab import Lab
+from dealer.lab.settings import Lab
+from dealer.lab.steps import is_a_deeper_hit
 from dealer.starters import template
 from player.strategies import STRATEGIES, aces, lookahead
 from protocol.rules import HIT, LAB_RULES, STAND, Rules

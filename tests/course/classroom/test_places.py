@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from course.classroom.places import FinishedRun, places_of
-from dealer.grading.scheme import Scheme
-from dealer.grading.steps import Check
+from dealer.check.checker import Check
+from dealer.lab.scheme import Scheme
 from player.strategies import aces, lookahead, starter
 from tests.course.classroom.classes import SEED, column, run_class, text
 from tests.course.classroom.played import hitting_on_ties, played, with_an_endgame

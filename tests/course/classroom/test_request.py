@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from course.classroom.settings import as_typed
-from dealer.grading.lab import SETTINGS
+from dealer.lab.settings import SETTINGS
 from tests.course.classroom.classes import (
     SEED,
     arguments,

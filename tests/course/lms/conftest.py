@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from course.lms.roster import open_roster
-from dealer.programs.staging import stage
+from dealer.handin.staging import stage
 from tests.support import write, zipped
 
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from dealer.grading.lab import default_time_limit
+from dealer.lab.settings import default_time_limit
 from dealer.loop import run
-from dealer.programs.child import Child
+from dealer.process.child import Child
 from dealer.seats.channel import ThreadedPipeChannel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript

@@ -14,11 +14,11 @@ import pytest
 import dealer
 import player
 from dealer.deck import shuffled_deck
+from dealer.examiner import Examiner
 from dealer.faults import InputError
-from dealer.grading.examiner import Examiner
-from dealer.grading.lab import Lab, LabFile, to_toml
-from dealer.grading.values import SCALE
 from dealer.home import PACKAGES, ROOT
+from dealer.lab.kinds import SCALE
+from dealer.lab.settings import Lab, LabFile, to_toml
 from dealer.loop import play
 from dealer.seats.local import StrategySeat
 from tests.support import (

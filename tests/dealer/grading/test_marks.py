@@ -9,12 +9,12 @@ from hypothesis import example, given, settings
 import dealer
 import player
 from dealer import built_ins
-from dealer.grading.examiner import Examiner
-from dealer.grading.handout import STEP_OF_PLAYER
-from dealer.grading.lab import Lab
-from dealer.grading.marks import LAB_AVERAGES, step_marks
-from dealer.grading.values import SCALE
+from dealer.examiner import Examiner
+from dealer.lab.kinds import SCALE
+from dealer.lab.settings import Lab
+from dealer.lab.steps import STEP_OF_PLAYER
 from dealer.loop import play
+from dealer.score.marks import LAB_AVERAGES, step_marks
 from dealer.seats.local import StrategySeat
 from protocol.expectation import gain
 from protocol.rules import LAB_RULES, Rules

@@ -5,9 +5,9 @@ from statistics import fmean, stdev
 
 import pytest
 
-from dealer.grading.marks import run_of
-from dealer.grading.review import Reviewer
-from dealer.grading.rough_values import RoughValues
+from dealer.score.marks import run_of
+from dealer.score.review import Reviewer
+from dealer.score.rough_values import RoughValues
 from protocol.rules import LAB_RULES
 from tests.support import EXACT
 

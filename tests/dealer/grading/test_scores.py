@@ -6,8 +6,8 @@ import pytest
 import dealer
 import player
 from dealer.deck import shuffled_deck
-from dealer.grading.estimate import PerGame
-from dealer.grading.scheme import LAB, Scheme
+from dealer.lab.scheme import LAB, Scheme
+from dealer.score.estimate import PerGame
 from protocol.cards import add_value
 from tests.support import EXACT, grade
 

@@ -9,7 +9,7 @@ import pytest
 
 import player
 from course.assignment.solutions import solution as worked
-from dealer.grading.handout import ADVANCED_STEPS
+from dealer.lab.steps import ADVANCED_STEPS
 from player.solver.cache import solved
 from protocol.replies import Working
 from protocol.rules import LAB_RULES, Rules

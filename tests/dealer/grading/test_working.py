@@ -3,8 +3,8 @@
 import pytest
 
 from course.assignment.solutions import solution as worked
-from dealer.grading.handout import ADVANCED_STEPS
-from dealer.grading.working import agrees
+from dealer.check.working import agrees
+from dealer.lab.steps import ADVANCED_STEPS
 from protocol.rules import LAB_RULES
 from tests.dealer import students
 from tests.dealer.students import ModuleSeat, check, checked, deciding, student, summing

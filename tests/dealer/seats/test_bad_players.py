@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.dealer.programs.support import LEAVES_CHILDREN, SLEEPER
+from tests.dealer.handin.support import LEAVES_CHILDREN, SLEEPER
 from tests.support import (
     background,
     eventually,

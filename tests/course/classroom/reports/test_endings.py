@@ -17,13 +17,13 @@ from course.classroom.standings import Ranking
 from course.classroom.store import Store
 from course.lms.roster import open_roster
 from course.lms.students import enrol
+from dealer.examiner import Examiner
 from dealer.faults import Blame, Ending, Status
-from dealer.grading.comparison import comparison_of
-from dealer.grading.examiner import Examiner
-from dealer.grading.lab import Lab
-from dealer.grading.result import history_of
-from dealer.grading.scheme import LAB
+from dealer.lab.scheme import LAB
+from dealer.lab.settings import Lab
 from dealer.reports import as_html, as_json, as_text, game, gradescope
+from dealer.score.comparison import comparison_of
+from dealer.score.result import history_of
 from player.strategies import aces
 from tests.course.classroom.classes import column, rows, run_class, text
 from tests.course.classroom.played import played

@@ -1,0 +1,1 @@
+"""Which steps a player holds, and where its first bug is."""

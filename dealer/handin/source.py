@@ -1,0 +1,150 @@
+"""What one file's name and text tell about it."""
+
+import os
+import re
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path, PurePath
+
+from dealer.handin.code import is_untouched, without_comments
+from dealer.handin.languages import BY_SUFFIX, CODE_SUFFIXES, JAR, JAVA, PYTHON
+from protocol.text import decode_file, encoding_of
+
+_LONGEST_BYTES = 50 * 2**20  # No longer file can be handed in.
+# Canvas marks a re-upload with -1 to -7 and then with a UUID, before all of a name's suffixes.
+_COPY_MARK = (
+    r"(?<=.)(?: ?\(\d{1,3}\)| - Copy| copy(?: \d)?|-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}){1,9}"
+    r"(?=(?:\.[A-Za-z][A-Za-z0-9]*)*$)"
+)
+
+
+def original_name(name: str) -> str:
+    """`my_player.py` for `my_player (1).py` or `my_player.py.txt`, as downloads and editors go."""
+    path = PurePath(name)
+    if path.suffix.lower() == ".txt":
+        inner = PurePath(re.sub(_COPY_MARK, "", path.stem))
+        if inner.suffix.lower() in BY_SUFFIX:
+            path = inner
+    return re.sub(_COPY_MARK, "", path.stem) + path.suffix
+
+
+def original_suffix(name: str) -> str:
+    """The suffix, in lower case, that the file had when it was written."""
+    return PurePath(original_name(name)).suffix.lower()
+
+
+def last_word(name: str) -> str:
+    """The part of a file's name to look for among the words of some code."""
+    return re.split(r"[^\w.-]", name)[-1]
+
+
+class Source:
+    """One file of a hand-in. Each fact is worked out once, when it is first asked for."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = original_name(path.name)
+        self.stem = PurePath(self.name).stem
+        self.suffix = PurePath(self.name).suffix.lower()
+        self.language = BY_SUFFIX.get(self.suffix)
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it is in one of our languages, and no header."""
+        return self.suffix in CODE_SUFFIXES
+
+    @cached_property
+    def text(self) -> str:
+        """The file as it was written. Empty for a jar or a binary."""
+        return "" if self._data.startswith(b"\x7fELF") else decode_file(self._data)
+
+    @cached_property
+    def code(self) -> str:
+        """The text without its comments."""
+        return self._without_comments(keep_strings=True)
+
+    @cached_property
+    def bare_code(self) -> str:
+        """The text without its comments and its strings."""
+        return self._without_comments(keep_strings=False)
+
+    @property
+    def needs_converting(self) -> bool:
+        """Whether it is source that is not in UTF-8, and does not declare what it is in."""
+        if not (self.language and self.text) or self._data.endswith(self.text.encode()):
+            return False
+        first_lines = b"".join(self._data.split(b"\n", 2)[:2])
+        return not (self.language is PYTHON and re.search(rb"coding[:=]", first_lines))
+
+    @property
+    def is_in_a_code_page(self) -> bool:
+        """Whether it is source that is not Unicode, so that we may have misread its letters."""
+        return self.needs_converting and not encoding_of(self._data).startswith("utf_16")
+
+    @cached_property
+    def can_start(self) -> bool:
+        """False only if its language has main functions, and it has none."""
+        main = self.language and self.language.main
+        return not main or bool(re.search(main, self.bare_code))
+
+    @cached_property
+    def reads_input(self) -> bool:
+        pattern = self.language and self.language.reads_input
+        return bool(pattern and re.search(pattern, self.code))
+
+    @cached_property
+    def is_untouched_starter(self) -> bool:
+        return self.language in (PYTHON, JAVA) and is_untouched(self.text)
+
+    @cached_property
+    def imports(self) -> list[str]:
+        """What it imports or includes, as written. For Java, every name that could be a class."""
+        if not (self.language and self.language.imports):
+            return []
+        return [
+            " ".join(found.groups("")) for found in re.finditer(self.language.imports, self.code)
+        ]
+
+    @cached_property
+    def uses(self) -> set[str]:
+        """The stems of the files that it may refer to."""
+        if self.language and self.language.imports_paths:
+            return {name.rpartition("/")[2].partition(".")[0] for name in self.imports}
+        return set(re.findall(r"\w+", " ".join(self.imports))) - {self.stem}
+
+    @cached_property
+    def _data(self) -> bytes:
+        """Empty for a jar, and for what cannot be read. Starting that will say why."""
+        with suppress(OSError):
+            is_small = self.path.is_file() and self.path.stat().st_size <= _LONGEST_BYTES
+            if is_small and self.language is not JAR:
+                return self.path.read_bytes()
+        return b""
+
+    def _without_comments(self, *, keep_strings: bool) -> str:
+        if not (self.language and self.language.comments):
+            return self.text
+        return without_comments(self.text, self.language.name, keep_strings=keep_strings)
+
+
+def helpers_of(entry: Source) -> list[Source]:
+    """The files beside `entry`, in its language, that it or they refer to."""
+    suffixes = [suffix for suffix, language in BY_SUFFIX.items() if language is entry.language]
+    found, seen = [entry], {entry.path}
+    for source in found:
+        for stem in sorted(source.uses):
+            for suffix in suffixes:
+                helper = entry.path.parent / (stem[:200] + suffix)
+                if helper not in seen and _is_plain_file(helper):
+                    found.append(Source(helper))
+                seen.add(helper)
+    return found[1:]
+
+
+def is_executable(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4).startswith((b"#!", b"\x7fELF"))
+
+
+def _is_plain_file(path: Path) -> bool:
+    return os.path.isfile(path) and not os.path.islink(path)

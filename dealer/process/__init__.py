@@ -1,0 +1,1 @@
+"""Start a command, talk to it, contain it and end it."""

@@ -1,0 +1,132 @@
+"""Caps on a player's memory, processes and files, kept by looking at it many times a second.
+
+Memory is what is resident, because a limit on address space stops the JVM from starting.
+"""
+
+import os
+import re
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from math import inf
+from pathlib import Path
+
+from dealer.faults import PlayerFault
+from dealer.files import MB
+from dealer.process.advice import last_exception
+from dealer.process.processes import ProcessTree, unlinked_files
+
+MAX_PROCESSES = 32
+MAX_THREADS = 512
+MAX_WRITTEN_BYTES = 100 * MB
+MAX_WRITTEN_FILES = 2000
+
+_LOOK_SECONDS = 0.02
+_LOOKS_PER_SEARCH = 5  # Searching for new processes and files costs far more than a look.
+_MEMORY_EXCEPTION = r"[\w.]*MemoryError\b"  # Python's, NumPy's and Java's.
+_NODE_OUT_OF_MEMORY = r"(?m)^FATAL ERROR: .*heap out of memory"
+
+
+class Guard:
+    """Holds one player to its caps. Make it before the player starts.
+
+    A scratch `folder` adds caps on files and processes. `wrappers` is how many of the processes are
+    the sandbox's own.
+    """
+
+    _tree: ProcessTree
+
+    def __init__(self, memory: float, folder: Path | None = None, wrappers: int = 0) -> None:
+        self._memory = memory
+        self._folder = folder
+        self._most_processes = MAX_PROCESSES + wrappers
+        size, files = _usage(folder) if folder else (0, 0)
+        self._most_bytes = size + MAX_WRITTEN_BYTES
+        self._most_files = files + MAX_WRITTEN_FILES
+        self._breach: PlayerFault | None = None
+        self._members: list[int] = []
+        self._stopping = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def watch(self, tree: ProcessTree, kill: Callable[[], None]) -> None:
+        """From now until `stop`, call `kill` at the first breach."""
+        self._tree = tree
+        thread = threading.Thread(target=self._watch, args=(kill,), daemon=True)
+        thread.start()
+        self._thread = thread
+
+    def check(self, stderr: str) -> None:
+        """Raise the breach, if any. A failed player's `stderr` may show that its heap ran out."""
+        # The thread may find a breach and end it while we search, so ask it last.
+        if breach := self._breach or self._search() or self._look() or self._breach:
+            raise breach
+        if self._memory < inf and _died_for_memory(stderr):
+            raise self._out_of_memory()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self._thread:
+            self._thread.join()
+
+    def _watch(self, kill: Callable[[], None]) -> None:
+        for looks in count():
+            if self._stopping.wait(_LOOK_SECONDS):
+                return
+            self._breach = (None if looks % _LOOKS_PER_SEARCH else self._search()) or self._look()
+            if self._breach:
+                kill()
+                return
+
+    def _search(self) -> PlayerFault | None:
+        self._members = members = self._tree.members()
+        if not self._folder:
+            return None
+        if len(members) > self._most_processes:
+            return PlayerFault("crashed", f"the player ran more than {MAX_PROCESSES} processes")
+        try:
+            size, files = _usage(self._folder, self._most_files)
+        except OSError:
+            return PlayerFault("crashed", "the player made a folder that cannot be measured")
+        unlinked = {file.st_ino: file for pid in members for file in unlinked_files(pid)}
+        if files > self._most_files:
+            return PlayerFault("crashed", f"the player wrote more than {MAX_WRITTEN_FILES:,} files")
+        if size + sum(map(_on_disk, unlinked.values())) > self._most_bytes:
+            cause = f"the player wrote more than {MAX_WRITTEN_BYTES // MB} MB"
+            return PlayerFault("crashed", cause)
+        return None
+
+    def _look(self) -> PlayerFault | None:
+        return self._out_of_memory() if self._tree.exceeds(self._memory, self._members) else None
+
+    def _out_of_memory(self) -> PlayerFault:
+        cause = f"the player needed more than its {self._memory / MB:.0f} MB of memory"
+        return PlayerFault("memory", cause, "--memory raises it. Java's heap gets half.", "memory")
+
+
+def _died_for_memory(stderr: str) -> bool:
+    """By the type of the last exception, not by a word in a traceback's lines of code."""
+    exception = last_exception(stderr)
+    return bool(re.match(_MEMORY_EXCEPTION, exception) or re.search(_NODE_OUT_OF_MEMORY, stderr))
+
+
+def _usage(folder: Path, enough: float = inf) -> tuple[int, int]:
+    """The bytes and the entries under a folder. Counting stops past `enough` entries."""
+    size = entries = 0
+    folders = [str(folder)]
+    while folders and entries <= enough:
+        # The player may remove things as we look.
+        with suppress(FileNotFoundError, NotADirectoryError), os.scandir(folders.pop()) as found:
+            for entry in found:
+                entries += 1
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                else:
+                    with suppress(FileNotFoundError):
+                        size += _on_disk(entry.stat(follow_symlinks=False))
+    return size, entries
+
+
+def _on_disk(file: os.stat_result) -> int:
+    """Blocks can be reserved past a file's end, and some disks count them late or not at all."""
+    return max(file.st_size, 512 * getattr(file, "st_blocks", 0))

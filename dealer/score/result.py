@@ -1,0 +1,146 @@
+"""What a run came to."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from dealer.faults import Blame, Ending, Status
+from dealer.lab.scheme import LAB, Measure, Scheme
+from dealer.record import Record
+from dealer.score.estimate import Interval, PerGame
+from protocol.rules import LAB_RULES, Rules
+
+if TYPE_CHECKING:
+    from dealer.check.checker import Check
+    from dealer.score.review import SkillReview
+
+_CHART_POINTS = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One run. The figures cover the games that were finished; only a whole run has a grade."""
+
+    player: str
+    status: Status
+    error: str | None
+    games: int
+    total: int
+    average: float | None
+    interval: Interval | None
+    grade: float | None
+    busts: int
+    twenty_ones: int
+    """The games that ended on the target, whatever that is."""
+    shuffles: int
+    seed: str | None
+    warnings: tuple[str, ...]
+    review: SkillReview | None = None
+    check: Check | None = None
+    blame: Blame | None = None
+    rules: Rules = LAB_RULES
+    scheme: Scheme = LAB
+    grade_note: str | None = None
+    """How the grade came about, when that is not plain from the scale that the user gave."""
+    grade_range: Interval | None = None
+    """Where the instructor's grade will very likely lie, if `grade` is only the kit's estimate."""
+
+    def score(self, measure: Measure) -> float | None:
+        """What a whole run is graded or ranked by."""
+        if self.status != "ok":
+            return None
+        if measure == "skill":
+            return self.review.skill if self.review else None
+        return self.average
+
+
+class Tally(PerGame):
+    """The running count of a run's games, rewards and shuffles."""
+
+    total: int
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.shuffles = 0
+        self.rewards: Counter[int] = Counter()
+        """How many games paid each reward."""
+
+    def add_shuffle(self) -> None:
+        super().add_shuffle()
+        self.shuffles += 1
+
+    def add_rewards(self, rewards: Sequence[int]) -> None:
+        self.add_game(sum(rewards), len(rewards))
+        self.rewards.update(rewards)
+
+
+def result_of(player: str, record: Record) -> Result:
+    """The figures of a run, not yet graded."""
+    return conclude(player, record.seed, record.rules, record.rewards(), record.ending)
+
+
+def conclude(
+    player: str, seed: str | None, rules: Rules, shuffles: Iterable[Sequence[int]], ending: Ending
+) -> Result:
+    """The figures of a run, from the rewards of each of its shuffles."""
+    tally = Tally()
+    for rewards in shuffles:
+        tally.add_shuffle()
+        tally.add_rewards(rewards)
+    return Result(
+        player=player,
+        status=ending.status,
+        error=ending.error,
+        games=tally.games,
+        total=tally.total,
+        average=tally.mean if tally.games else None,
+        interval=tally.interval(),
+        grade=None,
+        busts=tally.rewards[rules.bust],
+        twenty_ones=tally.rewards[rules.exactly],
+        shuffles=tally.shuffles,
+        seed=seed,
+        warnings=ending.warnings,
+        blame=ending.blame,
+        rules=rules,
+    )
+
+
+def graded(result: Result, scheme: Scheme) -> Result:
+    """A step that holds earns at least its mark, whatever the score."""
+    if (score := result.score(scheme.grade_by)) is None:
+        return replace(result, scheme=scheme, grade=None, grade_note=None)
+    grade, note = scheme.grade(score), scheme.note
+    mark = scheme.best_step_mark(result.check.held if result.check else ())
+    if mark and mark[1] > grade:
+        step, grade = mark
+        note = f"{note or ''} Step {step} holds, which earns at least {grade:g}.".lstrip()
+    return replace(result, scheme=scheme, grade=grade, grade_note=note)
+
+
+class Point(NamedTuple):
+    games: int
+    average: float
+    interval: Interval | None
+
+
+class History(NamedTuple):
+    """What a run's charts show: the average as it went, and how many games paid each reward."""
+
+    points: list[Point]
+    rewards: Counter[int]
+
+
+def history_of(record: Record, games: int) -> History:
+    """`games` is how many the run finished."""
+    tally, points, step = Tally(), [], max(1, games // _CHART_POINTS)
+    for rewards in record.rewards():
+        tally.add_shuffle()
+        for reward in rewards:
+            tally.add_rewards([reward])
+            if tally.games % step == 0 or tally.games == games:
+                points.append(Point(tally.games, tally.mean, tally.interval()))
+    return History(points, tally.rewards)

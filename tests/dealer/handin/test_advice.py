@@ -1,0 +1,152 @@
+"""A hand-in that fails is told its true cause, in words that a student can act on."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from dealer.process.advice import Failure, SourceFacts, advise
+from tests.dealer.handin.support import SANDBOXES, impatient_dealer
+from tests.support import grade, needs_java, needs_linux, program, slackjack, write
+
+
+def checked(player):
+    """The cause that `check` gives for a player that fails, and all that follows it."""
+    done = slackjack("check", player, "--games", 5)
+    assert done.returncode == 1, done.stderr
+    cause, _, rest = done.stderr.partition("\n")
+    return cause, rest
+
+
+@pytest.mark.parametrize(
+    "prompt, shown",
+    [('"> "', '">"'), ("'Enter' + ': '", '"Enter"'), ("str(1)", '"1"'), (r'"Line?\n"', '"Line?"')],
+)
+def test_a_prompt_is_not_called_a_debug_print(prompt, shown):
+    source = f"while True:\n    if input({prompt}).startswith('hit'): print('stand')"
+    cause, rest = checked(write("p.py", source))
+    assert f"it prints the prompt {shown}" in cause
+    assert "with no prompt" in rest
+    assert "debug" not in rest
+
+
+@needs_linux
+def test_players_that_never_give_a_first_reply():
+    """They run side by side, as each must be waited for."""
+    answer = "if 'hit or' in line: print('stand')"
+    players = {
+        "stdin.read() waits for the end of the input": write(
+            "all.py", f"import sys\nfor line in sys.stdin.read().splitlines():\n    {answer}"
+        ),
+        "flush its output": write("mute.py", program("pass  # sys.stdin.read()")),
+        "not reading its input": write("deaf.py", "import time; time.sleep(99)"),
+        "no reply within 3.1 s": write("blank.py", "while True: print('\\n' * 9999)"),
+    }
+    if shutil.which("node"):
+        source = "require('fs').readFileSync(0, 'utf8'); console.log('stand')"
+        players["readFileSync(0, 'utf8') waits for the end"] = write("all.js", source)
+    command = *impatient_dealer(), "grade", "--timeout", "0.1"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    runs = {said: subprocess.Popen([*command, path], **pipes) for said, path in players.items()}
+    for said, run in runs.items():
+        errors = run.communicate(timeout=100)[1]
+        assert said in errors
+        assert "more moves" not in errors
+        assert run.returncode == 1
+
+
+def test_a_player_that_has_replied_is_not_said_to_wait_for_the_end():
+    source = SourceFacts("sys.stdin.read()")
+    assert advise(Failure("no_reply", source=source, has_replied=True), "late")[0] == "late"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "!pip install numpy",
+        "%matplotlib inline",
+        "get_ipython().system('pip install numpy')",
+        "from google.colab import drive",
+    ],
+)
+def test_a_notebook_that_was_exported_as_a_script(line):
+    cause, rest = checked(write("p.py", f"# In[1]:\n{line}\n{program()}"))
+    assert cause.endswith("it has a line that works only in a notebook")
+    assert "Delete the lines" in rest
+
+
+@pytest.mark.parametrize(
+    "line, player",
+    [
+        ("import gymnasium; gymnasium.make('dealer.learning:Slackjack-v0')", "work"),
+        ("from dealer.learning import single", "work/p.py"),
+        ("import player", "work/p.py"),
+    ],
+)
+def test_check_finds_an_import_of_our_packages(line, player):
+    write("work/p.py", program(before=line))
+    cause, rest = checked(player)
+    assert "a player cannot use Slackjack's package" in cause
+    assert "Train in another script" in rest
+
+
+@pytest.mark.parametrize("player", ["work", "work/my_player.py"])
+def test_check_lets_a_student_use_the_names_of_our_packages(player):
+    write("work/my_player.py", program(before="import player, dealer"))
+    write("work/player.py", ""), write("work/dealer/__init__.py", "")
+    assert "5 games\n" in slackjack("check", player, "--games", 5).stdout
+
+
+JAVA = "class P { public static void main(String[] a) { %s } }"
+
+
+@needs_java
+@pytest.mark.parametrize(
+    "code, encoding", [('String s = "結果を表";', "shift_jis"), ("int 总和 = 0;", "gbk")]
+)
+def test_java_in_a_code_page(code, encoding):
+    cause, rest = checked(write("P.java", (JAVA % code).encode(encoding)))
+    assert cause.endswith("P.java is not saved as UTF-8")
+    assert "Save P.java with the encoding UTF-8" in rest
+
+
+def test_the_encoding_is_named_only_if_the_error_shows_misread_letters():
+    assert "UTF-8" in checked(write("p.py", "print('表')".encode("shift_jis")))[0]
+    assert "UTF-8" not in checked(write("p.py", "# Zoë\ndef (".encode("cp1252")))[0]
+
+
+JAVA_READER = """class Forgetful { public static void main(String[] a) throws Exception {
+    while (true) {
+        var in = new java.util.Scanner(System.in);
+        if (in.nextLine().startsWith("hit or")) System.out.println("stand");
+        // close
+    }
+}}"""
+
+
+@needs_java
+def test_java_that_closes_a_scanner_after_each_line():
+    source = JAVA_READER.replace("// close", "in.close();")
+    result = grade(write("Forgetful.java", source), code=1)
+    assert result["status"] == "crashed"
+    assert "only one Scanner" in result["error"]
+
+
+def test_a_function_alone_is_told_what_it_lacks():
+    write("p.py", "def should_hit(position):\n    return position.total < 17\n")
+    error = grade("p.py", code=1)["error"]
+    assert "no loop that reads the dealer's lines" in error.splitlines()[0]
+    assert "slackjack new python" in error
+    write("p.py", "import loop\ndef f(): ..."), write("loop.py", "input()")
+    assert "no loop" not in grade("p.py", code=1)["error"]
+
+
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_a_lone_file_that_misses_its_data_is_told_to_name_the_folder(sandbox):
+    write("work/p.py", program(before="open('my table.csv')")), write("work/my table.csv", "")
+    error = grade("work/p.py", "--sandbox", sandbox, code=1)["error"]
+    assert "need my table.csv, which lies beside it. Name the whole folder" in error
+    assert grade("work", "--sandbox", sandbox)["status"] == "ok"
+    Path("work/my table.csv").unlink()
+    assert "whole folder" not in grade("work/p.py", "--sandbox", sandbox, code=1)["error"]

@@ -1,0 +1,53 @@
+"""Which class of a Java file is started, and which JDK it needs."""
+
+import os
+
+import pytest
+
+from dealer.handin.java import JavaFile
+from tests.dealer.handin.support import SANDBOXES
+from tests.support import execute, grade, needs_java, needs_linux, slackjack, write
+
+CLASSIC = "public static void main(String[] a) {}"
+COMPACT = """record Hand(int total) {}
+void main() {
+    for (String line; (line = IO.readln()) != null;)
+        if (line.startsWith("hit or")) IO.println("stand");
+}"""
+
+
+@pytest.mark.parametrize(
+    "source, main_class, needs_java_25",
+    [
+        (f"record Hand(int n) {{}} public class Bot {{ {CLASSIC} }}", "Bot", False),
+        (f"package a.b; class Deck {{}} class Bot {{ {CLASSIC} }}", "a.b.Bot", False),
+        ("class Bot { static public final void main(final String... a) {} }", "Bot", False),
+        (f'/* void main() {{ */ class Bot {{ String s = "}}"; {CLASSIC} }}', "Bot", False),
+        ("class Bot { void main() {} }", "Bot", True),
+        ("class Bot { public static void main() {} }", "Bot", True),
+        (COMPACT, "Player", True),
+    ],
+)
+def test_the_main_class(source, main_class, needs_java_25):
+    file = JavaFile(write("Player (1).java", source))
+    assert (file.main_class, file.needs_java_25) == (main_class, needs_java_25)
+
+
+@needs_java
+def test_check_says_that_a_bare_main_needs_java_25():
+    """It is an error on an older JDK, and on a newer one a warning about the course's JDK."""
+    is_new = execute("javac", "-source", 25, "-version").returncode == 0
+    done = slackjack("check", write("Player.java", COMPACT), "--games", 5)
+    assert "the main method of Player.java needs Java 25" in done.stderr
+    assert "public static void main(String[] args)" in done.stderr
+    assert ("5 games" in done.stdout, "this JDK is older" in done.stderr) == (is_new, not is_new)
+
+
+@needs_java
+@needs_linux
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_an_accent_in_an_ascii_locale(sandbox):
+    source = """public class Zoë { public static void main(String[] a) {
+        for (int n = 0; n < 200; n++) System.out.println("stand"); }}"""
+    env = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert grade(write("Zoë.java", source), "--sandbox", sandbox, env=env)["status"] == "ok"

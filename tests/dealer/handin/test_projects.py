@@ -1,0 +1,210 @@
+"""Projects as IDEs and build tools leave them, and files as editors and downloads save them."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.dealer.handin.support import tarred
+from tests.support import (
+    execute,
+    grade,
+    needs_java,
+    needs_node,
+    needs_sandbox,
+    program,
+    write,
+    zipped,
+)
+
+needs_c = pytest.mark.skipif(not shutil.which("c++"), reason="no C++ compiler is installed")
+AS_IN_CLASS = "--sandbox", "auto"
+
+JUNIT = "import org.junit.Test; class PlayerTest { public static void main(String[] a) {} }"
+WRAPPER = {"gradlew": "#!/bin/sh", "gradle/wrapper/gradle-wrapper.jar": zipped({"x": ""})}
+C_PLAYER = r"""#include <stdio.h>
+#include <string.h>
+#include "mind.h"
+int main(void) {
+    char line[200];
+    while (fgets(line, sizeof line, stdin))
+        if (!strncmp(line, "hit or", 6)) { puts(move()); fflush(stdout); }
+}"""
+CPP_PLAYER = """#include <iostream>
+#include "mind.hpp"
+int main() {
+    for (std::string line; std::getline(std::cin, line);)
+        if (line.starts_with("hit or")) std::cout << move() << std::endl;
+}"""
+
+
+def java(package="", setup="", name="Player"):
+    return f"""{package and f"package {package};"} import java.io.*; import java.nio.file.*;
+    public class {name} {{ public static void main(String[] a) throws Exception {{ {setup};
+        var in = new BufferedReader(new InputStreamReader(System.in));
+        for (String line; (line = in.readLine()) != null;)
+            if (line.startsWith("hit or")) System.out.println("stand"); }} }}"""
+
+
+def reads(*names):
+    return ";".join(f'Files.readString(Path.of("{name}"))' for name in names)
+
+
+def plays(files):
+    """Whether it finishes its run with no note."""
+    result = grade(write("work.zip", zipped(files)), *AS_IN_CLASS, games=20)
+    return [note for note in result["warnings"] if not note.startswith("no sandbox")] == []
+
+
+RESOURCE = 'Player.class.getResourceAsStream("/table.txt").read()'
+JAVA_PROJECTS = {
+    "eclipse": {
+        "Lab4/.classpath": "",
+        "Lab4/src/module-info.java": "module Lab4 {}",
+        "Lab4/src/lab/Player.java": java("lab", reads("q.txt", "src/lab/b.txt", "b.txt")),
+        "Lab4/src/lab/PlayerTest.java": f"package lab; {JUNIT}",
+        "Lab4/src/lab/b.txt": "",
+        "Lab4/bin/lab/Player.class": "stale",
+        "Lab4/doc/script.js": "input",
+        "Lab4/q.txt": "",
+    },
+    "intellij": {
+        "Lab4.iml": "",
+        "src/Bot.java": java(setup=RESOURCE.replace("Player", "Bot"), name="Bot"),
+        "resources/table.txt": "x",
+        "test/Trial.java": java(name="Trial"),
+        "out/production/Lab4/Bot.class": "stale",
+        "out/artifacts/Lab4.jar": zipped({"x": ""}),
+    },
+    "maven": {
+        "pom.xml": "",
+        "mvnw": "#!/bin/sh",
+        "src/main/java/edu/ai/Player.java": java(
+            "edu.ai", f"{RESOURCE}; new edu.ai.mind.Mind(); {reads('src/main/resources/table.txt')}"
+        ),
+        "src/main/java/edu/ai/mind/Mind.java": "package edu.ai.mind; public class Mind {}",
+        "src/main/resources/table.txt": "x",
+        "src/test/java/edu/ai/Player.java": f"package edu.ai; {JUNIT}",
+        "target/lab-1.0.jar": zipped({"x": ""}),
+    },
+    "gradle": {
+        **WRAPPER,
+        "app/build.gradle.kts": "",
+        "app/src/main/java/org/App.java": java("org", reads("data/q.csv"), "App"),
+        "app/src/test/java/org/AppTest.java": JUNIT,
+        "app/build/reports/tests/test/js/report.js": "input",
+        "app/data/q.csv": "",
+    },
+    "renamed": {
+        "Player (1).java": java(setup="new Mind(); new Deck()").encode("utf-16"),
+        "Mind.java.txt": "\ufeffpublic class Mind {}",
+        "Deck-2.java": "class Deck {} // é".encode("cp1252"),
+    },
+}
+
+
+@needs_java
+@pytest.mark.parametrize("name", JAVA_PROJECTS)
+def test_java_projects(name):
+    assert plays(JAVA_PROJECTS[name])
+
+
+@needs_java
+def test_a_library_anywhere_in_lib_and_the_remedy_without_it():
+    execute("javac", "-d", ".", write("Mind.java", "package org; public class Mind {}"), check=True)
+    jar = zipped({"org/Mind.class": Path("org/Mind.class").read_bytes()})
+    project = {"src/App.java": java(setup="new org.Mind()", name="App")}
+    assert plays({**project, "lib/org/mind.jar": jar, "lib/damaged.jar": "PK"})
+    assert "in a folder named lib" in grade(write("w.zip", zipped(project)), code=1)["error"]
+
+
+@needs_java
+def test_a_lone_file_of_a_project_with_a_module():
+    write("src/module-info.java", "module Lab4 {}")
+    assert grade(write("src/lab/Player.java", java("lab")), games=20)["status"] == "ok"
+
+
+PYTHON_PROJECTS = {
+    "data in the root and beside it": {
+        "lab/src/bot.py": program(before="open('data/q.csv'); assert open('b.txt').read() == '1'"),
+        "lab/src/b.txt": "1",
+        "lab/b.txt": "2",
+        "lab/data/q.csv": "",
+        "lab/tests/check.py": "input()",
+    },
+    "renamed": {
+        "my_player (2).py.txt": program(before="import mind; open('q.json')").encode("utf-16"),
+        "mind (1).py": "# é".encode("cp1252"),
+        "q (1).json": "",
+    },
+    "nothing added to what it lists": {
+        "src/bot.py": program(
+            before="import glob; assert len(glob.glob('q*.csv') + glob.glob('*/*')) == 3"
+        ),
+        "src/q-1.csv": "",
+        "src/q-2.csv": "",
+        "src/data/a": "",
+        "q-3.csv": "",
+        "data/b": "",
+    },
+    "named like a library": {"random-2.py": program(before="from random import choice")},
+    "a model": {
+        "my_player.py": program(before="import zipfile; zipfile.ZipFile('model.zip').read('w')"),
+        "model.zip": zipped({"w": ""}),
+    },
+    "a tar": {"work.tar.gz": tarred({"lab/bot.py": program().encode()})},
+}
+
+
+@pytest.mark.parametrize("name", PYTHON_PROJECTS)
+def test_python_projects(name):
+    assert plays(PYTHON_PROJECTS[name])
+
+
+@pytest.mark.parametrize("name, encoding", [("p.py.txt", "utf-8-sig"), ("p.py", "utf-16")])
+def test_a_lone_file_as_notepad_saves_it(name, encoding):
+    assert grade(write(name, program().encode(encoding)), games=20)["status"] == "ok"
+
+
+@needs_node
+def test_a_javascript_module_with_a_package():
+    player = """import readline from 'readline'; import move from 'mind';
+        for await (const line of readline.createInterface({input: process.stdin}))
+            if (line.startsWith('hit or')) console.log(move);"""
+    assert plays({"bot.mjs": player, "node_modules/mind/index.js": "module.exports = 'stand'"})
+
+
+@needs_c
+def test_c_and_cpp():
+    mind = {"include/mind.h": "const char *move(void);"}
+    mind["src/mind.c"] = '#include <math.h>\nchar *move(void) { return sqrt(4) ? "stand" : ""; }'
+    assert plays({"src/bot.c": C_PLAYER, **mind, "build/CMakeFiles/id.c": "int main() {}"})
+    write("mind.hpp", "const char *move();")
+    write("mind.cpp", 'const char *move() { return "stand"; }')
+    assert grade(write("bot.cpp", CPP_PLAYER), games=20)["status"] == "ok"
+
+
+@needs_c
+@needs_sandbox
+def test_the_compiler_runs_in_the_sandbox():
+    write("work/bot.c", f'#include "{write("diary", "private").absolute()}"\nint main() {{}}')
+    error = grade("work", "--sandbox", "on", code=1)["error"]
+    assert "bot.c does not compile (bot.c:1:10: fatal error" in error
+    assert "private" not in error
+    assert "private" in grade("work", code=1)["error"]
+
+
+@needs_c
+def test_a_c_helper_beside_cpp():
+    mind = '#include <stdlib.h>\nchar *move(void) { char *new = malloc(1); return "stand"; }'
+    header = 'extern "C" char *move();'
+    assert plays({"bot.cpp": CPP_PLAYER, "mind.hpp": header, "mind.c": mind})
+
+
+@needs_c
+def test_the_linkers_complaint_is_the_cause():
+    write("work/bot.c", C_PLAYER), write("work/mind.h", "char *move(void);")
+    for name in "mind.c", "mind_old.c":
+        write(f"work/{name}", 'char *move(void) { return "stand"; }')
+    cause = grade("work", code=1)["error"].splitlines()[0]
+    assert "move" in cause and ("multiple definition" in cause or "duplicate symbol" in cause)
