@@ -1,28 +1,62 @@
 """Other people's text: decoding it as they saved it, and showing it as plain text."""
 
-from collections.abc import Sequence
+import csv
+from collections.abc import Container, Iterable, Sequence
 
-_ENCODINGS = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be"]
+_DELIMITERS = "\t;,|"
+_SNIFFED_LENGTH = 2000  # The time that sniffing takes grows with the square of the length.
 _QUOTE_LENGTH = 60
 # Not printable to Python, yet part of ordinary names: no-break and ideographic spaces, joiners.
 _IN_NAMES = "\u00a0\u3000\u200c\u200d"
 
 
 def encoding_of(data: bytes) -> str:
-    """The first of UTF-8, Windows-1252 and UTF-16 in which a file's bytes read as text."""
+    """Name a file's encoding: `utf_8`, `cp1252`, or `utf_16` if it has a byte order mark."""
     from charset_normalizer import from_bytes
 
-    # Almost any bytes read as UTF-16, but a real file in it has a zero byte in each line end.
-    allowed = _ENCODINGS if b"\0" in data else _ENCODINGS[:2]
-    matches = from_bytes(data, cp_isolation=allowed, threshold=1, preemptive_behaviour=False)
-    # The library's own favourite can read a UTF-8 "£5" as "Â£5", so our order comes first.
-    names = (match.encoding for match in matches)
-    return min(names, key=lambda name: (name != "utf_8", name != "cp1252"), default="utf_8")
+    # With an empty sample, the library goes by what decodes and not by how much the result looks
+    # like prose. By its looks, a UTF-8 "£5" would be read as "Â£5".
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "cp1252", "utf_16"],
+        steps=1,
+        chunk_size=0,
+        preemptive_behaviour=False,
+    ).best()
+    return match.encoding if match else "utf_8"
 
 
 def decode_file(data: bytes) -> str:
-    """The text of a file, without its byte order mark. Bytes that are no text become U+FFFD."""
+    """Return a file's text, without its byte order mark. Bytes that are no text become U+FFFD."""
     return data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff")
+
+
+def delimiter_of(headings: str) -> str:
+    """Find the tab, semicolon, comma or bar that divides a sheet's line of headings.
+
+    The lines around the headings would mislead: titles have no delimiter, and rows are ragged.
+    """
+    sniffer = csv.Sniffer()
+    sniffer.preferred = sorted(_DELIMITERS, key=headings.count, reverse=True)
+    try:
+        return sniffer.sniff(headings[:_SNIFFED_LENGTH], _DELIMITERS).delimiter
+    except csv.Error:  # There is only one column.
+        return ","
+
+
+def table(
+    rows: Iterable[Sequence[object]], right: Container[int] = (), indent: str = ""
+) -> list[str]:
+    """Lay out rows of equal length as lines of text, with two spaces between the columns.
+
+    The columns whose numbers are in `right`, counted from 0, are aligned to the right.
+    """
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    layout = "  ".join(
+        f"{{:{'>' if at in right else '<'}{width}}}" for at, width in enumerate(widths)
+    )
+    return [(indent + layout.format(*row)).rstrip() for row in cells]
 
 
 def printable(text: str | bytes, keep: str = "") -> str:

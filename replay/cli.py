@@ -5,10 +5,12 @@ import io
 import os
 import re
 import sys
+from pathlib import Path
 from typing import Any
 
 import click
 
+from protocol.files import write_atomically
 from protocol.text import printable
 from replay import api, views
 from replay.casino import PUZZLE, CasinoTable, read_table
@@ -180,8 +182,7 @@ def _file(path: str, sheet: str | None) -> tuple[str, list[str]]:
 
 def _write(path: str, page: str) -> None:
     try:
-        with open(path, "w", encoding="utf-8", errors="replace") as file:
-            file.write(page)
+        write_atomically(Path(path), page)
     except OSError as error:
         raise ReplayError(f"cannot write {path!r}: {error.strerror}") from None
 

@@ -44,7 +44,7 @@ def read_cards(text):
         "sep=;\nround;cards\n1;A 10 K\n2;J",
     ],
 )
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_these_are_the_same_cards(text, encoding):
     assert read_cards(read_file(io.BytesIO(text.encode(encoding)))[0]) == ["A", "10", "K", "J"]
 
