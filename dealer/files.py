@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dealer.faults import InputError, MachineFault, explain
+from protocol import files
 
 MB = 2**20
 DISK_FULL = errno.ENOSPC, errno.EDQUOT
@@ -32,21 +33,8 @@ def same_file(one: Path, other: Path) -> bool:
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
-    data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     try:
-        if path.exists() and not path.is_file():  # A pipe or a device is written, not replaced.
-            path.write_bytes(data)
-            return
-        target = path.resolve()
-        unfinished = target.with_name(f".{target.name}.part")
-        try:
-            with unfinished.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        files.write_atomically(path, content)
     except OSError as error:
         kind = MachineFault if error.errno in DISK_FULL else InputError
         raise kind(f"cannot write {path}: {error.strerror}") from None

@@ -15,9 +15,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from time import monotonic, sleep
 from types import FrameType
-from typing import Any
-
-from dealer.faults import InputError
 
 POSIX = sys.platform != "win32"
 UTF8_PIPES = {} if POSIX else {"PYTHONIOENCODING": "utf-8"}
@@ -208,31 +205,10 @@ def duplicate_stdin() -> int | None:
     return None
 
 
-def account(name: str) -> dict[str, Any]:
-    """Popen's arguments for running as another user."""
-    if sys.platform == "win32" or os.geteuid() != 0:
-        raise InputError("--user works only for root, on Linux or macOS")
-    import pwd
-
-    try:
-        entry = pwd.getpwnam(name)
-    except KeyError:
-        raise InputError(f"--user: there is no user named {name!r}") from None
-    if entry.pw_uid == 0:
-        raise InputError(f"--user: {name!r} is not an unprivileged user")
-    return {"user": entry.pw_uid, "group": entry.pw_gid, "extra_groups": []}
-
-
-def change_owner(folder: Path, user: int, group: int) -> None:
-    if sys.platform != "win32":
-        for path in folder, *folder.rglob("*"):
-            os.chown(path, user, group, follow_symlinks=False)
-
-
-def kernel_limits(file_bytes: int, user_threads: int | None) -> Callable[[], None] | None:
-    """For a child to call before it starts: limits that hold between two looks of its guard."""
+def lower_limits(file_bytes: int, user_threads: int | None) -> Callable[[], None]:
+    """Return a function for a child to call: the kernel holds it to these limits from then on."""
     if sys.platform == "win32":
-        return None
+        return lambda: None
     import resource
 
     limits = {resource.RLIMIT_FSIZE: file_bytes, resource.RLIMIT_CORE: 0}

@@ -110,7 +110,7 @@ def class_command(
         lab_file=choice.file,
         forget=forget,
         seed=seed,
-        setup=replace(setup, sandbox="on" if use_sandbox(setup.sandbox, output.warn) else "off"),
+        setup=replace(setup, sandbox="on" if use_sandbox(setup.sandbox) else "off"),
         regrade=regrade,
         jobs=jobs or os.cpu_count() or 1,
     )

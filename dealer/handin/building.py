@@ -1,65 +1,120 @@
-"""The command that runs a player's file. The file is compiled first if its language needs that."""
+"""From a player's files to the command that runs it, compiled if its language needs that."""
 
 import os
 import re
-from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
-from dealer import system
-from dealer.faults import InputError
-from dealer.handin.languages import CODE_SUFFIXES, JAR, JAVA, PYTHON, C, Language
+from dealer import home, system
+from dealer.faults import InputError, PlayerFault
+from dealer.handin.languages import CODE_SUFFIXES, JAR, JAVA, PLUMBING, PYTHON, C
 from dealer.handin.source import Source, helpers_of, original_suffix
-from dealer.home import PACKAGES
+from dealer.process.advice import Failure, SourceFacts, advise, headline, windows_would_open
 from dealer.process.workspace import BuildFailed, Command, Workspace, find_tool
 
 
-def command_for(entry: Source, workspace: Workspace) -> Command:
-    """Raises BuildFailed if the player does not compile."""
+def prepare(path: Path, is_bundle: bool, workspace: Workspace) -> tuple[Command, SourceFacts]:
+    """Run a trusted file where it is, if it can be. Stage anything else, as a class does."""
+    entry, cwd, others = Source(path), None, []
+    # Java is converted as it is compiled.
+    if is_bundle or workspace.enclosed or (entry.needs_converting and entry.language is not JAVA):
+        from dealer.handin.entry import Contents
+        from dealer.handin.mending import mend
+        from dealer.handin.staging import stage_path
+
+        workspace.copy = copy = workspace.scratch / "submission"
+        stage_path(path, copy)
+        contents = Contents(copy)
+        chosen = contents.entry(workspace.setup.entries) if is_bundle else copy / path.name
+        if is_bundle:
+            for note in contents.passed_over(chosen, helpers_too=False):
+                workspace.warn(note)
+            others = contents.passed_over(chosen, helpers_too=True)
+        sources = [file for file in contents.files if file.is_code or file.path == chosen]
+        entry = Source(mend(contents, chosen))
+        cwd = entry.path.parent if is_bundle or workspace.enclosed else None
+    else:
+        sources = [entry, *helpers_of(entry)]
+        for written in sorted({text for source in sources for text in source.strings}):
+            if "." in written and (name := windows_would_open(written, path.parent)):
+                workspace.warn(
+                    f'its code names {name} in a way that only Windows opens: write "{name}"'
+                )
+
+    code = "\n".join(source.code for source in sources)
+    at_home = is_bundle or (entry.path == path and path.parent.samefile(os.curdir))
+    facts = SourceFacts(
+        code,
+        entry.language.name if entry.language else "",
+        partial(_version, entry, workspace),
+        tuple(filter(workspace.holds, entry.path.parents)) if is_bundle else (path.parent,),
+        left_its_folder=not at_home,
+        only_defines="def " in code and not any(source.reads_input for source in sources),
+        not_unicode=next((each.path.name for each in sources if each.is_in_a_code_page), ""),
+        other_programs=tuple(others),
+    )
+    try:
+        return replace(_command(entry, facts, workspace), cwd=cwd), facts
+    except BuildFailed as failed:
+        errors = str(failed)
+        cause = f"{entry.path.name} does not compile{headline(errors)}"
+        cause, hint = advise(Failure("build", stderr=errors, source=facts), cause)
+        raise PlayerFault("not_started", cause, f"{errors}\n{hint}".rstrip()) from None
+
+
+def _command(entry: Source, facts: SourceFacts, workspace: Workspace) -> Command:
     if not (entry.language and entry.is_code):
         return _executable(entry)
-    if build := _BUILDERS.get(entry.language):
-        return build(entry, workspace)
+    if entry.language is PYTHON:
+        return _python(entry, facts.code, workspace)
+    if entry.language is C:
+        return _c(entry, workspace)
+    if entry.language in (JAVA, JAR):
+        from dealer.handin.java import compile_java, run_jar
+
+        return (compile_java if entry.language is JAVA else run_jar)(entry.path, workspace)
     tool = find_tool(entry.language.needs, *entry.language.tools)
     workspace.verify(Command([tool, "--version"]), entry.language.needs)
-    return Command([tool, *(word.format(entry=entry.path) for word in entry.language.run)])
+    return Command([tool, str(entry.path)])
 
 
-def _python(entry: Source, workspace: Workspace) -> Command:
+def _version(entry: Source, workspace: Workspace) -> str:
+    """Name what compiles or runs a file, with its version."""
+    from dealer.process.interpreters import version_of
+
+    if entry.language is PYTHON:
+        return f"Python {version_of(workspace.python())}"
+    name = "Java" if entry.language in (JAVA, JAR) else None
+    tools = entry.language.tools if entry.language else ()
+    return next((f"{name or tool} {found}" for tool in tools if (found := version_of(tool))), "")
+
+
+def _python(entry: Source, code: str, workspace: Workspace) -> Command:
     argv = [workspace.python(), "-u", str(entry.path)]
     folders = [folder for folder in entry.path.parents[1:] if workspace.holds(folder)]
     # Deep in a submission, it may import by its package's name, or relative to that package.
     if folders and re.search(r"(?m)^[ \t]*from[ \t]+\.", entry.code):
         argv[-1:] = "-m", f"{entry.path.parent.name}.{entry.path.stem}"
-    if workspace.setup.foresees_class:
-        folders.append(_hide_our_packages(workspace.scratch, [entry.path.parent, *folders]))
+    # Our modules come after the player's own on the import path.
+    supplied = {}
+    if PLUMBING in code and not (entry.path.parent / f"{PLUMBING}.py").exists():
+        supplied[PLUMBING] = home.read(f"dealer/starters/{PLUMBING}.py")
+    for name in home.PACKAGES if workspace.setup.foresees_class else ():
+        # A class hides our packages. A folder without __init__.py would lose to a later module.
+        if not any((folder / name).is_dir() for folder in (entry.path.parent, *folders)):
+            failure = f"""raise ModuleNotFoundError("No module named '{name}'", name="{name}")"""
+            supplied[name] = failure.encode()
+    if supplied:
+        folders.append(workspace.scratch / "supplied")
+        folders[-1].mkdir()
+        for name, content in supplied.items():
+            (folders[-1] / f"{name}.py").write_bytes(content)
     if not folders:
         return Command(argv)
     inherited = "" if workspace.enclosed else os.environ.get("PYTHONPATH", "")
     path = os.pathsep.join(filter(None, [*map(str, folders), inherited]))
     return Command(argv, env={"PYTHONPATH": path})
-
-
-def _hide_our_packages(scratch: Path, own_folders: list[Path]) -> Path:
-    """A folder for the import path, in which each of our packages fails as if it were not there."""
-    (hidden := scratch / "hidden").mkdir()
-    for name in PACKAGES:
-        # The player's own module comes first anyway, but a folder without __init__.py would not.
-        if not any((folder / name).is_dir() for folder in own_folders):
-            failure = f"""raise ModuleNotFoundError("No module named '{name}'", name="{name}")\n"""
-            (hidden / f"{name}.py").write_text(failure)
-    return hidden
-
-
-def _java(entry: Source, workspace: Workspace) -> Command:
-    from dealer.handin.java import compile_java
-
-    return compile_java(entry.path, workspace)
-
-
-def _jar(entry: Source, workspace: Workspace) -> Command:
-    from dealer.handin.java import run_jar
-
-    return run_jar(entry.path, workspace)
 
 
 def _c(entry: Source, workspace: Workspace) -> Command:
@@ -127,11 +182,3 @@ def _executable(entry: Source) -> Command:
             " -- before the whole command."
         )
     return Command([str(entry.path)], hides_signals=True)
-
-
-_BUILDERS: dict[Language, Callable[[Source, Workspace], Command]] = {
-    PYTHON: _python,
-    JAVA: _java,
-    JAR: _jar,
-    C: _c,
-}

@@ -7,18 +7,18 @@ from functools import cached_property
 from pathlib import Path
 
 from dealer.faults import PlayerFault
-from dealer.handin.languages import JAR, JAVA, LANGUAGES, PYTHON, C
+from dealer.handin.languages import JAR, JAVA, LANGUAGES, PLUMBING, PYTHON, C
 from dealer.handin.source import Source, is_executable, last_word
 from dealer.starters import STARTERS
 
 _BUILD_FOLDERS = {"bin", "build", "dist", "out", "target", "CMakeFiles"}
 _SIDE_FOLDERS = {*_BUILD_FOLDERS, "test", "tests", "doc", "docs", "javadoc", "site-packages"}
 _SIDE_FILES = re.compile(
-    r"(?:__init__|setup|conftest|train|test_.*)\.py|.*[._](?:test|spec|config)\.\w+"
+    r"(?:__init__|setup|conftest|train|learn|talk_to_dealer|test_.*)\.py|.*[._](?:test|spec|config)\.\w+"
     r"|.*Tests?\.java|.*-wrapper\.jar"
 )
 _PACKED = re.compile(r"\.(?:7z|rar|tgz|tar(?:\.(?:gz|bz2|xz|zst))?)$", re.IGNORECASE)
-_WRAPPERS = "-wrapper.jar", "gradlew", "mvnw"
+_WRAPPERS = "-wrapper.jar", "gradlew", "mvnw", f"{PLUMBING}.py"
 _STARTERS = {name.casefold() for name in STARTERS.values()}
 _AS_A_ZIP = "hand in a .zip instead"
 _AS_TEXT = "hand in the source file itself, not a document or a picture of it"

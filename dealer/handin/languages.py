@@ -11,11 +11,9 @@ class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     tools: tuple[str, ...] = ()
-    """The names under which the program that runs it may be installed."""
+    """The names under which the program that runs or compiles it may be installed."""
     needs: str = ""
     """What to say if that program is missing."""
-    run: tuple[str, ...] = ("{entry}",)
-    """That program's arguments. A language that needs more has a function in building.py."""
     comments: str = ""
     """A pattern for its comments."""
     main: str = ""
@@ -34,12 +32,14 @@ class Language(NamedTuple):
 _C_COMMENTS = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 JS_IMPORT = r"""(?:require\(|import\(?|from)\s*["']"""
 """What comes before the name of an imported file or package."""
+PLUMBING = "talk_to_dealer"
+"""The module with the Python starter's loop. We supply it to a player that lacks it."""
 
 PYTHON = Language(
     "Python",
     (".py",),
     comments=r"""#[^\n]*|"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)""",  # Docstrings too.
-    reads_input=r"stdin|input\b|open\(0|read\(0",
+    reads_input=rf"stdin|input\b|open\(0|read\(0|{PLUMBING}",
     imports=r"(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^\n;]+)",
 )
 JAVA = Language(
@@ -66,6 +66,7 @@ JAVASCRIPT = Language(
 C = Language(
     "C, C++",
     (".c", ".cpp", ".cc", ".cxx"),
+    tools=("cc", "gcc", "clang"),
     comments=_C_COMMENTS,
     main=r"(?m)^[ \t]*(?:(?:int|void|auto|signed|int32_t)[ \t]+)?main\s*\(",
     reads_input=r"stdin|STDIN|read\(0|\bcin\b|scanf|getchar",

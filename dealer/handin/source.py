@@ -6,11 +6,12 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePath
 
-from dealer.handin.code import is_untouched, without_comments
+from dealer.handin.code import STRING, is_untouched, without_comments
 from dealer.handin.languages import BY_SUFFIX, CODE_SUFFIXES, JAR, JAVA, PYTHON
 from protocol.text import decode_file, encoding_of
 
 _LONGEST_BYTES = 50 * 2**20  # No longer file can be handed in.
+_LONGEST_PATH = 260
 # Canvas marks a re-upload with -1 to -7 and then with a UUID, before all of a name's suffixes.
 _COPY_MARK = (
     r"(?<=.)(?: ?\(\d{1,3}\)| - Copy| copy(?: \d)?|-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}){1,9}"
@@ -67,6 +68,12 @@ class Source:
     def bare_code(self) -> str:
         """The text without its comments and its strings."""
         return self._without_comments(keep_strings=False)
+
+    @cached_property
+    def strings(self) -> set[str]:
+        """The short strings in its code, as they are written, without their quotation marks."""
+        found = re.findall(STRING, self.code, re.DOTALL) if self.language else []
+        return {string[1:-1] for string in found if len(string) <= _LONGEST_PATH}
 
     @property
     def needs_converting(self) -> bool:

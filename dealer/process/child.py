@@ -1,14 +1,12 @@
-"""A child process with pipes: its stderr, how it ended, and nothing left running after it."""
+"""A child process with pipes: how it ended, and nothing left running after it."""
 
 import errno
-import os
 import re
 import shutil
 import signal
 import subprocess
-import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from subprocess import PIPE
@@ -19,82 +17,15 @@ from dealer.faults import Fault, MachineFault, PlayerFault
 from dealer.process.advice import Failure, advise
 from dealer.process.guard import MAX_WRITTEN_BYTES, Guard
 from dealer.process.processes import ProcessGroup, ProcessTree, watchdog
-from protocol.text import printable, quote, shorten
+from dealer.process.stderr import Stderr
+from protocol.text import quote
 
-_KEPT_BYTES = 4096
-_KEPT_LINES = 15
-_WIDTH = 300
 _SHORTAGES = errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE
 _REQUESTS_TO_STOP = "SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"  # No bug raises these by itself.
 _DISK_FULL = "No space left on device", "Disk quota exceeded", "not enough space on the disk"
+_WRAPPER_FAILED = r"(?:bwrap|setpriv): (?!execvp|failed to execute).*"
 _WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
 _ONE_AT_A_TIME = threading.Lock()
-
-
-class Stderr:
-    """Takes in a child's stderr so that the child never blocks, and keeps the end of it.
-
-    It comes through a pipe, which a thread drains, or else goes to a `spool` file. Only a file
-    shows just what was written before a reply. All text is made printable and `tidy`.
-    """
-
-    def __init__(
-        self, *, echo: bool = False, spool: Path | None = None, tidy: Callable[[str], str] = str
-    ) -> None:
-        self._echo = echo
-        self._spool = spool
-        self._tidy = tidy
-        self._tail = b""
-        self._taken = 0
-        self._thread: threading.Thread | None = None
-
-    def open(self) -> IO[bytes]:
-        """The end to give to the child."""
-        if self._spool:
-            return self._spool.open("wb")
-        ours, theirs = os.pipe()
-        self._thread = threading.Thread(target=self._drain, args=(ours,), daemon=True)
-        self._thread.start()
-        return open(theirs, "wb")
-
-    def finish(self) -> None:
-        """Wait for what the child wrote before it died."""
-        if self._thread:
-            self._thread.join(1)
-
-    def last_lines(self) -> str:
-        self.finish()
-        return self._shown((self._spooled(0)[0] if self._spool else self._tail).strip())
-
-    def new_lines(self) -> str:
-        """The last lines of what has been spooled since the last call."""
-        start = self._taken
-        data, self._taken = self._spooled(start)
-        cut = self._taken - start > len(data) or len(data.splitlines()) > _KEPT_LINES
-        return f"(earlier lines left out)\n{self._shown(data)}" if cut else self._shown(data)
-
-    def _shown(self, data: bytes) -> str:
-        lines = (
-            self._tidy(printable(line, keep="\t")) for line in data.splitlines()[-_KEPT_LINES:]
-        )
-        return "\n".join(shorten(line, _WIDTH) for line in lines)
-
-    def _spooled(self, start: int) -> tuple[bytes, int]:
-        """The last bytes after `start`, and where they end."""
-        with suppress(FileNotFoundError):
-            if self._spool and (end := self._spool.stat().st_size) > start:
-                with self._spool.open("rb") as file:
-                    return file.read(end - file.seek(max(start, end - _KEPT_BYTES))), end
-        return b"", start
-
-    def _drain(self, pipe: int) -> None:
-        with open(pipe, "rb", buffering=0) as stream:
-            while data := stream.read(65536):
-                self._tail = (self._tail + data)[-_KEPT_BYTES:]
-                if self._echo:
-                    text = printable(data.replace(b"\r\n", b"\n"), keep="\n\t")
-                    with suppress(OSError):
-                        print(text, end="", file=sys.stderr, flush=True)
 
 
 class Child(ExitStack):
@@ -122,7 +53,7 @@ class Child(ExitStack):
         self._own_group = not at_terminal
         self._hides_signals = hides_signals and system.POSIX
         self._ours = ours
-        self._is_sandbox = Path(argv[0]).name == "bwrap"
+        self._is_wrapped = Path(argv[0]).name in ("bwrap", "setpriv")
         try:
             with system.interrupts_held():
                 self._start(argv, {"stdin": PIPE, "stdout": PIPE} | options)
@@ -192,7 +123,7 @@ class Child(ExitStack):
                 "crashed",
             )
         errors = self.errors.last_lines()
-        if self._is_sandbox and re.fullmatch(r"bwrap: (?!execvp).*", errors):
+        if self._is_wrapped and re.fullmatch(_WRAPPER_FAILED, errors):
             raise MachineFault(f"the sandbox could not be set up ({errors})")
         if any(words in errors for words in _DISK_FULL):
             import tempfile
@@ -213,12 +144,14 @@ class Child(ExitStack):
         with ExitStack() as handed_over:
             if self._own_group:
                 options["stderr"] = handed_over.enter_context(self.errors.open())
-                self.callback(self.errors.finish)
+                self.callback(self.errors.close)
             try:
                 start = ProcessGroup if self._own_group else subprocess.Popen[bytes]
                 self._process = start(argv, bufsize=0, **options)
             except OSError as error:
                 raise _cannot_start(argv[0], error, self._ours) from None
+            except subprocess.SubprocessError:
+                raise MachineFault("cannot give the player its limits and its user") from None
         self.stdin = cast(IO[bytes], self._process.stdin)
         self.stdout = cast(IO[bytes], self._process.stdout)
         pid = self._process.pid
@@ -227,7 +160,7 @@ class Child(ExitStack):
         except OSError as error:
             self._process.kill()
             raise _cannot_start("/bin/sh", error, ours=True) from None
-        self.tree = ProcessTree(pid, apart_from=watcher, measured=self._guard is not None)
+        self.tree = ProcessTree(pid, apart_from=watcher)
         self.callback(self._end)
         if self._guard:
             self._guard.watch(self.tree, self._kill)
@@ -241,8 +174,8 @@ class Child(ExitStack):
             pipe.close()
 
     def _kill(self) -> None:
-        self.tree.kill()  # First, as only on Linux can we find orphans.
         self._process.kill()
+        self.tree.kill()
 
 
 def _cannot_start(program: str, error: OSError, ours: bool) -> Fault:

@@ -15,15 +15,15 @@ from pathlib import Path
 from dealer.faults import PlayerFault
 from dealer.files import MB
 from dealer.process.advice import last_exception
-from dealer.process.processes import ProcessTree, unlinked_files
+from dealer.process.processes import Process, ProcessTree, need_more_than, unlinked_files
 
 MAX_PROCESSES = 32
 MAX_THREADS = 512
 MAX_WRITTEN_BYTES = 100 * MB
 MAX_WRITTEN_FILES = 2000
 
-_LOOK_SECONDS = 0.02
-_LOOKS_PER_SEARCH = 5  # Searching for new processes and files costs far more than a look.
+_LOOK_SECONDS = 0.05
+_LOOKS_PER_SEARCH = 4  # Searching for files costs far more than a look at the processes.
 _MEMORY_EXCEPTION = r"[\w.]*MemoryError\b"  # Python's, NumPy's and Java's.
 _NODE_OUT_OF_MEMORY = r"(?m)^FATAL ERROR: .*heap out of memory"
 
@@ -45,7 +45,6 @@ class Guard:
         self._most_bytes = size + MAX_WRITTEN_BYTES
         self._most_files = files + MAX_WRITTEN_FILES
         self._breach: PlayerFault | None = None
-        self._members: list[int] = []
         self._stopping = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -58,11 +57,14 @@ class Guard:
 
     def check(self, stderr: str) -> None:
         """Raise the breach, if any. A failed player's `stderr` may show that its heap ran out."""
-        # The thread may find a breach and end it while we search, so ask it last.
-        if breach := self._breach or self._search() or self._look() or self._breach:
+        # The thread may find a breach and end it while we look, so ask it last.
+        if breach := self._breach or self._look(search=True) or self._breach:
             raise breach
-        if self._memory < inf and _died_for_memory(stderr):
-            raise self._out_of_memory()
+        # By the type of the last exception, not by a word in a traceback's lines of code.
+        exception = last_exception(stderr)
+        died = re.match(_MEMORY_EXCEPTION, exception) or re.search(_NODE_OUT_OF_MEMORY, stderr)
+        if died and self._memory < inf:
+            raise self._out_of_memory(is_java=exception.startswith("java."))
 
     def stop(self) -> None:
         self._stopping.set()
@@ -73,45 +75,41 @@ class Guard:
         for looks in count():
             if self._stopping.wait(_LOOK_SECONDS):
                 return
-            self._breach = (None if looks % _LOOKS_PER_SEARCH else self._search()) or self._look()
-            if self._breach:
+            if breach := self._look(search=looks % _LOOKS_PER_SEARCH == 0):
+                self._breach = breach
                 kill()
                 return
 
-    def _search(self) -> PlayerFault | None:
-        self._members = members = self._tree.members()
-        if not self._folder:
-            return None
-        if len(members) > self._most_processes:
+    def _look(self, *, search: bool) -> PlayerFault | None:
+        members = self._tree.members()
+        if self._folder and len(members) > self._most_processes:
             return PlayerFault("crashed", f"the player ran more than {MAX_PROCESSES} processes")
+        if need_more_than(self._memory, members):
+            return self._out_of_memory()
+        excess = search and self._folder and self._written_in_excess(self._folder, members)
+        return PlayerFault("crashed", f"the player {excess}") if excess else None
+
+    def _written_in_excess(self, folder: Path, members: list[Process]) -> str | None:
         try:
-            size, files = _usage(self._folder, self._most_files)
+            size, files = _usage(folder, self._most_files)
         except OSError:
-            return PlayerFault("crashed", "the player made a folder that cannot be measured")
-        unlinked = {file.st_ino: file for pid in members for file in unlinked_files(pid)}
+            return "made a folder that cannot be measured"
         if files > self._most_files:
-            return PlayerFault("crashed", f"the player wrote more than {MAX_WRITTEN_FILES:,} files")
+            return f"wrote more than {MAX_WRITTEN_FILES:,} files"
+        unlinked = {file.st_ino: file for each in members for file in unlinked_files(each.pid)}
         if size + sum(map(_on_disk, unlinked.values())) > self._most_bytes:
-            cause = f"the player wrote more than {MAX_WRITTEN_BYTES // MB} MB"
-            return PlayerFault("crashed", cause)
+            return f"wrote more than {MAX_WRITTEN_BYTES // MB} MB"
         return None
 
-    def _look(self) -> PlayerFault | None:
-        return self._out_of_memory() if self._tree.exceeds(self._memory, self._members) else None
-
-    def _out_of_memory(self) -> PlayerFault:
+    def _out_of_memory(self, *, is_java: bool = False) -> PlayerFault:
         cause = f"the player needed more than its {self._memory / MB:.0f} MB of memory"
-        return PlayerFault("memory", cause, "--memory raises it. Java's heap gets half.", "memory")
-
-
-def _died_for_memory(stderr: str) -> bool:
-    """By the type of the last exception, not by a word in a traceback's lines of code."""
-    exception = last_exception(stderr)
-    return bool(re.match(_MEMORY_EXCEPTION, exception) or re.search(_NODE_OUT_OF_MEMORY, stderr))
+        hint = "Keep less in memory, such as a smaller table or cache. --memory changes the cap."
+        heap = " Java's heap gets half of it." if is_java else ""
+        return PlayerFault("memory", cause, hint + heap, "memory")
 
 
 def _usage(folder: Path, enough: float = inf) -> tuple[int, int]:
-    """The bytes and the entries under a folder. Counting stops past `enough` entries."""
+    """Count the bytes and the entries under a folder, and stop past `enough` entries."""
     size = entries = 0
     folders = [str(folder)]
     while folders and entries <= enough:

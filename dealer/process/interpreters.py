@@ -1,10 +1,12 @@
-"""What an interpreter is installed with: its packages, and the folders that a sandbox must show."""
+"""What an interpreter is installed with: its version, its packages, and the folders it needs."""
 
 import json
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -29,7 +31,7 @@ class Python:
 
 @cache
 def describe_python(program: str, *, isolated: bool = True) -> Python:
-    """An `isolated` Python sees neither PYTHONPATH nor the user's own packages, as in a class."""
+    """Ask a Python where it is. `isolated` hides PYTHONPATH and the user's packages, as a class."""
     options = ["-I"] if isolated else []
     try:
         answer = subprocess.run(
@@ -45,8 +47,30 @@ def describe_python(program: str, *, isolated: bool = True) -> Python:
     return Python(executable, tuple(map(Path, prefixes)), tuple(map(Path, path)))
 
 
+def version_of(program: str) -> str:
+    """Ask a compiler or an interpreter for its version, such as `3.11.7`. Empty if it has none."""
+    option = "-version" if Path(program).stem in ("java", "javac") else "--version"
+    with suppress(OSError, subprocess.SubprocessError):
+        said = subprocess.run([program, option], capture_output=True, check=True, timeout=60)
+        found = re.search(rb'(?:[ v]|version ")(\d+(?:\.\d+)*)["\s]', said.stdout + said.stderr)
+        return found[1].decode() if found else ""
+    return ""
+
+
+def versions(python: str | None = None) -> dict[str, str]:
+    """Tell the versions that a student must write for: `{"Python": "3.11", "Java": "17"}`.
+
+    A language that is not installed is left out.
+    """
+    found = {
+        "Python": ".".join(version_of(python or sys.executable).split(".")[:2]),
+        "Java": version_of("javac").removeprefix("1.").partition(".")[0],  # Java 8 is 1.8.
+    }
+    return {language: version for language, version in found.items() if version}
+
+
 def lacking_packages(packages: Iterable[str], python: str, *, isolated: bool = True) -> list[str]:
-    """The names of those `packages`, such as `scikit-learn>=1`, that a Python does not have."""
+    """Name those `packages`, such as `scikit-learn>=1`, that a Python does not have."""
     from importlib.metadata import distributions
 
     if not (names := [re.split(r"[^\w.-]", package)[0] for package in packages]):
@@ -56,7 +80,7 @@ def lacking_packages(packages: Iterable[str], python: str, *, isolated: bool = T
 
 
 def needed_by(program: Path, python: Python) -> set[Path]:
-    """What a program is installed with, at every step of the links that lead to it."""
+    """Find what a program is installed with, at every step of the links that lead to it."""
     prefixes = set(python.prefixes if str(program) == python.executable else ())
     steps = [program]
     while steps[-1].is_symlink() and len(steps) < _MAX_LINKS:

@@ -1,9 +1,8 @@
 """Start a process apart from the terminal, and find, measure and end all that it starts.
 
-A `ProcessGroup` is a job on Windows. The terminal's Ctrl-C misses it, and one call ends it.
-A `ProcessTree` also finds the processes that left the group. Linux shows them in /proc. Other
-systems need psutil, which is slow to import and missing from the student kit. Without it a tree
-seems empty, and only the group can be ended.
+The terminal's Ctrl-C misses a `ProcessGroup`, and one call ends it. A `ProcessTree` lists its
+members, as Linux shows them in /proc, Windows in a job and macOS through `ps`. No library is used,
+so that the student kit measures a player just as a class does.
 """
 
 import os
@@ -14,14 +13,19 @@ import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cache
 from time import monotonic, sleep
 from typing import Any, NamedTuple
 
 _KILL_SECONDS = 5
 _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
+_HAS_PROC = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
+_STATE, _THREADS, _BORN = 0, 17, 19  # Fields of /proc/PID/stat, counted from after the name.
 
-if sys.platform != "win32":
+if sys.platform == "win32":
+    from dealer.process import windows
+
+    ProcessGroup = windows.Job
+else:
 
     class ProcessGroup(subprocess.Popen[bytes]):
         def __init__(self, argv: Sequence[str], **options: Any) -> None:
@@ -31,64 +35,6 @@ if sys.platform != "win32":
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)
             super().kill()
-
-else:
-    import ctypes
-    from ctypes import wintypes
-
-    _CREATE_SUSPENDED = 0x4
-    _KILL_ON_JOB_CLOSE = 0x2000
-    _BASIC_ACCOUNTING, _EXTENDED_LIMITS = 1, 9
-
-    class _Limits(ctypes.Structure):
-        _fields_ = (
-            ("times", ctypes.c_int64 * 2),
-            ("flags", wintypes.DWORD),
-            ("more_basic_limits", ctypes.c_size_t * 4),
-            ("priorities", wintypes.DWORD * 2),
-            ("io_counters", ctypes.c_uint64 * 6),
-            ("memory", ctypes.c_size_t * 4),
-        )
-
-    class _Accounts(ctypes.Structure):
-        _fields_ = (
-            ("times", ctypes.c_int64 * 4),
-            *((name, wintypes.DWORD) for name in ("page_faults", "started", "active", "ended")),
-        )
-
-    _kernel = ctypes.WinDLL("kernel32")
-
-    class ProcessGroup(subprocess.Popen[bytes]):
-        _handle: int
-
-        def __init__(self, argv: Sequence[str], **options: Any) -> None:
-            # Suspended, or it could start a process before it is in the job.
-            flags = subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED
-            super().__init__(argv, creationflags=flags, **options)
-            # It closes with this object. A handle fits the C int that ctypes takes it for.
-            self._job = subprocess.Handle(_kernel.CreateJobObjectW(None, None))  # type: ignore[attr-defined]
-            limits = _Limits(flags=_KILL_ON_JOB_CLOSE)
-            _kernel.SetInformationJobObject(self._job, _EXTENDED_LIMITS, *_pointer_and_size(limits))
-            _kernel.AssignProcessToJobObject(self._job, self._handle)
-            ctypes.WinDLL("ntdll").NtResumeProcess(self._handle)
-
-        def kill(self) -> None:
-            """End the job and wait, since Windows removes no file that a process still uses."""
-            _kernel.TerminateJobObject(self._job, 1)
-            super().kill()
-            deadline = monotonic() + _KILL_SECONDS
-            while self._active() and monotonic() < deadline:
-                sleep(0.002)
-
-        def _active(self) -> int:
-            accounts = _Accounts()
-            _kernel.QueryInformationJobObject(
-                self._job, _BASIC_ACCOUNTING, *_pointer_and_size(accounts), None
-            )
-            return int(accounts.active)
-
-    def _pointer_and_size(data: ctypes.Structure) -> tuple[object, int]:
-        return ctypes.byref(data), ctypes.sizeof(data)
 
 
 @contextmanager
@@ -110,148 +56,109 @@ def watchdog(target: int) -> Iterator[int | None]:
 
 
 class Process(NamedTuple):
-    born: float
     pid: int
-    dead: bool
+    resident: int
+    """In bytes, as is `peak`, which macOS does not keep."""
+    peak: int = 0
 
 
 class ProcessTree:
-    """The process `first`, and every descendant of ours that was born after it.
+    """The process `first`, and all that it has started.
 
-    Going by birth takes in the orphans that we adopt, but allows only one tree at a time.
-    `apart_from` is a later process to leave out. Only a tree that is to be `measured` loads psutil.
+    On Linux that is every descendant of ours that was born after it, but for `apart_from`. Going by
+    birth takes in the orphans that we adopt, but allows only one tree at a time.
     """
 
-    def __init__(self, first: int, *, apart_from: int | None = None, measured: bool = True) -> None:
+    def __init__(self, first: int, *, apart_from: int | None = None) -> None:
+        self._first = first
         self._apart_from = apart_from
-        self._table = _Proc() if _Proc.is_here() else _psutil() if measured else None
-        self._first = self._table and self._table.process(first)
+        self._first_stat = _stat(first)
 
-    def members(self) -> list[int]:
-        return [process.pid for process in self._processes() if not process.dead]
+    def members(self) -> list[Process]:
+        """List the processes that are alive."""
+        if sys.platform == "win32":
+            return [Process(*member) for member in windows.job_members(self._first)]
+        if not _HAS_PROC:
+            return _listed_by_ps(self._first)
+        return [
+            Process(pid, *_sizes(pid, "status", "VmRSS", "VmHWM"))
+            for pid, fields in self._descendants().items()
+            # A process whose first thread has ended shows as a zombie while the others run on.
+            if fields[_STATE] != b"Z" or int(fields[_THREADS]) > 1
+        ]
 
     def threads(self) -> list[int]:
-        """The ids of the members' threads. Only Linux shows them."""
-        return [int(thread) for pid in self.members() for thread in _names(f"/proc/{pid}/task")]
+        """List the ids of the members' threads. Only Linux shows them."""
+        return [int(thread) for pid in self._descendants() for thread in _names(pid, "task")]
 
     def kill(self) -> None:
+        """End them all and wait, since Windows removes no file that a process still uses."""
         deadline = monotonic() + _KILL_SECONDS
         while (members := self.members()) and monotonic() < deadline:
-            for pid in members:
+            for member in members:
                 with suppress(OSError):
-                    os.kill(pid, _KILL)
-            sleep(0.002)
+                    os.kill(member.pid, _KILL)
+            sleep(0.001)
 
     def reap_orphans(self) -> None:
         """Collect the exit codes of the orphans that we adopted, after those of our children."""
         if sys.platform == "linux":
-            for process in self._processes():
+            for pid in self._descendants():
                 with suppress(ChildProcessError):
-                    os.waitpid(process.pid, os.WNOHANG)
+                    os.waitpid(pid, os.WNOHANG)
 
-    def exceeds(self, memory: float, members: list[int]) -> bool:
-        """Whether they hold more than `memory` bytes together, or one of them ever did."""
-        if not (table := self._table):
-            return False
-        figures = {pid: table.resident_and_peak(pid) for pid in members}
-        if any(peak > memory for _, peak in figures.values()):
-            return True
-        if sum(resident for resident, _ in figures.values()) <= memory:
-            return False
-        # Shares are slow to read, and they shift whenever a process starts or ends: read twice.
-        return all(sum(map(table.share, members)) > memory for _ in range(2))
-
-    def _processes(self) -> list[Process]:
-        if not (self._table and self._first):
-            return []
-        found: dict[int, Process] = {}
-        parents = [os.getpid()]
+    def _descendants(self) -> dict[int, list[bytes]]:
+        found: dict[int, list[bytes]] = {}
+        parents = [os.getpid()] if self._first_stat else []
         for parent in parents:
-            for pid in self._table.children(parent):
-                process = None if pid == self._apart_from else self._table.process(pid)
-                if process and pid not in found and process.born >= self._first.born:
-                    found[pid] = process
+            lists = (_read(parent, f"task/{each}/children") for each in _names(parent, "task"))
+            for pid in {*map(int, b" ".join(lists).split())} - {self._apart_from, *found}:
+                if (fields := _stat(pid)) and int(fields[_BORN]) >= int(self._first_stat[_BORN]):
+                    found[pid] = fields
                     parents.append(pid)
-        return list(found.values())
+        return found
 
 
-def unlinked_files(pid: int) -> list[os.stat_result]:
-    """The files that a process holds open but that no folder lists. Only Linux shows them."""
-    files = {}
-    for name in _names(f"/proc/{pid}/fd"):
+def need_more_than(memory: float, members: Sequence[Process]) -> bool:
+    """Tell whether processes hold more than `memory` bytes together, or one of them ever did."""
+    if any(member.peak > memory for member in members):
+        return True
+    if sum(member.resident for member in members) <= memory:
+        return False
+    # Shares are slow to read, and they shift whenever a process starts or ends: read twice.
+    return not _HAS_PROC or all(sum(map(_share, members)) > memory for _ in range(2))
+
+
+def unlinked_files(pid: int) -> Iterator[os.stat_result]:
+    """Find the files that a process holds open but that no folder lists. Only Linux shows them."""
+    for name in _names(pid, "fd"):
         with suppress(OSError):
             found = os.stat(f"/proc/{pid}/fd/{name}")
             if stat.S_ISREG(found.st_mode) and not found.st_nlink:
-                files[found.st_ino] = found
-    return list(files.values())
+                yield found
 
 
-class _Proc:
-    """The process table as Linux shows it. A process that has gone reads as nothing."""
-
-    @staticmethod
-    @cache
-    def is_here() -> bool:
-        return os.path.exists(f"/proc/self/task/{os.getpid()}/children")
-
-    def children(self, pid: int) -> list[int]:
-        lists = (_read(pid, f"task/{thread}/children") for thread in _names(f"/proc/{pid}/task"))
-        return [int(child) for listed in lists for child in listed.split()]
-
-    def process(self, pid: int) -> Process | None:
-        if not (fields := _read(pid, "stat").rpartition(b")")[2].split()):
-            return None
-        state, threads, born = fields[0], int(fields[17]), int(fields[19])
-        # A process whose first thread has ended shows as a zombie while the others run on.
-        return Process(born, pid, dead=state == b"Z" and threads <= 1)
-
-    def resident_and_peak(self, pid: int) -> tuple[int, int]:
-        status = _read(pid, "status")
-        return _size(b"VmRSS", status), _size(b"VmHWM", status)
-
-    def share(self, pid: int) -> int:
-        """Its resident bytes, with each shared page divided among those who share it."""
-        return _size(b"Pss", _read(pid, "smaps_rollup")) or self.resident_and_peak(pid)[0]
+def _listed_by_ps(group: int) -> list[Process]:
+    argv = "/bin/ps", "-o", "pid=", "-o", "rss=", "-o", "stat=", "-g", str(group)
+    # No environment, in which COMMAND_MODE could make macOS ignore -g.
+    listing = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, env={}).stdout
+    rows = map(bytes.split, listing.splitlines())
+    return [Process(int(pid), 1024 * int(size)) for pid, size, state in rows if b"Z" not in state]
 
 
-class _Psutil:
-    """The process table as psutil shows it. It does not say which memory is shared."""
-
-    def __init__(self) -> None:
-        import psutil
-
-        self._find, self._gone = psutil.Process, psutil.Error
-
-    def children(self, pid: int) -> list[int]:
-        with suppress(self._gone):
-            return [child.pid for child in self._find(pid).children()]
-        return []
-
-    def process(self, pid: int) -> Process | None:
-        with suppress(self._gone):
-            found = self._find(pid)
-            return Process(found.create_time(), pid, dead=found.status() == "zombie")
-        return None
-
-    def resident_and_peak(self, pid: int) -> tuple[int, int]:
-        with suppress(self._gone):
-            memory = self._find(pid).memory_info()
-            return memory.rss, getattr(memory, "peak_wset", 0)  # Only Windows keeps a peak.
-        return 0, 0
-
-    def share(self, pid: int) -> int:
-        return self.resident_and_peak(pid)[0]
+def _share(process: Process) -> int:
+    """Measure resident bytes, with each shared page divided among those who share it."""
+    return (
+        _sizes(process.pid, "smaps_rollup", "Pss")[0] or _sizes(process.pid, "status", "VmRSS")[0]
+    )
 
 
-def _psutil() -> _Psutil | None:
-    with suppress(ImportError):
-        return _Psutil()
-    return None
+# In /proc, a process that has gone reads as nothing.
 
 
-def _names(folder: str) -> list[str]:
+def _names(pid: int, folder: str) -> list[str]:
     with suppress(OSError):
-        return os.listdir(folder)
+        return os.listdir(f"/proc/{pid}/{folder}")
     return []
 
 
@@ -261,6 +168,10 @@ def _read(pid: int, name: str) -> bytes:
     return b""
 
 
-def _size(key: bytes, listing: bytes) -> int:
-    found = re.search(rb"\n%b:\s+(\d+) kB" % key, listing)
-    return int(found[1]) * 1024 if found else 0
+def _stat(pid: int) -> list[bytes]:
+    return _read(pid, "stat").rpartition(b")")[2].split()
+
+
+def _sizes(pid: int, name: str, *keys: str) -> list[int]:
+    kilobytes = dict(re.findall(rb"\n(\w+):\s+(\d+) kB", _read(pid, name)))
+    return [1024 * int(kilobytes.get(key.encode(), 0)) for key in keys]

@@ -5,7 +5,8 @@ import platform
 import re
 import shutil
 import subprocess
-from collections.abc import Callable, Iterable, Sequence
+import sys
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -14,56 +15,76 @@ from dealer.faults import MachineFault
 from dealer.home import PACKAGES, ROOT
 from dealer.process.guard import MAX_THREADS
 from dealer.process.interpreters import Python, describe_python, needed_by
+from dealer.process.users import User, closed_folder, player_user
 from protocol.text import printable
 
 OWN_PROCESSES = 2
 
-_ISOLATION = ("--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL")
+_ISOLATION = (
+    *("--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"),
+    *(
+        "--die-with-parent",
+        "--new-session",
+        "--cap-drop",
+        "ALL",
+        "--proc",
+        "/proc",
+        "--dev",
+        "/dev",
+    ),
+)
+# Root sets the sandbox up, so that it can show a Python under /root. It needs these to enter the
+# player's folder and to become the player's user, and loses them in doing so.
+_ROOTS_RIGHTS = "--cap-add CAP_DAC_READ_SEARCH --cap-add CAP_SETUID --cap-add CAP_SETGID"
 _APPARMOR_SIGNS = "setting up uid map: Permission denied", "RTM_NEWADDR: Operation not permitted"
+_INSTALLERS = "apt install", "dnf install", "zypper install", "pacman -S", "apk add"
 _SYSTEM = (
     *("usr", "bin", "sbin", "lib", "lib32", "lib64"),
     *("etc/alternatives", "etc/ld.so.cache", "etc/java*", "etc/ssl/openssl.cnf", "etc/localtime"),
 )
 
 
-def use_sandbox(choice: str, warn: Callable[[str], object]) -> bool:
-    """Whether `--sandbox CHOICE` means a sandbox here. It warns if `auto` has to go without."""
-    if choice == "off":
-        return False
-    if not (reason := why_unavailable()):
-        return True
-    if choice == "on":
-        raise MachineFault(f"--sandbox on, but {reason}")
-    warn(
-        f"no sandbox, as {reason}. Submissions can use the network, read and change your"
-        " files, and see the seed, the results, each other and the lab's answers."
-    )
-    return False
+def use_sandbox(choice: str) -> bool:
+    """Tell whether `--sandbox CHOICE` asks for a sandbox. Raise MachineFault if none can be had."""
+    if choice != "off" and (reason := why_unavailable()):
+        raise MachineFault(
+            f"there is no sandbox, as {reason} To go without one, give --sandbox off: players can"
+            " then use the network, and reach your files, each other and the lab's answers."
+        )
+    return choice != "off"
 
 
 @cache
 def why_unavailable() -> str | None:
-    """None if a sandbox can be started here."""
+    """Say why no sandbox can be started here and how to get one, or return None if one can."""
+    if sys.platform != "linux":
+        linux = "WSL 2 (`wsl --install`)" if sys.platform == "win32" else "a virtual machine (Lima)"
+        return f"it needs Linux. Run Slackjack in {linux}, with bubblewrap installed."
     if not (bwrap := shutil.which("bwrap")):
-        return "bubblewrap (bwrap, Linux only) is not installed"
-    argv = [bwrap, *_ISOLATION, *_mounts(_system(), ())[0], "--proc", "/proc", "--dev", "/dev"]
+        installer = next((each for each in _INSTALLERS if shutil.which(each.split()[0])), None)
+        way = f"`sudo {installer} bubblewrap`" if installer else "your system's package manager"
+        return f"bubblewrap is not installed. Install it with {way}."
+    argv = _command(_mounts(_system(), ())[0], player_user(), ["/bin/sh", "-c", ":"])
     try:
-        trial = subprocess.run([*argv, "/bin/sh", "-c", ":"], capture_output=True, timeout=30)
+        trial = subprocess.run(argv, capture_output=True, timeout=30)
     except (OSError, subprocess.TimeoutExpired) as error:
-        return f"bubblewrap does not start ({error})"
-    if trial.returncode:
-        return f"bubblewrap does not work here ({_diagnosis(bwrap, trial.stderr.strip())})"
-    return None
+        return f"bubblewrap does not start ({error}). Install it again."
+    said = printable(trial.stderr.strip())
+    return f"bubblewrap fails ({said}). {_remedy(bwrap, said)}" if trial.returncode else None
 
 
-def _diagnosis(bwrap: str, complaint: bytes) -> str:
-    said = printable(complaint)
-    if not any(sign in said for sign in _APPARMOR_SIGNS):
-        return said
-    profile = f"abi <abi/4.0>, profile bwrap {bwrap} flags=(unconfined) {{ userns, }}"
+def _remedy(bwrap: str, complaint: str) -> str:
+    if "execvp" in complaint and "setpriv" in complaint:
+        return "For root it needs setpriv, from util-linux. Install that."
+    if any(sign in complaint for sign in _APPARMOR_SIGNS):
+        profile = f"abi <abi/4.0>, profile bwrap {bwrap} flags=(unconfined) {{ userns, }}"
+        return (
+            f"AppArmor blocks it on Ubuntu 23.10 and later. Allow it with `echo '{profile}' |"
+            " sudo tee /etc/apparmor.d/bwrap && sudo systemctl reload apparmor`."
+        )
     return (
-        f"{said}. AppArmor blocks it in this way on Ubuntu 23.10 and later. To allow it, run:"
-        f" echo '{profile}' | sudo tee /etc/apparmor.d/bwrap && sudo systemctl reload apparmor"
+        "It needs the kernel's namespaces. A container has them if it is started with --privileged."
+        " Elsewhere, allow them with `sudo sysctl user.max_user_namespaces=10000`."
     )
 
 
@@ -74,24 +95,42 @@ def wrap(
     cwd: Path,
     interpreter: str,
     secrets: Iterable[Path],
+    user: User | None,
 ) -> list[str]:
-    """The command that runs `argv` with only `scratch`, which holds `temporary`, to write in."""
+    """Make `argv` run with only `scratch`, which holds `temporary`, to write in."""
     program, python = Path(argv[0]), describe_python(interpreter)
     visible = _system() | (set() if program.is_relative_to(scratch) else needed_by(program, python))
+    if user and (closed := closed_folder(visible)):
+        raise MachineFault(f"players need {closed}. Let them read it: chmod -R o+rX {closed}")
     mounts, seals = _mounts(visible, {*secrets, *_ours(python), Path(os.path.expanduser("~"))})
+    arguments = [
+        *("--bind", str(temporary), "/tmp", "--bind", str(temporary), "/dev/shm"),
+        *mounts,
+        *_way_to(scratch),
+        *("--bind", str(scratch), str(scratch)),
+        *seals,
+        *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(cwd)),
+    ]
+    return _command(arguments, user, argv)
+
+
+def _command(arguments: list[str], user: User | None, argv: Sequence[str]) -> list[str]:
+    rights = _ROOTS_RIGHTS.split() if user else ["--unshare-user-try"]
+    inside = user.command() if user else _thread_limit()
     return [
         shutil.which("bwrap") or "bwrap",
         *_ISOLATION,
-        *("--proc", "/proc", "--dev", "/dev"),
-        *("--bind", str(temporary), "/tmp", "--bind", str(temporary), "/dev/shm"),
-        *mounts,
-        *("--bind", str(scratch), str(scratch)),
-        *seals,
-        *("--remount-ro", "/dev", "--remount-ro", "/"),
-        *("--chdir", str(cwd), "--"),
-        *_thread_limit(),
+        *rights,
+        *arguments,
+        "--",
+        *inside,
         *argv,
     ]
+
+
+def _way_to(path: Path) -> list[str]:
+    """Make the folders above a mount. Those that bubblewrap makes are closed to other users."""
+    return [word for parent in reversed(path.parents[:-1]) for word in ("--dir", str(parent))]
 
 
 def _system() -> set[Path]:
@@ -100,7 +139,7 @@ def _system() -> set[Path]:
 
 
 def _ours(python: Python) -> list[Path]:
-    """The solver's table, and every copy of our packages, which hold the lab's answers."""
+    """List the solver's table, and every copy of our packages, which hold the lab's answers."""
     places = [ROOT / package for package in PACKAGES]
     if (ROOT / "scripts" / "gradescope").exists():
         places.append(ROOT)  # A checkout, whose tests and history hold the answers too.
@@ -111,7 +150,7 @@ def _ours(python: Python) -> list[Path]:
 
 
 def _mounts(visible: set[Path], secrets: Iterable[Path]) -> tuple[list[str], list[str]]:
-    """Arguments to show `visible` and cover the secrets in it, and others to seal the covers.
+    """Return arguments that show `visible` and cover its secrets, and others that seal the covers.
 
     Outer paths are mounted first, so that an interpreter inside a covered folder shows again.
     """
@@ -129,6 +168,7 @@ def _mounts(visible: set[Path], secrets: Iterable[Path]) -> tuple[list[str], lis
     arguments: list[str] = []
     seals: list[str] = []
     for path in sorted(mounts, key=lambda path: len(path.parts)):
+        arguments += _way_to(path)
         if mounts[path] is None and path.is_dir():
             arguments += "--tmpfs", str(path)
             seals += "--remount-ro", str(path)
@@ -145,7 +185,7 @@ def _shows(mounts: dict[Path, Path | None], path: Path) -> bool:
 
 
 def _thread_limit() -> list[str]:
-    """The kernel's own cap. Before Linux 5.14 it would count the user's threads outside too."""
+    """Set the kernel's own cap. Before Linux 5.14 it would count the user's threads outside too."""
     release = tuple(map(int, re.findall(r"\d+", platform.release())[:2]))
     prlimit = shutil.which("prlimit", path="/usr/bin:/bin")
     return [prlimit, f"--nproc={MAX_THREADS}", "--"] if prlimit and release >= (5, 14) else []

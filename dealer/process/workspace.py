@@ -8,17 +8,20 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import count
 from math import inf
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from dealer import system
 from dealer.faults import MachineFault, PlayerFault
 from dealer.files import MB, scratch_folder
 from dealer.process.advice import headline
-from dealer.process.child import Child, Stderr
+from dealer.process.child import Child
 from dealer.process.guard import MAX_THREADS, MAX_WRITTEN_BYTES, Guard
+from dealer.process.stderr import Stderr
+
+if TYPE_CHECKING:
+    from dealer.process.users import User
 
 Sandbox = Literal["auto", "on", "off"]
 DEFAULT_MEMORY = 1024 * MB
@@ -65,7 +68,7 @@ class Setup:
     """The cap in bytes. The default is no cap, or DEFAULT_MEMORY for an enclosed player."""
     sandbox: Sandbox = "off"
     user: str | None = None
-    """Compile and run the player as this user."""
+    """Compile and run the player as this user. For root, the default is one that nobody has."""
     trusted: bool = True
     """An untrusted player gets a scratch copy, a bare environment and caps, sandbox or not."""
     foresees_class: bool = False
@@ -85,20 +88,20 @@ class Workspace(ExitStack):
     scratch copy, a bare environment and caps, and the sandbox if the setup asks for it.
     """
 
-    def __init__(self, setup: Setup, warn: Callable[[str], object], *, enclosed: bool) -> None:
+    def __init__(self, setup: Setup, warn: Callable[[str], object]) -> None:
         super().__init__()
         self.setup = setup
         self.warn = warn
-        self.enclosed = enclosed
-        self.memory = setup.memory or (DEFAULT_MEMORY if enclosed else inf)
+        self.enclosed = setup.encloses
+        self.memory = setup.memory or (DEFAULT_MEMORY if self.enclosed else inf)
         self.copy: Path | None = None
         """Where the submission has been staged, if it has."""
-        self._starts = count()
+        self._has_played = False
         self._sandboxed = False
-        if enclosed and setup.sandbox != "off":
+        if setup.sandbox != "off":
             from dealer.process.sandbox import use_sandbox
 
-            self._sandboxed = use_sandbox(setup.sandbox, warn)
+            self._sandboxed = use_sandbox(setup.sandbox)
 
     @cached_property
     def scratch(self) -> Path:
@@ -126,9 +129,11 @@ class Workspace(ExitStack):
 
     def start(self, command: Command, **options: Any) -> Child:
         """Start the player. `options` go to Child."""
-        spool = self.scratch / "stderr" if self.setup.spool_stderr else None
+        spool = self._new_folder() / "stderr" if self.setup.spool_stderr else None
         errors = Stderr(echo=self.setup.show_stderr, spool=spool, tidy=self.tidy)
-        return self._start(command, self.memory, errors=errors, **options)
+        child = self._start(command, self.memory, errors=errors, **options)
+        self._has_played = True
+        return child
 
     def build(self, command: Command) -> str | None:
         """Run a tool such as a compiler to its end. Its errors if it fails, or else None."""
@@ -157,30 +162,53 @@ class Workspace(ExitStack):
             env = {**system.UTF8_PIPES, **os.environ, **command.env}
             return Child(command.argv, cwd=command.cwd, env=env, guard=guard, **options)
 
+        from dealer.process.users import player_user
+
         setup, argv, cwd, wrappers = self.setup, command.argv, command.cwd or self.scratch, 0
-        # A new one each time: the sandbox cannot be set up over the links that it left in the last.
-        home = self.scratch / f"tmp{next(self._starts)}"
-        home.mkdir(exist_ok=True)
+        home, user = self._new_folder(), player_user(setup.user)
+        if user:
+            user.give([home] if self._has_played else [self.scratch, *self.scratch.rglob("*")])
         if self._sandboxed:
             from dealer.process import sandbox
 
-            argv = sandbox.wrap(argv, self.scratch, home, cwd, self.python(), setup.secrets)
+            argv = sandbox.wrap(argv, self.scratch, home, cwd, self.python(), setup.secrets, user)
             wrappers = sandbox.OWN_PROCESSES
-        if setup.user:
-            options |= system.account(setup.user)
-            system.change_owner(self.scratch, options["user"], options["group"])
+        elif user and not setup.user:
+            argv = [*self._keep_reading(Path(argv[0]), user), *argv]
+        # A file may grow just past the guard's cap, so that the guard names the cause.
+        lower_limits = system.lower_limits(MAX_WRITTEN_BYTES + MB, MAX_THREADS if user else None)
+
+        def prepare() -> None:
+            lower_limits()
+            if user:
+                user.take_streams()
+                if argv == command.argv:  # Or else the words before it change the user.
+                    user.become()
+
         return Child(
             argv,
             ours=not Path(argv[0]).is_relative_to(self.scratch),
             cwd=cwd,
             env={**_BARE_ENVIRONMENT, **system.minimal_environment(home), **command.env},
             guard=Guard(memory, self.scratch, wrappers),
-            # A file may grow just past the guard's cap, so that the guard names the cause.
-            preexec_fn=system.kernel_limits(
-                MAX_WRITTEN_BYTES + MB, MAX_THREADS if setup.user else None
-            ),
+            preexec_fn=prepare if system.POSIX else None,
             **options,
         )
+
+    def _keep_reading(self, program: Path, user: "User") -> list[str]:
+        """Return the words that let `user` read a program in a folder such as /root, if any."""
+        from dealer.process.users import closed_folder, reading_command
+
+        closed = closed_folder(
+            {*self.scratch.parents, *program.parents, *program.resolve().parents} - {self.scratch}
+        )
+        return reading_command(user, closed) if closed else []
+
+    def _new_folder(self) -> Path:
+        """Make a folder with a name that an earlier run of the player cannot have taken."""
+        from tempfile import mkdtemp
+
+        return Path(mkdtemp(dir=self.scratch))
 
 
 def find_python(name: str | None) -> str:

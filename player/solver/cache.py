@@ -15,6 +15,7 @@ from player.errors import CannotPlay
 from player.solver.layout import Layout
 from player.solver.solution import RECORD_BYTES, Solution
 from protocol.cards import FULL_DECK
+from protocol.files import write_atomically
 from protocol.rules import LAB_RULES, Rules
 
 Advance = Callable[[float], None]
@@ -85,15 +86,11 @@ class CacheFile:
         )
 
     def _replace(self, write: Callable[[BinaryIO], object]) -> mmap | None:
-        # One fixed name, safe under the lock, so that killed builds cannot pile up.
-        unfinished = self.path.with_suffix(".part")
-        try:
-            with unfinished.open("w+b") as file:
-                write(file)
-                file.write(self._checksum(file))
-            unfinished.replace(self.path)
-        finally:
-            unfinished.unlink(missing_ok=True)
+        def with_checksum(file: BinaryIO) -> None:
+            write(file)
+            file.write(self._checksum(file))
+
+        write_atomically(self.path, with_checksum)
         return self.read()
 
     def _checksum(self, file: BinaryIO) -> bytes:

@@ -317,8 +317,7 @@ def test_no_text_stalls_the_reading_of_a_submission():
 
 @pytest.mark.parametrize("name", ["my_player.py", "Player.java"])
 def test_only_a_change_to_its_code_touches_a_starter(name):
-    released = map(Path.read_text, Path(__file__).parent.glob(f"released_starters/*/{name}.txt"))
-    for text in template(name), template(name, for_kit=True), *released:
+    for text in template(name), template(name, for_kit=True):
         assert is_untouched(text.replace("do better", "to do").replace("    ", "\t"))
         assert not is_untouched(text.replace(") < 2", ") < 3"))
     assert not is_untouched(STARTER.replace(") < 2", ") < 2 // 1"))

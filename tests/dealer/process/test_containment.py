@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from dealer.home import ROOT
-from tests.dealer.handin.support import spy
+from tests.dealer.handin.support import SANDBOXES, spy
 from tests.support import (
     JAVA_STARTER,
     execute,
@@ -58,7 +58,9 @@ def test_what_the_sandbox_hides_is_all_in_reach_without_it(tmp_path, solution):
         write("in/spy.py", spy(attempts))
         assert succeeded(in_class("on", "--seed", "hush")["spy"]) == {"own_folder"}
         assert Path("diary").read_text() == "private"
-        assert succeeded(in_class("off", "--seed", "hush")["spy"]) == set(attempts)
+        beyond_roots_players = {"writing"} if os.geteuid() == 0 else set()
+        in_reach = succeeded(in_class("off", "--seed", "hush")["spy"])
+        assert in_reach == set(attempts) - beyond_roots_players
     assert sorted(os.listdir("in")) == ["other.py", "spy.py"]
 
 
@@ -170,15 +172,38 @@ def test_javascript_and_executables_run_in_the_sandbox():
     assert [player["status"] for player in in_class("on").values()] == ["ok", "ok"]
 
 
-@pytest.mark.parametrize("broken", [False, True], ids=["missing", "broken"])
-def test_without_a_working_sandbox_auto_warns_once_and_on_refuses(broken, tmp_path):
-    write("in/a.py", program()), write("in/b.py", program())
-    if broken:
-        write("bin/bwrap", "#!/bin/sh\necho no namespaces >&2; exit 1").chmod(0o755)
+@pytest.mark.parametrize(
+    "tools, said",
+    [
+        ({"apt": ""}, "`sudo apt install bubblewrap`"),
+        ({"dnf": ""}, "`sudo dnf install bubblewrap`"),
+        ({"bwrap": "echo no namespaces >&2; exit 1"}, "(no namespaces)"),
+    ],
+    ids=["Debian", "Fedora", "broken"],
+)
+def test_a_class_runs_nothing_without_a_sandbox_unless_told_to(tools, said, tmp_path):
+    write("in/a.py", program())
+    for name, script in tools.items():
+        write(f"bin/{name}", f"#!/bin/sh\n{script}").chmod(0o755)
     env = {**os.environ, "PATH": str(tmp_path / "bin")}
-    refused = slackjack("class", "in", "--out", "out", "--sandbox", "on", env=env)
+    refused = slackjack("class", "in", "--out", "out", env=env)
     assert refused.returncode == 2
-    assert ("no namespaces" if broken else "not installed") in refused.stderr
-    done = slackjack("class", "in", "--out", "out", "--games", 5, env=env)
-    assert (done.returncode, done.stderr.count("no sandbox")) == (0, 1)
-    assert "network" in done.stderr
+    assert said in refused.stderr
+    assert "--sandbox off" in refused.stderr
+    assert not Path("out").exists()
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_roots_players_are_unprivileged_and_the_kernel_caps_them(sandbox):
+    source = """import os, sys, threading, time
+open("/dev/stdin"), open("/dev/stderr", "w"), threading.stack_size(2**16)
+try:
+    for _ in range(700): threading.Thread(target=time.sleep, args=(99,), daemon=True).start()
+finally:
+    print("result", os.getuid(), threading.active_count(), file=sys.stderr, flush=True)
+    os._exit(1)"""
+    write("in/p.py", source)
+    user, threads = map(int, in_class(sandbox)["p"]["error"].rpartition("result")[2].split())
+    assert user != 0
+    assert 500 < threads <= 512

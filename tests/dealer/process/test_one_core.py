@@ -19,7 +19,7 @@ def test_one_core_is_shared_until_the_player_thinks():
     everywhere = os.sched_getaffinity(0)
     starts_a_helper = f"input(); print(subprocess.Popen({SLEEPER}).pid, flush=True); input()"
     with Child([sys.executable, "-c", f"import os, subprocess, sys; {starts_a_helper}"]) as child:
-        (player,) = child.tree.members()
+        (player,) = child.tree.threads()
         core = OneCore(child.tree, "", clock=iter([0, 0, 9, 9]).__next__)
         try:
             core.look(), core.look()
@@ -45,7 +45,7 @@ def test_a_player_that_can_use_several_cores_keeps_them(code):
         core = OneCore(child.tree, code, clock=lambda: 0)
         try:
             core.look(), core.look()
-            assert [os.sched_getaffinity(pid) for pid in child.tree.members()] == [everywhere]
+            assert [os.sched_getaffinity(pid) for pid, *_ in child.tree.members()] == [everywhere]
         finally:
             core.release()
 

@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from dealer.handin.starting import PlayerChoice, Program
 from dealer.process.child import Child
-from tests.dealer.handin.support import LEAVES_CHILDREN, SANDBOXES, SLEEPER, dealer_after
+from dealer.process.sandbox import why_unavailable
+from dealer.process.workspace import Setup
+from tests.dealer.handin.support import SANDBOXES, dealer_after
 from tests.support import (
     background,
     eventually,
@@ -33,33 +36,30 @@ def test_a_second_player_is_refused_and_the_first_plays_on():
         assert not second.has_exited()
 
 
+def test_a_program_is_built_once_and_started_again():
+    write("work/p.py", "import os; open(str(len(os.listdir())), 'w'); print(len(os.listdir()))")
+    setup = Setup(trusted=False, spool_stderr=True, sandbox="off" if why_unavailable() else "on")
+    with Program(PlayerChoice(("work",)), setup) as player:
+        for files in b"2", b"3", b"4":
+            with player.start() as child:
+                assert child.stdout.read().strip() == files
+
+
 @needs_linux
-@pytest.mark.parametrize("command", ["grade", "check"])
-def test_psutil_is_not_needed(command, tmp_path):
-    write("bare/psutil.py", "raise SystemExit('psutil was imported')")
-    source = LEAVES_CHILDREN.replace("os.getcwd()", repr(str(tmp_path / "left")))
-    write("work/p.py", program(before=source))
-    env = {**os.environ, "PYTHONPATH": str(tmp_path / "bare")}
-    done = slackjack(command, "work", "--games", 20, "--json", env=env)
-    assert '"status": "ok"' in done.stdout
+@pytest.mark.parametrize("has_proc", [True, False], ids=["through /proc", "through ps"])
+def test_the_memory_cap_needs_no_library(has_proc, tmp_path):
+    """The student kit has no psutil, and macOS has no /proc."""
+    hog = "x = b'x' * 40 * 2**20; import time; time.sleep(99)"
+    child = f"subprocess.Popen([sys.executable, '-c', {hog!r}, {str(tmp_path / 'left')!r}])"
+    write("p.py", program(before=f"x = b'x' * 40 * 2**20; {child}; time.sleep(99)"))
+    dealer = dealer_after(
+        "import sys; sys.modules['psutil'] = None\n"
+        f"from dealer.process import processes; processes._HAS_PROC = {has_proc}"
+    )
+    done = execute(*dealer, "grade", "p.py", "--games", 20, "--json", "--memory", "70M")
+    assert '"status": "memory"' in done.stdout
+    assert "Java" not in done.stderr
     assert not running(tmp_path / "left")
-
-
-@needs_linux
-@pytest.mark.parametrize("has_psutil", [True, False])
-def test_a_system_without_proc(has_psutil, tmp_path):
-    """There psutil keeps the caps. Without it the player still plays, and its group is ended."""
-    child = f"subprocess.Popen({SLEEPER})".replace("os.getcwd()", repr(str(tmp_path / "left")))
-    write("work/p.py", program(before=f"x = b'x' * 90 * 2**20; {child}"))
-    change = (
-        f"import sys\nif not {has_psutil}: sys.modules['psutil'] = None\n"
-        "from dealer.process import processes; processes._Proc.is_here = lambda: False"
-    )
-    done = execute(
-        *dealer_after(change), "check", "work", "--games", 20, "--json", "--memory", "60M"
-    )
-    assert f'"status": "{"memory" if has_psutil else "ok"}"' in done.stdout
-    eventually(lambda: not running(tmp_path / "left"), 5)
 
 
 def test_a_folder_gets_the_notes_that_a_class_gives():

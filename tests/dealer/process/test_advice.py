@@ -3,10 +3,12 @@
 import shutil
 import subprocess
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
-from dealer.process.advice import Failure, SourceFacts, advise
+from dealer.handin.languages import LANGUAGES
+from dealer.process.advice import Failure, Kind, SourceFacts, advise
 from tests.dealer.handin.support import SANDBOXES, impatient_dealer
 from tests.support import grade, needs_java, needs_linux, program, slackjack, write
 
@@ -39,7 +41,7 @@ def test_players_that_never_give_a_first_reply():
         "stdin.read() waits for the end of the input": write(
             "all.py", f"import sys\nfor line in sys.stdin.read().splitlines():\n    {answer}"
         ),
-        "flush its output": write("mute.py", program("pass  # sys.stdin.read()")),
+        "has not replied yet": write("mute.py", program("pass  # sys.stdin.read()")),
         "not reading its input": write("deaf.py", "import time; time.sleep(99)"),
         "no reply within 3.1 s": write("blank.py", "while True: print('\\n' * 9999)"),
     }
@@ -56,9 +58,32 @@ def test_players_that_never_give_a_first_reply():
         assert run.returncode == 1
 
 
-def test_a_player_that_has_replied_is_not_said_to_wait_for_the_end():
-    source = SourceFacts("sys.stdin.read()")
-    assert advise(Failure("no_reply", source=source, has_replied=True), "late")[0] == "late"
+@pytest.mark.parametrize("kind", ["no_reply", "input_unread"])
+@pytest.mark.parametrize("language", ["", *(each.name for each in LANGUAGES)])
+def test_a_player_that_has_replied_is_told_only_that_it_is_slow(kind, language):
+    source = SourceFacts("sys.stdin.read()", language)
+    cause, hint = advise(Failure(kind, source=source, has_replied=True), "late")
+    assert cause == "late"
+    assert "too slow" in hint
+    assert "flush" not in hint
+
+
+@pytest.mark.parametrize("language", ["", "Python", "Java", "JavaScript", "C, C++"])
+def test_advice_names_nothing_of_another_language(language):
+    words = {
+        "Python": ["input()", "sys.stderr"],
+        "Java": ["Scanner", "System."],
+        "JavaScript": ["console."],
+        "C, C++": ["fflush", "fprintf"],
+    }
+    source = SourceFacts(language=language)
+    hints = "".join(
+        advise(Failure(kind, stdout, source=source), "")[1]
+        for kind in get_args(Kind)
+        for stdout in (b"", b"> > hit", b"sum is 12")
+    )
+    named = {name for name, own in words.items() if any(word in hints for word in own)}
+    assert named == {language} - {""}
 
 
 @pytest.mark.parametrize(

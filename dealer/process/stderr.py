@@ -1,0 +1,136 @@
+"""What a child writes to stderr: taken in so that it never blocks, and shown briefly."""
+
+import os
+import sys
+import threading
+from collections import Counter
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import IO
+
+from dealer.process.advice import exceptions
+from protocol.text import printable, shorten
+
+_KEPT_BYTES = 2**15
+_KEPT_LINES = 15
+_SUMMARY_LINES = 5
+_SUMMARY_EXCEPTIONS = 3
+_MOST_REPEATS = 3
+_WIDTH = 300
+
+
+class Stderr:
+    """Keeps the end of a child's stderr, and the lines that name its last exceptions.
+
+    It comes through a pipe, which a thread drains, or else goes to a `spool` file. Only a file
+    shows just what was written before a reply. All text is made printable and `tidy`.
+    """
+
+    def __init__(
+        self, *, echo: bool = False, spool: Path | None = None, tidy: Callable[[str], str] = str
+    ) -> None:
+        self._echo = echo
+        self._spool = spool
+        self._tidy = tidy
+        self._tail = b""
+        self._earlier_exceptions: list[str] = []
+        self._thread: threading.Thread | None = None
+        self._spooled: IO[bytes] | None = None
+
+    def open(self) -> IO[bytes]:
+        """Return the end to give to the child."""
+        if self._spool:
+            sink = self._spool.open("xb")
+            self._spooled = self._spool.open("rb")  # Now, before the child can move the file.
+            return sink
+        ours, theirs = os.pipe()
+        self._thread = threading.Thread(target=self._drain, args=(ours,), daemon=True)
+        self._thread.start()
+        return open(theirs, "wb")
+
+    def close(self) -> None:
+        """Take in the last words of a child that has ended."""
+        self._catch_up()
+        if self._spooled:
+            self._spooled.close()
+            self._spooled = None
+
+    def last_lines(self) -> str:
+        """Return the end of the text, with the line of its last exception."""
+        self._catch_up()
+        return self._brief(self._tail, _KEPT_LINES, 1, self._earlier_exceptions)
+
+    def summary(self) -> str:
+        """Return a few lines on all that a run printed, or nothing if it printed nothing."""
+        self._catch_up()
+        earlier = self._earlier_exceptions
+        return self._brief(self._tail, _SUMMARY_LINES, _SUMMARY_EXCEPTIONS, earlier)
+
+    def new_lines(self) -> str:
+        """Return the end of what has been spooled since the last call."""
+        return self._brief(self._read_spool(), _KEPT_LINES, 1)
+
+    def _brief(self, data: bytes, lines: int, errors: int, earlier: Sequence[str] = ()) -> str:
+        """Keep the last `lines`, with repeats folded, and the last `errors` exceptions' lines."""
+        text = _decoded(data).strip("\n")
+        every = text.rstrip().split("\n")
+        folded = _folded(every) if len(every) > lines else every
+        shown = folded[-lines:]
+        if earlier or len(folded) > lines:
+            named = _distinct([*earlier, *exceptions(text)])[-errors:]
+            lost = [line for line in named if not any(line in each for each in shown)]
+            shown = [*lost, "(earlier lines left out)" if not lost else "(lines left out)", *shown]
+        return "\n".join(shorten(self._tidy(printable(line, keep="\t")), _WIDTH) for line in shown)
+
+    def _catch_up(self) -> None:
+        if self._thread:
+            self._thread.join(1)
+        self._read_spool()
+
+    def _read_spool(self) -> bytes:
+        new = b""
+        if spooled := self._spooled:
+            end = os.fstat(spooled.fileno()).st_size  # The child may be writing on.
+            while spooled.tell() < end and (data := spooled.read(_KEPT_BYTES)):
+                self._take(data)
+                new = new[-_KEPT_BYTES:] + data
+        return new
+
+    def _drain(self, pipe: int) -> None:
+        with open(pipe, "rb", buffering=0) as stream:
+            while data := stream.read(_KEPT_BYTES):
+                self._take(data)
+                if self._echo:
+                    text = printable(_decoded(data), keep="\n\t")
+                    with suppress(OSError):
+                        print(text, end="", file=sys.stderr, flush=True)
+
+    def _take(self, data: bytes) -> None:
+        tail = self._tail + data
+        if len(tail) > 2 * _KEPT_BYTES:
+            named = _distinct([*self._earlier_exceptions, *exceptions(_decoded(tail))])
+            self._earlier_exceptions = named[-_SUMMARY_EXCEPTIONS:]
+            tail = tail[-_KEPT_BYTES:]
+            tail = tail.partition(b"\n")[2] or tail
+        self._tail = tail
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode(errors="backslashreplace").replace("\r\n", "\n")
+
+
+def _distinct(lines: list[str]) -> list[str]:
+    """Keep the last of each set of equal lines."""
+    return list(dict.fromkeys(reversed(lines)))[::-1]
+
+
+def _folded(lines: list[str]) -> list[str]:
+    """Keep only the last of a line that comes often, which also folds a cycle of several lines."""
+    times = Counter(lines)
+    last = {line: place for place, line in enumerate(lines)}
+    return [
+        line if times[line] <= _MOST_REPEATS else f"{line} (repeated)"
+        for place, line in enumerate(lines)
+        if times[line] <= _MOST_REPEATS or (place == last[line] and line.strip(" ^~"))
+    ]
