@@ -4,6 +4,7 @@ from numbers import Integral
 from typing import NamedTuple
 
 from dealer import built_ins, loop
+from dealer.answers.solved import solved_answers
 from dealer.deck import secret_seed
 from dealer.examiner import Examiner
 from dealer.faults import INTERRUPTED
@@ -77,7 +78,7 @@ def compare(
     seed = _seed(seed)
     records = [_record(strategy, games, seed, rules) for strategy in (a, b)]
     first, second = map(grading.result_of, map(_name, (a, b)), records)
-    return comparison_of(first, second, records, built_ins.solution(rules))
+    return comparison_of(first, second, records, solved_answers(rules))
 
 
 def worth(position: Position, *, rules: Rules | None = None) -> Worth:

@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from dealer import built_ins
-from dealer.faults import Fault
+from dealer.answers import PRACTICE_SEEDS, Answers
+from dealer.deck import secret_seed
 from dealer.lab.scheme import LAB, Scheme
 from dealer.lab.settings import Lab
-from dealer.loop import Seat
+from dealer.lab.steps import PLAYER_OF_STEP, Step
 from dealer.record import Record
 from dealer.score import marks
 from dealer.score.result import Result, graded, result_of
-from dealer.seats.local import EmptySeat
 from dealer.table import Table
 from protocol.rules import LAB_RULES
 
 if TYPE_CHECKING:
-    from dealer.score.rough_values import RoughValues
-    from player.solver.solution import Solution
+    from protocol.messages import Ask, Invitation
+
+_SAME_SKILL = 1e-9
+
+
+def default_seed() -> str:
+    """The kit deals its first practice cards, and a full installation secret ones."""
+    return secret_seed() if built_ins.ARE_INSTALLED else PRACTICE_SEEDS[0]
 
 
 class Examiner:
@@ -45,34 +52,35 @@ class Examiner:
         self._grades = grade
         self._progress = progress
 
-    def table(self, seed: str, *, ask_working: bool = False) -> Table:
-        return Table(seed, self.lab.games, self.lab.rules, ask_working=ask_working)
+    def table(self, seed: str, invitations: Sequence[Invitation] = ()) -> Table:
+        return Table(seed, self.lab.games, self.lab.rules, invitations)
 
-    def solution(self) -> Solution:
-        return built_ins.solution(self.lab.rules, self._progress)
+    def answers(self, seed: str | None) -> Answers | None:
+        """Give the answers for a seed's cards. Only the kit can lack them."""
+        if built_ins.ARE_INSTALLED:
+            from dealer.answers.solved import solved_answers
 
-    def values(self) -> Solution | RoughValues:
-        """What takes the luck out of a score: the solved game, or rough values in the kit."""
-        from dealer.score.rough_values import RoughValues
+            return solved_answers(self.lab.rules, self._progress)
+        from dealer.answers.stored import from_the_kit
 
-        return self._solution_if_installed() or RoughValues(self.lab.rules)
+        return from_the_kit(self.lab.rules, seed, self.lab.games)
 
-    def prepare(self) -> None:
-        """Do what is slow, and may fail, before any player's clock starts."""
-        if self.reviews and not built_ins.open_in_background(self.lab.rules):
-            self.values()
+    def questions(self, seed: str) -> list[Ask]:
+        """List the questions that go with a run on this seed."""
+        from dealer.lab.questions import questions_of
+
+        asked = questions_of(self._seed_of_questions(seed), self.lab.rules)
+        return [
+            each for each in asked if self.lab.is_advanced or each.part not in ("search", "deck")
+        ]
+
+    def prepare(self, *, solved: bool = False) -> None:
+        """Do what is slow, and may fail, before any clock starts. `solved` asks for the table."""
+        analyses = built_ins.ARE_INSTALLED and (self.reviews or self.checks)
+        if solved or (analyses and not built_ins.open_in_background(self.lab.rules)):
+            built_ins.solution(self.lab.rules, self._progress)
         if self._grades and not self.lab.scale:
             marks.default_scale(self.lab.rules, self._progress)
-
-    def ready(self, seat: Seat, *, solved: bool = False) -> Seat:
-        """The seat, or one that fails at once if `prepare` does. A `solved` one needs the table."""
-        try:
-            if solved:
-                self.solution()
-            self.prepare()
-        except Fault as fault:
-            return EmptySeat(fault)
-        return seat
 
     def result(self, player: str, record: Record) -> Result:
         result = self.analysed(player, record)
@@ -85,53 +93,45 @@ class Examiner:
             return result
         # Imported on use, as a plain run would lose a tenth of its start to them.
         from dealer.check.checker import Checker
+        from dealer.check.questions import QuestionChecker
         from dealer.score.review import Reviewer, SkillReview
 
-        steps = self.lab.steps
-        reviewer = Reviewer(self.values(), steps[-1]) if self.reviews and result.games else None
-        checker = Checker(record, steps) if self.checks else None
+        steps, started = self.lab.steps, record.ending.status != "not_started"
+        answers = self.answers(record.seed) if started else None
+        reviewer = Reviewer(answers, steps[-1]) if answers and result.games else None
+        checker = Checker(record, steps, answers) if self.checks else None
         for game in record.deal_again(unfinished=True):
             if reviewer and game.number <= result.games:
                 reviewer.add(game)
             if checker:
                 checker.add(game)
-        result = replace(
-            result,
-            review=reviewer.review() if reviewer else SkillReview() if self.reviews else None,
-            check=checker.check(self._solution_if_installed) if checker else None,
-        )
-        if result.check and result.check.unjudged and result.status == "ok":
-            from dealer.score.estimated_grade import measured_against_the_last_step
+        review = reviewer.review() if reviewer else SkillReview()
 
-            return measured_against_the_last_step(result, record)
-        return result
+        def is_beyond(step: Step) -> bool:
+            assert answers and review.skill is not None
+            run = PLAYER_OF_STEP[step], record.seed, record.games
+            return review.skill >= marks.score_of(answers, "skill", *run) - _SAME_SKILL
 
-    def checked_again(self, result: Result, record: Record) -> Result:
-        """`result`, with the check of a record that has the same moves and more of the working."""
-        from dealer.check.checker import Checker
-
-        checker = Checker(record, self.lab.steps)
-        for game in record.deal_again(unfinished=True):
-            checker.add(game)
-        return replace(result, check=checker.check(self._solution_if_installed))
-
-    def _solution_if_installed(self) -> Solution | None:
-        return self.solution() if built_ins.ARE_INSTALLED else None
+        if checker:
+            to_questions = self._answers_to_questions(record.seed) if record.answers else None
+            check = checker.check(QuestionChecker(record, to_questions), is_beyond)
+            result = replace(result, check=check)
+        if started and not answers:
+            return replace(result, grade_note=self.no_answers())
+        return replace(result, review=review if self.reviews else None)
 
     def graded(self, result: Result) -> Result:
         """Marks can be slow to place, so a run that has no grade goes without."""
-        if result.status != "ok":
-            return graded(result, self.scheme_without_scale())
-        result = graded(result, self.scheme(result.seed))
-        if built_ins.ARE_INSTALLED:
-            return result
-        from dealer.score.estimated_grade import as_estimate
-
-        return as_estimate(result)
+        needs_answers = self.lab.measure == "skill" or self.lab.named_marks
+        if needs_answers and not built_ins.ARE_INSTALLED and not self.answers(result.seed):
+            return replace(result, scheme=self.scheme_without_scale())
+        scheme = self.scheme(result.seed) if result.status == "ok" else self.scheme_without_scale()
+        return graded(result, scheme)
 
     def scheme(self, seed: str | None) -> Scheme:
         """The lab's scheme, with each mark as a number. A named mark needs the run's seed."""
-        scale, note = marks.placed(self.lab, seed, self._progress)
+        answers = self.answers(seed) if self.lab.named_marks else None
+        scale, note = marks.placed(self.lab, seed, answers, self._progress)
         return replace(self.scheme_without_scale(), scale=scale, note=note)
 
     def scheme_without_scale(self) -> Scheme:
@@ -146,3 +146,18 @@ class Examiner:
             step_marks=marks.step_marks(lab),
             ties=lab.ties,
         )
+
+    def no_answers(self) -> str:
+        """Say why the kit cannot judge a run, and what to type."""
+        seeds = f"{', '.join(PRACTICE_SEEDS[:-1])} and {PRACTICE_SEEDS[-1]}"
+        return (
+            "This kit has no answers for these cards, so it cannot give a skill score, or say"
+            f" which moves are wrong. It has them for the seeds {seeds}, under its own rules and"
+            " up to its own number of games. Leave out --seed, --games and --lab to play the first."
+        )
+
+    def _seed_of_questions(self, seed: str) -> str:
+        return seed if built_ins.ARE_INSTALLED or seed in PRACTICE_SEEDS else PRACTICE_SEEDS[0]
+
+    def _answers_to_questions(self, seed: str) -> Answers | None:
+        return Examiner(replace(self.lab, games=1)).answers(self._seed_of_questions(seed))

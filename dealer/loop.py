@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from dealer.faults import INTERRUPTED, Ending, Fault
-from dealer.record import Record
+from dealer.record import Answer, Record
 from dealer.table import Table
 from protocol.messages import Error, Message
 from protocol.replies import Working
@@ -31,6 +31,9 @@ class Dealing(Protocol):
 class Seat:
     """Where a player sits."""
 
+    answers: Sequence[Answer] = ()
+    """What the player said to the questions that the seat put to it after the last game."""
+
     def join(self, table: Dealing) -> None:
         """Get the player ready, or raise Fault."""
 
@@ -48,6 +51,10 @@ class Seat:
         """What would help the player's author to find a fault."""
         return ""
 
+    def printed(self) -> str:
+        """In brief, what the player wrote to stderr."""
+        return ""
+
     def warnings(self) -> tuple[str, ...]:
         return ()
 
@@ -63,6 +70,8 @@ def play(table: Table, seat: Seat) -> Record:
         moves=table.moves,
         hits=bytes(table.hits),
         working=table.working,
+        answers=tuple(seat.answers),
+        printed=seat.printed() if ending.status == "ok" else "",
         sums=table.sums if table.over else b"",
     )
 

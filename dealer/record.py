@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import NamedTuple
 
 from dealer.faults import Ending
 from dealer.table import Table
 from protocol.cards import Card
-from protocol.replies import Working
+from protocol.messages import Ask
+from protocol.replies import NO_WORKING, Working
 from protocol.rules import HIT, QUIT, STAND, Move, Position, Rules
 
 _MOVES_IN_BYTE: list[list[Move]] = [
@@ -30,6 +31,17 @@ class Game(NamedTuple):
     """How many moves the run had made before this game."""
 
 
+@dataclass(frozen=True)
+class Answer:
+    """What a player said to a question about a chosen hand and deck."""
+
+    question: Ask
+    working: Working = NO_WORKING
+    move: Move | None = None
+    failure: str | None = None
+    """Why no whole answer came, if the player crashed or took too long."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Record:
     rules: Rules
@@ -42,8 +54,23 @@ class Record:
     """A bit for each move, set for a hit. Each byte fills from its lowest bit."""
     working: Mapping[int, Working] = field(default_factory=dict)
     """What the player reported with a move, by the number of moves made before."""
+    answers: tuple[Answer, ...] = ()
+    """Its answers to the dealer's questions, in the order asked. A question may come twice."""
+    printed: str = ""
+    """In brief, what a player that finished its run wrote to stderr."""
     sums: bytes | bytearray = field(default=b"", compare=False, repr=False)
     """The table's list of sums, if it is at hand. It only saves `rewards` from dealing again."""
+
+    @classmethod
+    def of_moves(cls, rules: Rules, seed: str, games: int, hits: bytes, ending: Ending) -> "Record":
+        """Make the record of `games` games, from the moves of a run that was at least as long."""
+        longer = cls(
+            rules=rules, seed=seed, games=games, ending=ending, moves=8 * len(hits), hits=hits
+        )
+        table, moves = longer._table(), longer._moves()
+        while not table.over:
+            table.play(next(moves))
+        return replace(longer, moves=table.moves, hits=bytes(table.hits), sums=table.sums)
 
     def deal_again(self, *, unfinished: bool = False) -> Iterator[Game]:
         """The finished games, one at a time.
@@ -74,9 +101,10 @@ class Record:
                 return games
         return []
 
-    def begins_with(self, other: "Record") -> bool:
-        """Whether the other run's moves are the first moves of this one."""
-        return list(islice(self._moves(), other.moves)) == list(other._moves())
+    def moves_shared_with(self, other: "Record") -> int:
+        """Count the moves that two runs on the same cards make before they first differ."""
+        pairs = enumerate(zip(self._moves(), other._moves(), strict=False))
+        return next((made for made, (a, b) in pairs if a != b), min(self.moves, other.moves))
 
     def rewards(self) -> Iterator[list[int]]:
         """For each shuffle, the rewards of its finished games."""

@@ -30,10 +30,9 @@ from protocol.messages import (
     GREETING,
     QUESTION,
     SHUFFLE,
-    TELL_LEFT,
-    TELL_WORKING,
     Announcement,
     End,
+    Invitation,
     Message,
     Reward,
 )
@@ -52,15 +51,19 @@ class IllegalMove(ValueError):
 
 
 class Table:
-    """One run of `games` games. With `ask_working`, the player may report its working."""
+    """One run of `games` games. `invitations` say what the player may report besides its moves."""
 
     def __init__(
-        self, seed: str, games: int, rules: Rules = LAB_RULES, *, ask_working: bool = False
+        self,
+        seed: str,
+        games: int,
+        rules: Rules = LAB_RULES,
+        invitations: Sequence[Invitation] = (),
     ) -> None:
         self.seed = seed
         self.games = games
         self.rules = rules
-        self.ask_working = ask_working
+        self._invitations = invitations
         self.played = self.total = self.shuffles = self.moves = 0
         self.over = False
         self.last_hand: tuple[Card, ...] = ()
@@ -90,8 +93,10 @@ class Table:
         opening: list[Message] = [GREETING]
         if self.rules != LAB_RULES:
             opening.append(Announcement(self.rules))
-        if self.ask_working:
-            opening += TELL_LEFT, TELL_WORKING
+        opening += self._invitations
+        if not self.games:  # The player is started only to be asked questions.
+            self.over = True
+            return *opening, End(0, 0)
         return *opening, self._shuffle(), self._deal(), QUESTION
 
     def hear(self, working: Working) -> None:

@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterable
 from protocol.messages import (
     QUESTION,
     SHUFFLE,
+    TELL_ANSWERS,
     Announcement,
+    Ask,
     Deal,
     End,
     Error,
@@ -13,6 +15,7 @@ from protocol.messages import (
     Reward,
     parse_message,
 )
+from protocol.replies import DONE, OFFER
 from protocol.rules import LAB_RULES, Position, Strategy
 
 START = LAB_RULES.after_shuffle
@@ -47,5 +50,10 @@ def speak(
             position = position.draw(message.card)
         elif type(message) in (End, Error):
             return
+        elif message is TELL_ANSWERS:
+            write(f"{OFFER}\n".encode())
+        elif type(message) is Ask:
+            asked = position.rules.position(message.hand, message.left)
+            write(f"{strategy(asked) if message.part == 'move' else DONE}\n".encode())
         else:
             position = track_values(position, message)

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from functools import cache
 
+from player.expectimax import search_after_hit
 from protocol.cards import TEN
-from protocol.expectation import TIE, gain, hit_worth
+from protocol.expectation import gain
 from protocol.rules import HIT, STAND, Move, Position, Rules
+
+_TIE = 1e-9  # Two expected rewards that differ by less than this are equal.
 
 
 def starter(position: Position) -> Move:
@@ -41,7 +44,8 @@ def search(position: Position) -> Move:
     """Lab step 4: hits when that pays more, with the best play for the rest of the hand."""
     if gain(position) > 0:  # One card pays more already, and the chance to go on can only add.
         return HIT
-    return HIT if hit_worth(position) > position.rules.reward(position.total) + TIE else STAND
+    standing = position.rules.reward(position.total)
+    return HIT if search_after_hit(position) > standing + _TIE else STAND
 
 
 def optimal(position: Position) -> Move:

@@ -1,5 +1,6 @@
 """The 52 cards, and how their values add up."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 ACE = 1
@@ -23,7 +24,19 @@ class Card(NamedTuple):
 
 # Shuffles permute this order, so changing it would change the cards that every seed deals.
 DECK = tuple(Card(rank, suit, VALUE_OF_RANK[rank]) for suit in SUIT_SYMBOLS for rank in RANKS)
-FULL_DECK = tuple(sum(card.value == value for card in DECK) for value in range(TEN + 1))
+
+
+def counts_of(values: Sequence[int]) -> tuple[int, ...]:
+    """Count cards by value. Item 1 of the result is the aces, item 10 the tens, and item 0 is 0."""
+    return tuple(map(values.count, range(TEN + 1)))
+
+
+def sum_of(counts: Sequence[int]) -> int:
+    """Add up a deck that is given as counts by value, with aces as 1."""
+    return sum(value * counts[value] for value in VALUES)
+
+
+FULL_DECK = counts_of([card.value for card in DECK])
 """`FULL_DECK[value]` is how many cards have that value."""
 
 

@@ -48,12 +48,26 @@ class Announcement(Message):
 
 @dataclass(frozen=True)
 class Invitation(Message):
-    """From now on, the player may report its counts (`left`) or its `working` before a reply."""
+    """The player may now report its counts (`left`) or `working`, or offer to give `answers`."""
 
     subject: str
 
     def __str__(self) -> str:
         return f"tell {self.subject}"
+
+
+@dataclass(frozen=True)
+class Ask(Message):
+    """A question about a chosen hand and deck. Only a player that has offered answers gets one."""
+
+    part: str
+    """The line of working that is wanted, such as `search`, or else `move`."""
+    hand: tuple[int, ...]
+    """The values of its cards."""
+    left: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return " ".join(map(str, ["ask", self.part, "left", *self.left[1:], "hand", *self.hand]))
 
 
 class Shuffle(Message):
@@ -122,11 +136,13 @@ class Unknown(Message):
 GREETING = Greeting(VERSION)
 TELL_LEFT = Invitation("left")
 TELL_WORKING = Invitation("working")
+TELL_ANSWERS = Invitation("answers")
+INVITATIONS = TELL_LEFT, TELL_WORKING, TELL_ANSWERS
 SHUFFLE = Shuffle()
 QUESTION = Question()
 DEALS = {card: Deal(card) for card in DECK}
 
-_FIXED = {each.line: each for each in (TELL_LEFT, TELL_WORKING, SHUFFLE, QUESTION, *DEALS.values())}
+_FIXED = {each.line: each for each in (*INVITATIONS, SHUFFLE, QUESTION, *DEALS.values())}
 _N = "(-?[0-9]{1,18})"
 
 
@@ -146,5 +162,8 @@ def parse_message(line: bytes) -> Message:
         target, bust, exactly, shuffle_at = map(int, match.groups())
         with suppress(ValueError):  # Rules that only a later version allows.
             return Announcement(Rules(target, exactly, bust, shuffle_at))
+    if match := re.fullmatch("ask ([a-z]+) left((?: [0-9]{1,2}){10}) hand((?: 10| [1-9])*)", text):
+        left, hand = (tuple(map(int, numbers.split())) for numbers in match.group(2, 3))
+        return Ask(match[1], hand, (0, *left))
     word, _, rest = text.partition(" ")
     return Error(rest) if word == "error" else Note(rest) if word == "note" else Unknown(text)

@@ -12,7 +12,14 @@ MAX_LINE_BYTES = 1024
 MOVES: dict[str, Move] = {"hit": HIT, "h": HIT, "stand": STAND, "s": STAND, "quit": QUIT}
 _PLAIN = {word.encode(): move for word, move in MOVES.items()}
 _COUNTS = re.compile(r"-?[0-9]{1,18}(?:\s+-?[0-9]{1,18}){9}")
-_NUMBER_LENGTH = 40
+_NUMBER_LENGTH = 80
+
+OFFER = "answers"
+"""The line by which a player that was invited says that it takes questions."""
+DONE = "done"
+"""The line that ends an answer which has no move."""
+NUMBERS = "sum", "pays", "mean", "search", "deck"
+"""The lines of working that hold one number."""
 
 
 class Working(NamedTuple):
@@ -28,6 +35,7 @@ class Working(NamedTuple):
     pays: str | None = None
     mean: str | None = None
     search: str | None = None
+    deck: str | None = None
 
     def lines(self) -> bytes:
         """The lines that `parse_working` reads back as this."""
@@ -38,6 +46,7 @@ class Working(NamedTuple):
             "pays": self.pays,
             "mean": self.mean,
             "search": self.search,
+            "deck": self.deck,
         }
         said = (f"{word} {value}\n" for word, value in values.items() if value is not None)
         return "".join(said).encode()
@@ -59,6 +68,11 @@ def parse_reply(line: bytes) -> Move | None:
     return _PLAIN.get(line) or MOVES.get(_tidy(line).lower())
 
 
+def says(line: bytes, word: str) -> bool:
+    """Whether a line is just this word, however it is spaced or capitalized."""
+    return _tidy(line).lower() == word
+
+
 def parse_working(line: bytes, before: Working) -> Working | None:
     """`before`, with what the line adds. None if the line is not working, or comes twice."""
     word, fields = _working_in(line)
@@ -73,7 +87,7 @@ def _working_in(line: bytes) -> tuple[str, dict[str, Any]]:
     fields: dict[str, Any] = {}
     if word == "sum" and rest and rest[-1].lower() in ("soft", "hard"):
         fields["soft"] = rest.pop().lower() == "soft"
-    if word in ("sum", "pays", "mean", "search"):
+    if word in NUMBERS:
         fields[word] = " ".join(rest)[:_NUMBER_LENGTH]
     elif word == "left" and _COUNTS.fullmatch(" ".join(rest)):
         fields[word] = (0, *map(int, rest))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from functools import cache, cached_property
 from typing import Any, ClassVar, Final, Literal, NamedTuple
 
-from protocol.cards import ACE, FULL_DECK, SOFT_BONUS, TWENTY_ONE, VALUES, Card, add_value
+from protocol.cards import ACE, DECK, FULL_DECK, SOFT_BONUS, TWENTY_ONE, VALUES, Card, add_value
 
 Move = Literal["hit", "stand", "quit"]
 HIT: Final = "hit"
@@ -61,6 +61,13 @@ class Rules:
     def needs_shuffle(self, sum_left: int) -> bool:
         """Whether to shuffle before a hand, given the sum of the cards left with aces as 1."""
         return sum_left <= self.shuffle_at
+
+    def position(self, values: Sequence[int], left: tuple[int, ...]) -> Position:
+        """Make the position of a hand with these card values. The suits are of no account."""
+        hand = NO_CARDS
+        for value in values:
+            hand = add_value(*hand, value, self.target)
+        return self.position_class(tuple(DECK[value - 1] for value in values), *hand, left)
 
     @cached_property
     def live_hands(self) -> tuple[Hand, ...]:

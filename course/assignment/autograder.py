@@ -7,14 +7,13 @@ from pathlib import Path
 
 from course.assignment.archive import package_files, zipped
 from dealer.faults import MachineFault
-from dealer.files import MB
 from dealer.home import PACKAGES, ROOT
-from dealer.lab.settings import Lab, to_toml
+from dealer.lab.settings import LAB_MEMORY, Lab, to_toml
 from dealer.seats.lines import START_SECONDS
 from dealer.table import LAB_GAMES
 from protocol.text import printable
 
-DEFAULTS = Lab(grade_by="skill", memory=400 * MB)
+DEFAULTS = Lab(grade_by="skill", memory=LAB_MEMORY)
 """By skill, since an average can be rolled again by resubmitting."""
 
 _SCRIPTS = ("setup.sh", "run_autograder")

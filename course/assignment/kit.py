@@ -1,7 +1,7 @@
 """What students get: the handout, the starters, and the dealer as one file.
 
-That dealer has no solver and no ready player. Its check must work out each step's move, though, so
-a student who reads its source can find the arithmetic there.
+That dealer has no solver, no search and no ready player. It carries their answers for its practice
+cards instead, and so gives the instructor's own grade on those.
 """
 
 import json
@@ -12,20 +12,26 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from course.assignment.archive import package_files, zipped
+from course.assignment.handout import handout
 from dealer import built_ins
+from dealer.answers import PRACTICE_SEEDS
+from dealer.answers.solved import solved_answers
+from dealer.answers.stored import file_of, packed
 from dealer.faults import MachineFault
 from dealer.home import KIT_FILE, KIT_LAB, ROOT
 from dealer.lab.settings import Lab, to_toml
-from dealer.lab.steps import STEP_OF_PLAYER, Step
-from dealer.reports.as_html import render
-from dealer.score.marks import default_scale, is_free, step_marks
-from dealer.starters import STARTERS, template
+from dealer.score.marks import default_scale, free_steps
+from dealer.starters import STARTERS, starter_files
+from dealer.table import LAB_GAMES
 
+_MOST_PRACTICE_GAMES = LAB_GAMES  # The answers for more would take the kit past 4 MB.
 _PACKAGES = "protocol", "player", "dealer"
 _LEFT_OUT = (
     # The ready players and the solver, and what cannot work without them.
     "player/strategies.py",
+    "player/expectimax.py",
     "player/solver/",
+    "dealer/answers/solved.py",
     "dealer/api.py",
     "dealer/cli/solve.py",
     # What needs libraries that are not pure Python.
@@ -50,13 +56,19 @@ main()
 """
 
 
-def build_kit(lab: Lab, progress: built_ins.Progress) -> bytes:
+def build_kit(lab: Lab, progress: built_ins.Progress, storing: built_ins.Progress) -> bytes:
+    """Build student.zip. `progress` is for the solver, and `storing` for the practice answers."""
     # The kit has no solver, so marks that need one are placed here.
     lab = replace(lab, scale=lab.scale or default_scale(lab.rules, progress))
     averages = ladder_of(lab, progress)
-    files = {"handout.html": _handout(lab, averages).encode(), KIT_FILE: _dealer(lab, averages)}
-    for name in STARTERS.values():
-        files[name] = template(name, lab.rules, for_kit=True, advanced=lab.is_advanced).encode()
+    for_practice = replace(lab, games=min(lab.games, _MOST_PRACTICE_GAMES))
+    files = {
+        "handout.html": handout(lab, averages, for_practice.games).encode(),
+        KIT_FILE: _dealer(for_practice, averages, storing),
+    }
+    for language in STARTERS:
+        texts = starter_files(language, lab.rules, averages.get("optimal"), for_kit=True)
+        files |= {name: text.encode() for name, text in texts.items()}
     return zipped(files)
 
 
@@ -66,26 +78,7 @@ def ladder_of(lab: Lab, progress: built_ins.Progress) -> dict[str, float]:
     return built_ins.exact_averages(built_ins.LADDER[: last + 1], lab.rules, progress)
 
 
-def _free_steps(lab: Lab) -> list[Step]:
-    return [step for step in lab.steps if is_free(step, lab.rules)]
-
-
-def _handout(lab: Lab, averages: dict[str, float]) -> str:
-    return render(
-        "handout.html",
-        __package__,
-        lab=lab,
-        rules=lab.rules,
-        averages=averages,
-        step_of=STEP_OF_PLAYER,
-        step_marks=step_marks(lab),
-        free_steps=_free_steps(lab),
-        own_paragraphs=re.split(r"\n\s*\n", lab.handout_text) if lab.handout_text else [],
-        kit=KIT_FILE,
-    )
-
-
-def _dealer(lab: Lab, averages: dict[str, float]) -> bytes:
+def _dealer(lab: Lab, averages: dict[str, float], progress: built_ins.Progress) -> bytes:
     files = {
         name: content
         for package in _PACKAGES
@@ -94,14 +87,29 @@ def _dealer(lab: Lab, averages: dict[str, float]) -> bytes:
     }
     files["player/__init__.py"] = b""  # Ours exports the strategies.
     files[KIT_LAB] = to_toml(lab).encode()
-    figures = {"rules": asdict(lab.rules), "averages": averages, "free_steps": _free_steps(lab)}
+    figures = {"rules": asdict(lab.rules), "averages": averages, "free_steps": free_steps(lab)}
     files[built_ins.KIT_FIGURES] = json.dumps(figures).encode()
+    files |= _practice_answers(lab, list(averages), progress)
     files["__main__.py"] = _MAIN.encode()
     about = f"Metadata-Version: 2.1\nName: slackjack\nVersion: {metadata.version('slackjack')}\n"
     files["slackjack.dist-info/METADATA"] = about.encode()
     for name in _LIBRARIES:
         files |= _library(name)
     return zipped(files, prefix=b"#!/usr/bin/env python3\n")
+
+
+def _practice_answers(
+    lab: Lab, players: list[str], progress: built_ins.Progress
+) -> dict[str, bytes]:
+    answers, files = solved_answers(lab.rules), dict[str, bytes]()
+    with progress() as advance:
+
+        def advance_one(fraction: float) -> None:
+            advance((len(files) + fraction) / len(PRACTICE_SEEDS))
+
+        for seed in PRACTICE_SEEDS:
+            files[file_of(seed)] = packed(answers, lab.rules, seed, lab.games, players, advance_one)
+    return files
 
 
 def _library(name: str) -> dict[str, bytes]:

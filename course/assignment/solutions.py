@@ -12,11 +12,9 @@ from dealer.faults import INTERRUPTED, MachineFault
 from dealer.handin.starting import PlayerChoice
 from dealer.lab.settings import Lab
 from dealer.lab.steps import STEPS, Step
-from dealer.loop import play
 from dealer.process.workspace import Setup
+from dealer.programs import play_and_ask, program_of
 from dealer.reports import words
-from dealer.seats.program import ProgramSeat
-from dealer.seats.transcript import Transcript
 from dealer.starters import STARTERS, template
 from protocol.rules import Rules
 
@@ -28,20 +26,23 @@ _LANGUAGES = {
 
 
 def solution(language: str, step: str, rules: Rules, *, advanced: bool = False) -> str:
-    """The starter with every step up to this one filled in. Step "5" is in Python only."""
+    """Give the starter with every step up to this one filled in."""
     answers, function, margin = _LANGUAGES[language]
-    source = template(STARTERS[language], rules, advanced=advanced or step not in STEPS)
+    average = None
+    if advanced or step not in STEPS:
+        average = built_ins.exact_averages(["optimal"], rules, built_ins.quietly)["optimal"]
+    source = template(STARTERS[language], rules, average=average)
     steps = list(answers)
     for each in steps[: steps.index(step) + 1]:
         for name, body in answers[each].items():
             code = indent(dedent(body).strip(), margin)
             source = re.sub(function.format(name), rf"\g<1>{code}\n", source, flags=re.M | re.S)
-    if step == "5":
-        average = built_ins.exact_averages(["search"], rules, built_ins.quietly)["search"]
-        planning = worked.PLANNING.format(average=average).lstrip()
-        source = source.replace("def should_hit", f"{planning}\n\ndef should_hit")
+    if step == "5" and language == "python":
+        source = source.replace("\ndef should_hit", f"{worked.PYTHON_PLANNING[1:]}def should_hit")
+        source = source.replace("import sys\n", "import sys\nfrom functools import cache\n")
+    elif step == "5":
         source = source.replace(
-            "import Callable\n", "import Callable\nfrom functools import cache\n"
+            "\n    /** True to hit", f"{worked.JAVA_PLANNING}    /** True to hit"
         )
     return source
 
@@ -52,15 +53,15 @@ def solution_files(lab: Lab) -> Iterator[tuple[Path, Step, str]]:
         for step in lab.steps:
             source = solution(language, step, lab.rules, advanced=lab.is_advanced)
             yield Path(f"step{step}", name), step, source
-    if lab.is_advanced:
-        yield Path("step5", STARTERS["python"]), "4", solution("python", "5", lab.rules)
+        if lab.is_advanced:
+            yield Path("step5", name), "4", solution(language, "5", lab.rules)
 
 
 def verify(path: Path, step: Step, lab: Lab, seed: str) -> None:
     """Check a written solution as a student would. Raises MachineFault unless its step holds."""
     examiner = Examiner(lab, check=True, grade=False)
-    seat = ProgramSeat(PlayerChoice((str(path),)), Setup(), lab.time_limits, Transcript())
-    record = play(examiner.table(seed, ask_working=True), seat)
+    with program_of(PlayerChoice((str(path),)), Setup(), lab) as program:
+        record = play_and_ask(examiner, examiner.table(seed), program)
     if record.ending == INTERRUPTED:
         raise KeyboardInterrupt
     check = examiner.result(str(path), record).check

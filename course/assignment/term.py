@@ -17,17 +17,23 @@ from dealer.lab.settings import Lab, LabFile
 from dealer.table import LAB_GAMES
 
 
-def assign(file: LabFile, out: Path, progress: Progress, warn: Callable[[str], object]) -> int:
-    """Write the kit, the solutions and the autograder. Returns how many solutions passed."""
+def assign(
+    file: LabFile, out: Path, progress: Progress, storing: Progress, warn: Callable[[str], object]
+) -> int:
+    """Write the kit, the solutions and the autograder, and return how many solutions passed.
+
+    `progress` is for the solver, and `storing` for the answers that go into the kit.
+    """
     lab, on_gradescope = file.over(Lab()), file.over(autograder.DEFAULTS)
     try:  # Before the solver's slow work.
         out.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=out).close()
     except OSError as error:
         raise InputError(f"cannot write into {out}: {error.strerror}") from None
-    write_atomically(out / "student.zip", build_kit(lab, progress))
+    weak = list(weak_marks(lab, ladder_of(lab, progress)))
+    write_atomically(out / "student.zip", build_kit(lab, progress, storing))
     write_atomically(out / "autograder.zip", autograder.build_bundle(on_gradescope))
-    for problem in (*weak_marks(lab, ladder_of(lab, progress)), *autograder.misfits(on_gradescope)):
+    for problem in (*weak, *autograder.misfits(on_gradescope)):
         warn(problem)
 
     passed, problems = 0, dict[str, list[str]]()

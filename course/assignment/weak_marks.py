@@ -4,7 +4,9 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from math import ceil, hypot, sqrt
 
+from dealer.answers.solved import solved_answers
 from dealer.examiner import Examiner
+from dealer.faults import InputError
 from dealer.lab.settings import Lab
 from dealer.lab.steps import STEP_OF_PLAYER
 from dealer.score import marks
@@ -14,7 +16,10 @@ _WORTH_A_STEP = 0.001
 
 
 def weak_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
-    """`averages` has the exact average of each built-in player that the lab uses, weakest first."""
+    """`averages` has the exact average of each built-in player that the lab uses, weakest first.
+
+    Marks in the wrong order raise InputError, since a better player would get a lower grade.
+    """
     yield from _weak_steps(lab, averages)
     yield from _close_marks(lab, averages)
 
@@ -45,11 +50,11 @@ def _close_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
         first, second = (_described(*scale[each], scores[each]) for each in (low, high))
         gap, blur = scores[high] - scores[low], hypot(noise[nearest[low]], noise[nearest[high]])
         if gap <= 0:
-            yield (
+            raise InputError(
                 f"the marks {first} and {second} are in the wrong order: the higher grade does not"
-                " have the higher score."
+                " have the higher score. Change or leave out one of them in grading.scale."
             )
-        elif gap < blur:
+        if gap < blur:
             enough = ceil(lab.games * (blur / gap) ** 2 / 1000) * 1000
             yield (
                 f"the marks {first} and {second} are too close for {lab.games:,} games to tell"
@@ -68,6 +73,6 @@ def _described(mark: float | str, grade: float, score: float) -> str:
 def _noise(name: str, lab: Lab) -> float:
     """Half the width of the 95% interval of a built-in's score, over the lab's number of games."""
     examiner = Examiner(lab, review=lab.measure == "skill", check=False, grade=False)
-    result = examiner.analysed(name, marks.run_of(name, lab.rules, "reference", LAB_GAMES))
+    result = examiner.analysed(name, solved_answers(lab.rules).run_of(name, "reference", LAB_GAMES))
     low, high = (result.review.skill_interval if result.review else result.interval) or (0, 0)
     return (high - low) / 2 * sqrt(LAB_GAMES / lab.games)

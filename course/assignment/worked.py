@@ -74,6 +74,10 @@ PYTHON = {
             """,
     },
     "5": {
+        "deck_value": """
+            is_shuffled = sum(value * count for value, count in enumerate(counts)) <= SHUFFLE_AT
+            return 0 if is_shuffled else hit_value((), tuple(counts))
+            """,
         "should_hit": """
             if sum(left) <= LAST_CARDS:
                 cards, deck = tuple(sorted(hand)), tuple(left)
@@ -84,8 +88,7 @@ PYTHON = {
     },
 }
 
-PLANNING = '''
-AVERAGE = {average:.2f}  # What a hand usually pays. Each hand is charged this much.
+PYTHON_PLANNING = '''
 LAST_CARDS = 9  # With this many cards left or fewer, we plan as far as the shuffle.
 
 Numbers = tuple[int, ...]  # A hand's cards in order of value, or a deck in the form of `left`.
@@ -93,9 +96,7 @@ Numbers = tuple[int, ...]  # A hand's cards in order of value, or a deck in the 
 
 def stand_value(cards: Numbers, deck: Numbers) -> float:
     """Step 5. What ending this hand is worth, with all later hands until the shuffle."""
-    is_shuffled = sum(value * count for value, count in enumerate(deck)) <= SHUFFLE_AT
-    later = 0 if is_shuffled else hit_value((), deck)
-    return reward(hand_sum(list(cards))) - AVERAGE + later
+    return reward(hand_sum(list(cards))) - AVERAGE + deck_value(list(deck))
 
 
 @cache
@@ -111,6 +112,8 @@ def hit_value(cards: Numbers, deck: Numbers) -> float:
                 best = max(best, hit_value(longer, rest))
             worth += count * best
     return worth / sum(deck)
+
+
 '''
 """What the Python solution of step 5 has besides the starter's functions."""
 
@@ -194,4 +197,61 @@ JAVA = {
             return meanAfterHit(hand, left) > standing || searchAfterHit(hand, left) > standing;
             """,
     },
+    "5": {
+        "deckValue": """
+            int sum = 0;
+            for (int value = 1; value <= 10; value++) {
+                sum += value * counts[value];
+            }
+            return sum <= SHUFFLE_AT ? 0 : hitValue(new ArrayList<>(), counts);
+            """,
+        "shouldHit": """
+            if (Arrays.stream(left).sum() <= LAST_CARDS) {
+                return hitValue(hand, left) > standValue(hand, left) + 1e-9;
+            }
+            int standing = reward(handSum(hand));
+            return meanAfterHit(hand, left) > standing || searchAfterHit(hand, left) > standing;
+            """,
+    },
 }
+
+JAVA_PLANNING = """
+    /** With this many cards left or fewer, we plan as far as the shuffle. */
+    static final int LAST_CARDS = 9;
+
+    static final Map<Long, Double> KNOWN = new HashMap<>();
+
+    /** Step 5. What ending this hand is worth, with all later hands until the shuffle. */
+    static double standValue(List<Integer> cards, int[] counts) {
+        return reward(handSum(cards)) - AVERAGE + deckValue(counts);
+    }
+
+    /** Step 5. What one more card is worth, with all later hands until the shuffle. */
+    static double hitValue(List<Integer> cards, int[] counts) {
+        long key = 2 * handSum(cards) + (isSoft(cards) ? 1 : 0);
+        for (int value = 1; value <= 10; value++) {
+            key = 17 * key + counts[value];
+        }
+        if (!KNOWN.containsKey(key)) {
+            double worth = 0;
+            for (int value = 1; value <= 10; value++) {
+                int count = counts[value];
+                if (count > 0) {
+                    List<Integer> longer = new ArrayList<>(cards);
+                    longer.add(value);
+                    counts[value]--;
+                    double best = standValue(longer, counts);
+                    if (handSum(longer) <= TARGET) {
+                        best = Math.max(best, hitValue(longer, counts));
+                    }
+                    counts[value]++;
+                    worth += count * best;
+                }
+            }
+            KNOWN.put(key, worth / Arrays.stream(counts).sum());
+        }
+        return KNOWN.get(key);
+    }
+
+"""
+"""What the Java solution of step 5 has besides the starter's methods."""

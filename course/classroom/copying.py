@@ -14,7 +14,7 @@ from typing import TypeVar
 from course.classroom.runs import Run, makes_the_starters_moves
 from course.classroom.sources import Sources
 from dealer.home import ROOT
-from dealer.lab.steps import can_bust, is_a_deeper_hit, step_3b_allows
+from dealer.lab.steps import can_bust, step_3b_allows
 from dealer.record import Record
 from dealer.starters import STARTERS, template
 from protocol.cards import DECK, VALUES
@@ -103,7 +103,7 @@ def _goes_by_limits(decisions: Iterable[tuple[Position, Move]]) -> bool:
 
 def _looks_ahead(decisions: Iterable[tuple[Position, Move]]) -> bool:
     """Whether each move is that of step 3b, or of a deeper search of the hand."""
-    return all(step_3b_allows(at, move) or is_a_deeper_hit(at, move) for at, move in decisions)
+    return all(step_3b_allows(at, move) for at, move in decisions)
 
 
 def _likeness_to_ours(sources: Sources) -> list[str]:

@@ -14,7 +14,7 @@ from types import UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from course.classroom.settings import RememberedOptions, as_typed
-from dealer.check.checker import Check
+from dealer.check.findings import Check
 from dealer.faults import Ending
 from dealer.record import Record
 from dealer.score.result import Result

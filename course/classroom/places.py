@@ -31,7 +31,7 @@ from dealer.score.estimate import Interval
 from dealer.score.result import Result
 
 if TYPE_CHECKING:
-    from player.solver.solution import Solution
+    from dealer.answers import Answers
 
 T = TypeVar("T")
 
@@ -77,9 +77,9 @@ class Place:
     """Its worst run's lead over the best of the next place, if that has another bonus."""
 
 
-def places_of(runs: Mapping[T, FinishedRun], scheme: Scheme, solution: Solution) -> dict[T, Place]:
+def places_of(runs: Mapping[T, FinishedRun], scheme: Scheme, answers: Answers) -> dict[T, Place]:
     """The place of each run, best first."""
-    scores = _Scores(scheme.rank_by, solution)
+    scores = _Scores(scheme.rank_by, answers)
     groups = list(_groups(sorted(runs.values(), key=scores.of, reverse=True), scheme, scores))
     keys = {run: key for key, run in runs.items()}
     places: dict[T, Place] = {}
@@ -134,9 +134,9 @@ def _widest_gap(chain: Sequence[FinishedRun], scores: _Scores) -> int | None:
 class _Scores:
     """Compares runs by one measure. Dealing a run again is slow, so that is done only on demand."""
 
-    def __init__(self, measure: Measure, solution: Solution) -> None:
+    def __init__(self, measure: Measure, answers: Answers) -> None:
         self._measure = measure
-        self._solution = solution
+        self._answers = answers
         self._dealt: dict[tuple[int, bytes], Shuffles] = {}
 
     def of(self, run: FinishedRun) -> float:
@@ -165,7 +165,7 @@ class _Scores:
         moves = record.moves, record.hits
         if moves not in self._dealt:
             if self._measure == "skill":
-                self._dealt[moves] = skill_by_shuffle(record, self._solution)
+                self._dealt[moves] = skill_by_shuffle(record, self._answers)
             else:
                 self._dealt[moves] = rewards_by_shuffle(record)
         return self._dealt[moves]

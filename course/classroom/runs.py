@@ -12,7 +12,7 @@ from course.classroom.store import DamagedRun, Store, fingerprint_of
 from course.classroom.workers import Job, WorkerPool
 from course.lms.submission import Submission
 from dealer.built_ins import strategy
-from dealer.check.checker import Check
+from dealer.check.findings import Check
 from dealer.faults import Ending, Fault, InputError, MachineFault, PlayerFault, explain
 from dealer.files import scratch_folder
 from dealer.handin.entry import Contents, find_entry, passed_over

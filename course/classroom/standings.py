@@ -13,7 +13,7 @@ from course.lms import canvas
 from course.lms.people import describe
 from course.lms.students import Student
 from course.lms.submission import Submission
-from dealer import built_ins
+from dealer.answers.solved import solved_answers
 from dealer.faults import Ending
 from dealer.lab.scheme import Scheme
 from dealer.lab.settings import Lab
@@ -48,7 +48,7 @@ class Ranking:
             [self._labels[team[0]] for team in self._teams.values()],
         )
         self._marks = dict(zip(self._teams, marks, strict=True))
-        self._places = places_of(self._finished_runs(), scheme, built_ins.solution(lab.rules))
+        self._places = places_of(self._finished_runs(), scheme, solved_answers(lab.rules))
 
     @property
     def places(self) -> tuple[Place, ...]:

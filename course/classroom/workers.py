@@ -15,28 +15,23 @@ import subprocess
 import sys
 import threading
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, cast
 
 from dealer import system
 from dealer.examiner import Examiner
 from dealer.faults import INTERRUPTED, MachineFault
-from dealer.handin.starting import PlayerChoice, our_module
+from dealer.handin.starting import PlayerChoice, Program, our_module
 from dealer.lab.settings import Lab
-from dealer.loop import play
 from dealer.process.processes import ProcessGroup, ProcessTree
 from dealer.process.workspace import Setup
+from dealer.programs import play_and_ask
 from dealer.record import Record
 from dealer.score.result import Result
-from dealer.seats.program import ProgramSeat
-from dealer.seats.transcript import Transcript
 
 _EXIT_SECONDS = 10
 _WORKER_DIED = "the process that dealt this run was killed"
-_ANALYSES_KEPT = 32
-# Much of a class makes the very same moves, and analysing them takes a third as long as playing.
-_analysed: dict[object, Result] = {}
 
 
 @dataclass(frozen=True)
@@ -52,14 +47,9 @@ class Job:
 
     def play(self) -> tuple[Record, Result]:
         examiner, player = Examiner(self.lab, review=True), PlayerChoice((str(self.folder),))
-        seat = ProgramSeat(player, self.setup, self.lab.time_limits, Transcript())
-        record = self.saved or play(examiner.table(self.seed), seat)
-        moves = self.lab, self.seed, record.moves, record.hits, record.ending
-        result = _analysed.pop(moves, None) or examiner.analysed(self.name, record)
-        _analysed[moves] = result
-        if len(_analysed) > _ANALYSES_KEPT:
-            del _analysed[next(iter(_analysed))]
-        return record, replace(result, player=self.name)
+        with Program(player, self.setup) as program:
+            record = self.saved or play_and_ask(examiner, examiner.table(self.seed), program)
+        return record, examiner.analysed(self.name, record)
 
 
 class WorkerPool:

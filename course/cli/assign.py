@@ -1,5 +1,6 @@
 """`slackjack assign` and `slackjack autograder`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -29,7 +30,8 @@ def assign_command(*, file: Path, out: Path) -> None:
     """
     from course.assignment.term import assign
 
-    passed = assign(LabFile.read(file), out, output.solving, output.warn)
+    storing = partial(output.working_on, "Storing the answers for the practice cards.", "Storing")
+    passed = assign(LabFile.read(file), out, output.solving, storing, output.warn)
     output.say(
         f"Wrote {printable(str(out))}:\n"
         "  student.zip     Hand this out: the handout, the starters and the dealer.\n"

@@ -7,26 +7,12 @@ report.
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from math import isfinite
 from operator import mul
-from typing import Literal
 
+from dealer.check.findings import Divisor, Formula
 from protocol.cards import ACE, TEN, VALUES
 from protocol.rules import Position
-
-Divisor = Literal[
-    "cards_left", "without_tens", "without_aces", "without_busts", "one_more", "one_fewer", "fixed"
-]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Formula:
-    rewards: tuple[int, ...]
-    """What the player counts for drawing an ace, a two, ... a ten."""
-    divisor: Divisor
-    fixed: int | None = None
-    """The divisor, if it is the same whatever is left."""
 
 
 def right_rewards(position: Position) -> tuple[int, ...]:

@@ -26,6 +26,7 @@ _MODULES = {
     "grade": "grade",
     "check": "check",
     "show": "show",
+    "ask": "ask",
     "compare": "compare",
     "serve": "network",
     "connect": "network",

@@ -10,8 +10,7 @@ import click
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.cli.seating import play_program, way_to_show
-from dealer.deck import secret_seed
-from dealer.examiner import Examiner
+from dealer.examiner import Examiner, default_seed
 from dealer.handin.starting import PlayerChoice
 from dealer.process.workspace import Setup
 from dealer.reports import as_text
@@ -36,20 +35,19 @@ def check_command(
     """Test PLAYER's steps and working, and show its first bug.
 
     PLAYER is as for `grade`. A folder or zip is unpacked and started as it would be in a class.
-    The exit code is 1 if a step fails, and otherwise 0.
+    The exit code is 1 if a step fails or a bug is found, and otherwise 0.
     """
-    lab, seed = choice.lab(), seed or secret_seed()
+    lab, seed = choice.lab(), seed or default_seed()
     output.check_outputs(player.words, log)
     setup = replace(setup, trusted=not player.is_bundle, foresees_class=True)
     examiner = Examiner(lab, check=True, grade=False, progress=output.solving)
     with output.transcript(log, stdout_is_taken=as_json) as transcript:
-        table, bar = examiner.table(seed, ask_working=True), log != output.STDOUT
-        record = play_program(examiner, table, player, setup, transcript, bar=bar)
+        record = play_program(examiner, seed, player, setup, transcript, bar=log != output.STDOUT)
 
     result = examiner.result(str(player), record)
     assert result.check
     check = result.check
-    holds = all(check.steps.values()) or bool(check.unjudged and not check.first_wrong)
+    holds = all(check.steps.values()) and not check.first_wrong
     _, guaranteed = examiner.scheme_without_scale().best_step_mark(check.held) or (None, None)
     view = partial(as_text.checked, guaranteed=guaranteed)
     show = way_to_show(player, seed, choice, setup)

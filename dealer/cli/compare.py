@@ -7,8 +7,8 @@ import click
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.cli.seating import play_program, way_to_show
-from dealer.deck import secret_seed
-from dealer.examiner import Examiner
+from dealer.examiner import Examiner, default_seed
+from dealer.faults import InputError
 from dealer.handin.starting import PlayerChoice
 from dealer.process.workspace import Setup
 from dealer.reports import as_text
@@ -30,17 +30,19 @@ def compare_command(
 
     Both play the same shuffles. Each is one name or path, as for `grade`.
     """
-    seed, players = seed or secret_seed(), (PlayerChoice((a,)), PlayerChoice((b,)))
+    seed, players = seed or default_seed(), (PlayerChoice((a,)), PlayerChoice((b,)))
     examiner = Examiner(choice.lab(), grade=False, progress=output.solving)
-    values, records, results = examiner.values(), [], []
+    if not (answers := examiner.answers(seed)):
+        raise InputError(examiner.no_answers())
+    records, results = [], []
     for player in players:
-        records.append(play_program(examiner, examiner.table(seed), player, setup))
+        records.append(play_program(examiner, seed, player, setup))
         results.append(result_of(str(player), records[-1]))
         output.print_remarks(results[-1])
         if (code := output.exit_code(records[-1].ending)) > 1:
             sys.exit(code)
 
-    comparison = comparison_of(results[0], results[1], records, values)
+    comparison = comparison_of(results[0], results[1], records, answers)
     if as_json:
         from dealer.reports.as_json import comparison_to_json
 

@@ -9,9 +9,8 @@ import click
 from dealer.built_ins import ARE_INSTALLED, HUMAN
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
-from dealer.cli.seating import play_program, way_to_show, with_working
-from dealer.deck import secret_seed
-from dealer.examiner import Examiner
+from dealer.cli.seating import play_program, way_to_show
+from dealer.examiner import Examiner, default_seed
 from dealer.faults import INTERRUPTED
 from dealer.files import write_atomically
 from dealer.handin.starting import PlayerChoice
@@ -64,13 +63,12 @@ def grade_command(
     output.check_outputs(player.words, log, report, gradescope)
     if gradescope and seed:
         output.warn("with --seed, every resubmission gets the same cards.")
-    seed = seed or secret_seed()
+    seed = seed or default_seed()
     examiner = Examiner(lab, review=review, progress=output.solving)
     with output.transcript(log, stdout_is_taken=as_json) as transcript:
-        table, bar = examiner.table(seed), log != output.STDOUT
-        record = play_program(examiner, table, player, setup, transcript, bar=bar)
+        record = play_program(examiner, seed, player, setup, transcript, bar=log != output.STDOUT)
 
-    result = with_working(examiner.result(str(player), record), record, examiner, player, setup)
+    result = examiner.result(str(player), record)
     show = way_to_show(player, seed, choice, setup)
     if gradescope:
         result, show = replace(result, seed=None), None

@@ -14,10 +14,10 @@ from dealer.built_ins import HUMAN, LADDER
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.cli.seating import way_to_show
-from dealer.deck import secret_seed
-from dealer.examiner import Examiner
-from dealer.handin.starting import PlayerChoice
+from dealer.examiner import Examiner, default_seed
+from dealer.handin.starting import PlayerChoice, Program
 from dealer.lab import kinds
+from dealer.lab.questions import second_round
 from dealer.lab.settings import Lab
 from dealer.loop import Seat, play, run
 from dealer.process.workspace import Setup
@@ -28,6 +28,7 @@ from dealer.seats.client import RemoteTable
 from dealer.seats.local import WatchedSeat
 from dealer.seats.program import ProgramSeat
 from dealer.seats.server import ClientSeat, listen, serve, show_address
+from protocol.messages import INVITATIONS
 from protocol.text import printable
 
 _SERVER = Lab(timeout=300, time_limit=inf)
@@ -71,7 +72,11 @@ def serve_command(
     printing = threading.Lock()
 
     def handle(seat: ClientSeat, peer: str) -> list[str]:
-        record = play(examiner.table(seed or secret_seed(), ask_working=check), seat)
+        dealt = seed or default_seed()
+        if check:
+            questions = examiner.questions(dealt)
+            seat.questions = [*questions, *second_round(questions)]
+        record = play(examiner.table(dealt, INVITATIONS if check else ()), seat)
         result = examiner.result(peer, record)
         with printing, suppress(OSError):  # A log that cannot be written is no client's concern.
             if as_json:
@@ -118,11 +123,12 @@ def connect_command(
     limits = choice.lab(Lab(time_limit=inf)).time_limits
     bar = player.built_in != HUMAN and not setup.show_stderr and log != output.STDOUT
     with (
+        Program(player, setup) as program,
         RemoteTable(*address) as table,
         output.transcript(log, stdout_is_taken=as_json) as transcript,
         output.progress("Playing", None, lambda: table.played, shown=bar),
     ):
-        seat: Seat = ProgramSeat(player, setup, limits, transcript)
+        seat: Seat = ProgramSeat(program, limits, transcript)
         if player.built_in in LADDER:  # Relaying to a process would double the round trips.
             seat = WatchedSeat(built_ins.strategy(str(player)), transcript)
         ending = run(table, seat)

@@ -5,11 +5,12 @@ from pathlib import Path
 
 import click
 
-from dealer import home
+from dealer import built_ins, home
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.faults import InputError
-from dealer.starters import LAB_FILE, STARTERS, TRAINER, lab_file, template
+from dealer.lab.settings import Lab
+from dealer.starters import LAB_FILE, STARTERS, TRAINER, lab_file, starter_files, template
 
 _FILES = {**STARTERS, "learner": f"learner/{TRAINER}", "lab": LAB_FILE}
 _KINDS = [kind for kind, file in _FILES.items() if home.is_installed(f"dealer/starters/{file}")]
@@ -37,8 +38,15 @@ def new_command(*, kind: str, choice: LabChoice, advanced: bool = False) -> None
     lab = choice.lab()
     if kind in STARTERS:
         name = STARTERS[kind]
-        text = template(name, lab.rules, for_kit=home.ROOT.is_file(), advanced=lab.is_advanced)
-        _write({name: text})
+        files = starter_files(kind, lab.rules, _best_average(lab), for_kit=home.ROOT.is_file())
+        # The file that talks to the dealer is the same for every player in a folder.
+        _write(
+            {
+                each: text
+                for each, text in files.items()
+                if each == name or not os.path.lexists(each)
+            }
+        )
         output.say(f"Wrote {name}. Try it: {output.command_line('grade', name, *choice.again)}")
     elif kind == "learner":
         name = STARTERS["python"]
@@ -49,6 +57,13 @@ def new_command(*, kind: str, choice: LabChoice, advanced: bool = False) -> None
         _write({LAB_FILE: lab_file(advanced=advanced)})
         then = output.command_line("assign", LAB_FILE, "--out", "term")
         output.say(f"Wrote {LAB_FILE}. Edit it, and then: {then}")
+
+
+def _best_average(lab: Lab) -> float | None:
+    """Give the average of perfect play, if the lab's starter needs it."""
+    if not lab.is_advanced:
+        return None
+    return built_ins.exact_averages(["optimal"], lab.rules, output.solving)["optimal"]
 
 
 def _write(texts: dict[str, str]) -> None:

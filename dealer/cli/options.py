@@ -10,6 +10,8 @@ from typing import Any, get_args
 import click
 
 from dealer import home
+from dealer.answers import PRACTICE_SEEDS
+from dealer.built_ins import ARE_INSTALLED
 from dealer.handin.starting import PlayerChoice
 from dealer.lab import kinds
 from dealer.lab.settings import SETTINGS, Lab, LabFile
@@ -39,7 +41,7 @@ seed = click.option(
     "--seed",
     type=reading(kinds.seed),
     metavar="TEXT",
-    help="Deal these cards. [default: a secret one]",
+    help=f"Deal these cards. [default: {'a secret one' if ARE_INSTALLED else PRACTICE_SEEDS[0]}]",
 )
 json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 log = click.option(

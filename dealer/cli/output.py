@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import click
@@ -145,14 +146,19 @@ def progress(
 
 
 @contextmanager
-def solving() -> Iterator[Callable[[float], None]]:
-    """Announce the solver's work, since it takes a while."""
+def working_on(sentence: str, label: str) -> Iterator[Callable[[float], None]]:
+    """Announce work that takes a while, and give a function that takes the fraction done."""
     fraction = 0.0
 
     def advance(done: float) -> None:
         nonlocal fraction
         fraction = done
 
-    click.echo("Solving the game. This is done once for each set of rules.", err=True)
-    with progress("Solving", 100, lambda: 100 * fraction):
+    click.echo(sentence, err=True)
+    with progress(label, 100, lambda: 100 * fraction):
         yield advance
+
+
+solving = partial(
+    working_on, "Solving the game. This is done once for each set of rules.", "Solving"
+)

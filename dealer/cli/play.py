@@ -7,12 +7,11 @@ from pathlib import Path
 
 import click
 
-from dealer import built_ins
+from dealer.answers import Answers
 from dealer.built_ins import HUMAN
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
-from dealer.deck import secret_seed
-from dealer.examiner import Examiner
+from dealer.examiner import Examiner, default_seed
 from dealer.faults import INTERRUPTED
 from dealer.loop import Seat, play
 from dealer.reports import as_text, words
@@ -54,15 +53,12 @@ def play_command(
     examiner = Examiner(
         lab, review=review, check=None if raw else False, grade=graded, progress=output.solving
     )
-    if review:
-        examiner.values()
-    hint = None
-    if hints:
-        solved = built_ins.ARE_INSTALLED
-        hint = partial(_best_hint, examiner.solution().worth) if solved else _mean_hint
+    seed = seed or default_seed()
+    examiner.prepare()
+    hint = partial(_hint, examiner.answers(seed)) if hints else None
     with output.transcript(log, stdout_is_taken=raw or as_json) as transcript:
         seat = _raw_seat(transcript) if raw else _human_seat(transcript, hint, as_json)
-        record = play(examiner.table(seed or secret_seed()), seat)
+        record = play(examiner.table(seed), seat)
 
     result = examiner.result("stdin" if raw else HUMAN, record)
     if raw:
@@ -88,18 +84,10 @@ def _human_seat(
     return WatchedSeat(human.move, transcript, human.show)
 
 
-def _best_hint(worth: Callable[[Position], tuple[float, float]], position: Position) -> str:
-    hit, stand = worth(position)
-    return f"{_cards_left(position)}\nHint: hit is worth {hit:.2f}, stand {stand:.2f}."
-
-
-def _mean_hint(position: Position) -> str:
+def _hint(answers: Answers | None, position: Position) -> str:
     stand = position.rules.reward(position.total)
-    mean = mean_after_hit(position)
-    return (
-        f"{_cards_left(position)}\nHint: one more card pays {mean:.2f} on average, stand {stand}."
-    )
-
-
-def _cards_left(position: Position) -> str:
-    return f"Cards left: {words.cards_left(position.left)}"
+    if answers:
+        hint = f"hit is worth {stand + answers.hit(position).lead:.2f}, stand {stand:.2f}"
+    else:
+        hint = f"one more card pays {mean_after_hit(position):.2f} on average, stand {stand}"
+    return f"Cards left: {words.cards_left(position.left)}\nHint: {hint}."

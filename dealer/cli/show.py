@@ -2,23 +2,30 @@
 
 import sys
 from dataclasses import replace
+from textwrap import fill
 
 import click
 
 from dealer import built_ins
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
+from dealer.examiner import Examiner, default_seed
 from dealer.faults import InputError
 from dealer.handin.starting import PlayerChoice
 from dealer.lab import kinds
+from dealer.lab.settings import Lab
 from dealer.lab.steps import Step
 from dealer.loop import play
 from dealer.process.workspace import Setup
+from dealer.programs import program_of
 from dealer.record import Record
 from dealer.reports.game import shown
+from dealer.reports.words import WIDTH
 from dealer.score.result import result_of
 from dealer.seats.program import StderrKeepingSeat
+from dealer.seats.transcript import Transcript
 from dealer.table import Table
+from protocol.messages import TELL_LEFT, TELL_WORKING
 from protocol.text import count
 
 
@@ -49,14 +56,15 @@ def show_command(
     It gives the true counts, each move's worth, and what PLAYER wrote to stderr. PLAYER
     plays again up to that game, so it must make the same moves on the same cards.
     """
-    if not (player and seed):
+    if not (player and (seed or not built_ins.ARE_INSTALLED)):
         raise click.UsageError("Give PLAYER and --seed.")
     lab = replace(choice.lab(), games=game)
-    if built_ins.ARE_INSTALLED:
-        built_ins.solution(lab.rules, output.solving)
-    setup = replace(setup, memory=lab.memory, packages=lab.packages, trusted=not player.is_bundle)
-    seat = StderrKeepingSeat(player, setup, lab.time_limits)
-    record = play(Table(seed, game, lab.rules, ask_working=True), seat)
+    seed = seed or default_seed()
+    Examiner(lab, progress=output.solving).answers(seed)  # Before the player's clock starts.
+    setup = replace(setup, trusted=not player.is_bundle, spool_stderr=True)
+    with program_of(player, setup, lab) as program:
+        seat = StderrKeepingSeat(program, lab.time_limits, Transcript())
+        record = play(Table(seed, game, lab.rules, [TELL_LEFT, TELL_WORKING]), seat)
     result = result_of(str(player), record)
     output.print_remarks(result)
     if result.status != "not_started":  # If it failed sooner, that game is shown instead.
@@ -71,7 +79,8 @@ def show_game(
     if not (games := record.shuffle_up_to(game)):
         played = count(result_of(player, record).games, "game")
         raise InputError(f"there is no game {game}: the run of {player} ended after {played}")
-    worth = None
-    if built_ins.ARE_INSTALLED:
-        worth = built_ins.solution(record.rules, output.solving).worth
-    output.say(shown(player, games, record.working, said, worth, last_step))
+    examiner = Examiner(Lab(rules=record.rules, games=game), progress=output.solving)
+    answers = examiner.answers(record.seed)
+    output.say(shown(player, games, record.working, said, answers, last_step))
+    if not answers:
+        output.say(f"\n{fill(examiner.no_answers(), WIDTH)}")

@@ -4,8 +4,7 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -114,19 +113,6 @@ class Program(ExitStack):
 
         command, self.facts = prepare(Path(first).absolute(), player.is_bundle, self._workspace)
         return command
-
-
-@contextmanager
-def started(
-    player: PlayerChoice, setup: Setup, warn: Callable[[str], object]
-) -> Iterator[tuple[Child, SourceFacts]]:
-    with Program(player, setup) as program:
-        try:
-            child = program.start()
-        finally:
-            for note in program.notes:
-                warn(note)
-        yield child, program.facts
 
 
 def _start_human(workspace: Workspace, command: Command) -> Child:

@@ -17,6 +17,9 @@ from dealer.table import LAB_GAMES
 from protocol.rules import LAB_RULES, Rules
 from protocol.text import decode_file
 
+LAB_MEMORY = 400 * MB
+"""A lab file's cap unless it sets one. With the dealer, it fits Gradescope's usual container."""
+
 _MEASURE = kinds.one_of(*get_args(Measure))
 
 
@@ -89,7 +92,7 @@ class Lab:
         "limits",
         kinds.SIZE,
         "Cap a player's memory, as in 400M or 2G; 0 for no cap."
-        " [default: 1G for work that is run as a class runs it, else 0]",
+        " [default: 400M with a lab file; without one, 1G in a class and else 0]",
     )
 
     def __post_init__(self) -> None:
@@ -152,7 +155,7 @@ class LabFile:
         except ValueError as error:
             raise InputError(f"{self.name}: {error}") from None
         settings = {key: value for section in found.values() for key, value in section.items()}
-        return replace(base, rules=rules, **settings)
+        return replace(base, rules=rules, **{"memory": base.memory or LAB_MEMORY, **settings})
 
 
 def to_toml(lab: Lab) -> str:

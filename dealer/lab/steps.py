@@ -1,14 +1,15 @@
-"""What each of the handout's steps asks of a move. The step check knows no more about good play."""
+"""What each of the handout's steps asks of a move."""
 
+from collections.abc import Callable
 from typing import Literal, get_args
 
 from protocol.cards import TEN
-from protocol.expectation import TIE, gain, hit_worth
+from protocol.expectation import gain
 from protocol.rules import HIT, Move, Position, Rules
 
 Step = Literal["1", "2", "3a", "3b", "4"]
 ADVANCED_STEPS: tuple[Step, ...] = get_args(Step)
-"""The advanced lab's. Its step 5 is open, and has no check."""
+"""The advanced lab's. Its step 5 asks for no moves, only for the value of small decks."""
 STEPS = ADVANCED_STEPS[:-1]
 """The original lab's."""
 
@@ -20,6 +21,10 @@ STEP_OF_PLAYER: dict[str, Step] = {
     "search": "4",
 }
 """The built-in player that is each step's worked solution."""
+PLAYER_OF_STEP = {step: name for name, step in STEP_OF_PLAYER.items()}
+
+Search = Callable[[Position], float]
+"""Gives what a hit pays, with the best play for the rest of the hand."""
 
 
 def hard_limit(rules: Rules) -> int:
@@ -42,32 +47,30 @@ def step_3b_allows(position: Position, move: Move) -> bool:
     return gain(position) >= 0 if move == HIT else gain(position) <= 0
 
 
-def step_4_allows(position: Position, move: Move) -> bool:
+def step_4_allows(position: Position, move: Move, search: Search) -> bool:
     """Whether a search of the rest of the hand supports this move. A tie may go either way."""
     if gain(position) > 0:  # The chance to hit again can only add to that.
         return move == HIT
-    lead = hit_worth(position) - position.rules.reward(position.total)
-    return lead >= -TIE if move == HIT else lead <= TIE
+    lead = search(position) - position.rules.reward(position.total)
+    return lead >= 0 if move == HIT else lead <= 0
 
 
-def asks_for(position: Position, move: Move, last_step: Step) -> bool:
+def asks_for(position: Position, move: Move, last_step: Step, search: Search) -> bool:
     """Whether the last step of a lab makes this move."""
-    return (step_4_allows if last_step == "4" else step_3b_allows)(position, move)
+    if last_step == "4":
+        return step_4_allows(position, move, search)
+    return step_3b_allows(position, move)
 
 
-def is_a_deeper_hit(position: Position, move: Move) -> bool:
-    """Whether it is a hit that some search of the hand makes, which steps 1 to 3b all allow.
-
-    Such a search may take each card that it imagines out of the deck, or leave it in.
-    """
-    standing = position.rules.reward(position.total)
-    return move == HIT and any(
-        hit_worth(position, fixed_chances=fixed) >= standing - TIE for fixed in (True, False)
-    )
+def step_broken_by(position: Position, move: Move, last_step: Step, search: Search) -> Step | None:
+    """Name the earliest step that forbids a move. A move that step 4 makes breaks none."""
+    if step_3b_allows(position, move):
+        return "4" if last_step == "4" and not step_4_allows(position, move, search) else None
+    return None if step_4_allows(position, move, search) else first_step_against(position, move)
 
 
 def first_step_against(position: Position, move: Move) -> Step:
-    """The earliest step that forbids a move which step 3b forbids."""
+    """Name the earliest step that forbids a move which step 3b forbids."""
     _, total, soft, _ = position
     rules = position.rules
     if move == HIT:

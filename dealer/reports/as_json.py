@@ -1,9 +1,9 @@
-"""Results as JSON objects. Keys may be added, but never changed or removed."""
+"""Results as JSON objects."""
 
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from dealer.check.checker import Check
+from dealer.check.findings import Check
 from dealer.score.comparison import Comparison
 from dealer.score.result import Result
 from protocol.cards import RANKS, VALUES
@@ -12,11 +12,11 @@ from protocol.rules import LAB_RULES
 FORMAT = 1
 
 _NESTED = "review", "check", "scheme", "sums"
-_ONLY_FOR_OUR_VIEWS = "asked", "held", "plays_exactly", "simplest", "first_unjudged", "solved"
+_ONLY_FOR_OUR_VIEWS = "asked", "held", "plays_exactly", "simplest", "worths", "most_left"
 _LEFT_OUT_IF_NONE = (
     "blame",
     "grade_note",
-    "grade_range",
+    "printed",
     "handout",
     "handout_times",
     "handout_mistakes",
@@ -60,7 +60,7 @@ def _object(value: Any) -> dict[str, Any]:
 def _value(key: str, value: Any) -> Any:
     if key in ("hand", "last_hand"):
         return [f"{card.rank} {card.suit}" for card in value]
-    if key in ("left", "told") and value:
+    if key in ("left", "told", "left_after") and value:
         return {RANKS[each - 1]: value[each] for each in VALUES}
     if is_dataclass(value):
         return _object(value)

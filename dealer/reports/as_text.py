@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from textwrap import fill
+from textwrap import fill, indent
 from typing import TYPE_CHECKING
 
 from dealer.reports import steps, words
 from dealer.reports.words import ShowCommand
 from dealer.score.result import Result
 from protocol.rules import LAB_RULES
-from protocol.text import count, printable
+from protocol.text import count, printable, table
 
 if TYPE_CHECKING:
     from dealer.score.comparison import Comparison
@@ -29,16 +29,16 @@ def summary(result: Result, show: ShowCommand | None = None) -> str:
         rows += [("Grade", "none, as the run did not finish")]
     elif result.grade is not None:
         by_skill = "  (by skill)" if result.scheme.grade_by == "skill" else ""
-        rows += [("Grade", words.grade(result) + by_skill)]
+        rows += [("Grade", words.points(result.grade) + by_skill)]
     if result.games:
         rows += [("Busts", f"{result.busts / result.games:.1%}")]
         rows += [(f"{result.rules.target}s", f"{result.twenty_ones / result.games:.1%}")]
     parts = [[_heading(result), *_aligned(rows + _terms(result)), *_last_game(result, show)]]
     if result.grade_note:
         parts.append([fill(result.grade_note, words.WIDTH)])
-    parts.append(steps.section(result, show))
+    parts += steps.section(result, show), _printed(result)
     if result.review and result.games and result.status in ("ok", "quit"):
-        parts += _review(result.review, show) if result.review.optimum else _rough_review(result)
+        parts += _review(result.review, show)
     return "\n".join(words.paragraphs(*parts))
 
 
@@ -48,7 +48,7 @@ def checked(result: Result, show: ShowCommand | None, guaranteed: float | None) 
     verdict = []
     if result.status != "ok":
         verdict.append("No step can hold until the player finishes its run.")
-    elif result.check and all(result.check.steps.values()):
+    elif result.check and all(result.check.steps.values()) and not result.check.first_wrong:
         verdict.append("All steps hold.")
     if guaranteed is not None:
         verdict.append(
@@ -56,7 +56,8 @@ def checked(result: Result, show: ShowCommand | None, guaranteed: float | None) 
             " hold on the graded cards."
         )
     found = steps.section(result, show, always_working=True)
-    return "\n".join(words.paragraphs(heading, found, verdict))
+    note = [fill(result.grade_note, words.WIDTH)] if result.grade_note else []
+    return "\n".join(words.paragraphs(heading, note, found, verdict, _printed(result)))
 
 
 def remarks(result: Result) -> list[str]:
@@ -74,7 +75,7 @@ def one_line(result: Result) -> str:
     if result.status == "ok":
         outcome = (
             f"{count(result.games, 'game')}, average {words.figure(result.average)}"
-            f" ({words.interval(result.interval)}), grade {words.grade(result)}"
+            f" ({words.interval(result.interval)}), grade {words.points(result.grade) or 'unknown'}"
         )
     else:
         outcome = f"{result.status}, {words.cause(result.error)}"
@@ -97,13 +98,12 @@ def compared(comparison: Comparison, shows: tuple[ShowCommand | None, ShowComman
         interval = f"95% interval {bounds[0]:+.4f} to {bounds[1]:+.4f}" if bounds else "no interval"
         rows.append(("A less B", f"{comparison.difference:+.4f} in skill  ({interval})"))
     partings = ["Where they first part"] if comparison.partings else []
-    scope = "" if comparison.solved else ", counting this hand alone"
     for each in comparison.partings:
         partings += [
             f"  With {words.ranks(each.hand)} ({words.hand(each.total, each.soft)}),"
             f" A {words.did(each.moves[0])} in its game {each.games[0]} and"
             f" B {words.did(each.moves[1])} in its game {each.games[1]}.",
-            f"    hit is worth {each.hit_worth:.2f}, stand {each.stand_worth:.2f}{scope}",
+            f"    hit is worth {each.hit_worth:.2f}, stand {each.stand_worth:.2f}",
             f"    cards left: {words.cards_left(each.left)}",
             *(f"    {show(game)}" for show, game in zip(shows, each.games, strict=True) if show),
         ]
@@ -125,39 +125,16 @@ def _last_game(result: Result, show: ShowCommand | None) -> list[str]:
     return words.to_see(result.games + 1, show) if named else []
 
 
-def _skill(review: SkillReview) -> tuple[str, str]:
-    interval = words.interval(review.skill_interval, review.rough)
-    return "Skill", f"{words.figure(review.skill)}  ({interval})"
-
-
-def _luck(review: SkillReview) -> tuple[str, str]:
-    return "Luck", f"{review.luck:+.3f}  (average minus skill)"
-
-
-def _rough_review(result: Result) -> list[list[str]]:
-    """The kit cannot price a move, so it sets the hits beside those of the lab's last step."""
-    review, step = result.review, words.last_step(result)
-    assert review
-    parts = [["Review", *_aligned([_skill(review), _luck(review)])]]
-    parts.append([f"How often it hit on each sum, and how often {step} would have"])
-    hard, soft = ([each for each in review.sums if each.soft == kind] for kind in (False, True))
-    for sums in filter(None, (hard[:10], hard[10:], soft)):
-        parts.append(
-            words.columns(
-                ("Soft sum" if sums[0].soft else "Hard sum", [each.total for each in sums]),
-                ("Asked", [each.asked for each in sums]),
-                ("It hit", [f"{each.hits / each.asked:.0%}" for each in sums]),
-                (step.capitalize(), [f"{each.best_hits / each.asked:.0%}" for each in sums]),
-            )
-        )
-    return parts
+def _printed(result: Result) -> list[str]:
+    return ["It printed this to stderr", indent(result.printed, "  ")] if result.printed else []
 
 
 def _review(review: SkillReview, show: ShowCommand | None) -> list[list[str]]:
+    interval = words.interval(review.skill_interval, review.rough)
     rows = [
-        _skill(review),
+        ("Skill", f"{words.figure(review.skill)}  ({interval})"),
         ("Optimum", words.figure(review.optimum)),
-        _luck(review),
+        ("Luck", f"{review.luck:+.3f}  (average minus skill)"),
         ("Mistakes", words.mistakes(review)),
     ]
     parts = [["Review", f"  {words.STRONGER}", *_aligned(rows)]]
@@ -175,4 +152,4 @@ def _review(review: SkillReview, show: ShowCommand | None) -> list[list[str]]:
 
 
 def _aligned(rows: list[tuple[str, str]]) -> list[str]:
-    return [f"  {label:<9} {value}" for label, value in rows]
+    return table(((label.ljust(8), value) for label, value in rows), indent="  ")

@@ -1,17 +1,16 @@
 """One game of a run in full, after the earlier games of its shuffle in brief."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from dealer.check.working import RIGHT, is_right
+from dealer.answers import Answers
+from dealer.check.working import is_right, right_number
 from dealer.lab.steps import Step, asks_for
 from dealer.record import Game
 from dealer.reports import words
-from protocol.expectation import hit_worth, mean_after_hit
-from protocol.replies import NO_WORKING, Working
+from protocol.expectation import gain, mean_after_hit
+from protocol.replies import NO_WORKING, NUMBERS, Working
 from protocol.rules import QUIT, Move, Position
 from protocol.text import printable
-
-Worth = Callable[[Position], tuple[float, float]]
 
 
 def shown(
@@ -19,13 +18,13 @@ def shown(
     games: Sequence[Game],
     working: Mapping[int, Working],
     said: Mapping[int, str],
-    worth: Worth | None,
+    answers: Answers | None,
     last_step: Step,
 ) -> str:
     """`games` are those of one shuffle, up to the one to show.
 
     `working` and `said` are what the player reported and its stderr, by the number of moves made
-    before. Each move is held against `last_step`.
+    before. Each move is held against `last_step`, and against perfect play if there are `answers`.
     """
     *earlier, game = games
     told = {number: each.left for number, each in working.items() if each.left}
@@ -37,9 +36,9 @@ def shown(
             [
                 f"{_dealt(position)}: {words.hand(position.total, position.soft)}",
                 *words.counts_table(position.left, told.get(number)),
-                *_reported(position, working.get(number, NO_WORKING)),
+                *_reported(position, working.get(number, NO_WORKING), answers),
                 *_stderr(said.get(number, "")),
-                *_move(position, move, worth, last_step),
+                *_move(position, move, answers, last_step),
             ]
         )
     after = said.get(game.moves_before + len(game.decisions), "")
@@ -68,30 +67,42 @@ def _stderr(text: str) -> list[str]:
     return [f"  stderr | {line}" for line in text.splitlines()]
 
 
-def _reported(position: Position, working: Working) -> list[str]:
+def _reported(position: Position, working: Working, answers: Answers | None) -> list[str]:
     said = []
-    for part in RIGHT:
+    for part in NUMBERS:
         if (text := getattr(working, part)) is not None:
             soft = working.soft if part == "sum" else None
-            verdict = "" if is_right(part, text, soft, position) else " (wrong)"
-            said.append(f"{part} {words.reported(text, soft)}{verdict}")
+            # The kit stores no search for a hand that one more card already improves.
+            is_judged = part != "search" or gain(position) <= 0
+            right = right_number(part, position, answers) if is_judged else None
+            is_wrong = right is not None and not is_right(part, working, position, right)
+            said.append(f"{part} {words.reported(text, soft)}{' (wrong)' if is_wrong else ''}")
     return [f"  It reported: {', '.join(said)}."] if said else []
 
 
-def _move(position: Position, move: Move, worth: Worth | None, last_step: Step) -> list[str]:
+def _move(position: Position, move: Move, answers: Answers | None, last_step: Step) -> list[str]:
     standing = position.rules.reward(position.total)
-    mean = mean_after_hit(position)
-    lines = [f"  Standing pays {standing}. One more card pays {mean:.2f} on average."]
-    if worth:
-        lines[0] += f" With best play, a hit is worth {worth(position)[0]:.2f}."
-    if last_step == "4":
-        lines.append(f"  A search of this hand alone gives {hit_worth(position):.2f} for a hit.")
+    lines = [
+        f"  Standing pays {standing}. One more card pays {mean_after_hit(position):.2f} on average."
+    ]
+    if answers and last_step == "4" and gain(position) <= 0:
+        lines.append(
+            f"  A search of this hand alone gives {answers.search(position):.2f} for a hit."
+        )
+    if answers:
+        lines += ["  With perfect play afterwards:", *words.worths(*answers.worths(position))]
     if move == QUIT:
         return [*lines, "  The run ended here, with no move."]
-    remark = (
-        "" if asks_for(position, move, last_step) else f", which is not step {last_step}'s move"
-    )
-    return [*lines, f"  It {words.did(move)}{remark}."]
+    remark = answers and _remark(position, move, answers, last_step)
+    return [*lines, f"  It {words.did(move)}{remark or ''}."]
+
+
+def _remark(position: Position, move: Move, answers: Answers, last_step: Step) -> str:
+    is_the_steps = asks_for(position, move, last_step, answers.search)
+    if cost := answers.cost(position, move):
+        step = f"as step {last_step} asks" if is_the_steps else f"unlike step {last_step}"
+        return f", {step}, which costs {cost:.2f}"
+    return "" if is_the_steps else f", unlike step {last_step}, and that is the best move"
 
 
 def _ending(game: Game) -> list[str]:

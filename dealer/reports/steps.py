@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from textwrap import fill
+from textwrap import fill, wrap
 from typing import TYPE_CHECKING
 
 from dealer.lab.steps import Step, hard_limit, soft_limit
@@ -10,18 +10,18 @@ from dealer.reports import words, working
 from dealer.score.result import Result
 from dealer.table import LAB_GAMES
 from protocol.rules import HIT, LAB_RULES, Rules
-from protocol.text import count
+from protocol.text import count, table
 
 if TYPE_CHECKING:
-    from dealer.check.checker import Check, Evidence
-    from dealer.check.faulty import Cause
+    from dealer.check.findings import Cause, Check, Evidence
 
 _BEYOND = {
     "search": "It has gone beyond the handout: where it differs, a deeper search of the hand"
     " agrees with it.",
-    "optimal": "It has gone beyond the handout: where it differs, the exact solution agrees"
-    " with it.",
+    "optimal": "It has gone beyond the handout: some of its moves differ, and its skill is at least"
+    " that of the last step on the same shuffles.",
 }
+_LATE_IN_THE_DECK = 20
 
 
 def demands(rules: Rules) -> dict[Step, str]:
@@ -38,9 +38,8 @@ def demands(rules: Rules) -> dict[Step, str]:
 def states(check: Check) -> dict[Step, str]:
     """Only the step that the student is working on fails, since it replaces the earlier ones."""
     failed = check.evidence.step if check.evidence else None
-    other = "?" if check.unjudged else "-"
     return {
-        step: "holds" if step in check.held else "FAILS" if step == failed else other
+        step: "holds" if step in check.held else "FAILS" if step == failed else "-"
         for step in check.asked
     }
 
@@ -61,11 +60,10 @@ def section(
         return []
     parts, demand = [], demands(result.rules)
     if result.status == "ok":
-        rows = (f"  {step:<3} {state:<6} {demand[step]}" for step, state in states(check).items())
-        parts.append(["Steps", *rows])
+        rows = ((step, state, demand[step]) for step, state in states(check).items())
+        parts.append(["Steps", *table(rows, indent="  ")])
     if working.was_reported(check) or (always_working and result.status == "ok"):
-        rows = (f"  {part:<7} {state:<13} {name}" for part, state, name in working.rows(result))
-        parts.append(["Working", *rows])
+        parts.append(["Working", *table(working.rows(result), indent="  ")])
     parts += findings(result, show)
     parts += [[fill(said, words.WIDTH)] for said in conclusions(result)]
     return words.paragraphs(*parts)
@@ -76,24 +74,21 @@ def conclusions(result: Result) -> list[str]:
     check = result.check
     if not check:
         return []
-    said = [_BEYOND[check.beyond]] if check.beyond else []
-    if check.unjudged:
+    said = [_BEYOND[check.beyond]] if check.beyond and not check.first_wrong else []
+    if check.held_by_answers:
+        name = "search_after_hit" if check.held[-1] == "4" else "mean_after_hit"
         said.append(
-            f"It differs from the handout in {count(check.unjudged, 'move')}, which this dealer"
-            " cannot judge. A move changes the deck for later hands, so a player that plans ahead"
-            " may rightly differ, and only your instructor's dealer has the exact solution. Use"
-            " `compare` with a player that follows the handout, to see which scores more. If you"
-            " did not mean to differ, it is a bug."
+            f"Step {check.held[-1]} holds because {working.function(name, result)} answers every"
+            " question rightly, although its moves score less than that step's."
         )
-    if "3b" in check.held and result.games < LAB_GAMES:
+    if "3b" in check.held and result.games < LAB_GAMES and not check.first_wrong:
         said.append(
             f"This was a short run. Some bugs show only once in 500 games, so play {LAB_GAMES:,}"
             " to be sure."
         )
     if check.likely_cause:
-        how_sure = "One likely" if check.first_wrong in (None, "move") else "Likely"
-        said.append(f"{how_sure} cause: {lesson(check.likely_cause, result.rules)}")
-    if check.first_wrong == "left" and check.counts and check.counts.verdict == "not_tracking":
+        said.append(f"Likely cause: {lesson(check.likely_cause, result.rules)}")
+    if "left" in check.unwritten and check.evidence and check.evidence.step >= "3a":
         said.append(
             "Its counts never change, so it is not tracking the cards yet. For step 3, take each"
             f" card that is dealt off `left`, in {working.function('track_values', result)}."
@@ -113,8 +108,10 @@ def findings(result: Result, show: words.ShowCommand | None) -> list[list[str]]:
         return []
     if wrong := working.explained(result, show):
         return [wrong]
-    if case := check.simplest or check.first_unjudged:
-        return [_wrong_move(case, result.rules, check) + words.to_see(case.game, show)]
+    if case := check.simplest:
+        return [_wrong_move(case, result) + words.to_see(case.game, show)]
+    if case := check.last_cards:
+        return [_unplanned_move(case, result) + words.to_see(case.game, show)]
     return []
 
 
@@ -161,25 +158,62 @@ def lesson(cause: Cause, rules: Rules) -> str:
             )
 
 
-def _wrong_move(case: Evidence, rules: Rules, check: Check) -> list[str]:
-    if check.unjudged:
-        heading = f"It first differs from the handout in game {case.game}."
-        verdict = f"step {case.step} would {case.expected}"
+def _wrong_move(case: Evidence, result: Result) -> list[str]:
+    assert result.check
+    moves = count(case.times, "move")
+    fails = f"Step {case.step} fails in {moves}."
+    if case.step in result.check.held:
+        fails = f"Neither step {case.step} nor perfect play would make {moves} of this run."
+    lines = [f"{fails} The simplest is in game {case.game}.", _the_move(case)]
+    if result.check.working.get("deck") == "right":
+        lines += _with_the_deck(case, result)
     else:
-        moves = count(case.times, "move")
-        heading = f"Step {case.step} fails in {moves}. The simplest is in game {case.game}."
-        verdict = f"it should be {case.expected}"
+        lines += _within_the_hand(case, result)
+    if case.times > 1 and case.most_left <= _LATE_IN_THE_DECK:
+        lines.append(f"  Each of the wrong moves came with {case.most_left} cards left, or fewer.")
+    return lines
+
+
+def _unplanned_move(case: Evidence, result: Result) -> list[str]:
+    values = working.function("deck_value", result)
+    return [
+        *wrap(
+            f"{values} is right, but with {case.most_left} cards left or fewer, perfect play would"
+            f" not make {count(case.times, 'move')} of this run. The costliest is in game"
+            f" {case.game}.",
+            words.WIDTH,
+        ),
+        _the_move(case),
+        *_with_the_deck(case, result),
+    ]
+
+
+def _within_the_hand(case: Evidence, result: Result) -> list[str]:
     lines = [
-        heading,
-        f"  With {words.ranks(case.hand)} ({words.hand(case.total, case.soft)}) the move was"
-        f" {case.move}, and {verdict}.",
-        *(f"  {reason}" for reason in _reasons(case, rules)),
-        *working.mean_worked_out(rules.position_class(case.hand, case.total, case.soft, case.left)),
+        *(f"  {reason}" for reason in _reasons(case, result.rules)),
+        *working.mean_worked_out(working.position_of(case, result)),
     ]
     if case.hit_worth is not None:
         lines.append(f"  With the best play after that card, a hit pays {case.hit_worth:.2f}.")
     than = "more" if case.expected == HIT else "less"
     return [*lines, f"  That is {than} than the {case.reward_for_standing} for standing."]
+
+
+def _with_the_deck(case: Evidence, result: Result) -> list[str]:
+    return [
+        f"  The cards left were {words.each_card(case.left)}.",
+        *words.worths(*case.worths),
+        *words.sentence(
+            f"In {working.function('should_hit', result)}, count the value of the deck that is"
+            " left, both for standing and at the end of every line that a hit can take. Charge"
+            " AVERAGE to both moves or to neither."
+        ),
+    ]
+
+
+def _the_move(case: Evidence) -> str:
+    held = f"{words.ranks(case.hand)} ({words.hand(case.total, case.soft)})"
+    return f"  With {held} the move was {case.move}, and it should be {case.expected}."
 
 
 def _reasons(case: Evidence, rules: Rules) -> list[str]:

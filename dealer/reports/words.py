@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from textwrap import wrap
 from typing import TYPE_CHECKING
 
-from dealer.lab.steps import STEPS
 from dealer.score.estimate import MIN_SHUFFLES, Interval
 from protocol.cards import RANKS, VALUES, Card
 from protocol.rules import HIT, Move, Rules
-from protocol.text import printable
+from protocol.text import printable, table
 
 if TYPE_CHECKING:
-    from dealer.score.result import Result
+    from dealer.answers import Worth
     from dealer.score.review import Habit, SkillReview, WrongMove
 
 ShowCommand = Callable[[int], str]
 """From a game's number to the command that shows it, for a reader who may know the seed."""
 
 WIDTH = 96
+_CARDS_LISTED = 8
 STRONGER = "This compares each move with perfect play, which is stronger than the handout's player."
 SHARED_PLACES = (
     "Players share a place if the run cannot tell the best of them from the worst, by the paired"
@@ -34,20 +35,6 @@ SUSPICIOUS = (
 def points(amount: float | None) -> str:
     """A grade or a bonus, to two decimals at most."""
     return "" if amount is None else f"{amount:.2f}".rstrip("0").rstrip(".")
-
-
-def grade(result: Result) -> str:
-    """`96`, or the kit's `about 96, very likely 95 to 97`."""
-    if not result.grade_range:
-        return points(result.grade)
-    low, high = result.grade_range
-    spread = "" if low == high else f", very likely {points(low)} to {points(high)}"
-    return f"about {points(result.grade)}{spread}"
-
-
-def last_step(result: Result) -> str:
-    """The last step of a run's lab that can be checked, such as `step 3b`."""
-    return f"step {(result.check.asked if result.check else STEPS)[-1]}"
 
 
 def figure(score: float | None) -> str:
@@ -106,8 +93,7 @@ def habit(kind: Habit) -> str:
 
 
 def mistakes(review: SkillReview) -> str:
-    made = review.mistakes or 0
-    return f"{made:,}{_by_the_handout(review.handout_mistakes, made)}"
+    return f"{review.mistakes:,}{_by_the_handout(review.handout_mistakes, review.mistakes)}"
 
 
 def _by_the_handout(some: int | None, of: int) -> str:
@@ -126,6 +112,26 @@ def cards_left(left: tuple[int, ...]) -> str:
     )
 
 
+def each_card(left: tuple[int, ...]) -> str:
+    """`A A 7 10`, or for a larger deck as `cards_left` gives it."""
+    cards = [RANKS[value - 1] for value in VALUES for _ in range(left[value])]
+    return " ".join(cards) if len(cards) <= _CARDS_LISTED else cards_left(left)
+
+
+def worths(hit: Worth, stand: Worth) -> list[str]:
+    """A table of what each move is worth with perfect play, in its two parts."""
+    rows = [
+        [move, *(f"{round(figure, 2) + 0:.2f}" for figure in (*worth, worth.total))]
+        for move, worth in (("Hit", hit), ("Stand", stand))
+    ]
+    return table([["", "This hand", "Deck left", "Worth"], *rows], right=(1, 2, 3), indent="    ")
+
+
+def sentence(text: str) -> list[str]:
+    """Wrap text as an indented part of a finding."""
+    return wrap(text, WIDTH, initial_indent="  ", subsequent_indent="  ")
+
+
 def cause(error: str | None) -> str:
     """The first line of an error, which stands on its own."""
     return (error or "").partition("\n")[0]
@@ -136,11 +142,11 @@ def to_see(game: int, show: ShowCommand | None) -> list[str]:
 
 
 def columns(*rows: tuple[str, Sequence[object]]) -> list[str]:
-    width = max(len(str(cell)) for _, cells in rows for cell in cells) + 2
-    return [
-        f"    {label:<11}{''.join(f'{cell!s:>{width}}' for cell in cells)}".rstrip()
-        for label, cells in rows
-    ]
+    width = max(len(str(cell)) for _, cells in rows for cell in cells)
+    padded = (
+        [label.ljust(11), *(str(cell).rjust(width) for cell in cells)] for label, cells in rows
+    )
+    return table(padded, indent="    ")
 
 
 def counts_table(left: tuple[int, ...], told: tuple[int, ...] | None) -> list[str]:

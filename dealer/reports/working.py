@@ -5,19 +5,17 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from operator import mul
-from textwrap import wrap
 from typing import TYPE_CHECKING
 
-from dealer.check.fitting import Formula, right_rewards
-from dealer.reports import words
+from dealer.check.fitting import right_rewards
+from dealer.reports import questions, words
 from dealer.score.result import Result
 from protocol.cards import RANKS, VALUES
 from protocol.rules import Position
 from protocol.text import count
 
 if TYPE_CHECKING:
-    from dealer.check.checker import Check
-    from dealer.check.working import Counts, Part, WrongNumber
+    from dealer.check.findings import Case, Check, Counts, Formula, Part, WrongNumber
 
 _FUNCTIONS: dict[Part, tuple[str, ...]] = {
     "sum": ("hand_sum", "is_soft"),
@@ -25,11 +23,25 @@ _FUNCTIONS: dict[Part, tuple[str, ...]] = {
     "pays": ("reward",),
     "mean": ("mean_after_hit",),
     "search": ("search_after_hit",),
+    "deck": ("deck_value",),
 }
 """The starters' functions that each part comes from."""
-_FIRST_NEEDED_IN = {"sum": "1", "left": "3a", "pays": "3b", "mean": "3b", "search": "4"}
+_FIRST_NEEDED_IN = {
+    "sum": "1",
+    "left": "3a",
+    "pays": "3b",
+    "mean": "3b",
+    "search": "4",
+    "deck": "5",
+}
 _STATES = {"right": "right", "wrong": "WRONG", "not_reported": "not reported"}
-_NOUNS = {"sum": "sum", "pays": "reward for standing", "mean": "mean", "search": "search"}
+_NOUNS = {
+    "sum": "sum",
+    "pays": "reward",
+    "mean": "mean",
+    "search": "search",
+    "deck": "value of a deck",
+}
 _DIVISORS = {
     "without_tens": "the number of cards left without the tens",
     "without_aces": "the number of cards left without the aces",
@@ -37,13 +49,9 @@ _DIVISORS = {
     "one_more": "one more than the number of cards left",
     "one_fewer": "one fewer than the number of cards left",
 }
-_PATTERNS = {
+_PATTERNS_OF_MEANS = {
     "constant": "It reports the same for this hand whatever cards are left.",
     "whole": "Every mean that it reports is a whole number.",
-    "one_card": "Every search that it reports equals the mean after one card, as if the hand could"
-    " not hit again.",
-    "fixed_chances": "Every search that it reports is what comes out if the cards that it imagines"
-    " drawing stay in the deck.",
 }
 
 
@@ -56,51 +64,54 @@ def function(name: str, result: Result) -> str:
 
 
 def was_reported(check: Check) -> bool:
-    return any(verdict != "not_reported" for verdict in check.working.values())
+    return bool(check.unwritten) or any(each != "not_reported" for each in check.working.values())
 
 
 def rows(result: Result) -> Iterator[tuple[str, str, str]]:
     """Each part, its verdict, and the functions that it comes from."""
-    for part, verdict in result.check.working.items() if result.check else ():
-        yield part, _STATES[verdict], ", ".join(function(name, result) for name in _FUNCTIONS[part])
+    check = result.check
+    for part, verdict in check.working.items() if check else ():
+        state = "not written" if check and part in check.unwritten else _STATES[verdict]
+        yield part, state, ", ".join(function(name, result) for name in _FUNCTIONS[part])
 
 
 def explained(result: Result, show: words.ShowCommand | None) -> list[str]:
     """The first wrong number beside the right one, or no lines if none is wrong."""
     check = result.check
     if check and (wrong := check.wrong_number):
-        position = result.rules.position_class(wrong.hand, wrong.total, wrong.soft, wrong.left)
-        lines = [
-            *_wrong_number(wrong, position),
-            *_sentence(_what_to_open(wrong, position, result)),
-        ]
-        return lines + words.to_see(wrong.game, show)
+        position = position_of(wrong, result)
+        lines = [*_wrong_number(wrong, position), *words.sentence(_what_to_open(wrong, result))]
+        return lines + (words.to_see(wrong.game, show) if wrong.game else [])
     if check and check.first_wrong == "left" and check.counts and check.counts.game:
         advice = f"Open {function('track_values', result)}, and all else that changes `left`."
         return [
             *_miscount(check.counts),
-            *_sentence(advice),
+            *words.sentence(advice),
             *words.to_see(check.counts.game, show),
         ]
     return []
+
+
+def position_of(case: Case, result: Result) -> Position:
+    return result.rules.position_class(case.hand, case.total, case.soft, case.left)
 
 
 def where_the_move_goes_wrong(result: Result) -> str:
     check = result.check
     assert check and check.evidence
     step = check.evidence.step
-    said = (
-        "Every number that it reported is right, so look at how it decides, in"
-        f" {function('should_hit', result)}."
-    )
-    silent = [
+    missing = [
         function(_FUNCTIONS[part][0], result)
         for part, verdict in check.working.items()
         if verdict == "not_reported" and _FIRST_NEEDED_IN[part] <= step
     ]
-    if silent:
-        said += f" Step {step} also needs {' and '.join(silent)}, which reported nothing."
-    return said
+    decides = function("should_hit", result)
+    if missing:
+        state = "not written" if check.unwritten else "not reported"
+        verb, them = ("are", "them") if missing[1:] else ("is", "it")
+        needs = f"Step {step} needs {' and '.join(missing)}, which {verb} {state}."
+        return f"{needs} Write {them}, and use {them} in {decides}."
+    return f"Every number that it reported is right, so look at how it decides, in {decides}."
 
 
 def mean_worked_out(position: Position, formula: Formula | None = None) -> list[str]:
@@ -114,40 +125,43 @@ def mean_worked_out(position: Position, formula: Formula | None = None) -> list[
         ("Reward", [*rewards]),
     ]
     own = [] if not formula else [("Its reward", formula.rewards)]
-    marks = [words.differences(rewards, given) for _, given in own if given != rewards]
+    pointers = [words.differences(rewards, given) for _, given in own if given != rewards]
     paid, cards = sum(map(mul, left, rewards)), sum(left)
     return [
-        *words.columns(*table, *own, *marks),
+        *words.columns(*table, *own, *pointers),
         f"  Cards left times reward adds up to {paid}, so one more card pays {paid} / {cards}"
         f" = {paid / cards:.2f}.",
     ]
 
 
 def _wrong_number(wrong: WrongNumber, position: Position) -> list[str]:
-    noun, held = _NOUNS[wrong.part], words.ranks(wrong.hand)
-    right = f"{round(wrong.right, 2):g}"
-    if wrong.part != "sum":
-        held += f" ({words.hand(wrong.total, wrong.soft)})"
-    elif wrong.reported_soft is not None:
+    right = f"{round(wrong.right, 2) + 0:g}"
+    if wrong.part == "sum" and wrong.reported_soft is not None:
         right = words.reported(right, wrong.soft)
-    lines = [
-        f"The {noun} is wrong in {count(wrong.times, 'report')}. The simplest is in game"
-        f" {wrong.game}.",
-        f"  With {held} it reported {words.reported(wrong.reported, wrong.reported_soft)}, and"
-        f" it should be {right}.",
-    ]
+    reported = words.reported(wrong.reported, wrong.reported_soft)
+    noun = _NOUNS[wrong.part]
+    if wrong.game:
+        held = words.ranks(wrong.hand)
+        held += "" if wrong.part == "sum" else f" ({words.hand(wrong.total, wrong.soft)})"
+        lines = [
+            f"The {noun} is wrong in {count(wrong.times, 'report')}. The simplest is in game"
+            f" {wrong.game}.",
+            f"  With {held} it reported {reported}, and it should be {right}.",
+        ]
+    else:
+        lines = questions.question_and_answer(wrong, noun, reported, right)
+    if wrong.left_after or wrong.other_answer or wrong.failure:
+        return lines
+    if raised := re.search(r"\b[A-Z]\w*(Error|Exception)( in line [0-9]+)?$", wrong.reported):
+        lines += words.sentence(f"That means that a function failed with {raised[0]}.")
+    elif wrong.reported in ("None", "null"):
+        lines += words.sentence("That means that the function ended without returning a number.")
     if wrong.part == "mean":
         lines += mean_worked_out(position, wrong.formula)
-    elif wrong.part == "search":
-        lines += words.counts_table(wrong.left, None)
-    if wrong.formula:
-        lines += _sentence(_formula(wrong.formula, position))
-    if wrong.pattern:
-        lines += _sentence(_PATTERNS[wrong.pattern])
-    if raised := re.search(r"\b[A-Z]\w*(Error|Exception)$", wrong.reported):
-        lines += _sentence(
-            f"The starter reports {raised[0]} when a function fails with that error."
-        )
+        lines += words.sentence(_formula(wrong.formula, position)) if wrong.formula else []
+        lines += words.sentence(_PATTERNS_OF_MEANS[wrong.pattern]) if wrong.pattern else []
+    elif wrong.part in ("search", "deck"):
+        lines += questions.worked_out(wrong, position.rules)
     return lines
 
 
@@ -165,19 +179,11 @@ def _formula(formula: Formula, position: Position) -> str:
     return " ".join(said)
 
 
-def _what_to_open(wrong: WrongNumber, position: Position, result: Result) -> str:
+def _what_to_open(wrong: WrongNumber, result: Result) -> str:
     names = _FUNCTIONS[wrong.part]
     if wrong.part == "sum":
         names = names[1:] if wrong.reported.partition(" ")[0] == str(wrong.total) else names[:1]
-    advice = f"Open {function(names[0], result)}."
-    after = position.rules.after_draw[position.total, position.soft]
-    if wrong.part == "mean" and after[-1][0] > position.rules.target:
-        # No player is asked to move after a bust, so `pays` never shows what it expects there.
-        pairs = zip(after[1:], wrong.formula.rewards if wrong.formula else (), strict=False)
-        busts = {own for (total, _), own in pairs if total > position.rules.target}
-        if busts != {position.rules.bust}:
-            advice += f" See also what {function('reward', result)} gives for a bust."
-    return advice
+    return f"Open {function(names[0], result)}."
 
 
 def _miscount(counts: Counts) -> list[str]:
@@ -194,7 +200,3 @@ def _miscount(counts: Counts) -> list[str]:
         f"  {event}",
         *words.counts_table(counts.left, counts.told),
     ]
-
-
-def _sentence(text: str) -> list[str]:
-    return wrap(text, words.WIDTH, initial_indent="  ", subsequent_indent="  ")

@@ -6,19 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, zip_longest
 from math import ceil, log10, sqrt
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
+from dealer.answers import Answers
 from dealer.record import Game, Record
 from dealer.score.estimate import MIN_SHUFFLES, Interval, half_width
 from dealer.score.result import Result
 from dealer.score.review import skill_of
-from dealer.score.rough_values import RoughValues
 from protocol.cards import Card
-from protocol.expectation import hit_worth
 from protocol.rules import Move, Position
-
-if TYPE_CHECKING:
-    from player.solver.solution import Solution
 
 _PARTINGS = 3
 _ENOUGH_DIFFERENCES = 10  # Shuffles that the two played differently. Fewer give no interval.
@@ -67,20 +63,15 @@ class Comparison:
     skills: tuple[float, float] | None = None
     games_to_settle: int | None = None
     partings: tuple[Parting, ...] = ()
-    solved: bool = True
-    """Without the solver, the worth of a move in `partings` counts its own hand alone."""
 
 
 def rewards_by_shuffle(record: Record) -> Shuffles:
     return [(sum(rewards), len(rewards)) for rewards in record.rewards() if rewards]
 
 
-def skill_by_shuffle(record: Record, values: Solution | RoughValues) -> Shuffles:
-    shuffles = []
-    for _, games in groupby(record.deal_again(), key=lambda game: game.shuffle):
-        scores = [skill_of(game, values) for game in games]
-        shuffles.append((sum(scores), len(scores)))
-    return shuffles
+def skill_by_shuffle(record: Record, answers: Answers) -> Shuffles:
+    shuffles = ([*games] for _, games in groupby(record.deal_again(), lambda game: game.shuffle))
+    return [(len(games) * skill_of(games, answers), len(games)) for games in shuffles]
 
 
 def paired(first: Shuffles, second: Shuffles) -> Difference:
@@ -104,15 +95,13 @@ def paired(first: Shuffles, second: Shuffles) -> Difference:
     return found._replace(games_to_settle=_round_up(more * games_a))
 
 
-def comparison_of(
-    a: Result, b: Result, records: Sequence[Record], values: Solution | RoughValues
-) -> Comparison:
+def comparison_of(a: Result, b: Result, records: Sequence[Record], answers: Answers) -> Comparison:
     if failed := [name for name, each in (("A", a), ("B", b)) if each.status != "ok"]:
         verdict = f"No verdict, as {' and '.join(failed)} did not finish."
         return Comparison(a=a, b=b, verdict=verdict)
-    first, second = (skill_by_shuffle(record, values) for record in records)
+    first, second = (skill_by_shuffle(record, answers) for record in records)
     found = paired(first, second)
-    partings = tuple(islice(_partings(records, values), _PARTINGS))
+    partings = tuple(islice(_partings(records, answers), _PARTINGS))
     better: Literal["a", "b"] | None = None
     if not partings:
         verdict = "They made the same moves."
@@ -133,7 +122,6 @@ def comparison_of(
         skills=(_mean(first)[0], _mean(second)[0]),
         games_to_settle=found.games_to_settle,
         partings=partings,
-        solved=not isinstance(values, RoughValues),
     )
 
 
@@ -148,7 +136,7 @@ def _round_up(games: float) -> int:
     return ceil(games / unit) * unit
 
 
-def _partings(records: Sequence[Record], values: Solution | RoughValues) -> Iterator[Parting]:
+def _partings(records: Sequence[Record], answers: Answers) -> Iterator[Parting]:
     """The first parting in each shuffle. After it the two players hold different cards."""
     if len({(record.moves, record.hits) for record in records}) == 1:
         return
@@ -158,21 +146,15 @@ def _partings(records: Sequence[Record], values: Solution | RoughValues) -> Iter
             _decisions(games_a), _decisions(games_b), strict=False
         ):
             if move_a != move_b:
-                hit, stand = _worth(position, values)
+                stand = position.rules.reward(position.total)
                 yield Parting(
                     games=(game_a, game_b),
                     **position._asdict(),
                     moves=(move_a, move_b),
-                    hit_worth=hit,
+                    hit_worth=stand + answers.hit(position).lead,
                     stand_worth=stand,
                 )
                 break
-
-
-def _worth(position: Position, values: Solution | RoughValues) -> tuple[float, float]:
-    if isinstance(values, RoughValues):
-        return hit_worth(position), position.rules.reward(position.total)
-    return values.worth(position)
 
 
 def _decisions(games: Iterable[Game]) -> Iterator[tuple[int, Position, Move]]:

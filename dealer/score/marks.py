@@ -1,26 +1,16 @@
 """Where a scale's marks lie, and which steps earn a mark by holding."""
 
-from collections.abc import Iterator
 from functools import cache, lru_cache
-from itertools import islice, pairwise
+from itertools import pairwise
 
 from dealer import built_ins
-from dealer.faults import INTERRUPTED
+from dealer.answers import Answers
 from dealer.lab.scheme import LAB, Measure
 from dealer.lab.settings import Lab
-from dealer.lab.steps import (
-    STEP_OF_PLAYER,
-    Step,
-    first_step_against,
-    step_3b_allows,
-    step_4_allows,
-)
-from dealer.loop import play
-from dealer.record import Record
+from dealer.lab.steps import STEP_OF_PLAYER, Step, step_broken_by
 from dealer.score.result import result_of
-from dealer.seats.local import StrategySeat
-from dealer.table import LAB_GAMES, Table
-from protocol.rules import LAB_RULES, Move, Position, Rules
+from dealer.table import LAB_GAMES
+from protocol.rules import LAB_RULES, Rules
 
 Scale = tuple[tuple[float, float], ...]
 
@@ -43,8 +33,13 @@ def default_scale(rules: Rules, progress: built_ins.Progress = built_ins.quietly
     )
 
 
-def placed(lab: Lab, seed: str | None, progress: built_ins.Progress) -> tuple[Scale, str | None]:
-    """The lab's marks as rising scores, and a note on where they came from, if one is needed."""
+def placed(
+    lab: Lab, seed: str | None, answers: Answers | None, progress: built_ins.Progress
+) -> tuple[Scale, str | None]:
+    """Give the lab's marks as rising scores, and a note on where they lie if one is needed.
+
+    A mark that names a player needs the run's `seed` and its `answers`.
+    """
     if not lab.scale:
         scale = default_scale(lab.rules, progress)
         note = (
@@ -55,7 +50,11 @@ def placed(lab: Lab, seed: str | None, progress: built_ins.Progress) -> tuple[Sc
 
     kept: list[tuple[float, float]] = []
     for mark, grade in lab.scale:
-        score = _score(mark, lab, seed) if isinstance(mark, str) else mark
+        if isinstance(mark, str):
+            assert answers and seed
+            score = score_of(answers, lab.measure, mark, seed, lab.games)
+        else:
+            score = mark
         # On few games, or under odd rules, a later player can score no more than an earlier one.
         # A step's grade is then left to its check, so that the earlier player does not get it.
         if kept and kept[-1][0] >= score and mark in STEP_OF_PLAYER:
@@ -65,8 +64,7 @@ def placed(lab: Lab, seed: str | None, progress: built_ins.Progress) -> tuple[Sc
         kept.append((score, grade))
     if len(kept) == 1:  # A line needs two marks. This is the slope of the lab's own.
         kept.insert(0, (kept[0][0] - 2, kept[0][1] * 0.8))
-    where = "On these shuffles" if built_ins.ARE_INSTALLED else "In the long run"
-    return tuple(kept), f"{where} {_earnings(tuple(kept))}." if lab.named_marks else None
+    return tuple(kept), f"On these shuffles {_earnings(tuple(kept))}." if lab.named_marks else None
 
 
 def step_marks(lab: Lab) -> tuple[tuple[Step, float], ...]:
@@ -75,60 +73,42 @@ def step_marks(lab: Lab) -> tuple[tuple[Step, float], ...]:
     return tuple((step, grade) for step, grade in named if step and not is_free(step, lab.rules))
 
 
+def free_steps(lab: Lab) -> list[Step]:
+    return [step for step in lab.steps if is_free(step, lab.rules)]
+
+
 @cache
 def is_free(step: Step, rules: Rules) -> bool:
     """Whether a step asks so little under these rules that the player before it could hold it."""
     if not built_ins.ARE_INSTALLED:
         return step in built_ins.kit_figures(rules)["free_steps"]
-    moves = _moves_of(_PLAYER_BEFORE[step], rules)
-    breaking = (each for each in moves if _breaks(*each, step))
-    return len(list(islice(breaking, _ENOUGH_NEW_MOVES))) < _ENOUGH_NEW_MOVES
+    from dealer.answers.solved import solved_answers
+
+    answers = solved_answers(rules)
+    # Most steps are settled within a few games, so the longer run is seldom played.
+    for games in LAB_GAMES // 10, LAB_GAMES:
+        run = answers.run_of(_PLAYER_BEFORE[step], "reference", games)
+        wrong = sum(
+            (broken := step_broken_by(*made, step, answers.search)) is not None
+            and broken <= step
+            and answers.cost(*made) > 0
+            for game in run.deal_again()
+            for made in game.decisions
+        )
+        if wrong >= _ENOUGH_NEW_MOVES:
+            return False
+    return True
 
 
-def run_of(name: str, rules: Rules, seed: str, games: int) -> Record:
-    """A built-in's run, played in this process."""
-    record = play(Table(seed, games, rules), StrategySeat(built_ins.strategy(name)))
-    if record.ending == INTERRUPTED:
-        raise KeyboardInterrupt
-    return record
+@lru_cache(maxsize=32)  # A class shares its seed.
+def score_of(answers: Answers, measure: Measure, name: str, seed: str, games: int) -> float:
+    """Give a built-in player's skill or average on a seed's shuffles."""
+    from dealer.score.review import skill_of
 
-
-def _moves_of(name: str, rules: Rules) -> Iterator[tuple[Position, Move]]:
-    table, seat = Table("reference", LAB_GAMES, rules), StrategySeat(built_ins.strategy(name))
-    seat.join(table)
-    messages = table.start()
-    while not table.over:
-        move = seat.ask(messages)
-        yield table.position, move
-        messages = table.play(move)
-
-
-def _breaks(position: Position, move: Move, step: Step) -> bool:
-    if step == "4":
-        return not step_4_allows(position, move)
-    return not step_3b_allows(position, move) and first_step_against(position, move) <= step
-
-
-def _score(name: str, lab: Lab, seed: str | None) -> float:
-    if not built_ins.ARE_INSTALLED:
-        return built_ins.exact_averages([name], lab.rules, built_ins.quietly)[name]
-    assert seed is not None
-    return _score_on_these_shuffles(name, lab.measure, lab.rules, seed, lab.games)
-
-
-@lru_cache(maxsize=16)  # A class shares its seed.
-def _score_on_these_shuffles(
-    name: str, measure: Measure, rules: Rules, seed: str, games: int
-) -> float:
-    from dealer.score.review import Reviewer
-
-    record = run_of(name, rules, seed, games)
+    record = answers.run_of(name, seed, games)
     if measure == "average":
         return result_of(name, record).total / games
-    reviewer = Reviewer(built_ins.solution(rules), "3b")
-    for game in record.deal_again():
-        reviewer.add(game)
-    return reviewer.review().skill or 0
+    return skill_of(record.deal_again(), answers)
 
 
 def _earnings(scale: Scale) -> str:

@@ -14,7 +14,7 @@ from dealer.score.estimate import Interval, PerGame
 from protocol.rules import LAB_RULES, Rules
 
 if TYPE_CHECKING:
-    from dealer.check.checker import Check
+    from dealer.check.findings import Check
     from dealer.score.review import SkillReview
 
 _CHART_POINTS = 200
@@ -44,9 +44,9 @@ class Result:
     rules: Rules = LAB_RULES
     scheme: Scheme = LAB
     grade_note: str | None = None
-    """How the grade came about, when that is not plain from the scale that the user gave."""
-    grade_range: Interval | None = None
-    """Where the instructor's grade will very likely lie, if `grade` is only the kit's estimate."""
+    """How the grade came about, or why the kit cannot judge the run."""
+    printed: str | None = None
+    """In brief, what a player that finished its run wrote to stderr."""
 
     def score(self, measure: Measure) -> float | None:
         """What a whole run is graded or ranked by."""
@@ -79,7 +79,8 @@ class Tally(PerGame):
 
 def result_of(player: str, record: Record) -> Result:
     """The figures of a run, not yet graded."""
-    return conclude(player, record.seed, record.rules, record.rewards(), record.ending)
+    result = conclude(player, record.seed, record.rules, record.rewards(), record.ending)
+    return replace(result, printed=record.printed or None)
 
 
 def conclude(

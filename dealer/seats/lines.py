@@ -1,6 +1,6 @@
 """A seat for a player that speaks the protocol's lines, on any channel."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
@@ -10,19 +10,24 @@ from time import sleep
 from dealer.faults import Fault, PlayerFault
 from dealer.loop import Dealing, Seat
 from dealer.process.advice import Failure, Kind, SourceFacts, advise
+from dealer.record import Answer
 from dealer.seats.channel import Channel, Late
 from dealer.seats.transcript import Transcript
-from protocol.messages import TELL_LEFT, TELL_WORKING, End, Message
+from protocol.messages import Ask, End, Invitation, Message
 from protocol.replies import (
+    DONE,
     MAX_LINE_BYTES,
     NO_WORKING,
+    OFFER,
     Lines,
     LineTooLong,
+    Working,
     parse_reply,
     parse_working,
+    says,
 )
 from protocol.rules import Move
-from protocol.text import quote
+from protocol.text import printable, quote
 
 START_SECONDS = 30
 """Added to the first reply's time, for a player that is slow to start."""
@@ -43,6 +48,11 @@ class TimeLimits:
 
 
 class LineSeat(Seat):
+    questions: Sequence[Ask] = ()
+    """These are put after the last game, if the player takes questions."""
+    takes_questions = False
+    """Whether the player has offered to answer them."""
+
     def __init__(self, channel: Channel, limits: TimeLimits, transcript: Transcript) -> None:
         self._channel = channel
         self._limits = limits
@@ -60,6 +70,26 @@ class LineSeat(Seat):
         self._table = table
 
     def ask(self, messages: Sequence[Message]) -> Move:
+        deadline = self._send(messages)
+        if not self._started:
+            self._may_tell = any(isinstance(message, Invitation) for message in messages)
+        line = self._next_line(deadline)
+        if self._may_tell:
+            working, line = self._working_from(line, deadline)
+            if working != NO_WORKING:
+                self._table.hear(working)
+        move = parse_reply(line)
+        if move is None:
+            raise self._not_a_move(line)
+        if not self._started:
+            self._start_clock()
+        return move
+
+    def dismiss(self, messages: Sequence[Message]) -> None:
+        self._hang_up(self._finish(messages))
+
+    def _send(self, messages: Sequence[Message]) -> float:
+        """Send messages that need a reply, and return the deadline for that reply."""
         data = b"".join([message.line for message in messages])
         now = self._channel.clock.last_reading  # When the last reply came, which was just now.
         if (deadline := now + self._reply_seconds) > self._run_deadline:
@@ -72,36 +102,51 @@ class LineSeat(Seat):
             raise self._timed_out(deadline, stopped_reading=True) from None
         finally:
             self._transcript.add(">", data)
-        if not self._started:
-            self._may_tell = TELL_LEFT in messages or TELL_WORKING in messages
-        line = self._next_line(deadline)
-        if self._may_tell:
-            line = self._hear_working(line, deadline)
-        move = parse_reply(line)
-        if move is None:
-            raise self._not_a_move(line)
-        if not self._started:
-            self._start_clock()
-        return move
+        return deadline
 
-    def dismiss(self, messages: Sequence[Message]) -> None:
-        self._note_the_end(messages)
-        self._hang_up(messages)
-
-    def _hear_working(self, line: bytes, deadline: float) -> bytes:
-        """Pass the working that begins with `line` to the table, and return the line after it."""
+    def _working_from(self, line: bytes, deadline: float) -> tuple[Working, bytes]:
+        """Read the working that begins with `line`. Return it, and the line that follows it."""
         working = NO_WORKING
-        while more := parse_working(line, working):
-            working, line = more, self._next_line(deadline)
-        if working != NO_WORKING:
-            self._table.hear(working)
-        return line
+        while True:
+            if more := parse_working(line, working):
+                working = more
+            elif says(line, OFFER):
+                self.takes_questions = True
+            else:
+                return working, line
+            line = self._next_line(deadline)
 
-    def _note_the_end(self, messages: Sequence[Message]) -> None:
+    def _finish(self, messages: Sequence[Message]) -> Sequence[Message]:
+        """Put the questions if the run is complete. Return the messages that are still to go."""
         self._last_lines = self._transcript.last_lines()
         # After a fault the player still owes a reply, so a late move is not one too many.
         self._finished = isinstance(messages[-1], End)
         self._look_for_surplus()
+        if not (self._finished and self.takes_questions):
+            return messages
+        self.answers = list(self._put_questions(messages[:-1]))
+        return messages[-1:] if self.answers else messages
+
+    def _put_questions(self, before: Sequence[Message]) -> Iterator[Answer]:
+        """Send `before`, and then ask until the questions run out or the player fails."""
+        unwritten = set()
+        for question in self.questions:
+            if question.part in unwritten:
+                continue
+            try:
+                deadline = self._send([*before, question])
+                working, line = self._working_from(self._next_line(deadline), deadline)
+                if not ((move := parse_reply(line)) or says(line, DONE)):
+                    raise PlayerFault("invalid", f"the player replied {quote(line)}")
+            except PlayerFault as fault:
+                yield Answer(question, failure=printable(fault.cause))
+                return
+            if not (move or getattr(working, question.part, None)):
+                unwritten.add(question.part)
+            yield Answer(question, working, move)
+            if not self._started:
+                self._start_clock()
+            before = ()
 
     def _hang_up(self, messages: Sequence[Message]) -> None:
         data = b"".join(message.line for message in messages)

@@ -2,24 +2,23 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
-from dataclasses import replace
 from math import inf
 from textwrap import indent
 
 from dealer import system
 from dealer.built_ins import HUMAN
 from dealer.faults import Fault, MachineFault, PlayerFault
-from dealer.handin.starting import PlayerChoice, started
+from dealer.handin.starting import Program
 from dealer.loop import Dealing
 from dealer.process.advice import Failure, advise, headline, last_exception
 from dealer.process.child import Child
 from dealer.process.one_core import GAMES_PER_LOOK, OneCore
-from dealer.process.workspace import Setup, find_python
+from dealer.process.workspace import find_python
 from dealer.seats.channel import Channel, PipeChannel, ThreadedPipeChannel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
 from dealer.table import Table
-from protocol.messages import Message
+from protocol.messages import Ask, Message
 from protocol.rules import QUIT, Move
 from protocol.text import listed
 
@@ -33,20 +32,23 @@ class ProgramSeat(LineSeat):
     _child: Child
 
     def __init__(
-        self, player: PlayerChoice, setup: Setup, limits: TimeLimits, transcript: Transcript
+        self,
+        program: Program,
+        limits: TimeLimits,
+        transcript: Transcript,
+        questions: Sequence[Ask] = (),
     ) -> None:
-        human = player.built_in == HUMAN
+        human = program.player.built_in == HUMAN
         super().__init__(Channel(), TimeLimits() if human else limits, transcript)
-        self._player = player
-        self._setup = setup
-        self._notes: list[str] = []
+        self.questions = questions
+        self._program = program
+        self._setup = program.setup
         self._running = ExitStack()
 
     def join(self, table: Dealing) -> None:
         super().join(table)
-        starting = started(self._player, self._setup, self._notes.append)
-        child, self._source = self._running.enter_context(starting)
-        self._child = child
+        self._child = child = self._running.enter_context(self._program.start())
+        self._source = self._program.facts
         self._core = OneCore(child.tree, self._source.code)
         self._running.callback(self._core.release)
         # A class keeps every core busy, so there confining gains nothing and could crowd one core.
@@ -77,10 +79,13 @@ class ProgramSeat(LineSeat):
         stderr = indent(self._child.errors.last_lines(), "  ")
         return super().evidence() + (stderr and f"\nEnd of the player's stderr:\n{stderr}")
 
+    def printed(self) -> str:
+        return self._child.errors.summary()
+
     def warnings(self) -> tuple[str, ...]:
         # A player that fails at once may be the wrong file.
         others = () if self._table.played else self._source.other_programs
-        return tuple(dict.fromkeys((*super().warnings(), *self._notes, *others)))
+        return tuple(dict.fromkeys((*super().warnings(), *self._program.notes, *others)))
 
     def _is_gone(self) -> bool:
         """Whether the player has exited. The channel asks when a reply is long in coming."""
@@ -125,10 +130,13 @@ class ProgramSeat(LineSeat):
 
 
 class StderrKeepingSeat(ProgramSeat):
-    """A program's seat that keeps what the player wrote to stderr around its last moves."""
+    """A program's seat that keeps what the player wrote to stderr around its last moves.
 
-    def __init__(self, player: PlayerChoice, setup: Setup, limits: TimeLimits) -> None:
-        super().__init__(player, replace(setup, spool_stderr=True), limits, Transcript())
+    The program's setup must have `spool_stderr`.
+    """
+
+    def __init__(self, program: Program, limits: TimeLimits, transcript: Transcript) -> None:
+        super().__init__(program, limits, transcript)
         self.said: dict[int, str] = {}
         """The player's stderr, by the number of moves made before."""
         self._moves = 0

@@ -41,8 +41,7 @@ class ClientSeat(LineSeat):
         return super().ask(messages)
 
     def dismiss(self, messages: Sequence[Message]) -> None:
-        self._last_messages = messages
-        self._note_the_end(messages)
+        self._last_messages = self._finish(messages)
 
     def send_notes_and_hang_up(self, notes: Iterable[str]) -> None:
         last = self._last_messages

@@ -17,6 +17,7 @@ public class Player {
     static final int BUST = -10; // The reward above it.
     // <advanced>
     static final int SHUFFLE_AT = 21; // The deck is shuffled once it sums to this or less.
+    static final double AVERAGE = 18.1101; // What a hand pays on average with perfect play.
     // </advanced>
 
     /** The values of the cards in this hand: an ace is 1; J, Q and K are 10. */
@@ -51,7 +52,8 @@ public class Player {
 
     /**
      * Step 3b. The mean reward for drawing one more card and then standing.
-     * cards is a hand, and counts is a deck in the same form as left.
+     * cards is a hand, and counts is a deck in the same form as left. Here and in the later steps,
+     * leave both as you found them.
      */
     static double meanAfterHit(List<Integer> cards, int[] counts) {
         throw new UnsupportedOperationException(NOT_WRITTEN);
@@ -60,6 +62,14 @@ public class Player {
     // <advanced>
     /** Step 4. The mean reward for drawing one more card and then playing the hand at its best. */
     static double searchAfterHit(List<Integer> cards, int[] counts) {
+        throw new UnsupportedOperationException(NOT_WRITTEN);
+    }
+
+    /**
+     * Step 5. What the best play makes from this deck, from a new hand until the shuffle.
+     * Each hand is charged AVERAGE, and a deck that is about to be shuffled has the value 0.
+     */
+    static double deckValue(int[] counts) {
         throw new UnsupportedOperationException(NOT_WRITTEN);
     }
 
@@ -76,46 +86,100 @@ public class Player {
             + "    slackjack check Player.java\n"
             + "or start `slackjack serve --check`, and run this with the argument 127.0.0.1:5233.";
 
-    static int valueOf(String rank) {
-        if (rank.equals("A")) {
-            return 1;
-        }
-        return "JQK".contains(rank) ? 10 : Integer.parseInt(rank);
+    static final int[] FULL_DECK = {0, 4, 4, 4, 4, 4, 4, 4, 4, 4, 16};
+    static final List<Integer> DEALT = new ArrayList<>(); // Our own copy of the hand.
+
+    static void dealCard(int value) {
+        hand.add(value);
+        DEALT.add(value);
+        trackValues(value);
     }
 
-    static String countsLine() {
+    static void endHand() {
+        hand.clear();
+        DEALT.clear();
+    }
+
+    static String countsLine(int[] counts) {
         StringBuilder line = new StringBuilder("left");
-        for (int value = 1; value < left.length; value++) {
-            line.append(' ').append(left[value]);
+        for (int value = 1; value < counts.length; value++) {
+            line.append(' ').append(counts[value]);
         }
-        return left.length == 11 ? line + "\n" : "";
+        return counts.length == 11 ? line + "\n" : "";
     }
 
-    /** What one of your methods gives, between start and end. Nothing if it is not written. */
-    static String reported(String start, Supplier<Object> workOut, String end) {
+    /** What a method gives, or nothing if it is not written. If it fails, the error and its line. */
+    static String attempt(Supplier<Object> workOut) {
         try {
-            return start + workOut.get() + end;
+            return String.valueOf(workOut.get());
         } catch (RuntimeException | StackOverflowError error) {
+            String line = Arrays.stream(error.getStackTrace())
+                    .filter(place -> !place.getClassName().startsWith("j"))
+                    .map(place -> " in line " + place.getLineNumber()).findFirst().orElse("");
             String name = error.getClass().getSimpleName();
-            return NOT_WRITTEN.equals(error.getMessage()) ? "" : start + name + end;
+            return NOT_WRITTEN.equals(error.getMessage()) ? "" : name + line;
         }
     }
 
-    /** Your methods get copies, so that asking them does not change how you play. */
-    static String workingLines(List<Integer> cards, int asked) {
-        Supplier<List<Integer>> copy = () -> new ArrayList<>(cards);
-        String soft = reported(" ", () -> isSoft(copy.get()) ? "soft" : "hard", "");
-        String lines = reported("sum ", () -> handSum(copy.get()), soft + "\n")
-                + reported("pays ", () -> reward(handSum(copy.get())), "\n")
-                + reported("mean ", () -> meanAfterHit(copy.get(), left.clone()), "\n");
+    /** One line of working. Your methods get copies, so asking does not change how you play. */
+    static String workingLine(String part, int[] counts) {
+        List<Integer> cards = new ArrayList<>(DEALT);
+        String said = "";
+        if (part.equals("sum")) {
+            said = attempt(() -> handSum(new ArrayList<>(DEALT)));
+            said += said.isEmpty() ? "" : " " + attempt(() -> isSoft(cards) ? "soft" : "hard");
+        } else if (part.equals("pays")) {
+            said = attempt(() -> reward(handSum(cards)));
+        } else if (part.equals("mean")) {
+            said = attempt(() -> meanAfterHit(cards, counts));
         // <advanced>
-        // A search is slow, above all from a low sum, so only some are reported.
-        int lowest = cards.stream().mapToInt(value -> value).sum();
-        if (asked <= 2000 && cards.size() > 1 && lowest > TARGET / 3) {
-            lines += reported("search ", () -> searchAfterHit(copy.get(), left.clone()), "\n");
+        } else if (part.equals("search")) {
+            said = attempt(() -> searchAfterHit(cards, counts));
+        } else if (part.equals("deck")) {
+            said = attempt(() -> deckValue(counts));
+        // </advanced>
+        }
+        return said.isEmpty() ? "" : part + " " + said + "\n";
+    }
+
+    static String workingForAMove() {
+        String lines = workingLine("sum", left) + workingLine("pays", left)
+                + workingLine("mean", left.clone());
+        // <advanced>
+        // A search is slow from a low sum, and the value of a deck is slow with many cards.
+        if (DEALT.size() > 1 && DEALT.stream().mapToInt(value -> value).sum() > TARGET / 2) {
+            lines += workingLine("search", left.clone());
+        }
+        if (Arrays.stream(left).map(Math::abs).sum() <= 5) {
+            lines += workingLine("deck", left.clone());
         }
         // </advanced>
         return lines;
+    }
+
+    /** Answers a question such as: ask search left 1 0 0 0 1 0 0 0 0 2 hand 10 6 */
+    static String answerTo(String[] words) {
+        int[] counts = new int[11];
+        Arrays.setAll(counts, value -> value == 0 ? 0 : Integer.parseInt(words[2 + value]));
+        List<Integer> cards = new ArrayList<>();
+        Arrays.stream(words, 14, words.length).forEach(word -> cards.add(Integer.valueOf(word)));
+        // Deal the cards that are gone, so that all your own variables fit the question.
+        endHand();
+        shuffled();
+        for (int value = 1; value <= 10; value++) {
+            int gone = FULL_DECK[value] - counts[value] - Collections.frequency(cards, value);
+            for (; gone > 0; gone--) {
+                dealCard(value);
+                endHand();
+            }
+        }
+        cards.forEach(value -> dealCard(value));
+        if (words[1].equals("move")) {
+            return shouldHit() ? "hit\n" : "stand\n";
+        }
+        int[] before = left.clone();
+        String said = workingLine(words[1], counts);
+        return said + countsLine(Arrays.equals(left, before) ? counts : left) + "done\n";
     }
 
     static Socket connect(String address) {
@@ -150,29 +214,27 @@ public class Player {
         }
 
         Set<String> wanted = new HashSet<>(); // What the dealer wants to be told.
-        List<Integer> cards = new ArrayList<>(); // Our own copy of the hand.
-        int asked = 0;
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             String[] words = line.split(" ");
             if (line.equals("hit or stand?")) {
-                asked++;
                 String move = shouldHit() ? "hit\n" : "stand\n";
-                String counts = wanted.contains("left") ? countsLine() : "";
-                String working = wanted.contains("working") ? workingLines(cards, asked) : "";
-                out.print(counts + working + move);
+                String counts = wanted.contains("left") ? countsLine(left) : "";
+                out.print(counts + (wanted.contains("working") ? workingForAMove() : "") + move);
                 out.flush();
             } else if (words[0].equals("card")) {
-                int value = valueOf(words[1]);
-                hand.add(value);
-                cards.add(value);
-                trackValues(value);
+                String rank = words[1];
+                dealCard(rank.equals("A") ? 1 : "JQK".contains(rank) ? 10 : Integer.parseInt(rank));
             } else if (words[0].equals("reward")) {
-                hand.clear();
-                cards.clear();
+                endHand();
             } else if (words[0].equals("shuffle")) {
                 shuffled();
+            } else if (words[0].equals("ask")) {
+                out.print(answerTo(words));
+                out.flush();
             } else if (words[0].equals("tell")) {
                 wanted.add(words[1]);
+                out.print(words[1].equals("answers") ? "answers\n" : "");
+                out.flush();
             } else if (words[0].equals("note")) {
                 System.out.println(line.replaceFirst("note ?", ""));
             } else if (words[0].equals("end") || words[0].equals("error")) {

@@ -8,6 +8,8 @@ from dealer.home import KIT_FILE
 from protocol.rules import LAB_RULES, Rules
 
 STARTERS = {"python": "my_player.py", "java": "Player.java"}
+PLUMBING = "talk_to_dealer.py"
+"""The file that speaks the protocol for the Python starter."""
 TRAINER = "train.py"
 LAB_FILE = "lab.toml"
 
@@ -17,33 +19,43 @@ _ADVANCED_LAB = {
     "scale": '"starter:50,eleven:62,aces:68,lookahead:80,search:90,optimal:100"',
 }
 
-CONSTANTS = "TARGET|EXACTLY|BUST|SHUFFLE_AT"
-_NUMBER = re.compile(rf"\b({CONSTANTS}) = -?[0-9]+")
+CONSTANTS = "TARGET|EXACTLY|BUST|SHUFFLE_AT|AVERAGE"
+_NUMBER = re.compile(rf"\b({CONSTANTS}) = -?[0-9.]+")
 _COMMAND = re.compile(r"\bslackjack(?= (?:check|serve|grade)\b)")
 _ADVANCED = re.compile(r"^ *(?:#|//) <advanced>\n(.*?)^ *(?:#|//) </advanced>\n", re.M | re.S)
 
 
 def template(
-    name: str, rules: Rules = LAB_RULES, *, for_kit: bool = False, advanced: bool = False
+    name: str, rules: Rules = LAB_RULES, *, for_kit: bool = False, average: float | None = None
 ) -> str:
     """One of our files, with these rules' numbers as its constants.
 
-    The lines between `<advanced>` and `</advanced>` are only for a lab that has steps 4 and 5.
+    `average` is that of perfect play, for a lab that has steps 4 and 5. Only such a lab gets the
+    lines between `<advanced>` and `</advanced>`.
     """
     from importlib.resources import files
 
     numbers = {key.upper(): value for key, value in asdict(rules).items()}
+    numbers["AVERAGE"] = f"{average or 0:.4f}"
     text = files(__name__).joinpath(name).read_text("utf-8")
-    text = _ADVANCED.sub(r"\1" if advanced else "", text)
+    text = _ADVANCED.sub(r"\1" if average else "", text)
     text = _NUMBER.sub(lambda found: f"{found[1]} = {numbers[found[1]]}", text)
     return _COMMAND.sub(f"python {KIT_FILE}", text) if for_kit else text
+
+
+def starter_files(
+    language: str, rules: Rules, average: float | None, *, for_kit: bool
+) -> dict[str, str]:
+    """Give the text of each file that a student of this language starts with, by its name."""
+    names = [STARTERS[language], PLUMBING] if language == "python" else [STARTERS[language]]
+    return {name: template(name, rules, for_kit=for_kit, average=average) for name in names}
 
 
 def every_form(language: str) -> list[str]:
     """The starter in each form in which it is handed out, apart from the rules' numbers."""
     return [
-        template(STARTERS[language], for_kit=for_kit, advanced=advanced)
-        for for_kit, advanced in product((False, True), repeat=2)
+        template(STARTERS[language], for_kit=for_kit, average=average)
+        for for_kit, average in product((False, True), (None, 1))
     ]
 
 

@@ -1,5 +1,6 @@
 """Reading the solved table: the best move in a position, and what each move is worth."""
 
+from collections.abc import Sequence
 from mmap import mmap
 from pathlib import Path
 
@@ -44,29 +45,44 @@ class Solution:
         Standing is worth its reward. Hitting is worth the hand's expected reward plus the
         expected change in the value of the deck that it leaves.
         """
+        hit = sum(self.after_hit(position)) - self.deck_value(position.left)
+        return hit, self._rewards[self._hand_number[position.total, position.soft]]
+
+    def deck_value(self, left: Sequence[int]) -> float:
+        """What best play makes from this deck until the shuffle, less `average` for each hand."""
+        return self._values[self._index(left)]
+
+    def after_hit(self, position: Position) -> tuple[float, float]:
+        """With best play after a hit: the mean reward, and the mean value of the deck left."""
         _, total, soft, left = position
-        deck, hand = self._index(left), self._hand_number[total, soft]
-        hit = self._hit(deck, hand, list(left), sum(left), {})
-        return hit - self._values[deck], self._rewards[hand]
+        return self._hit(self._index(left), self._hand_number[total, soft], [*left], sum(left), {})
 
     def _hit(
-        self, deck: int, hand: int, left: list[int], cards: int, known: dict[int, float]
-    ) -> float:
-        """Expected reward plus deck value. The stored best moves prune the search to one policy.
+        self,
+        deck: int,
+        hand: int,
+        left: list[int],
+        cards: int,
+        known: dict[int, tuple[float, float]],
+    ) -> tuple[float, float]:
+        """The stored best moves prune this search to one policy.
 
         `known` is keyed by deck alone: within one search, the cards gone decide the hand.
         """
         values, hits = self._values, self._hits
-        total = 0.0
+        paid = later = 0.0
         for value, stride, next_hand, bit, reward in self._draws[hand]:
             if count := left[value]:
                 next_deck = deck - stride
                 if not hits[next_deck] & bit:
-                    total += count * (reward + values[next_deck])
+                    paid += count * reward
+                    later += count * values[next_deck]
                     continue
                 if next_deck not in known:
                     left[value] = count - 1
                     known[next_deck] = self._hit(next_deck, next_hand, left, cards - 1, known)
                     left[value] = count
-                total += count * known[next_deck]
-        return total / cards
+                next_paid, next_later = known[next_deck]
+                paid += count * next_paid
+                later += count * next_later
+        return paid / cards, later / cards

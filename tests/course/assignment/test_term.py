@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pexpect
@@ -22,7 +23,7 @@ from tests.support import (
     OTHER_EXACT,
     OTHER_LAB,
     execute,
-    grade,
+    in_process,
     needs_java,
     slackjack,
     visit,
@@ -41,6 +42,7 @@ def term(tmp_path_factory):
     for old, new in {
         'title = "Slackjack"': f'title = "{TITLE}"',
         "# due = ": "due = ",
+        "games = 10000": "games = 3000",
         "target = 21": "target = 19",
         "exactly = 42": "exactly = 50",
         "bust = -10": "bust = -5",
@@ -74,7 +76,7 @@ def test_from_the_kit_to_the_gradebook(term, kit):
     command = shlex.split(re.findall("To see game .*?: (.*)", found)[-1])
     assert "Its counts" in kit(*command[2:])
     write("my_player.py", right)
-    assert "Grade     about 100 " in kit("grade", "my_player.py")
+    assert "Grade     100 " in kit("grade", "my_player.py")
     whole_folder = zipped({path.name: path.read_bytes() for path in Path().iterdir()})
     assert "All steps hold" in kit("check", write("mine.zip", whole_folder))
 
@@ -108,12 +110,18 @@ def test_from_the_kit_to_the_gradebook(term, kit):
         for name in files[user]:
             feedback = " ".join(Path("out", name).read_text().split())
             assert said in feedback
-            assert ("One likely cause" in feedback) == (user != "right")
+            assert ("Likely cause" in feedback) == (user != "right")
 
 
 def test_the_kit_is_small_and_holds_licences_but_no_ready_player(term, kit):
-    assert sorted(os.listdir()) == ["Player.java", "handout.html", "my_player.py", "slackjack.pyz"]
-    assert Path("slackjack.pyz").stat().st_size < 5_000_000
+    assert sorted(os.listdir()) == [
+        "Player.java",
+        "handout.html",
+        "my_player.py",
+        "slackjack.pyz",
+        "talk_to_dealer.py",
+    ]
+    assert Path("slackjack.pyz").stat().st_size < 4_000_000
     with zipfile.ZipFile("slackjack.pyz") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     libraries = {name.split("/")[0] for name in files if "/" in name} - {
@@ -159,7 +167,7 @@ def test_the_kit_at_a_terminal_and_as_a_server(kit):
     game.expect(pexpect.EOF)
     bar = pexpect.run(shlex.join([*kit.command, "grade", "my_player.py"]), env=kit.env, timeout=99)
     assert b"Playing" in bar
-    assert b"very likely" in bar
+    assert b"On these shuffles" in bar
 
     serve = [*kit.command, "serve", "--check", "--port=0", "--games=50"]
     with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True, env=kit.env) as server:
@@ -210,28 +218,32 @@ def test_with_no_scale_the_kit_carries_the_marks():
     arguments = "grade", "my_player.py", "--seed", "marks", "--json"
     theirs = execute(sys.executable, "-I", "-S", "slackjack.pyz", *arguments)
     ours = slackjack(*arguments, "--lab", "lab.toml")
-    assert json.loads(theirs.stdout)["grade"] == round(json.loads(ours.stdout)["grade"], 1) > 0
+    assert json.loads(theirs.stdout)["grade"] == json.loads(ours.stdout)["grade"] > 0
 
 
-def test_the_kits_skill_and_grade_agree_with_the_full_dealers(term, kit):
-    path = shutil.copy(term / "solutions/step3a/my_player.py", "safe.py")
-    theirs = json.loads(kit("grade", path, "--json", "--seed", "kit"))
-    ours = grade(path, "--lab", term / "lab.toml", games=10_000)
-    assert theirs["skill_interval"][0] < OTHER_EXACT["safe"] < theirs["skill_interval"][1]
-    assert 88 <= theirs["grade_range"][0] < ours["grade"] < theirs["grade_range"][1] < 95
-    assert "grade_range" not in ours
+@pytest.mark.parametrize("other", ["--seed=mine", "--games=3001"])
+def test_on_other_cards_the_kit_gives_what_needs_no_answers_and_says_so(other, term, kit):
+    shutil.copy(term / "solutions/step2/my_player.py", ".")
+    result = json.loads(kit("grade", "my_player.py", "--json", other))
+    assert (result["grade"], result["evidence"], "skill" in result) == (None, None, False)
+    assert (result["steps"]["2"], result["working"]["sum"]) == (True, "right")
+    assert result["average"] > 14
+    assert "no answers for these cards" in result["grade_note"]
+    assert "practice-2" in kit("compare", "my_player.py", "my_player.py", other, code=2)
 
 
 def test_the_kit_reviews_compares_and_reports(term, kit, browser):
     for step in "1", "3b":
         shutil.copy(term / f"solutions/step{step}/my_player.py", f"{step}.py")
-    short = "--games", 2000, "--seed", "kit"
+    short = "--games", 2000
     assert "B is better" in kit("compare", "1.py", "3b.py", *short)
     text = kit("grade", "1.py", "--review", "--report", "r.html", *short)
-    assert re.search(r"Hard sum +2 .* 9 +10 +11\n.*\n +It hit( +100%){8}( +0%){2}\n", text)
+    ours = in_process("grade", "1.py", "--seed", "practice-1", "--lab", term / "lab.toml", *short)
+    without_commands = partial(re.sub, r".* show .*", "")
+    assert without_commands(text) == without_commands(ours.stdout)
     page = visit(browser, "r.html")
-    assert "Grade about 8" in page.inner_text(".verdict")
-    assert "Step 3b hits" in page.inner_text(".grid")
+    assert "Grade 80" in page.inner_text(".verdict")
+    assert "Best hits" in page.inner_text(".grid")
     assert page.locator("figure").count() == 2
 
 

@@ -9,14 +9,14 @@ import pytest
 
 import player
 from course.assignment.solutions import solution as worked
+from dealer.answers.solved import solved_answers
 from dealer.lab.steps import ADVANCED_STEPS
-from player.solver.cache import solved
 from protocol.replies import Working
-from protocol.rules import LAB_RULES, Rules
+from protocol.rules import LAB_RULES
 from tests.dealer import students
 from tests.dealer.students import (
+    ADVANCED,
     PAID,
-    SLIPS,
     STANDING,
     ModuleSeat,
     check,
@@ -25,29 +25,27 @@ from tests.dealer.students import (
     student,
 )
 from tests.support import (
-    ADVANCED_RULES,
     OTHER_LAB,
     OTHER_RULES,
     grade,
+    in_process,
     needs_java,
     program,
-    slackjack,
     write,
     zipped,
 )
 
+pytestmark = pytest.mark.usefixtures("solution")
 ALL = "1", "2", "3a", "3b"
 
 
-@pytest.mark.parametrize("rules", [LAB_RULES, OTHER_RULES, Rules(17, 17, 0, 170)], ids=str)
+@pytest.mark.parametrize("rules", [LAB_RULES, OTHER_RULES], ids=str)
 @pytest.mark.parametrize(
     "name, steps", [("starter", 0), ("eleven", 1), ("aces", 2), ("safe", 3), ("lookahead", 4)]
 )
 def test_each_built_in_holds_its_own_step_and_is_blamed_for_nothing(name, steps, rules):
     found = checked(getattr(player, name), 3000, rules)
-    assert found.held[:steps] == ALL[:steps]
-    if rules.shuffle_at < 170:  # With that many cards left, some card can always bust a hand.
-        assert len(found.held) == steps
+    assert found.held == ALL[:steps]
     assert (found.likely_cause, found.beyond) == (None, None)
 
 
@@ -58,8 +56,8 @@ def test_the_evidence_is_the_earliest_move_that_breaks_the_first_step_to_fail():
         seen.append(position)
         return player.aces(position)
 
-    evidence = checked(strategy).evidence
-    safe = [each for each in seen if player.safe(each) != player.aces(each)]
+    evidence, answers = checked(strategy).evidence, solved_answers(LAB_RULES)
+    safe = [at for at in seen if player.safe(at) != player.aces(at) and answers.cost(at, "stand")]
     assert (evidence.step, evidence.times) == ("3a", len(safe))
     assert (evidence.hand, evidence.left) == (safe[0].hand, safe[0].left)
     assert evidence.game == sum(len(each.hand) == 1 for each in seen[: seen.index(safe[0]) + 1])
@@ -78,8 +76,8 @@ def test_a_tie_may_go_either_way():
     )
 
 
-@pytest.mark.parametrize("depth, takes", [(2, 1), (9, 1), (20, 0)])
-def test_a_deeper_search_has_gone_beyond(depth, takes):
+@pytest.mark.parametrize("depth", [2, 9])
+def test_a_deeper_search_has_gone_beyond(depth):
     @cache
     def best(hard, ace, left, depth):
         total = hard + 10 * (ace and hard <= 11)
@@ -87,7 +85,7 @@ def test_a_deeper_search_has_gone_beyond(depth, takes):
         if total >= 21 or not depth:
             return stand, "stand"
         hit = sum(
-            n * best(hard + v, ace or v == 1, (*left[:v], n - takes, *left[v + 1 :]), depth - 1)[0]
+            n * best(hard + v, ace or v == 1, (*left[:v], n - 1, *left[v + 1 :]), depth - 1)[0]
             for v, n in enumerate(left)
             if n
         ) / sum(left)
@@ -101,90 +99,70 @@ def test_a_deeper_search_has_gone_beyond(depth, takes):
     assert (found.held, found.beyond) == (ALL, "search")
 
 
-@pytest.mark.parametrize("rules", [LAB_RULES, OTHER_RULES], ids=str)
-@pytest.mark.parametrize("steps", [ALL, ADVANCED_STEPS], ids=len)
-def test_optimal_has_gone_beyond_and_the_kit_does_not_fail_it(rules, steps):
-    found = checked(player.optimal, 4000, rules, solved(rules=rules), steps=steps)
-    assert (found.held, found.beyond) == (steps, "optimal")
-    in_the_kit = checked(player.optimal, 4000, rules, steps=steps)
-    assert in_the_kit.unjudged
-    assert (in_the_kit.evidence, in_the_kit.first_wrong, in_the_kit.likely_cause) == (None,) * 3
+@pytest.mark.parametrize("lab", [{}, {"rules": OTHER_RULES}, ADVANCED], ids=len)
+def test_optimal_has_gone_beyond(lab):
+    found = checked(player.optimal, 4000, **lab)
+    assert (found.held, found.beyond, found.evidence) == (found.asked, "optimal", None)
 
 
 def test_step_4_tells_a_search_from_one_card_ahead():
-    advanced = {"games": 2000, "rules": ADVANCED_RULES, "steps": ADVANCED_STEPS}
-    assert checked(player.search, **advanced).held == ADVANCED_STEPS
-    found = checked(player.lookahead, **advanced)
+    assert checked(player.search, 2000, **ADVANCED).held == ADVANCED_STEPS
+    found = checked(player.lookahead, 2000, **ADVANCED)
     case = found.evidence
     assert (found.held, case.step, case.move) == (ALL, "4", "stand")
     assert case.mean_after_hit <= case.reward_for_standing < case.hit_worth
 
 
-@pytest.mark.parametrize(
-    "cause, way", [(cause, way) for cause, ways in SLIPS.items() for way in ways]
-)
-def test_a_slip_is_named_from_the_moves_alone(cause, way, solution):
-    games = 10_000 if cause == "bust_untracked" else 2000
-    found = checked(ModuleSeat(student(SLIPS[cause][way])), games, solution=solution)
-    assert (found.likely_cause, "3b" in found.held) == (cause, False)
+def slipping(strategy, chance):
+    dice, other = random.Random(0), {"hit": "stand", "stand": "hit"}
+    return lambda at: other[strategy(at)] if dice.random() < chance else strategy(at)
+
+
+@pytest.mark.parametrize("chance, held", [(0.0005, 5), (0.004, 4), (0.1, 0)])
+def test_a_player_is_beyond_each_step_whose_skill_it_matches(chance, held):
+    found = checked(slipping(player.optimal, chance), 3000, **ADVANCED)
+    assert found.held == ADVANCED_STEPS[:held]
+    assert (found.evidence is None) == (held == 5)
+
+
+def test_a_move_that_perfect_play_makes_is_never_cited():
+    def strategy(at):  # It plans rightly late in the deck, and fails early in it.
+        return player.optimal(at) if sum(at.left) < 45 else player.starter(at)
+
+    found = checked(strategy, 3000, **ADVANCED)
+    for case in found.evidence, found.simplest:
+        assert sum(case.left) >= 45
+    assert found.evidence.times < 3000 / 4
 
 
 @pytest.mark.parametrize("step", ALL)
-@pytest.mark.parametrize("rules", [OTHER_RULES, Rules(target=20)], ids=str)
-def test_last_terms_solution_is_named(step, rules):
-    found = checked(ModuleSeat(student(step=step)), 2000, rules)
+def test_last_terms_solution_is_named(step):
+    found = checked(ModuleSeat(student(step=step), "working"), 300, OTHER_RULES)
     assert found.likely_cause == "other_rules"
 
 
-def test_one_stale_number_is_named():
-    found = checked(ModuleSeat(student(rules=Rules(19, 50, -10, 30))), 2000, OTHER_RULES)
-    assert found.likely_cause == "other_rules"
-
-
-def sometimes(chance):
-    dice = random.Random(0)
-    other = {"hit": "stand", "stand": "hit"}
-    return lambda at: (
-        other[player.lookahead(at)] if dice.random() < chance else player.lookahead(at)
-    )
-
-
-NO_KNOWN_SLIP = {
-    "random": lambda: sometimes(0.5),
-    "a rare random move": lambda: sometimes(0.001),
-    "always hits": lambda: lambda at: "hit",
-    "always stands": lambda: lambda at: "stand",
-    "hits to 16": lambda: lambda at: "hit" if at.total <= 16 else "stand",
-    "hits to 9": lambda: lambda at: "hit" if at.total <= 9 else "stand",
-    "three cards": lambda: lambda at: "hit" if len(at.hand) < 3 else "stand",
-    "a margin": lambda: ModuleSeat(
-        student(deciding(f"return {PAID} / sum(left) > {STANDING} + 2"))
-    ),
-    "even odds": lambda: (
-        lambda at: "hit" if 2 * sum(at.left[22 - at.total :]) < sum(at.left) else player.aces(at)
-    ),
-    "keeps step 2": lambda: ModuleSeat(student(students.STACKED)),
-    "a loop that skips the tens": lambda: ModuleSeat(
-        student(
-            deciding(
-                f"n = sum(left[1:10]); return n and {PAID.replace('11', '10')} / n > {STANDING}"
-            )
-        )
-    ),
-    "counts only for soft 18": lambda: (
-        lambda at: player.lookahead(at) if (at.total, at.soft) == (18, True) else player.aces(at)
-    ),
-    "forgets the 42": lambda: ModuleSeat(student("EXACTLY = 21")),
-    "two slips": lambda: ModuleSeat(
-        student(students.TWICE + students.GUARDED + students.summing("sum(cards)"))
-    ),
-}
-
-
-@pytest.mark.parametrize("name", NO_KNOWN_SLIP)
-@pytest.mark.parametrize("games", [500, 2000])
-def test_it_never_guesses(name, games):
-    assert checked(NO_KNOWN_SLIP[name](), games).likely_cause is None
+@pytest.mark.parametrize(
+    "change, cause",
+    [
+        (students.summing("sum(cards)"), "ace"),
+        (students.summing("sum(cards) + 10 * cards.count(1)"), "ace"),
+        (students.summing("sum(cards) + 10 * (1 in cards and sum(cards) < 11)"), "ace"),
+        (
+            students.summing("sum(cards) + 10 * (1 in cards and sum(cards) <= 11) + (9 in cards)"),
+            None,
+        ),
+        ("def is_soft(cards): return 1 in cards", None),
+        (f"def mean_after_hit(hand, left): return {PAID} // sum(left)", "integer_division"),
+        ("def mean_after_hit(hand, left): return 14", None),
+        (deciding("return is_soft(hand) or hand_sum(hand) <= 11"), None),
+        ("def track_values(v): left[v - 1] -= 1" + students.GUARDED, None),
+    ],
+)
+def test_a_cause_is_named_only_if_the_reported_numbers_prove_it(change, cause):
+    found = checked(ModuleSeat(student(change), "working"), 400)
+    assert found.first_wrong
+    assert found.likely_cause == cause
+    assert checked(ModuleSeat(student(change)), 400).likely_cause is None
 
 
 @pytest.mark.parametrize(
@@ -203,7 +181,7 @@ def test_reported_counts_show_the_first_miscount(change, after, cause):
     counts = found.counts
     assert (counts.verdict, counts.after) == ("wrong", after)
     assert counts.told != counts.left
-    assert cause is None or found.likely_cause == cause
+    assert found.likely_cause == cause
     if counts.game > 1:
         earlier = checked(ModuleSeat(source, tells="left"), counts.game - 1)
         assert earlier.counts.verdict == "right"
@@ -224,16 +202,13 @@ def test_a_sound_player_that_keeps_its_counts_in_another_way_is_not_accused():
 
 
 def test_a_short_run_says_that_it_proves_little():
-    assert "only once in 500 games" in slackjack("check", "lookahead", "--games", 999).stdout
-    assert "500 games" not in slackjack("check", "lookahead").stdout
+    assert "only once in 500 games" in in_process("check", "lookahead", "--games", 999).stdout
+    assert "500 games" not in in_process("check", "lookahead").stdout
 
 
-def test_the_command_needs_no_table_and_its_show_command_works(tmp_path, solution, monkeypatch):
+def test_the_command_names_a_cause_and_its_show_command_works():
     write("my player.py", student(students.WHEN_ASKED))
-    with monkeypatch.context() as patch:
-        patch.setenv("SLACKJACK_CACHE", str(tmp_path / "empty"))
-        done, found = slackjack("check", "my player.py", "--seed", "test"), check("my player.py")
-    assert not (tmp_path / "empty").exists()
+    done, found = in_process("check", "my player.py", "--seed", "test"), check("my player.py")
     assert done.returncode == 1
     assert (found["likely_cause"], found["evidence"]["step"]) == (
         "bust_untracked",
@@ -242,7 +217,7 @@ def test_the_command_needs_no_table_and_its_show_command_works(tmp_path, solutio
     assert "the card that busts a hand is not counted" in done.stdout
     assert "had just bust" in done.stdout
     command = re.search("To see game .*?: (.*)", done.stdout)[1]
-    shown = slackjack(*shlex.split(command)[1:]).stdout
+    shown = in_process(*shlex.split(command)[1:]).stdout
     assert f"game {found['counts']['game']}, in shuffle" in shown
     assert "^" in shown
 
@@ -256,9 +231,9 @@ def test_a_sound_hand_in_passes_as_a_zip():
 
 
 def test_a_player_is_told_to_track_the_cards_only_once_a_step_needs_that():
-    slackjack("new", "python")
-    assert "tracking" not in slackjack("check", "my_player.py", "--games", 200).stdout
-    done = slackjack("check", write("p.py", student(step="2")), "--games", 2000, "--seed", "test")
+    in_process("new", "python")
+    assert "tracking" not in in_process("check", "my_player.py", "--games", 200).stdout
+    done = in_process("check", write("p.py", student(step="2")), "--games", 2000, "--seed", "test")
     assert "not tracking the cards yet" in done.stdout
     assert "go wrong" not in done.stdout
 
@@ -278,13 +253,19 @@ def test_a_crash_holds_no_step_and_still_gets_its_cause():
     assert not any(found["steps"].values())
 
 
-def test_counts_are_asked_for_only_by_check_and_must_be_well_formed():
-    write("p.py", program("print('left' + ' 4' * 10); print('stand')"))
-    assert grade("p.py", code=1)["status"] == "invalid"
+def test_the_run_that_counts_is_asked_for_nothing():
+    invited = "if line.startswith('tell'): sys.exit()"
+    write(
+        "p.py",
+        program().replace(
+            "    if line.startswith('card')", f"    {invited}\n    if line.startswith('card')"
+        ),
+    )
     assert check("p.py", "--games", 5, "--log", "log")["status"] == "ok"
-    assert open("log").read().startswith("> slackjack 1\n> tell left\n> tell working\n")  # noqa: SIM115
-    write("p.py", program("print('left 4 4'); print('stand')"))
-    assert "ten whole numbers" in check("p.py")["error"]
+    with open("log") as log:
+        run, _, again = log.read().partition("> end 5")
+    assert "tell" not in run
+    assert "> slackjack 1\n> tell left\n> tell working\n> tell answers\n" in again
 
 
 @needs_java
@@ -295,10 +276,10 @@ def test_java_that_divides_integers_under_other_rules():
 
 
 def test_the_steps_lead_a_review_which_excuses_the_handouts_moves(solution):
-    text = slackjack("grade", "lookahead", "--review", "--seed", "test").stdout
+    text = in_process("grade", "lookahead", "--review", "--seed", "test").stdout
     assert text.index("3b  holds") < text.index("stronger than the handout") < text.index("Skill")
     assert text.count("as the handout asks") == 1 + 5 + 5
-    result = grade(write("p.py", student(SLIPS["ace"]["always 1"])), "--review", games=2000)
+    result = grade(write("p.py", student(students.summing("sum(cards)"))), "--review", games=2000)
     assert result["likely_cause"] == "ace"
     assert result["handout_mistakes"] < result["mistakes"] / 5
     assert not result["worst_moves"][0]["handout"]

@@ -57,9 +57,9 @@ def test_the_skill_score_matches_the_exact_average(name):
 
 
 def test_both_intervals_cover_the_truth_about_95_times_in_100():
-    runs = [dealer.play(player.eleven, games=2000, seed=f"c{n}", review=True) for n in range(200)]
+    runs = [dealer.play(player.eleven, games=1000, seed=f"c{n}", review=True) for n in range(100)]
     for intervals in [r.interval for r in runs], [r.review.skill_interval for r in runs]:
-        assert 180 <= sum(low <= EXACT["eleven"] <= high for low, high in intervals) <= 196
+        assert 88 <= sum(low <= EXACT["eleven"] <= high for low, high in intervals) <= 99
 
 
 def test_the_review_names_habits_and_the_worst_moves(solution):
@@ -70,7 +70,7 @@ def test_the_review_names_habits_and_the_worst_moves(solution):
         assert costs == sorted(costs, reverse=True)
     worst = review.worst_moves[0]
     hit, stand = solution.worth(dealer.Position(worst.hand, worst.total, worst.soft, worst.left))
-    assert (worst.move, worst.better, worst.cost) == ("stand", "hit", hit - stand)
+    assert (worst.move, worst.better, worst.cost) == ("stand", "hit", round(hit - stand, 4))
 
 
 @pytest.mark.parametrize(

@@ -4,11 +4,12 @@ import pytest
 
 from course.assignment.solutions import solution as worked
 from dealer.check.working import agrees
-from dealer.lab.steps import ADVANCED_STEPS
 from protocol.rules import LAB_RULES
 from tests.dealer import students
 from tests.dealer.students import ModuleSeat, check, checked, deciding, student, summing
-from tests.support import ADVANCED_RULES, grade, needs_java, program, slackjack, write
+from tests.support import grade, in_process, needs_java, program, write
+
+pytestmark = pytest.mark.usefixtures("solution")
 
 
 def averaging(paid="reward(hand_sum([*cards, v]))", values="range(1, 11)", over="sum(counts)"):
@@ -31,6 +32,7 @@ def with_working(change, step="3b", games=1500, rules=LAB_RULES, **options):
         ("3b", summing("sum(cards)"), "sum"),
         ("3b", students.deck("[0] + [6] * 10"), "left"),
         ("3b", "def reward(total): return total if total <= TARGET else BUST", "pays"),
+        ("3b", "BUST = 0", "pays"),
         ("3b", averaging(over="52"), "mean"),
         ("3b", deciding("return mean_after_hit(hand, left) < reward(hand_sum(hand))"), "move"),
     ],
@@ -41,18 +43,16 @@ def test_the_first_wrong_part_is_named_and_so_is_the_step_being_worked_on(step, 
     assert step == "1" or not part or found.evidence.step == step
 
 
-def test_reported_numbers_overrule_the_list_of_slips():
-    source = student(deciding("return is_soft(hand) or hand_sum(hand) <= 11"), step="2")
-    assert checked(ModuleSeat(source), 1500).likely_cause == "ace"
-    assert checked(ModuleSeat(source, "working"), 1500).likely_cause is None
-
-
 @pytest.mark.parametrize(
     "change, differs, divisor",
     [
         (averaging(values="range(1, 10)"), {10: 0}, ("cards_left", None)),
         (averaging(values="range(2, 11)"), {1: 0}, ("cards_left", None)),
-        ("BUST = 0", {9: 0, 10: 0}, ("cards_left", None)),
+        (
+            averaging(paid="max(reward(hand_sum([*cards, v])), 0)"),
+            {9: 0, 10: 0},
+            ("cards_left", None),
+        ),
         (averaging(over="52"), {}, ("fixed", 52)),
         (averaging(over="1"), {}, ("fixed", 1)),
         (
@@ -70,7 +70,7 @@ def test_a_wrong_mean_gives_back_the_students_formula(change, differs, divisor):
     pairs = enumerate(zip(wrong.formula.rewards, right, strict=True), start=1)
     assert {value: own for value, (own, due) in pairs if own != due} == differs
     assert (wrong.formula.divisor, wrong.formula.fixed) == divisor
-    assert len(wrong.hand) == (2 if "BUST" in change else 1)
+    assert len(wrong.hand) == (2 if "max(reward" in change else 1)
 
 
 def test_a_mean_that_fits_no_row_gets_no_explanation():
@@ -79,18 +79,19 @@ def test_a_mean_that_fits_no_row_gets_no_explanation():
     assert (wrong.part, wrong.formula, wrong.pattern, found.likely_cause) == ("mean", *[None] * 3)
 
 
-@pytest.mark.parametrize(
-    "old, new, pattern",
-    [
-        ("max(reward(total), hit(cards))", "reward(total)", "one_card"),
-        ("max(reward(total), hit(cards))", "hit(cards)", None),
-    ],
-)
-def test_a_wrong_search(old, new, pattern):
-    seat = ModuleSeat(student("", ADVANCED_RULES, "4").replace(old, new), "working")
-    found = checked(seat, 300, ADVANCED_RULES, steps=ADVANCED_STEPS)
-    assert (found.first_wrong, found.wrong_number.pattern) == ("search", pattern)
-    assert list(found.working.values()) == ["right"] * 4 + ["wrong"]
+def test_a_rare_hand_is_covered_by_a_question():
+    found = with_working(summing("sum(cards) + 10 * (0 < cards.count(1) < 4 and sum(cards) <= 11)"))
+    assert (found.first_wrong, found.wrong_number.game, found.wrong_number.total) == (
+        "sum",
+        None,
+        14,
+    )
+
+
+def test_a_function_that_is_not_written_is_never_wrong():
+    found = with_working("def track_values(value): pass" + deciding("return sum(hand) < 12"))
+    assert (found.unwritten, found.first_wrong) == (("left",), "move")
+    assert "wrong" not in found.working.values()
 
 
 @pytest.mark.parametrize("text", ["13.5", "13.509", "1.35e+01", "1.35E1", "13,5", "27/2"])
@@ -100,7 +101,15 @@ def test_a_number_may_be_printed_in_any_usual_way(text):
 
 @pytest.mark.parametrize("text", ["13.52", "nan", "None", "null", "Infinity", "1/0", ""])
 def test_anything_else_is_a_wrong_number_and_no_broken_protocol(text):
-    found = check(write("p.py", program(f"print('mean {text}'); print('stand')")), "--games", 40)
+    told = program(f"print('mean {text}' * told); print('stand')", before="told = False")
+    write(
+        "p.py",
+        told.replace(
+            "    if line.startswith('card')",
+            "    told |= 'tell' in line\n    if line.startswith('card')",
+        ),
+    )
+    found = check("p.py", "--games", 40)
     assert (found["status"], found["first_wrong"]) == ("ok", "mean")
     assert found["working"] == dict.fromkeys(("sum", "left", "pays"), "not_reported") | {
         "mean": "wrong"
@@ -110,11 +119,11 @@ def test_anything_else_is_a_wrong_number_and_no_broken_protocol(text):
 def test_check_and_grade_explain_a_wrong_mean_in_the_same_words(solution):
     write("p.py", student(averaging(values="range(1, 10)")))
     run = "p.py", "--seed", "test", "--games", 2000
-    text = slackjack("check", *run).stdout
-    for words in "mean    WRONG", "Its reward", "nothing for drawing 10.", "Open mean_after_hit.":
+    text = in_process("check", *run).stdout
+    for words in "mean  WRONG", "Its reward", "nothing for drawing 10.", "Open mean_after_hit.":
         assert words in text
     assert "1   FAILS" not in text
-    assert text[text.index("Steps") :] in slackjack("grade", *run, "--review").stdout
+    assert text[text.index("Steps") :] in in_process("grade", *run, "--review").stdout
 
 
 def test_grade_names_no_cause_that_check_would_not(solution):
@@ -125,7 +134,7 @@ def test_grade_names_no_cause_that_check_would_not(solution):
 
 def test_a_function_that_fails_is_a_wrong_number_and_does_not_end_the_run():
     write("p.py", student("def reward(total): return [][total]", step="3a"))
-    text = slackjack("check", "p.py", "--games", 100).stdout
+    text = in_process("check", "p.py", "--games", 100).stdout
     assert "it reported IndexError" in text
     assert "Open reward." in text
 
@@ -135,6 +144,6 @@ def test_java_is_told_the_name_of_its_own_method():
     source = worked("java", "3b", LAB_RULES).replace(
         "value = 1; value <= 10", "value = 2; value <= 10"
     )
-    text = slackjack("check", write("Player.java", source), "--games", 2000).stdout
+    text = in_process("check", write("Player.java", source), "--games", 2000).stdout
     assert "It counts nothing for drawing A." in text
     assert "Open meanAfterHit." in text

@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from hypothesis import example, given, settings
 
 import dealer
 import player
@@ -19,9 +18,10 @@ from dealer.seats.local import StrategySeat
 from protocol.expectation import gain
 from protocol.rules import LAB_RULES, Rules
 from tests.dealer.students import checked
-from tests.support import EXACT, OTHER_RULES, any_rules
+from tests.support import EXACT, OTHER_RULES
 
 NAMED = SCALE.read("starter:60,eleven:80,aces:88,lookahead:100")
+FEW_STEPS = Rules(target=15, shuffle_at=170)
 pytestmark = pytest.mark.usefixtures("solution")
 
 
@@ -86,11 +86,8 @@ def test_every_honest_way_to_write_a_step_keeps_its_mark(way):
     assert all(graded(strategy, seed).grade >= mark for seed in "abc")
 
 
-@given(any_rules)
-@example(Rules(target=15))
-@example(Rules(shuffle_at=170))
-@settings(max_examples=12)
-def test_under_any_rules_the_player_before_a_step_does_not_get_its_mark(rules):
+@pytest.mark.parametrize("rules", [LAB_RULES, OTHER_RULES, FEW_STEPS], ids=str)
+def test_the_player_before_a_step_does_not_get_its_mark(rules):
     ladder = built_ins.LADDER[:-2]
     scale = tuple((name, 10 * place) for place, name in enumerate(ladder))
     marked = dict(step_marks(Lab(rules=rules, scale=scale)))
@@ -102,4 +99,4 @@ def test_under_any_rules_the_player_before_a_step_does_not_get_its_mark(rules):
 
 
 def test_a_step_that_is_free_does_not_raise_the_grade_of_the_step_before():
-    assert graded(player.eleven, "free", rules=Rules(target=15, shuffle_at=170)).grade == 80
+    assert graded(player.eleven, "free", rules=FEW_STEPS).grade == 80

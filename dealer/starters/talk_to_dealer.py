@@ -1,0 +1,168 @@
+"""Talks to the dealer for my_player.py. You need not read this file, change it or hand it in."""
+
+import socket
+import sys
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any, TextIO
+
+FULL_DECK = [0, 4, 4, 4, 4, 4, 4, 4, 4, 4, 16]
+FEW_CARDS = 5
+NO_DEALER = """This player needs a dealer. Either let the dealer start it:
+    slackjack check my_player.py
+or start `slackjack serve --check`, and run this with the argument 127.0.0.1:5233."""
+
+
+class Player:
+    """The student's functions and variables, looked up by name each time that they are used."""
+
+    def __init__(self, names: dict[str, Any]) -> None:
+        self.names = names
+        self.cards: list[int] = []  # Our own copy of the hand.
+
+    def call(self, function: str, *arguments: object) -> Any:
+        if function not in self.names:
+            raise NotImplementedError(function)
+        return self.names[function](*arguments)
+
+    def deal(self, value: int) -> None:
+        self.names["hand"].append(value)
+        self.cards.append(value)
+        self.call("track_values", value)
+
+    def end_hand(self) -> None:
+        self.names["hand"].clear()
+        self.cards.clear()
+
+    def move(self) -> str:
+        return "hit\n" if self.call("should_hit") else "stand\n"
+
+    def counts(self) -> list[int] | None:
+        """A copy of `left`, or None if the student keeps the counts in some other way."""
+        try:
+            counts = [0, *map(int, self.names["left"][1:])]
+        except (LookupError, TypeError, ValueError):
+            return None
+        return counts if len(counts) == len(FULL_DECK) else None
+
+    def working(self, part: str, counts: list[int] | None) -> str:
+        """A line with what one function gives, or nothing if that is not written yet."""
+        cards = self.cards[:]  # A copy, so that asking does not change how the student plays.
+        if part == "sum":
+            total = attempt(lambda: self.call("hand_sum", cards))
+            kind = attempt(lambda: "soft" if self.call("is_soft", self.cards[:]) else "hard")
+            said = total and f"{total} {kind}".strip()
+        elif part == "pays":
+            said = attempt(lambda: self.call("reward", self.call("hand_sum", cards)))
+        elif part == "deck" and counts:
+            said = attempt(lambda: self.call("deck_value", counts))
+        elif part in ("mean", "search") and counts:
+            said = attempt(lambda: self.call(f"{part}_after_hit", cards, counts))
+        else:
+            said = ""
+        return said and f"{part} {said}\n"
+
+    def working_for_a_move(self) -> str:
+        parts, counts = ["sum", "pays", "mean"], self.counts()
+        # A search is slow from a low sum, and the value of a deck is slow with many cards.
+        if len(self.cards) > 1 and sum(self.cards) > self.names.get("TARGET", 21) // 2:
+            parts.append("search")
+        if counts and sum(map(abs, counts)) <= FEW_CARDS:
+            parts.append("deck")
+        return "".join(self.working(part, counts and counts[:]) for part in parts)
+
+    def answer(self, question: str) -> str:
+        """Answer a question such as `search left 1 0 0 0 1 0 0 0 0 2 hand 10 6`."""
+        part, _, *words = question.split()
+        deck, hand = [0, *map(int, words[:10])], [*map(int, words[11:])]
+        # Deal the cards that are gone, so that all the student's own variables fit the question.
+        self.end_hand()
+        self.call("shuffled")
+        for value in range(1, 11):
+            for _ in range(FULL_DECK[value] - deck[value] - hand.count(value)):
+                self.deal(value)
+                self.end_hand()
+        for value in hand:
+            self.deal(value)
+        if part == "move":
+            return self.move()
+        counts, before = deck[:], self.counts()
+        said = self.working(part, counts)
+        return said + counts_line(counts if self.counts() == before else self.counts()) + "done\n"
+
+
+def attempt(work_out: Callable[[], object]) -> str:
+    """What a function gives, as text. For one that fails, the error and its line."""
+    try:
+        return " ".join(str(work_out()).split())[:60]
+    except NotImplementedError:
+        return ""
+    except Exception as error:
+        place = error.__traceback__
+        while place and place.tb_next:
+            place = place.tb_next
+        is_ours = not place or place.tb_frame.f_code.co_filename == __file__
+        return type(error).__name__ + (
+            "" if is_ours or not place else f" in line {place.tb_lineno}"
+        )
+
+
+def counts_line(counts: list[int] | None) -> str:
+    try:
+        return "left" + " %d" * 10 % tuple((counts or [])[1:]) + "\n"
+    except TypeError:
+        return ""
+
+
+def connect() -> tuple[Iterable[str], TextIO]:
+    """The dealer's lines after its greeting, and where to write the replies."""
+    lines, replies = sys.stdin, sys.stdout
+    if sys.argv[1:]:
+        host, _, port = sys.argv[1].rpartition(":")
+        try:
+            dealer = socket.create_connection((host.strip("[]"), int(port)))
+        except (OSError, ValueError) as error:
+            sys.exit(f"Cannot connect to {sys.argv[1]}: {error}\n{NO_DEALER}")
+        dealer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        lines, replies = dealer.makefile("r", encoding="utf-8"), dealer.makefile("w")
+    waiting = threading.Timer(2, print, [NO_DEALER, "Press Enter."], {"file": sys.stderr})
+    waiting.start()
+    greeting = "" if lines.isatty() else lines.readline()
+    waiting.cancel()
+    if not greeting.startswith("slackjack"):
+        sys.exit(NO_DEALER)
+    return lines, replies
+
+
+def play(names: dict[str, Any]) -> None:
+    """Play a run with the functions in `names`, which is the player's `globals()`."""
+    player, (lines, replies) = Player(names), connect()
+    wanted = set()  # What the dealer wants to be told.
+    for line in lines:
+        word, _, rest = line.strip().partition(" ")
+        if word == "card":
+            rank = rest.split()[0]
+            player.deal(1 if rank == "A" else 10 if rank in ("J", "Q", "K") else int(rank))
+        elif line.startswith("hit or stand?"):
+            move = player.move()
+            counts = counts_line(player.counts()) if "left" in wanted else ""
+            working = player.working_for_a_move() if "working" in wanted else ""
+            replies.write(counts + working + move)
+            replies.flush()
+        elif word == "reward":
+            player.end_hand()
+        elif word == "shuffle":
+            player.call("shuffled")
+        elif word == "ask":
+            replies.write(player.answer(rest))
+            replies.flush()
+        elif word == "tell":
+            wanted.add(rest)
+            replies.write("answers\n" if rest == "answers" else "")
+            replies.flush()
+        elif word == "note":
+            print(rest)
+        elif word in ("end", "error"):
+            if sys.argv[1:]:
+                print(line.strip())
+            break

@@ -1,0 +1,210 @@
+"""The dealer's questions about searches and decks, and what it says of a wrong answer."""
+
+import json
+import re
+
+import pytest
+
+from dealer.lab.questions import after_each_card, few_cards, questions_of
+from dealer.starters import lab_file
+from protocol.cards import FULL_DECK, counts_of, sum_of
+from protocol.rules import Rules
+from tests.dealer.planners import REMEMBERED, planner, searcher
+from tests.dealer.students import ADVANCED, ModuleSeat, checked, deciding, student
+from tests.support import ADVANCED_RULES, OTHER_RULES, in_process, needs_java, program, write
+
+pytestmark = pytest.mark.usefixtures("solution")
+SHORT = "--lab", "lab.toml", "--seed", "test", "--games", 300
+
+
+@pytest.fixture
+def lab():
+    write("lab.toml", lab_file(advanced=True))
+
+
+def asked(source, games=1):
+    return checked(ModuleSeat(source, "working"), games, **ADVANCED)
+
+
+@pytest.mark.parametrize(
+    "rules", [ADVANCED_RULES, OTHER_RULES, Rules(15), Rules(shuffle_at=170)], ids=str
+)
+def test_the_questions_are_real_positions_and_come_after_all_that_follows_them(rules):
+    questions = questions_of("any", rules)
+    assert questions != questions_of("other", rules)
+    seen = set()
+    for each in questions:
+        used = zip(counts_of(each.hand), each.left, FULL_DECK, strict=True)
+        assert all(0 <= left <= full - held for held, left, full in used)
+        if each.part == "search":
+            position = rules.position(each.hand, each.left)
+            assert sum(each.hand) + sum_of(each.left) > rules.target
+            after = [at[1:] for at in after_each_card(position) if at.total <= rules.target]
+            assert seen.issuperset(after)
+            seen.add(position[1:])
+    decks = [each.left for each in questions if each.part == "deck"]
+    small = {sum_of(deck) - rules.shuffle_at for deck in decks if sum(deck) <= few_cards(rules)}
+    assert {0, 1} <= small
+
+
+@pytest.mark.parametrize("seed", "abc")
+def test_a_right_planner_has_nothing_wrong(seed):
+    found = checked(ModuleSeat(planner(), "working"), 400, seed=seed, **ADVANCED)
+    assert set(found.working.values()) == {"right"}
+    assert (found.first_wrong, found.last_cards) == (None, None)
+    assert (found.held, found.beyond) == (found.asked, "optimal")
+
+
+AGAIN = "search_after_hit(longer, rest))"
+SEARCH_BUGS = {
+    "one_card": (f"max(best, {AGAIN}", "best"),
+    "hits_below_target": (f"max(best, {AGAIN}", AGAIN[:-1]),
+    "worse_move": ("max(best", "min(best"),
+    "undivided": ("paid / sum(counts)", "paid"),
+    "over_52": ("paid / sum(counts)", "paid / 52"),
+    "whole": ("paid / sum(counts)", "paid // sum(counts)"),
+    "each_value_once": ("count * best", "best"),
+    "without_tens": ("range(1, 11)", "range(1, 10)"),
+    "without_aces": ("range(1, 11)", "range(2, 11)"),
+    "standing": ("paid / sum(counts)", "max(paid / sum(counts), reward(hand_sum(cards)))"),
+}
+BUSTS = "            if hand_sum(list(longer)) <= TARGET:"
+DECK_BUGS = {
+    "uncharged": (" - AVERAGE +", " +"),
+    "average_added": (" - AVERAGE +", " + AVERAGE +"),
+    "other_average": ("AVERAGE = 24.9642", "AVERAGE = 18.11"),
+    "no_later_hands": (" + deck_value(list(deck))", ""),
+    "no_poor_decks": ("deck_value(list(deck))", "max(0, deck_value(list(deck)))"),
+    "bust_ends_the_deck": (BUSTS, f"{BUSTS.replace('<=', '>')} best = -AVERAGE\n            else:"),
+    "zero": ("<= SHUFFLE_AT", "<= SHUFFLE_AT + 1"),
+    "undivided": ("worth / sum(deck)", "worth / (sum(deck) if cards else 1)"),
+}
+
+
+@pytest.mark.parametrize("pattern", SEARCH_BUGS)
+def test_a_wrong_search_is_traced_to_one_step(pattern):
+    found = asked(searcher(*SEARCH_BUGS[pattern]))
+    wrong = found.wrong_number
+    assert (found.first_wrong, wrong.pattern, wrong.game) == ("search", pattern, None)
+    assert sum(wrong.left) <= 3
+    paid = sum(each.count * each.best for each in wrong.branches)
+    assert paid / sum(wrong.left) == pytest.approx(wrong.right, abs=1e-3)
+
+
+@pytest.mark.parametrize("pattern", DECK_BUGS)
+def test_a_wrong_deck_value_is_traced_to_one_hand(pattern):
+    found = asked(planner(*DECK_BUGS[pattern]))
+    wrong = found.wrong_number
+    assert (found.first_wrong, wrong.pattern) == ("deck", pattern)
+    paid = sum(each.count * each.best for each in wrong.branches)
+    assert paid / sum(wrong.left) == pytest.approx(wrong.right, abs=1e-3)
+
+
+def test_a_search_that_stops_early_is_told_where_it_goes_wrong():
+    wrong = asked(searcher(AGAIN, "mean_after_hit(longer, rest))")).wrong_number
+    assert (wrong.pattern, wrong.only_where) == (None, "hits_twice_more")
+
+
+@pytest.mark.parametrize("key", ["hand_sum(cards)", "tuple(counts)", "(sum(cards), sum(counts))"])
+def test_results_stored_under_too_short_a_key_give_two_answers(key):
+    wrong = asked(searcher(more=REMEMBERED.replace("KEY", key))).wrong_number
+    assert float(wrong.other_answer) != float(wrong.reported)
+
+
+def test_a_search_that_changes_the_counts_is_blamed_and_not_the_tracking():
+    source = searcher("paid += count * best", "paid += count * best; counts[value] *= value != 5")
+    found = asked(source.replace("paid / sum(counts)", "paid / (sum(counts) or 1)"), games=40)
+    assert (found.working["left"], found.first_wrong) == ("wrong", "search")
+    assert found.wrong_number.left_after[5] == 0 < found.wrong_number.left[5]
+
+
+def test_a_deck_value_may_stop_at_five_cards():
+    head = "    is_shuffled ="
+    found = asked(planner(head, f"    if sum(counts) > 5: return 0.3 * counts[1]\n{head}"))
+    assert (found.working["deck"], found.first_wrong) == ("right", None)
+
+
+def test_trying_step_5_cannot_cost_step_4(lab):
+    write("p.py", planner("> stand_value(cards, deck)", "< stand_value(cards, deck)"))
+    result = json.loads(in_process("grade", "p.py", "--json", *SHORT).stdout)
+    assert (result["grade"], result["steps"]["4"], result["first_wrong"]) == (90, True, "move")
+    assert result["skill"] < 24.5
+
+
+def test_outside_a_lab_with_step_5_right_answers_hold_no_step():
+    found = checked(ModuleSeat(student(deciding("return len(hand) < 2")), "working"), 200)
+    assert (found.working["mean"], found.held) == ("right", ())
+
+
+def test_a_planner_that_does_not_use_its_values_is_shown_what_that_costs():
+    found = asked(planner("LAST_CARDS = 5", "LAST_CARDS = 0"), games=1000)
+    assert (found.held, found.first_wrong) == (found.asked, None)
+    hit, stand = found.last_cards.worths
+    assert (hit.total > stand.total) == (found.last_cards.move == "stand")
+
+
+@pytest.mark.parametrize("language", ["python", pytest.param("java", marks=needs_java)])
+def test_the_shuffle_at_its_very_limit(language, lab):
+    name = {"python": "p.py", "java": "Player.java"}[language]
+    done = in_process(
+        "check", write(name, planner("<= SHUFFLE_AT", "< SHUFFLE_AT", language)), *SHORT
+    )
+    said = " ".join(done.stdout.split())
+    assert done.returncode == 1
+    assert "sum to 21 with aces as 1. That is SHUFFLE_AT (21) or less" in said
+    assert re.search("Open deck_?[vV]alue", said)
+
+
+def test_a_search_that_crashes_the_first_game_is_still_asked(lab):
+    write(
+        "p.py",
+        searcher("(longer, rest)", "(cards, counts)").replace(
+            "mean_after_hit(hand, left) > standing or ", ""
+        ),
+    )
+    found = json.loads(in_process("check", "p.py", "--json", *SHORT).stdout)
+    assert (found["status"], found["games"], found["first_wrong"]) == ("crashed", 0, "search")
+    assert found["wrong_number"]["reported"].startswith("RecursionError in line")
+
+
+@pytest.mark.parametrize("fails", ["while True: pass", "sys.exit(3)", "print('thinking')"])
+def test_a_function_that_fails_when_asked_costs_the_run_nothing(fails, lab):
+    write("p.py", searcher(more=f"def deck_value(counts):\n    {fails}\n"))
+    found = json.loads(in_process("grade", "p.py", "--json", "--timeout", 1, *SHORT).stdout)
+    assert (found["status"], found["grade"], found["first_wrong"]) == ("ok", 90, "deck")
+    assert found["wrong_number"]["failure"]
+
+
+def test_a_player_that_takes_no_part_gets_no_question(lab):
+    done = in_process("check", write("p.py", program()), "--log", "log", *SHORT)
+    with open("log") as log:
+        assert not [line for line in log if line.startswith("> ask")]
+    assert "search  not reported" in done.stdout
+    refused = in_process("ask", "p.py", "10 6")
+    assert (refused.returncode, "does not take questions" in refused.stderr) == (2, True)
+
+
+def test_ask_sets_a_players_numbers_beside_the_right_ones(lab):
+    write("p.py", searcher("count * best", "best"))
+    done = in_process("ask", "p.py", "K 6", "--left", "A 5 5 10 10", "--lab", "lab.toml")
+    rows = [line.split() for line in done.stdout.splitlines()]
+    assert ["mean", "43.4", "43.4"] in rows  # (17 + 100 + 100 + 0 + 0) / 5
+    assert ["search", "23.4", "43.4", "WRONG"] in rows
+    assert ["deck", "not", "written"] in [row[:3] for row in rows]
+    assert ["Stand", "16.00"] in [row[:2] for row in rows]
+    shown = in_process("ask", "lookahead", "5", "--left", "A A 10 10").stdout
+    assert re.search(r"move +hit +stand", shown)
+
+
+@pytest.mark.parametrize(
+    "hand, left, said",
+    [
+        ("10 x", "5", '"X" is not a card'),
+        ("A A", "A A A 10 10", "5 cards of the value A"),
+        ("10 9 8", "5", "bust"),
+        ("2", "3 4", "would have been shuffled"),
+    ],
+)
+def test_ask_refuses_a_position_that_cannot_occur(hand, left, said):
+    done = in_process("ask", "eleven", hand, "--left", left)
+    assert (done.returncode, said in done.stderr) == (2, True)
