@@ -5,9 +5,8 @@ The names exported here are the whole Python API.
 
 from replay.api import basic_plan, best_plan, house_edge, max_money, move_values, review
 from replay.errors import ReplayError
-from replay.night import SetAside, Unpriced
 from replay.plan import Plan, Round
-from replay.verdict import Mistake, Review
+from replay.verdict import Mistake, Review, SetAside, Unpriced
 
 __all__ = [
     "Mistake",

@@ -1,11 +1,9 @@
 """The functions of the Python API. Each reads its text, and hands it to the rules or the odds."""
 
-import warnings
-from collections.abc import Iterable
 from contextlib import suppress
 
 from protocol.cards import TWENTY_ONE, VALUES
-from replay.casino import PUZZLE, TENTHS, CasinoTable, read_table
+from replay.casino import TENTHS, CasinoTable, read_table
 from replay.errors import ReplayError, quoted
 from replay.money import Money, checked
 from replay.night import night_of
@@ -13,46 +11,44 @@ from replay.odds import move_worths, round_worth
 from replay.optimizer import best_line
 from replay.plan import Plan, Planner, basic_line, make_plan
 from replay.reading import read
-from replay.reading.words import Unclear, read_part
+from replay.reading.grammar import read_part
 from replay.rules import UNSEEN, hand_score, is_blackjack, values_of
 from replay.verdict import Review, judge
 
 
 def max_money(cards: str, bet: Money, money: Money, *, rounds: bool = False) -> Money:
-    """The most that `money` can become on `cards`, betting `bet` on every round.
+    """Find the most that `money` can become on `cards`, betting `bet` on every round.
 
     The answer is an `int` if it is whole and a `Decimal` if not. Bad input raises ReplayError.
-    With `rounds`, a line such as `10 8 | K Q` is two hands, not four cards in the order dealt.
+    With `rounds`, every line must be a round, and a plain list of cards is refused.
     """
     return _plan(best_line, cards, bet, money, rounds).money
 
 
 def best_plan(cards: str, bet: Money, money: Money, *, rounds: bool = False) -> Plan:
-    """A way to end with `max_money`."""
+    """Find a way to end with `max_money`."""
     return _plan(best_line, cards, bet, money, rounds)
 
 
 def basic_plan(cards: str, bet: Money, money: Money, *, rounds: bool = False) -> Plan:
-    """How basic strategy plays the same cards."""
+    """Play the same cards by basic strategy."""
     return _plan(basic_line, cards, bet, money, rounds)
 
 
 def review(
     rounds: str, bet: Money, *, table: str | None = None, columns: str | None = None
 ) -> Review:
-    """The verdict on a night written as rounds, with `bet` on those that name none.
+    """Judge a night written as rounds, with `bet` on those that name none.
 
     `table` and `columns` are as the command's options. Bad input raises ReplayError.
     """
     bet, rules = checked(bet, "the bet", positive=True), read_table(table)
     found = read(rounds, rounds=True, columns=columns)
-    night = night_of(found.rounds or (), bet, rules, found.notes)
-    _warn(found.notes, depth=1)
-    return judge(night).review
+    return judge(night_of(found.rounds or (), bet, rules, found.questions)).review
 
 
 def move_values(hand: str, dealer: str, table: str | None = None) -> dict[str, float]:
-    """Each legal move's worth in bets, the best first, once the dealer has shown no Blackjack."""
+    """Price each legal move in bets, the best first, once the dealer has shown no Blackjack."""
     rules = read_table(table)
     cards, upcard = read_position(hand, dealer, rules)
     if is_blackjack(cards):
@@ -62,12 +58,12 @@ def move_values(hand: str, dealer: str, table: str | None = None) -> dict[str, f
 
 
 def house_edge(table: str | None = None) -> float:
-    """The share of a bet that best play loses on average, in the first round of a full shoe."""
+    """Find the share of a bet that best play loses on average in a full shoe's first round."""
     return -round_worth(read_table(table))
 
 
 def read_position(hand: str, dealer: str, table: CasinoTable) -> tuple[tuple[str, ...], str]:
-    """The ranks of a hand that is still in play, and the rank of the dealer's face-up card."""
+    """Read the ranks of a hand that is still in play, and the rank of the dealer's face-up card."""
     cards, shown = _ranks(hand), _ranks(dealer)
     if len(cards) < 2 or len(shown) != 1:
         raise ReplayError(
@@ -84,10 +80,10 @@ def read_position(hand: str, dealer: str, table: CasinoTable) -> tuple[tuple[str
 def _ranks(text: str) -> tuple[str, ...]:
     if not isinstance(text, str):
         raise ReplayError(f"cards must be a string, not a {type(text).__name__}")
-    with suppress(Unclear):
-        cards, marks = read_part(text)
+    with suppress(ReplayError):
+        cards, words = read_part(text)
         # Here 22 is more likely a sum than two cards.
-        if not marks and UNSEEN not in cards and not (len(cards) > 1 and text.strip().isdigit()):
+        if not words and UNSEEN not in cards and not (len(cards) > 1 and text.strip().isdigit()):
             return cards
     raise ReplayError(f"{quoted(text.strip())} is not clearly cards. Write them like 10 6 or A K.")
 
@@ -97,16 +93,8 @@ def _plan(planner: Planner, cards: str, bet: Money, money: Money, rounds: bool) 
     found = read(cards, rounds=rounds)
     ranks = found.ranks
     if found.rounds is not None:
-        night = night_of(found.rounds, bet, PUZZLE, found.notes)
+        night = night_of(found.rounds, bet, CasinoTable(), found.questions)
         if night.no_maximum:
             raise ReplayError(night.no_maximum)
         ranks = night.ranks
-        found.notes += night.left_out
-    _warn(found.notes, depth=2)
     return make_plan(planner, ranks, bet, money)
-
-
-def _warn(messages: Iterable[str], depth: int) -> None:
-    """Tell whoever called the API, which is `depth` calls up from here."""
-    for message in messages:
-        warnings.warn(message, stacklevel=depth + 2)

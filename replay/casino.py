@@ -43,7 +43,7 @@ class CasinoTable(NamedTuple):
         return total < DEALER_STANDS or (total == DEALER_STANDS and soft and self.hits_soft_17)
 
     def moves(self, hand: Sequence[int], hands: int = 1) -> list[Move]:
-        """The legal moves on these card values, for a player who holds `hands` hands."""
+        """List the legal moves on these card values, for a player who holds `hands` hands."""
         total, soft = score(hand)
         if total >= TWENTY_ONE:
             return ["stand"]
@@ -61,7 +61,7 @@ class CasinoTable(NamedTuple):
         return moves
 
     def most_hands_from(self, value: int) -> int:
-        """How many hands a pair of this value may become."""
+        """Count the hands that a pair of this value may become."""
         if value == ACE and not self.resplit_aces:
             return min(2, self.most_hands)
         return self.most_hands
@@ -70,7 +70,7 @@ class CasinoTable(NamedTuple):
         return self._replace(**dict(_WORDS[word] for word in words))
 
     def sign(self, *, in_full: bool = True) -> str:
-        """The table in words. The short form has the decks and whatever is not the default."""
+        """Put the table in words. The short form has the decks and whatever is not the default."""
         usual = CasinoTable()
         return ", ".join(
             word
@@ -81,7 +81,7 @@ class CasinoTable(NamedTuple):
 
 
 PUZZLE = CasinoTable(decks=0, doubles=DOUBLES, most_hands=1)
-"""The rules that hold without a table. They have no insurance either."""
+"""The rules of the most money. They have no insurance either."""
 
 _WORDS: dict[str, tuple[str, Any]] = {
     "1 deck": ("decks", 1),
@@ -113,17 +113,17 @@ _OTHER_SPELLINGS = {
 }
 _THE_LIST = (
     "1 deck to 8 decks; S17 or H17; double any, double 9-11 or double 10-11; DAS or no DAS;"
-    " split to 2, 3 or 4; RSA; surrender; 3:2 or 6:5"
+    " split to 2, 3 or 4; RSA; surrender; 3:2 or 6:5; or puzzle alone"
 )
 
 
 def read_table(sign: str | None) -> CasinoTable:
-    """From words such as `6 decks, H17, 6:5`, in any order and case. None is the puzzle."""
+    """Read words such as `6 decks, H17, 6:5`, in any order and case, or the one word `puzzle`."""
     if sign is None:
-        return PUZZLE
+        return CasinoTable()
     if not isinstance(sign, str):
         raise ReplayError(f"the table must be a string, not a {type(sign).__name__}")
-    return _table_of(sign)
+    return PUZZLE if _squeezed(sign) == "puzzle" else _table_of(sign)
 
 
 @lru_cache(maxsize=100)  # A program may ask for the odds of many hands at one table.

@@ -1,8 +1,40 @@
-"""The one error that the replay raises."""
+"""The one error that the replay raises, and the questions that it gathers before raising it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class ReplayError(ValueError):
-    """The cards or an amount cannot be used. The message is one line that says why."""
+    """The input cannot be used. The message says why, with a line for each unclear round."""
+
+
+class Questions:
+    """What the user must answer before there is a verdict, so that all is asked at once."""
+
+    def __init__(self) -> None:
+        self._asked: list[tuple[int, str]] = []
+
+    def ask(self, line: int, question: str) -> None:
+        self._asked.append((line, question))
+
+    @contextmanager
+    def about(self, line: int) -> Iterator[None]:
+        """Turn a ReplayError into a question about this line, and carry on."""
+        try:
+            yield
+        except ReplayError as error:
+            self.ask(line, str(error))
+
+    def stop_if_any(self) -> None:
+        if not self._asked:
+            return
+        first_asked: dict[str, int] = {}
+        lines = []
+        for line, question in sorted(set(self._asked)):
+            first = first_asked.setdefault(question, line)
+            lines.append(f"line {line}: {question if first == line else f'as on line {first}.'}")
+        lines.append("A verdict needs every round. To leave one out, put # and a space before it.")
+        raise ReplayError("\n".join(lines))
 
 
 def at_line(line: int, message: str) -> ReplayError:
@@ -10,5 +42,5 @@ def at_line(line: int, message: str) -> ReplayError:
 
 
 def quoted(text: str) -> str:
-    """The user's text for a message: short, and with control characters escaped."""
+    """Quote the user's text for a message: short, and with control characters escaped."""
     return repr(text if len(text) <= 30 else text[:27] + "...")

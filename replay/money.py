@@ -14,18 +14,33 @@ MAX_DIGITS = 30
 # Our own context, so that a caller's cannot round. Amounts within MAX_DIGITS never fill it.
 _EXACT = Context(prec=4 * MAX_DIGITS, traps=[Inexact])
 _ROUNDING = Context(prec=4 * MAX_DIGITS, rounding=ROUND_HALF_UP)
-_AMOUNT = re.compile(r"(-?)[$€£]?((?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]*)(?:\.[0-9]+)?)")
+CURRENCY = "[$€£¥]"
+MINUS = "-\u2212\u2013"
+_AMOUNT = re.compile(
+    rf"(?P<sign>[{MINUS}+(]?) ?(?:{CURRENCY} ?)?(?P<inner_sign>[{MINUS}+]?)"
+    r"(?:(?P<with_point>(?:[1-9]\d{0,2}(?:[, ']\d{3})+|\d+)(?:\.\d+)?|\.\d+)"
+    r"|(?P<with_comma>(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d+),\d\d?))"
+    rf"(?: ?{CURRENCY})?\)?",
+    re.ASCII,
+)
+_ONE_OR_A_THOUSAND = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
-def read_amount(text: str, name: str, *, positive: bool = False) -> Money:
-    """An amount typed as `25`, `2.50`, `1,000` or `$25`."""
-    match = _AMOUNT.fullmatch(text.strip())
-    if not match or not match[2]:
+def is_amount(text: str) -> bool:
+    return bool(_AMOUNT.fullmatch(text))
+
+
+def read_amount(text: str, name: str) -> Money:
+    """Read `25`, `2.50`, `2,50`, `$1,000`, `+25`, `-25`, or an accountant's `(25.00)` for -25."""
+    found = _AMOUNT.fullmatch(text.strip())
+    if not found or _ONE_OR_A_THOUSAND.fullmatch(found["with_point"] or ""):
         hint = "" if text else " (a shell swallows an unquoted $)"
         raise ReplayError(
-            f"{name} must be an amount like 25, 2.50 or 1,000, not {quoted(text)}{hint}"
+            f"{name} must be written like 25, 2.50 or 1,000, not {quoted(text)}{hint}"
         )
-    return checked(Decimal(match[1] + match[2].replace(",", "")), name, positive=positive)
+    digits = found["with_point"] or found["with_comma"].replace(".", "").replace(",", ".")
+    size = checked(Decimal(re.sub("[, ']", "", digits)), name)
+    return size if found["sign"] + found["inner_sign"] in ("", "+") else difference(0, size)
 
 
 def checked(amount: Money, name: str, *, positive: bool = False) -> Money:
@@ -35,12 +50,12 @@ def checked(amount: Money, name: str, *, positive: bool = False) -> Money:
     if not exact.is_finite() or exact < 0 or (positive and not exact):
         raise ReplayError(f"{name} must be {'more than 0' if positive else '0 or more'}")
     if exact.adjusted() >= MAX_DIGITS or int(exact.as_tuple().exponent) < -MAX_DIGITS:
-        raise ReplayError(f"{name} has more than {MAX_DIGITS} digits")
+        raise ReplayError(f"{name} has more than {MAX_DIGITS} digits, which is the limit")
     return _simplest(exact)
 
 
 def half_bets(money: Money, bet: Money) -> int:
-    """How many whole half bets the money holds."""
+    """Count the whole half bets that the money holds."""
     return int(_EXACT.divide_int(money, _EXACT.divide(bet, 2)))
 
 
@@ -49,7 +64,7 @@ def add_half_bets(money: Money, count: int, bet: Money) -> Money:
 
 
 def share(amount: Money, times: int, parts: int) -> Money:
-    """`amount * times / parts`, which must be an exact decimal."""
+    """Work out `amount * times / parts`, which must be an exact decimal."""
     return _simplest(_EXACT.divide(_EXACT.multiply(amount, times), parts))
 
 
@@ -62,7 +77,7 @@ def total(amounts: Iterable[Money]) -> Money:
 
 
 def in_cents(shares: Iterable[tuple[Money, float]]) -> Money:
-    """The sum of so many times each amount, rounded to the cent."""
+    """Add up so many times each amount, and round to the cent."""
     exact = Decimal(0)
     for amount, times in shares:
         exact = _ROUNDING.fma(amount, Decimal(repr(times)), exact)
@@ -70,23 +85,23 @@ def in_cents(shares: Iterable[tuple[Money, float]]) -> Money:
 
 
 def plain(amount: Money) -> str:
-    """An amount written for programs: `1007.5`."""
+    """Write an amount for programs: `1007.5`."""
     return f"{Decimal(amount):f}"
 
 
 def pretty(amount: Money) -> str:
-    """An amount written for people: `1,007.50`."""
+    """Write an amount for people: `1,007.50`."""
     whole, _, fraction = f"{Decimal(amount):,f}".partition(".")
     return f"{whole}.{fraction:0<2}" if fraction else whole
 
 
 def with_cents(amount: Money) -> str:
-    """An amount written for a column of figures: `1,007.00`."""
+    """Write an amount for a column of figures: `1,007.00`."""
     return f"{pretty(amount)}.00" if isinstance(amount, int) else pretty(amount)
 
 
 def signed(amount: Money) -> str:
-    """A gain or a loss: `+7.50`, `-7.50` or `0.00`."""
+    """Write a gain or a loss: `+7.50`, `-7.50` or `0.00`."""
     return f"+{with_cents(amount)}" if amount > 0 else with_cents(amount)
 
 

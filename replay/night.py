@@ -1,63 +1,47 @@
-"""A night's rounds, sorted into those that are priced, those that only count, and the rest.
+"""A night's rounds at a table. Every one counts, and its moves are priced if the table has them."""
 
-A round counts in the result if its money is known. Its moves are priced if the table allows it too.
-"""
-
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
 
 from protocol.cards import ACE, TWENTY_ONE, VALUES
 from replay.casino import MOST_HANDS, PUZZLE, SIX_TO_FIVE, CasinoTable
-from replay.errors import quoted
+from replay.errors import Questions, ReplayError
 from replay.money import Money
 from replay.odds import Choice, choices
 from replay.played import PlayedHand, PlayedRound, Ranks
 from replay.rules import DEALER_STANDS, UNSEEN, hand_score, values_of
-from replay.settling import CutShort, Unsettled, settle
+from replay.settling import NoBet, settle
 from replay.written import WrittenRound
 
-_A_MOVE = re.compile(r"\b(?:doubled|dbl|split|surrendered|insured)\b", re.IGNORECASE)
 _LINES_NAMED = 5
+_MAX_CARDS = 200_000
 
 Objection = tuple[str, str | None]
 """Why a table cannot price a round, and the word of a sign that would mend that, if any would."""
 
 
-@dataclass(frozen=True)
-class SetAside:
-    """A round that is left out of every answer."""
-
-    line: int
-    reason: str
-
-
-@dataclass(frozen=True)
-class Unpriced:
-    """A round whose money counts in the result, but whose moves are not judged."""
-
-    line: int
-    reason: str
+class CountedRound(NamedTuple):
+    played: PlayedRound
+    is_priced: bool
+    """Whether the moves that its cards show are priced."""
+    unpriced: str
+    """Why some or all of its moves are not priced. It is empty if all are."""
 
 
 @dataclass
 class Night:
     table: CasinoTable
-    rounds: list[tuple[PlayedRound, Unpriced | None]] = field(default_factory=list)
-    """All that count, each with the reason if it is not priced."""
-    set_aside: list[SetAside] = field(default_factory=list)
+    rounds: list[CountedRound] = field(default_factory=list)
     words_needed: dict[str, None] = field(default_factory=dict)
     """What the table's sign would have to say for more rounds to be priced, in order."""
     ranks: list[str] = field(default_factory=list)
-    """The cards of the priced rounds in the order dealt, under the puzzle's rules only."""
-    unseen_lines: list[int] = field(default_factory=list)
-    """The priced rounds that have an unseen card."""
-
-    @property
-    def unpriced(self) -> list[Unpriced]:
-        return [why for _, why in self.rounds if why]
+    """The cards in the order dealt, for the most money."""
+    lines_without_order: list[int] = field(default_factory=list)
+    """The rounds that do not show every card in the order dealt."""
 
     @property
     def table_needed(self) -> str | None:
@@ -70,23 +54,16 @@ class Night:
     @property
     def no_maximum(self) -> str | None:
         """Why the most money cannot be worked out from these rounds, if it cannot."""
-        if self.table != PUZZLE:
-            return "the most money is not worked out at a casino's table"
-        if not (lines := self.unseen_lines):
+        if not (lines := self.lines_without_order):
             return None
-        return f"the most money needs every card, and a card is unseen on {line_numbers(lines)}"
-
-    @property
-    def left_out(self) -> list[str]:
-        """A warning for each round that is not priced or is set aside."""
-        how = "is not priced" if self.no_maximum else "is not priced, nor part of the most money"
-        warnings = [(each.line, how, each.reason) for each in self.unpriced]
-        warnings += [(each.line, "is set aside", each.reason) for each in self.set_aside]
-        return [f"line {line} {what}: {reason}." for line, what, reason in sorted(warnings)]
+        return (
+            "the most money needs every card in the order dealt, which cannot be told from"
+            f" {line_numbers(lines)}"
+        )
 
 
 def line_numbers(lines: Sequence[int]) -> str:
-    """`line 3`, or `lines 3, 4, 8, 9, 12 and 7 more`."""
+    """Write `line 3`, or `lines 3, 4, 8, 9, 12 and 7 more`."""
     named = ", ".join(map(str, lines[:_LINES_NAMED]))
     if len(lines) > _LINES_NAMED:
         named += f" and {len(lines) - _LINES_NAMED:,} more"
@@ -94,57 +71,51 @@ def line_numbers(lines: Sequence[int]) -> str:
 
 
 def night_of(
-    rounds: Iterable[WrittenRound], bet: Money | None, table: CasinoTable, notes: list[str]
+    rounds: Iterable[WrittenRound], bet: Money | None, table: CasinoTable, questions: Questions
 ) -> Night:
-    """`bet` is for the rounds that name none. What the user should know is added to `notes`."""
-    night = Night(table)
+    """Settle every round, or raise all the `questions`. `bet` is for the rounds that name none."""
+    night, without_a_bet = Night(table), []
     for written in rounds:
-        try:
-            played = settle(written, bet, table.blackjack_pays, notes)
-        except Unsettled as error:
-            if isinstance(error, CutShort) and written.may_be_cut_short:
-                night.ranks += _as_dealt(written.hands[0].cards, written.dealer.cards)
-                notes.append(f"line {written.line}: the verdict leaves out this unfinished round.")
-            else:
-                night.set_aside.append(SetAside(written.line, error.args[0]))
-        else:
-            _add(night, written, played)
-            notes += _moves_in_remarks(written, played)
+        with questions.about(written.line):
+            try:
+                _add(night, written, settle(written, bet, table.blackjack_pays))
+            except NoBet:
+                without_a_bet.append(written.line)
+        if len(night.ranks) > _MAX_CARDS:
+            raise ReplayError(f"the rounds hold more than {_MAX_CARDS:,} cards, which is the limit")
+    if without_a_bet:
+        questions.ask(
+            without_a_bet[0],
+            f"there is no bet on {line_numbers(without_a_bet)}. Give your usual one, as in --bet"
+            ' 10, or name a column of bets with --columns "bet=HEADING".',
+        )
+    questions.stop_if_any()
     return night
 
 
 def _add(night: Night, written: WrittenRound, played: PlayedRound) -> None:
+    reason = "a move was made on a card of yours that is unseen" if played.hides_a_move else ""
     if objections := list(_objections(night.table, played)):
         hopeless = [reason for reason, word in objections if not word]
         if not hopeless:
             night.words_needed |= dict.fromkeys(word for _, word in objections if word)
         reason = hopeless[0] if hopeless else objections[0][0]
-        night.rounds.append((played, Unpriced(played.line, reason)))
-        return
-    night.rounds.append((played, None))
-    if night.table == PUZZLE:
-        cards = _as_dealt(played.hands[0].cards, played.dealer)
-        night.ranks += cards
-        # A "BJ" in place of the cards does not say which came first.
-        if UNSEEN in cards or not (written.hands[0].cards and written.dealer.cards):
-            night.unseen_lines.append(played.line)
+    night.rounds.append(CountedRound(played, not objections, reason))
+    night.ranks += (cards := _as_dealt([hand.cards for hand in played.hands], played.dealer))
+    # Neither a "BJ" in place of the cards nor a second split shows which card came when.
+    has_order = written.hands[0].cards and written.dealer.cards and len(played.hands) < 3
+    if UNSEEN in cards or played.flaw or not has_order:
+        night.lines_without_order.append(played.line)
 
 
-def _as_dealt(player: Ranks, dealer: Ranks) -> Ranks:
+def _as_dealt(hands: Sequence[Ranks], dealer: Ranks) -> Ranks:
+    player = (*chain(*(hand[:1] for hand in hands), *(hand[1:] for hand in hands)),)
     return player[:1] + dealer[:1] + player[1:2] + dealer[1:2] + player[2:] + dealer[2:]
 
 
-def _moves_in_remarks(written: WrittenRound, played: PlayedRound) -> Iterator[str]:
-    for mark in written.marks:
-        if mark.kind == "remark" and (word := _A_MOVE.search(mark.text)):
-            hand = played.hands[0]
-            if not (hand.doubled or hand.surrendered or played.insured or len(played.hands) > 1):
-                yield f"line {played.line}: {quoted(word[0])} is in a remark, and was not counted."
-
-
 def _objections(table: CasinoTable, played: PlayedRound) -> Iterator[Objection]:
-    if played.hidden:
-        yield played.hidden, None
+    if played.flaw or played.dealer[0] == UNSEEN:
+        yield played.flaw or "the dealer's face-up card, which comes first, is unseen", None
         return
     if played.dealer_had_blackjack and len(played.hands[0].cards) > 2:
         yield "you drew before the dealer looked for Blackjack", None
@@ -156,8 +127,9 @@ def _objections(table: CasinoTable, played: PlayedRound) -> Iterator[Objection]:
     if played.blackjack_paid not in (0, table.blackjack_pays):
         word = "6:5" if played.blackjack_paid == SIX_TO_FIVE else "3:2"
         yield f"a Blackjack was paid at {word}", word
-    if table.decks:
-        seen = Counter(values_of(sum((hand.cards for hand in played.hands), played.dealer)))
+    cards = values_of(sum((hand.cards for hand in played.hands), played.dealer))
+    if table.decks and len(cards) > min(table.shoe):
+        seen = Counter(cards)
         if any(seen[value] > most for value, most in zip(VALUES, table.shoe, strict=True)):
             yield "the shoe does not hold so many cards of one value", "8 decks"
 
@@ -173,7 +145,7 @@ def _objections_to_the_moves(table: CasinoTable, hands: tuple[PlayedHand, ...]) 
 
 
 def _objections_to_a_move(table: CasinoTable, choice: Choice) -> Iterator[Objection]:
-    """For a move that the table does not allow."""
+    """Say why the table does not allow this move."""
     hand, is_split = values_of(choice.held), choice.hands > 1
     on_split_aces = is_split and hand[0] == ACE
     if choice.move == "split":

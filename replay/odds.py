@@ -4,7 +4,7 @@ A casino's table is priced by `full_shoe`, and the puzzle by `endless_shoe`. The
 only when it is needed, because NumPy takes longer to load than a plain list takes to replay.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class Slip(NamedTuple):
 
 
 def round_worth(table: CasinoTable) -> float:
-    """The mean gain of a whole round, played best."""
+    """Work out the mean gain of a whole round, played best."""
     if not table.decks:
         return endless_shoe.whole_round(table).worth
     from replay import full_shoe
@@ -48,7 +48,7 @@ def round_worth(table: CasinoTable) -> float:
 def move_worths(
     table: CasinoTable, hand: Sequence[int], upcard: int, hands: int = 1
 ) -> dict[Move, float]:
-    """Of each legal move, for a player with `hands` hands who splits again whenever allowed."""
+    """Price each legal move, for a player with `hands` hands who splits whenever allowed."""
     moves = table.moves(hand, hands)
     if not table.decks:
         return {move: endless_shoe.prospect(table, hand, upcard, move).worth for move in moves}
@@ -59,46 +59,47 @@ def move_worths(
 
 
 def split_once_worth(table: CasinoTable, hand: Sequence[int], upcard: int) -> float:
-    """Of a split whose hands are not split again."""
+    """Price a split whose hands are not split again."""
     from replay import full_shoe
 
     return full_shoe.against(table, upcard).worth(hand, "split")
 
 
 def insurance_worth(table: CasinoTable, hand: Sequence[int]) -> float:
-    """Half a bet, which pays 2 to 1 if the card under the dealer's ace is a ten."""
+    """Price insurance: half a bet, which pays 2 to 1 if the dealer's hole card is a ten."""
     ten = (table.shoe[-1] - hand.count(TEN)) / (sum(table.shoe) - len(hand) - 1)
     return (2 * ten - (1 - ten)) / 2
 
 
 def first_two(hands: Sequence[PlayedHand]) -> tuple[str, ...]:
-    """The cards that the player was dealt."""
+    """Find the cards that the player was dealt."""
     return hands[0].cards[:2] if len(hands) == 1 else (hands[0].cards[0], hands[1].cards[0])
 
 
-def choices(hands: Sequence[PlayedHand]) -> Iterator[Choice]:
-    """The moves that finished hands show. Only a hand's last card may be unseen."""
-    for so_far, hand in enumerate(hands[1:], start=1):
-        yield Choice((hands[0].cards[0], hand.cards[0]), "split", so_far)
+def choices(hands: Sequence[PlayedHand]) -> list[Choice]:
+    """List the moves that finished hands show, bar those that were made on an unseen card."""
+    made = [
+        Choice((hands[0].cards[0], hand.cards[0]), "split", so_far)
+        for so_far, hand in enumerate(hands[1:], start=1)
+    ]
     for cards, doubled, surrendered in hands:
         if doubled:
-            yield Choice(cards[:2], "double", len(hands))
-            continue
-        for held in range(2, len(cards)):
-            yield Choice(cards[:held], "hit", len(hands))
-        if cards[-1] != UNSEEN:
-            yield Choice(cards, "surrender" if surrendered else "stand", len(hands))
+            made.append(Choice(cards[:2], "double", len(hands)))
+        else:
+            made += [Choice(cards[:held], "hit", len(hands)) for held in range(2, len(cards))]
+            made.append(Choice(cards, "surrender" if surrendered else "stand", len(hands)))
+    return [choice for choice in made if UNSEEN not in choice.held]
 
 
 @lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
 def slips(table: CasinoTable, hands: tuple[PlayedHand, ...], upcard: int) -> tuple[Slip, ...]:
-    """The mistakes among these hands' moves, all of which the table must allow."""
+    """Find the mistakes among these hands' moves, all of which the table must allow."""
     found = (_slip(table, choice, upcard) for choice in choices(hands))
     return tuple(slip for slip in found if slip)
 
 
 def insurance_slip(table: CasinoTable, held: tuple[str, ...]) -> Slip:
-    """From a full shoe, insurance always loses on average."""
+    """Price taking insurance, which from a full shoe always loses on average."""
     hand = values_of(held)
     taken = endless_shoe.before_the_look(table, hand, insured=True)
     missed = endless_shoe.before_the_look(table, hand, insured=False)

@@ -23,13 +23,13 @@ _NEGLIGIBLE = 1e-9
 
 class RoundResult(NamedTuple):
     bet: float
-    gain: int
+    gain: float
     """In tenths of a bet."""
     slips: tuple[Slip, ...]
 
 
 def percentile(table: CasinoTable, night: Sequence[RoundResult]) -> float:
-    """The share of nights with worse luck, from 0 to 100."""
+    """Work out the share of nights with worse luck, from 0 to 100."""
     if not night:
         return 50.0
     night = sorted(night, key=lambda each: -each.bet)

@@ -29,15 +29,17 @@ class PlayedRound(NamedTuple):
     insured: bool
     bet: Money
     """Before any double or split."""
-    gain: int = 0
-    """In tenths of a bet."""
+    won: Money = 0
+    """Negative for a loss."""
     blackjack_paid: int = 0
-    """What the player's Blackjack won, or 0 if none did."""
+    """What the player's Blackjack won in tenths of a bet, or 0 if none did."""
     dealer_had_blackjack: bool = False
     dealer_played: bool = False
     """Whether a hand of the player's waited for the dealer's to be played out."""
-    hidden: str = ""
-    """Why the player's moves cannot be seen, if they cannot."""
+    hides_a_move: bool = False
+    """Whether the player made a move while holding a card that is not written."""
+    flaw: str = ""
+    """Why the cards cannot be trusted to show the player's moves, if they cannot."""
 
     @property
     def has_blackjack(self) -> bool:

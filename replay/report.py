@@ -10,11 +10,10 @@ from typing import NamedTuple
 import jinja2
 
 from protocol.cards import VALUE_OF_RANK
-from protocol.text import count, printable
+from protocol.text import count
 from replay import views
-from replay.casino import TENTHS
 from replay.endless_shoe import whole_round
-from replay.money import Money, in_cents, pretty, share, signed, total, with_cents
+from replay.money import Money, in_cents, pretty, signed, total, with_cents
 from replay.night import line_numbers
 from replay.odds import round_worth
 from replay.played import PlayedRound
@@ -51,13 +50,11 @@ class _MoneyChart(NamedTuple):
     round_ticks: list[tuple[float, str]]
 
 
-def as_html(replay: views.Findings, verdict: Verdict, notes: Sequence[str]) -> str:
+def as_html(replay: views.Findings, verdict: Verdict) -> str:
     templates = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    templates.filters.update(
-        signed=signed, cents=with_cents, pretty=pretty, count=count, printable=printable
-    )
+    templates.filters.update(signed=signed, cents=with_cents, pretty=pretty, count=count)
     page = templates.from_string((files("replay") / "report.html").read_text(encoding="utf-8"))
     return page.render(
         views=views,
@@ -65,7 +62,6 @@ def as_html(replay: views.Findings, verdict: Verdict, notes: Sequence[str]) -> s
         replay=replay,
         verdict=verdict,
         review=verdict.review,
-        notes=notes,
         most_dots=_MOST_DOTS,
         chart=_chart(verdict) if verdict.review.rounds else None,
         lessons=_lessons(verdict.lessons),
@@ -85,7 +81,7 @@ def _lessons(mistakes: Sequence[Mistake]) -> list[_Lesson]:
 
 
 def _position(mistake: Mistake) -> str:
-    """A position as a strategy chart names it, so that 10 6 and 9 7 against a king are one."""
+    """Name a position as a strategy chart does, so that 10 6 and 9 7 against a king are one."""
     if mistake.move == "insurance":
         return "Insurance against an ace"
     points, soft = hand_score(mistake.hand)
@@ -102,20 +98,19 @@ def _value(rank: str) -> str:
 
 
 def _rounds(verdict: Verdict) -> Iterator[tuple[PlayedRound, str, Money, Money]]:
-    """Each round, with a word on its play, what it won, and the night's result so far."""
+    """Give each round, with a word on its play, what it won, and the night's result so far."""
     words = {mistake.line: "mistake" for mistake in verdict.lessons}
     so_far: Money = 0
-    for played, unpriced in verdict.night.rounds:
-        gain = share(played.bet, played.gain, TENTHS)
-        so_far = total([so_far, gain])
-        word = "not priced" if unpriced else words.get(played.line, "")
-        yield played, word, in_cents([(gain, 1)]), in_cents([(so_far, 1)])
+    for played, _, unpriced in verdict.night.rounds:
+        so_far = total([so_far, played.won])
+        word = words.get(played.line, "not priced" if unpriced else "")
+        yield played, word, in_cents([(played.won, 1)]), in_cents([(so_far, 1)])
 
 
 def _chart(verdict: Verdict) -> _MoneyChart:
-    table, rounds = verdict.night.table, [played for played, _ in verdict.night.rounds]
+    table, rounds = verdict.night.table, [played for played, _, _ in verdict.night.rounds]
     bets = [float(played.bet) for played in rounds]
-    yours = [0, *accumulate(float(each.bet) * each.gain / TENTHS for each in rounds)]
+    yours = [0, *accumulate(float(each.won) for each in rounds)]
     expected = [0, *accumulate(bet * round_worth(table) for bet in bets)]
     variances = [0, *accumulate(bet**2 * whole_round(table).variance for bet in bets)]
     reach = [_ORDINARY * math.sqrt(variance) for variance in variances]
@@ -133,13 +128,13 @@ def _chart(verdict: Verdict) -> _MoneyChart:
     def line(amounts: Sequence[float]) -> list[_ChartPoint]:
         return [place(number, money) for number, money in enumerate(amounts)]
 
-    marked = {mistake.line for mistake in verdict.lessons[:_MOST_DOTS]}
+    dotted = {mistake.line for mistake in verdict.lessons[:_MOST_DOTS]}
     every = max(1, int(_round_step(len(rounds) / 6)))
     return _MoneyChart(
         yours=line(yours),
         expected=line(expected),
         ordinary=line(above) + line(below)[::-1],
-        mistakes=[place(n, yours[n]) for n, each in enumerate(rounds, 1) if each.line in marked],
+        mistakes=[place(n, yours[n]) for n, each in enumerate(rounds, 1) if each.line in dotted],
         money_ticks=[
             (place(0, tick * step).y, f"{tick * step:+,.10g}" if tick else "0")
             for tick in range(bottom, top + 1)
@@ -149,6 +144,6 @@ def _chart(verdict: Verdict) -> _MoneyChart:
 
 
 def _round_step(least: float) -> float:
-    """The first of 1, 2, 5, 10, 20 and so on, or of their fractions, that is at least this."""
+    """Round up to 1, 2 or 5 times a power of ten."""
     power = 10.0 ** math.floor(math.log10(least))
     return next(power * times for times in (1, 2, 5, 10) if power * times >= least)

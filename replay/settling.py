@@ -1,325 +1,278 @@
 """The money that a written round won or lost, at whatever table it was played.
 
 We list every way in which the round can have ended, which is more than one only if a card is
-unseen. Then we keep those that agree with the results written beside it. If they all pay the same,
-the money is known.
+unseen, and keep those that agree with the result written beside it. If they all pay the same, the
+money is known. If the cards are flawed, only a written amount can settle the round. Any other round
+raises a ReplayError that says what to write.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
 
 from protocol.cards import TWENTY_ONE
 from replay.casino import HALF_BET, MOST_HANDS, SIX_TO_FIVE, TENTHS, THREE_TO_TWO
-from replay.errors import at_line, quoted
-from replay.money import Money, in_cents, pretty, share
+from replay.errors import ReplayError, quoted
+from replay.money import Money, difference, in_cents, pretty, share, signed, total
 from replay.played import PlayedHand, PlayedRound, Ranks
-from replay.rules import BUST, DEALER_STANDS, UNSEEN, hand_score, is_blackjack
-from replay.showdowns import BLACKJACK, Showdown, possible_totals, showdowns_of
-from replay.written import Kind, Mark, Part, WrittenRound
+from replay.rules import BUST, DEALER_STANDS, UNSEEN, hand_score, is_blackjack, values_of
+from replay.showdowns import BLACKJACK, Showdown, showdowns_of
+from replay.written import Kind, Part, Word, WrittenRound
 
-_SIGNS = {"win": 1, "push": 0, "loss": -1}
-_AMOUNTS = ("net", "amount")
-_CLAIMS = frozenset({*_SIGNS, *_AMOUNTS, "blackjack", "bust", "dealer_bust"})
-_LARGEST_GAIN = 2 * MOST_HANDS * TENTHS + HALF_BET
+_SIGNS: dict[Kind, int] = {"win": 1, "push": 0, "loss": -1}
+_MOST_BETS = 2 * MOST_HANDS + Fraction(HALF_BET, TENTHS)  # That a round can win or lose.
 
 
-class Unsettled(Exception):
-    """The round's money is unknown, or the round contradicts itself. It carries the reason."""
+class NoBet(ReplayError):
+    """The round names no bet, and there is no usual one."""
 
 
-class CutShort(Unsettled):
-    """Cards are missing from the round's end."""
+def settle(written: WrittenRound, usual_bet: Money | None, pays: int) -> PlayedRound:
+    """Find a round's money. A Blackjack `pays` so many tenths of a bet, unless said to differ."""
+    return _settle(written._replace(line=0), usual_bet, pays)._replace(line=written.line)
 
 
-class _Claim(NamedTuple):
-    """A written result."""
-
-    mark: Mark
-    hand: int | None
-    """The hand that it stands beside. It may still speak of the whole round."""
-
-
-def settle(
-    written: WrittenRound, usual_bet: Money | None, pays: int, notes: list[str]
-) -> PlayedRound:
-    """Raises Unsettled. A Blackjack `pays` so many tenths of a bet, unless it is said to differ."""
-    marks = written.all_marks
-    said = {mark.kind: mark for mark in marks}
-    if wrong := said.get("total"):
-        raise Unsettled(f"the cards do not add up to {quoted(wrong.text)}")
-    if "blackjack" in said:
-        written = _with_blackjacks(written)
-    if "split" not in said:
-        _check_the_deal(written)
-    hands = _hands(written, said)
-    dealer = _dealers_hand(written.dealer.cards)
-    bet = _bet(written.line, marks, hands, usual_bet)
-    insured = "insurance" in said or "even_money" in said
-    if insured:
-        _check_the_insurance(marks, dealer, bet)
-    played = PlayedRound(written.line, hands, dealer, insured, bet)
-    claims = [] if _CLAIMS.isdisjoint(said) else _claims(written)
-    if why := _why_the_cards_cannot_settle(played, "split" in said):
-        return played._replace(gain=_gain_as_told(claims, bet, why), hidden=why)
-    if "even_money" in said:  # It is the same as insuring a Blackjack that pays 3 to 2.
+@lru_cache(maxsize=2**14)  # A long night holds the same rounds many times over.
+def _settle(written: WrittenRound, usual_bet: Money | None, pays: int) -> PlayedRound:
+    written = _with_blackjacks(written)
+    doubled, surrendered = _made_by(written, "double", 3), _made_by(written, "surrender", 2)
+    hands = tuple(
+        PlayedHand(hand.cards, at in doubled, at in surrendered)
+        for at, hand in enumerate(written.hands)
+    )
+    insured = bool(written.said("insurance", "even_money"))
+    bet, amount = _bet(written, hands, usual_bet), _amount(written)
+    played = PlayedRound(0, hands, _dealers_hand(written.dealer.cards), insured, bet)
+    if flaw := next(_flaws(written, played), ""):
+        return _at_the_amount(written, played, amount, flaw)
+    if written.said("even_money"):  # It is the same as insuring a Blackjack that pays 3 to 2.
         pays = THREE_TO_TWO
-    settled = _settled(played, claims, pays)
-    if settled.hands != hands:
-        notes.append(
-            f"line {played.line}: twice the bet changed hands, so this was read as a double."
-        )
-    return settled
+    ends = _ends(written, played, pays)
+    if ends and not amount:
+        return _ended(written, played, ends, pays)
+    if amount and (explained := _explained(written, played, amount, pays)):
+        return explained
+    told = " ".join(w.text for w in written.said(*_SIGNS, "blackjack", "bust", "dealer_bust"))
+    gains = sorted({end.gain for end in showdowns_of(played, pays)})
+    given = " or ".join(signed(share(bet, gain, TENTHS)) for gain in gains)
+    flaw = (
+        f"it says {quoted(amount.text if amount and ends else told)}, but at a bet of"
+        f" {pretty(bet)} its cards give {given}"
+    )
+    # Without a sign, it may be a loss that lacks its minus, or a payout that includes the stake.
+    return _at_the_amount(written, played, amount if written.said("net") else None, flaw)
 
 
 def _with_blackjacks(written: WrittenRound) -> WrittenRound:
-    """`BJ` may stand for the cards. After a whole round it may speak of either hand."""
+    """Fill in the cards that a `BJ` stands for. After a whole round it may be of either hand."""
 
     def filled(hand: Part, other: Part) -> Part:
         cards = tuple(card for card in hand.cards if card != UNSEEN)
-        said = any(mark.kind == "blackjack" for mark in hand.marks)
-        if said and len(cards) < 2 and not (cards and is_blackjack(other.cards)):
-            for guess in (*cards, "A", "10")[:2], (*cards, "10"):
-                if is_blackjack(guess):
-                    return Part(guess, hand.marks)
+        if hand.says("blackjack") and len(cards) < 2 and not is_blackjack(other.cards):
+            for whole in (*cards, "A", "10")[:2], (*cards, "10"):
+                if is_blackjack(whole):
+                    return Part(whole, hand.words)
         return hand
 
     first, *rest = written.hands
-    hands = (filled(first, written.dealer), *rest)
+    hands = (filled(first, Part()), *rest)
     return written._replace(hands=hands, dealer=filled(written.dealer, first))
 
 
-def _check_the_deal(written: WrittenRound) -> None:
-    player, dealer = written.hands[0].cards, written.dealer.cards
-    if written.may_be_cut_short:
-        dealt = min(len(player), len(dealer))
-        if dealt == 0 or (dealt == 1 and hand_score(player)[0] <= TWENTY_ONE):
-            raise CutShort("the deal is unfinished")
-    if len(player) == 1 and dealer:
-        raise at_line(
-            written.line,
-            "this round gives you only one card. Write your whole hand, not its sum, and keep it"
-            " within one round, like 10 8 vs K Q.",
-        )
-
-
-def _hands(written: WrittenRound, said: Collection[Kind]) -> tuple[PlayedHand, ...]:
-    doubled = _hands_marked(written, "double", size=3) if "double" in said else ()
-    surrendered = _hands_marked(written, "surrender", size=2) if "surrender" in said else ()
-    hands = [
-        PlayedHand(part.cards, at in doubled, at in surrendered)
-        for at, part in enumerate(written.hands)
-    ]
-    if len(hands) == 1 and (len(hands[0].cards) < 2 or "split" in said):
-        return tuple(hands)  # Its cards are not all there, so there is nothing to check.
-    for hand in hands:
-        _check_the_hand(hand, len(hands) > 1)
-    if "hit" in said:
-        mine = [mark for part in written.hands for mark in part.marks] + list(written.marks)
-        if sum(mark.kind == "hit" for mark in mine) > sum(len(hand.cards) - 2 for hand in hands):
-            raise Unsettled("a hit is marked, but its card is not in your hand")
-    return tuple(hands)
-
-
-def _hands_marked(written: WrittenRound, kind: Kind, size: int) -> list[int]:
-    """A mark that stands beside no hand is for the only one that has `size` cards."""
+def _made_by(written: WrittenRound, move: Kind, size: int) -> list[int]:
+    """Find the hands that made a move. One said of no hand is of the only hand of `size` cards."""
     hands = written.hands
-    marked = [at for at, hand in enumerate(hands) if any(m.kind == kind for m in hand.marks)]
-    if marked:
-        return marked
+    beside = [at for at, hand in enumerate(hands) if hand.says(move)]
+    if beside or not written.dealer.says(move):
+        return beside
     fitting = [at for at, hand in enumerate(hands) if len(hands) == 1 or len(hand.cards) == size]
-    if len(fitting) != 1:
-        raise Unsettled(f"which hand is the {kind} for? Write it straight after that hand")
-    return fitting
+    return fitting if len(fitting) == 1 else []
 
 
-@lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
-def _check_the_hand(hand: PlayedHand, is_split: bool) -> None:
-    if not is_split and is_blackjack(hand.cards[:2]) and hand != PlayedHand(hand.cards[:2]):
-        raise Unsettled("you have no move after a Blackjack")
-    if hand.doubled and (len(hand.cards) != 3 or hand.surrendered):
-        raise Unsettled("a double takes exactly one card, written in your hand: 6 5 9 double")
-    if UNSEEN not in hand.cards and (total := hand_score(hand.cards[:-1])[0]) > TWENTY_ONE:
-        raise Unsettled(f"you drew on {total}")
+def _dealers_hand(cards: Ranks) -> Ranks:
+    """Add an unseen card wherever the dealer must have had one more."""
+    if len(cards) > 1 and UNSEEN not in cards and hand_score(cards)[0] < DEALER_STANDS:
+        return (*cards, UNSEEN)
+    return cards + (UNSEEN,) * (2 - len(cards))
 
 
-@lru_cache(maxsize=2**14)
-def _dealers_hand(dealer: Ranks) -> Ranks:
-    """With an unseen card for each of the first two that is not written."""
-    for held in range(2, len(dealer)):
-        total, soft = hand_score(dealer[:held])
-        if UNSEEN not in dealer[:held] and total >= DEALER_STANDS + soft:
-            raise Unsettled(f"the dealer drew on {'soft ' if soft else ''}{total}")
-    return dealer + (UNSEEN,) * (2 - len(dealer))
-
-
-def _bet(
-    line: int, marks: Sequence[Mark], hands: Sequence[PlayedHand], usual: Money | None
-) -> Money:
-    if not marks and usual is not None:
-        return usual
-    bets = {mark.value for mark in marks if mark.kind == "bet"}
-    for staked in [mark for mark in marks if mark.kind == "staked" and not bets]:
+def _bet(written: WrittenRound, hands: Sequence[PlayedHand], usual: Money | None) -> Money:
+    bets = {word.value for word in written.said("bet")}
+    if not bets and (staked := written.said("staked")):
+        if len(staked) > 1 and len(hands) > 1:
+            raise ReplayError("write all that a split staked on just one of its rows.")
         stakes = sum(hand.stake for hand in hands)
-        each = in_cents([(staked.value, 1 / stakes)])
-        if share(each, stakes, 1) != staked.value:
-            raise Unsettled(f"{quoted(staked.text)} is not {stakes} equal bets")
-        bets.add(each)
+        bets = {in_cents([(word.value, 1 / stakes)]) for word in staked}
+        if share(min(bets), stakes, 1) != staked[0].value:
+            raise ReplayError(f"{quoted(staked[0].text)} is not {stakes} equal bets. Correct it.")
     if len(bets) > 1 or 0 in bets:
-        raise at_line(
-            line,
+        raise ReplayError(
             "a round needs one bet, more than 0. Give it as it was before any double, and write"
-            " a result with its sign, like +25.",
+            " a result with its sign, like +25."
         )
     if bets:
         return bets.pop()
+    if any(word.value != usual for word in written.said("bet_above")):
+        raise ReplayError("this row has no bet, and the one above is not --bet. Fill it in.")
     if usual is None:
-        raise at_line(
-            line,
-            "this round names no bet. Give your usual one, as in --bet 10, or name a sheet's column"
-            ' of bets with --columns "bet=HEADING".',
-        )
+        raise NoBet
     return usual
 
 
-def _check_the_insurance(marks: Sequence[Mark], dealer: Ranks, bet: Money) -> None:
-    if dealer[0] not in ("A", UNSEEN):
-        raise Unsettled("insurance needs an ace face up, which is the dealer's first card")
-    for mark in marks:  # Its column may hold 1 for yes, the stake, or what it won.
-        if mark.kind == "insurance" and abs(mark.value) not in (0, 1, share(bet, 1, 2), bet):
-            raise Unsettled(f"insurance is half the bet, not {pretty(mark.value)}")
+def _amount(written: WrittenRound) -> Word | None:
+    """Find the money that the round is said to have won, or lost if it is negative."""
+    if not (amounts := written.said("net", "amount")):
+        return None
+    if len(amounts) == len(written.hands) > 1 and not written.dealer.says(amounts[-1].kind):
+        text = " ".join(word.text for word in amounts)
+        return Word("amount", text, total(word.value for word in amounts))
+    is_a_loss = {word.kind for word in written.said(*_SIGNS)} == {"loss"}
+    values = {
+        difference(0, word.value) if is_a_loss and word.kind == "amount" else word.value
+        for word in amounts
+    }
+    if len(values) > 1:
+        raise ReplayError("this round has more than one result. Keep one amount, like +25.")
+    return amounts[0]._replace(value=values.pop())
 
 
-def _claims(written: WrittenRound) -> list[_Claim]:
-    hands = written.hands
-    claims = [_Claim(mark, at) for at, hand in enumerate(hands) for mark in hand.marks]
-    apart = written.dealer.marks + written.marks
-    for kinds in _SIGNS, _AMOUNTS, ("blackjack", "bust", "dealer_bust"):
-        alike = [mark for mark in apart if mark.kind in kinds]
-        one_each = len(alike) == len(hands)
-        claims += [_Claim(mark, at if one_each else None) for at, mark in enumerate(alike)]
-    return [claim for claim in claims if claim.mark.kind in _CLAIMS]
+def _flaws(written: WrittenRound, played: PlayedRound) -> Iterator[str]:
+    """Give each reason why the cards cannot be those of a whole round."""
+    hands, dealer = played.hands, played.dealer
+    for word in written.said("wrong_sum"):
+        yield f"the cards do not add up to {quoted(word.text)}"
+    if len(hands) == 1 and written.said("split"):
+        yield "the split's hands are not written out, like 8 3 10 and 8 K"
+    if any(len(hand.cards) < 2 for hand in hands):
+        yield "a hand of yours needs two cards or more, not their sum"
+    if len(set(values_of([hand.cards[0] for hand in hands]))) > 1:
+        yield "each hand of a split must begin with its card of the pair"
+    if sum(UNSEEN in hand.cards for hand in hands) > 2:
+        yield "too many of your cards are unseen"
+    if written.said("double", "surrender") and not any(h.doubled or h.surrendered for h in hands):
+        yield "a double or surrender in a split must follow its own hand"
+    if played.insured and dealer[0] not in ("A", UNSEEN):
+        yield "insurance needs an ace face up, which is the dealer's first card"
+    if written.said("even_money") and not played.has_blackjack:
+        yield "even money needs a Blackjack"
+    # A column of insurance or of doubles may hold a count, the stake, or what it won.
+    for word in written.said("insurance"):
+        if abs(word.value) not in (0, 1, share(played.bet, 1, 2), played.bet):
+            yield f"insurance is half the bet, not {pretty(word.value)}"
+    for word in written.said("double"):
+        if word.value not in (0, 1, 2, played.bet, share(played.bet, 2, 1)):
+            yield f"a double adds a whole bet, not {pretty(word.value)}"
+    for hand in hands:
+        if len(hands) == 1 and is_blackjack(hand.cards[:2]) and hand != PlayedHand(hand.cards[:2]):
+            yield "you have no move after a Blackjack"
+        if hand.doubled and (len(hand.cards) != 3 or hand.surrendered):
+            yield "a double takes exactly one card, written in your hand: 6 5 9 double"
+        if UNSEEN not in hand.cards and (points := hand_score(hand.cards[:-1])[0]) > TWENTY_ONE:
+            yield f"you drew on {points}"
+    if len(written.said("hit")) > sum(len(hand.cards) - 2 for hand in hands):
+        yield "the card of a hit is not in your hand"
+    for held in range(2, len(dealer)):
+        points, soft = hand_score(dealer[:held])
+        if UNSEEN not in dealer[:held] and points >= DEALER_STANDS + soft:
+            yield f"the dealer drew on {'soft ' if soft else ''}{points}"
+    if is_blackjack(dealer) and (len(hands) > 1 or hands[0].doubled or hands[0].surrendered):
+        yield "tables differ on what this move costs when the dealer then shows a Blackjack"
 
 
-def _why_the_cards_cannot_settle(played: PlayedRound, said_split: bool) -> str:
-    hands = played.hands
-    if said_split and len(hands) == 1:
-        return "the split's hands are not written out, like 8 3 10 and 8 K vs 6 10 9"
-    if len(hands[0].cards) < 2:
-        return "your cards are missing"
-    if len(hands) > 2 and sum(UNSEEN in hand.cards for hand in hands) > 2:
-        return "too many of your cards are unseen"
-    if is_blackjack(played.dealer) and (len(hands) > 1 or hands[0].doubled or hands[0].surrendered):
-        return "tables differ on what this costs when the dealer then shows a Blackjack"
-    return ""
+def _ends(written: WrittenRound, played: PlayedRound, pays: int) -> list[Showdown]:
+    """List the endings that agree with the words for the result, such as `win` and `bust`."""
+    signs = [_SIGNS[word.kind] for word in written.said(*_SIGNS)]
+    # A "bust" may be the dealer's, unless it may as well stand for a card left out of your hand.
+    dealer = written.dealer
+    of_either = dealer.says("bust") and dealer.cards == played.dealer
+
+    def agrees(end: Showdown) -> bool:
+        of_each_hand = signs == list(map(_sign, end.gains))
+        of_the_round = set(signs) <= {_sign(sum(end.gains)), _sign(end.gain)}
+        is_true = {
+            "bust": BUST in end.totals or (of_either and end.dealer == BUST),
+            "dealer_bust": end.dealer == BUST,
+            "blackjack": end.dealer == BLACKJACK
+            or any(is_blackjack(h.cards) for h in played.hands),
+        }
+        claims = written.said("bust", "dealer_bust", "blackjack")
+        return (of_each_hand or of_the_round) and all(is_true[word.kind] for word in claims)
+
+    return list(filter(agrees, showdowns_of(played, pays)))
 
 
-def _gain_as_told(claims: Sequence[_Claim], bet: Money, why: str) -> int:
-    """From the written amount alone."""
-    if any(claim.mark.kind in _AMOUNTS for claim in claims):
-        gains = [*range(-_LARGEST_GAIN, _LARGEST_GAIN + 1, HALF_BET), SIX_TO_FIVE]
-        claims = [claim for claim in claims if claim.mark.kind in (*_SIGNS, *_AMOUNTS)]
-        for units in [bet], [bet, 1]:
-            for gain in gains:
-                if all(_fits(claim.mark, claims, gain, units) for claim in claims):
-                    return gain
-    raise Unsettled(f"{why}, and no result such as +20 shows the money")
+def _explained(
+    written: WrittenRound, played: PlayedRound, amount: Word, pays: int
+) -> PlayedRound | None:
+    """Find how the cards give this amount, which may be in money or in bets."""
 
+    def paying(reading: PlayedRound, pays: int) -> list[Showdown]:
+        ends = _ends(written, reading, pays)
+        in_money = [end for end in ends if share(played.bet, end.gain, TENTHS) == amount.value]
+        return in_money or [end for end in ends if share(1, end.gain, TENTHS) == amount.value]
 
-def _settled(played: PlayedRound, claims: Sequence[_Claim], pays: int) -> PlayedRound:
-    """The round as written if the claims allow it, and else the nearest reading that they do."""
-    ends = showdowns_of(played, pays)
-    if ends and not claims:
-        return _ended(played, ends, pays)
-    for units in [played.bet], [played.bet, 1]:  # An amount may be in money, or in bets.
-        for reading, paid in _readings(played, pays):
-            agreed = [
-                end
-                for end in showdowns_of(reading, paid)
-                if all(_holds(claim, claims, reading.hands, end, units) for claim in claims)
-            ]
-            if agreed:
-                return _ended(reading, agreed, paid)
-    if not ends:
-        raise CutShort(f"the dealer stopped on {hand_score(played.dealer)[0]}, and must draw to 17")
-    told = quoted(" ".join(claim.mark.text for claim in claims))
-    if len(ends) > 1:
-        raise Unsettled(f"it says {told}, which the cards that were seen do not allow")
-    gain = ends[0].gain
-    money = pretty(share(played.bet, abs(gain), TENTHS))
-    result = f"a {'win' if gain > 0 else 'loss'} of {money}" if gain else "a push"
-    raise Unsettled(f"it says {told}, but at a bet of {pretty(played.bet)} the cards give {result}")
-
-
-def _readings(played: PlayedRound, pays: int) -> Iterator[tuple[PlayedRound, int]]:
-    """The round and the Blackjack's pay as written, and then what else an amount could reveal."""
-    yield played, pays
-    cards = played.hands[0].cards
-    if played.has_blackjack:
-        yield played, SIX_TO_FIVE if pays == THREE_TO_TWO else THREE_TO_TWO
-    elif len(played.hands) == 1 and len(cards) == 3:
-        total, soft = hand_score(cards[:2])
-        if soft or total <= 11:  # No card could bust it, so a double is likely enough.
-            yield played._replace(hands=(PlayedHand(cards, doubled=True),)), pays
-
-
-def _ended(played: PlayedRound, ends: Sequence[Showdown], pays: int) -> PlayedRound:
-    line, hands, dealer, insured, bet = played[:5]
-    _, dealers_end, _, gain, dealer_played = ends[0]
-    for end in ends[1:]:
-        if end.gain != gain and set(dealer) == {UNSEEN}:
-            raise Unsettled("the dealer's cards are missing; add them, or write win, push or loss")
-        if end.gain != gain:
-            raise Unsettled("who won hangs on an unseen card; add it, or write win, push or loss")
-        dealers_end, dealer_played = (
-            max(dealers_end, end.dealer),
-            dealer_played or end.dealer_played,
+    # Neither what a Blackjack pays nor insurance shows in the cards, but each does in the amount.
+    readings = [(played, pays), (played, SIX_TO_FIVE), (played, THREE_TO_TWO)]
+    if played.dealer[0] == "A":
+        readings.append((played._replace(insured=True), pays))
+    for reading, paid in readings:
+        if ends := paying(reading, paid):
+            return _ended(written, reading, ends, paid)
+    first, *others = played.hands
+    doubled = played._replace(hands=(PlayedHand(first.cards, doubled=True),))
+    if not others and len(first.cards) == 3 and paying(doubled, pays):
+        raise ReplayError(
+            f"{quoted(amount.text)} is twice the bet. Write double after your hand if you doubled,"
+            " or else correct the bet."
         )
-    had_blackjack = dealers_end == BLACKJACK
-    paid = pays if played.has_blackjack and not had_blackjack else 0
-    hidden = _why_hidden(played, ends)
-    dealer = dealer if dealer_played else dealer[:2]
-    return PlayedRound(
-        line, hands, dealer, insured, bet, gain, paid, had_blackjack, dealer_played, hidden
+    return None
+
+
+def _ended(
+    written: WrittenRound, played: PlayedRound, ends: Sequence[Showdown], pays: int
+) -> PlayedRound:
+    if len({end.gain for end in ends}) > 1:
+        raise ReplayError(
+            "who won hangs on a card that is not written. Add it, or add the result: win, push,"
+            " loss, or an amount like -25."
+        )
+    had_blackjack = all(end.dealer == BLACKJACK for end in ends)
+    dealer_played = hides_a_move = False
+    for at, hand in enumerate(played.hands):
+        is_bust = all(end.totals[at] == BUST for end in ends)
+        dealer_played |= not (is_bust or hand.surrendered or played.has_blackjack)
+        # No move follows the card of a double or of a bust.
+        hides_a_move |= UNSEEN in (hand.cards[:-1] if is_bust or hand.doubled else hand.cards)
+    # A dealer who stopped on two cards lacks a card, or else you do, because you hit and bust.
+    is_short = dealer_played and len(written.dealer.cards) == 2 < len(played.dealer)
+    may_have_bust = ends[0].gain < 0 and min(ends[0].totals) < DEALER_STANDS
+    return played._replace(
+        dealer=played.dealer if dealer_played else played.dealer[:2],
+        won=share(played.bet, ends[0].gain, TENTHS),
+        blackjack_paid=pays if played.has_blackjack and not had_blackjack else 0,
+        dealer_had_blackjack=had_blackjack,
+        dealer_played=dealer_played,
+        hides_a_move=hides_a_move,
+        flaw="a card is left out, and may be yours" if is_short and may_have_bust else "",
     )
 
 
-def _why_hidden(played: PlayedRound, ends: Sequence[Showdown]) -> str:
-    """Why the player's moves cannot be seen, if they cannot."""
-    if played.dealer[0] == UNSEEN:
-        return "the dealer's face-up card, which comes first, is unseen"
-    for at, hand in enumerate(played.hands):
-        if UNSEEN in hand.cards:
-            no_move_followed = hand.doubled or all(end.totals[at] == BUST for end in ends)
-            if UNSEEN in hand.cards[:2] + hand.cards[:-1] or not no_move_followed:
-                return "a move was made on a card of yours that is unseen"
-    return ""
+def _at_the_amount(
+    written: WrittenRound, played: PlayedRound, amount: Word | None, flaw: str
+) -> PlayedRound:
+    """Count a round whose cards do not give its money, at the amount written beside it."""
+    if not amount:
+        raise ReplayError(f"{flaw}. Correct it, or write the money won or lost, like +20 or -20.")
+    size = abs(Fraction(amount.value))
+    bets = size / Fraction(played.bet)
+    may_be_in_bets = size <= _MOST_BETS and (2 * bets).denominator > 1
+    signs = {_SIGNS[word.kind] for word in written.said(*_SIGNS)}
+    is_contradicted = len(signs) == 1 and _sign(amount.value) not in signs
+    is_one_hands = len(written.hands) > 1 and any(hand.says("net") for hand in written.hands)
+    if bets > _MOST_BETS or may_be_in_bets or is_contradicted or is_one_hands:
+        raise ReplayError(f"{flaw}. Correct the cards, the bet or the result.")
+    return played._replace(won=amount.value, flaw=flaw)
 
 
-def _holds(
-    claim: _Claim,
-    claims: Sequence[_Claim],
-    hands: Sequence[PlayedHand],
-    end: Showdown,
-    units: Sequence[Money],
-) -> bool:
-    kind = claim.mark.kind
-    if kind == "blackjack":
-        return end.dealer == BLACKJACK or any(is_blackjack(hand.cards) for hand in hands)
-    if kind == "bust" and any(BUST in possible_totals(hand.cards) for hand in hands):
-        return BUST in end.totals
-    if kind in ("bust", "dealer_bust"):
-        return end.dealer == BUST
-    gains = [sum(end.gains), end.gain]
-    if claim.hand is not None:
-        gains.append(end.gains[claim.hand])
-    return any(_fits(claim.mark, claims, gain, units) for gain in gains)
-
-
-def _fits(mark: Mark, claims: Sequence[_Claim], gain: int, units: Sequence[Money]) -> bool:
-    """Whether a result in words or as an amount is true of this gain."""
-    if mark.kind in _SIGNS:
-        return _SIGNS[mark.kind] == (gain > 0) - (gain < 0)
-    if mark.kind == "amount" and any(claim.mark.kind in _SIGNS for claim in claims):
-        gain = abs(gain)  # The word gives the sign, as in "lost 10".
-    return any(mark.value == share(unit, gain, TENTHS) for unit in units)
+def _sign(amount: Money) -> int:
+    return (amount > 0) - (amount < 0)

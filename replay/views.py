@@ -6,18 +6,19 @@ from dataclasses import dataclass, is_dataclass
 from decimal import Decimal
 
 from protocol.text import count, listed
+from protocol.text import table as text_table
 from replay.casino import PUZZLE, CasinoTable
 from replay.money import Money, difference, plain, pretty, signed, total, with_cents
-from replay.night import SetAside, Unpriced
 from replay.odds import insurance_worth, round_worth, split_once_worth
 from replay.plan import Plan, Round
 from replay.reading.columns import ColumnsRead
 from replay.rules import Outcome, hand_score, values_of
 from replay.verdict import Review, Verdict
 
+AT_A_NAMED_TABLE = "the most money is not worked out at a casino's table"
 _ROUNDS_AT_EACH_END = 10
 _MISTAKES_SHOWN = 5
-_LEFT_OUT_SHOWN = 20
+_UNPRICED_SHOWN = 20
 _OUTCOMES: dict[Outcome, str] = {
     "blackjack": "Blackjack",
     "win": "win",
@@ -75,7 +76,7 @@ def as_json(replay: Findings, *, with_basic: bool) -> str:
 
 
 def _json(value: object) -> str:
-    """JSON with exact amounts. The json module writes a Decimal only as a float or a string."""
+    """Write JSON with exact amounts, where the json module would make a float or a string."""
     if is_dataclass(value):
         value = {key: getattr(value, key) for key in value.__dataclass_fields__}
     if isinstance(value, dict):
@@ -99,7 +100,7 @@ def odds_as_json(
 def odds_as_text(
     table: CasinoTable, hand: tuple[str, ...], upcard: str, worths: Mapping[str, float]
 ) -> str:
-    lines = _table([(move, f"{worth:+.6f}") for move, worth in worths.items()], {1})
+    lines = text_table([(move, f"{worth:+.6f}") for move, worth in worths.items()], {1})
     lines += ["", f"Each is the mean gain in bets for {hand_and_sum(hand)} against {upcard}."]
     if "split" in worths:
         once = split_once_worth(table, values_of(hand), values_of([upcard])[0])
@@ -110,9 +111,7 @@ def odds_as_text(
     if (insurance := _insurance(table, hand, upcard)) is not None:
         lines.append(f"Insurance, taken before the dealer looks, would add {insurance:+.6f}.")
     if table == PUZZLE:
-        lines.append(
-            "These are the puzzle's rules, with an endless shoe. For a casino's, add --table."
-        )
+        lines.append("These are the puzzle's rules, with an endless shoe.")
     else:
         lines.append(f"Table: {table.sign()}.")
     return "\n".join(lines)
@@ -129,12 +128,7 @@ def as_text(replay: Findings, *, with_basic: bool, in_full: bool) -> str:
     if verdict:
         review = verdict.review
         sections[:0] = [table_advice(review), [headline(verdict)]]
-        sections += [
-            _left_out("Counted in the result, but not priced", review.unpriced, in_full),
-            _left_out("Set aside, and left out of every figure", review.set_aside, in_full),
-            _parts(review),
-            _mistakes(verdict, in_full),
-        ]
+        sections += [_unpriced(review, in_full), _parts(review), _mistakes(verdict, in_full)]
     if replay.best and replay.basic:
         title = ["The best line, knowing every card:"] if with_basic or verdict else []
         sections += _plan(title, replay.best, in_full)
@@ -154,11 +148,11 @@ def table_advice(review: Review) -> list[str]:
 
 
 def headline(verdict: Verdict) -> str:
-    """The verdict in a sentence. It holds no figure, since the most money is the first."""
+    """Put the verdict in a sentence. It holds no figure, since the most money is the first."""
     review = verdict.review
     if not review.rounds:
         return "There is no round to judge."
-    if len(review.unpriced) == review.rounds:
+    if len(review.unpriced) == review.rounds and not review.mistakes:
         return "No move could be priced, so luck cannot be told from skill."
     if not verdict.lessons:
         faultless = "you made no mistake"
@@ -175,7 +169,7 @@ def headline(verdict: Verdict) -> str:
 
 
 def heading(replay: Findings) -> str:
-    """How long the night was, and at what stakes."""
+    """Say how long the night was, and at what stakes."""
     facts = [count(replay.verdict.review.rounds, "round")] if replay.verdict else []
     if replay.best:
         facts.append(count(replay.cards, "card"))
@@ -203,7 +197,7 @@ def assumptions(table: CasinoTable) -> list[str]:
         return [
             "Moves are priced with an endless shoe (no card counting), against the dealer's first"
             " card.",
-            "These rules have no splits, insurance or surrender. For a casino's, add --table.",
+            "These are the puzzle's rules, which have no splits, insurance or surrender.",
         ]
     return [
         f"Table: {table.sign()}.",
@@ -214,12 +208,12 @@ def assumptions(table: CasinoTable) -> list[str]:
 
 def _bets(replay: Findings) -> set[Money]:
     if replay.verdict and replay.verdict.night.rounds:
-        return {played.bet for played, _ in replay.verdict.night.rounds}
+        return {played.bet for played, _, _ in replay.verdict.night.rounds}
     return set() if replay.bet is None else {replay.bet}
 
 
 def _yours(replay: Findings) -> Money | None:
-    """The money at the end: what the rounds come to, or else what the user says."""
+    """Find the money at the end: what the rounds come to, or else what the user says."""
     if replay.verdict and replay.money is not None:
         return total([replay.money, replay.verdict.review.result])
     return replay.ended_with
@@ -233,15 +227,17 @@ def _results(replay: Findings) -> list[str]:
         results += [("Best possible", replay.best.money), ("Basic strategy", replay.basic.money)]
     if (yours := _yours(replay)) is not None:
         results.append(("You", yours))
-    lines = _table([(who, pretty(end), _change(end, replay.money)) for who, end in results], {1})
-    if replay.verdict and replay.verdict.night.table != PUZZLE:
+    lines = text_table(
+        [(who, pretty(end), _change(end, replay.money)) for who, end in results], {1}
+    )
+    if replay.no_maximum == AT_A_NAMED_TABLE:
         return lines
     if replay.no_maximum:
         return [f"There is no best possible amount: {replay.no_maximum}.", *lines]
     if replay.bet is not None and _bets(replay) != {replay.bet}:
         lines.append(f"The first two bet {pretty(replay.bet)} on every round, and you did not.")
-    if replay.verdict and replay.verdict.review.unpriced:
-        lines.append("The first two leave out the rounds that are not priced.")
+    if replay.verdict and replay.verdict.night.table != PUZZLE:
+        lines.append("The first two play by the puzzle's rules: no splits, and few doubles.")
     return lines
 
 
@@ -250,19 +246,19 @@ def _change(end: Money, start: Money) -> str:
     return f"(+{change})" if end >= start else f"({change})"
 
 
-def _left_out(title: str, rounds: Sequence[SetAside | Unpriced], in_full: bool) -> list[str]:
-    if not rounds:
+def _unpriced(review: Review, in_full: bool) -> list[str]:
+    if not (rounds := review.unpriced):
         return []
-    shown = rounds if in_full else rounds[:_LEFT_OUT_SHOWN]
+    shown = rounds if in_full else rounds[:_UNPRICED_SHOWN]
     return [
-        f"{title}: {count(len(rounds), 'round')}.",
+        f"Counted in the result, but not priced in full: {count(len(rounds), 'round')}.",
         *(f"  line {each.line}: {each.reason}" for each in shown),
         *_more(len(rounds) - len(shown), "round"),
     ]
 
 
 def parts(review: Review) -> list[tuple[str, Money]]:
-    """The three parts of the result, and then the result."""
+    """List the three parts of the result, and then the result."""
     return [
         ("Best play expects", review.expected),
         ("Your mistakes", difference(0, review.mistake_cost)),
@@ -275,7 +271,7 @@ def _parts(review: Review) -> list[str]:
     if not review.rounds:
         return []
     rows = [(name, signed(amount)) for name, amount in parts(review)]
-    return [*_table(rows, {1}), "", f"Luck percentile: {how_lucky(review)}"]
+    return [*text_table(rows, {1}), "", f"Luck percentile: {how_lucky(review)}"]
 
 
 def how_lucky(review: Review) -> str:
@@ -307,11 +303,11 @@ def _mistakes(verdict: Verdict, in_full: bool) -> list[str]:
         for m in shown
     ]
     more = _more(len(verdict.lessons) - len(shown), "mistake")
-    return ["Your costliest moves:", *_table(rows, {0, 5}), *more, *close_calls(verdict)]
+    return ["Your costliest moves:", *text_table(rows, {0, 5}), *more, *close_calls(verdict)]
 
 
 def hand_and_sum(ranks: tuple[str, ...]) -> str:
-    """A hand that is still in play: `10 6 (16)`, `A 7 (soft 18)`."""
+    """Write a hand that is still in play: `10 6 (16)`, `A 7 (soft 18)`."""
     points, soft = hand_score(ranks)
     return f"{' '.join(ranks)} ({'soft ' if soft else ''}{points})"
 
@@ -330,11 +326,11 @@ def remarks(replay: Findings) -> list[str]:
     if told is not None and yours is not None and told != yours:
         return [
             f"You say you ended with {pretty(told)}, but these rounds come to {pretty(yours)}.",
-            "Look for a round that is missing or set aside, or an unmarked double or bet.",
+            "Look for a round, a double or a change of bet that is not written down.",
         ]
     if told is None or not best or replay.money is None or _bets(replay) != {replay.bet}:
         return []
-    if replay.verdict and replay.verdict.review.unpriced:
+    if replay.verdict and replay.verdict.night.table != PUZZLE:
         return []
     if told > best.money:
         return [
@@ -367,7 +363,7 @@ def _rounds(rounds: Sequence[Round], in_full: bool) -> list[str]:
         )
         for number, each in numbered
     ]
-    lines = _table(rows, {0, 5})
+    lines = text_table(rows, {0, 5})
     if cut:
         lines.insert(1 + _ROUNDS_AT_EACH_END, *_more(hidden, "round"))
     return lines
@@ -375,10 +371,3 @@ def _rounds(rounds: Sequence[Round], in_full: bool) -> list[str]:
 
 def _hand(ranks: tuple[str, ...]) -> str:
     return f"{' '.join(ranks)} ({hand_score(ranks)[0]})" if ranks else "-"
-
-
-def _table(rows: Sequence[Sequence[str]], right_aligned: set[int]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    sides = [">" if at in right_aligned else "<" for at in range(len(widths))]
-    layout = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
-    return [layout.format(*row).rstrip() for row in rows]

@@ -1,4 +1,4 @@
-"""A round as somebody wrote it down: hands of cards, and marks such as `double`, `$25` or `win`.
+"""A round as somebody wrote it down: hands of cards, and words such as `double`, `$25` or `win`.
 
 The readers produce these, and nothing here knows whether the round is possible.
 """
@@ -10,16 +10,16 @@ from replay.money import Money
 Kind = Literal[
     "hit", "double", "split", "surrender", "insurance", "even_money",
     "blackjack", "bust", "dealer_bust", "win", "loss", "push",
-    "bet", "staked", "net", "amount", "total", "remark",
+    "bet", "bet_above", "staked", "net", "amount", "wrong_sum",
 ]  # fmt: skip
 
 
-class Mark(NamedTuple):
-    """Something said of a round, in the user's own `text`.
+class Word(NamedTuple):
+    """Anything but a card that is said of a round, in the user's own `text`.
 
-    A `bet` is the amount before any double or split, and `staked` the amount after them. A `net` is
-    money won, or lost if negative, and an `amount` is the same without a sign. A `total` is a sum
-    that its cards do not add up to.
+    A `bet` is the amount before any double or split, and `staked` the amount after them. A row
+    whose bet is empty has the `bet_above` it. A `net` is money won, or lost if negative, and an
+    `amount` is a result that was written without a sign.
     """
 
     kind: Kind
@@ -28,13 +28,21 @@ class Mark(NamedTuple):
 
 
 class Part(NamedTuple):
-    """The cards and marks in some of a round's text, such as one hand."""
+    """The cards and words in some of a round's text, such as one hand."""
 
     cards: tuple[str, ...] = ()
-    marks: tuple[Mark, ...] = ()
+    words: tuple[Word, ...] = ()
+
+    @property
+    def is_a_hand(self) -> bool:
+        """Whether it has cards, or a `BJ` in their place."""
+        return bool(self.cards) or self.says("blackjack")
 
     def then(self, more: "Part") -> "Part":
-        return Part(self.cards + more.cards, self.marks + more.marks)
+        return Part(self.cards + more.cards, self.words + more.words)
+
+    def says(self, kind: Kind) -> bool:
+        return any(word.kind == kind for word in self.words)
 
 
 class WrittenRound(NamedTuple):
@@ -42,12 +50,12 @@ class WrittenRound(NamedTuple):
     hands: tuple[Part, ...]
     """The player's: one, or more after a split."""
     dealer: Part
-    marks: tuple[Mark, ...] = ()
-    """Those that stand apart from the hands."""
-    number: str = ""
-    may_be_cut_short: bool = False
-    """Whether it ends a record in dealing order, which can stop in the middle of a round."""
+    """With the words that stand apart from the player's hands."""
 
-    @property
-    def all_marks(self) -> list[Mark]:
-        return [*(mark for part in (*self.hands, self.dealer) for mark in part.marks), *self.marks]
+    def said(self, *kinds: Kind) -> list[Word]:
+        """Find the words of these kinds, in the order written."""
+        parts = *self.hands, self.dealer
+        return [word for part in parts for word in part.words if word.kind in kinds]
+
+    def saying(self, *words: Word) -> "WrittenRound":
+        return self._replace(dealer=self.dealer.then(Part((), words)))

@@ -1,14 +1,17 @@
 """Cards as people write them. What is not clearly cards is refused, never skipped or guessed."""
 
 import re
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import compress
+from typing import TypeVar
 
 from protocol.cards import RANKS, SUIT_SYMBOLS
 from replay.errors import ReplayError, quoted
 
+T = TypeVar("T")
+
 LONGEST_TITLE = 10_000
+_MAX_ROUNDS = 25_000
 _WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _RANK_OF = {
     **dict(zip(_WORDS.split(), RANKS, strict=True)),
@@ -67,9 +70,12 @@ class TextLines:
             number += block.count("\n") + 1
 
 
-def in_plain_letters(text: str) -> str:
-    """With full-width digits, no-break spaces and the like as their ordinary forms."""
-    return unicodedata.normalize("NFKC", text)
+def limited(items: Iterable[T], per_round: int = 1) -> Iterator[T]:
+    """Pass on the items, up to the limit on rounds. A round may take up `per_round` of them."""
+    for count, item in enumerate(items):
+        if count == _MAX_ROUNDS * per_round:
+            raise ReplayError(f"the night is longer than the limit of {_MAX_ROUNDS:,} rounds")
+        yield item
 
 
 def without_comment(text: str) -> str:
@@ -81,7 +87,7 @@ def is_comment(line: str) -> bool:
 
 
 def is_shuffle(line: str) -> bool:
-    """A line or a row that says only that the cards were shuffled."""
+    """Tell whether a line or a row says only that the cards were shuffled."""
     return len(line) < LONGEST_TITLE and bool(_SHUFFLE.fullmatch(line))
 
 
@@ -92,11 +98,16 @@ def is_cards(text: str) -> bool:
         return False
 
 
+def count_cards(text: str) -> int:
+    """Count the words of any text that read as cards."""
+    return sum(map(is_cards, re.split(r"[\s,;|]+", text[:LONGEST_TITLE])))
+
+
 def ranks_in(text: str, line: int, column: int = 1) -> Iterator[str]:
-    """The ranks in a piece of one line, which begins at `column`."""
+    """Read the ranks in a piece of one line, which begins at `column`."""
     for token in _TOKEN.finditer(text):
         if words := _PROSE.match(text, token.start()):
-            raise not_a_card(words[0], line, column + token.start())
+            raise _not_a_card(words[0], line, column + token.start())
         if token["one"]:
             yield _RANK_OF[token["one"].lower()]
         elif token["run"]:
@@ -104,7 +115,7 @@ def ranks_in(text: str, line: int, column: int = 1) -> Iterator[str]:
 
 
 def _run(word: str, line: int, column: int) -> Iterator[str]:
-    """Cards with nothing between them, as in `A10KJ` or `AsTh`."""
+    """Read cards with nothing between them, as in `A10KJ` or `AsTh`."""
     lettered: set[bool] = set()
     ranks = symbols = 0
     for part in _IN_A_RUN.finditer(word):
@@ -116,13 +127,13 @@ def _run(word: str, line: int, column: int) -> Iterator[str]:
             symbols += 1
         else:
             offset = part.start() if ranks > 3 else 0  # In a long run, point at the very spot.
-            raise not_a_card(word[offset:], line, column + offset)
+            raise _not_a_card(word[offset:], line, column + offset)
     # Suit letters on only some cards is what words look like: "Task" is not T, As, K.
     if symbols > ranks or (len(lettered) > 1 and not symbols):
-        raise not_a_card(word, line, column)
+        raise _not_a_card(word, line, column)
 
 
-def not_a_card(word: str, line: int, column: int) -> NotACard:
+def _not_a_card(word: str, line: int, column: int) -> NotACard:
     error = NotACard(
         f"line {line}, column {column}: {quoted(word)} is not clearly a card. Write A, 2 to 10,"
         " J, Q or K, and put # before a remark."

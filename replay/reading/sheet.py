@@ -1,40 +1,27 @@
-"""A spreadsheet's text: titles, then a heading row, then rows."""
+"""A spreadsheet's text: titles, then a row of headings, then rows."""
 
 import csv
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import islice
 from typing import NamedTuple
 
-from replay.errors import ReplayError, quoted
-from replay.reading.cards import (
-    LONGEST_TITLE,
-    TextLines,
-    in_plain_letters,
-    is_cards,
-    is_comment,
-    is_shuffle,
-    ranks_in,
-)
-from replay.reading.columns import Named, likeliest
+from protocol.text import delimiter_of
+from replay.errors import ReplayError, at_line
+from replay.reading.cards import LONGEST_TITLE, TextLines, is_cards, is_comment, is_shuffle
+from replay.reading.grammar import cards_in
+from replay.reading.lines import is_a_round
 
-FOOTER = re.compile(r"(grand |sub)?totals?|count|sum|average")
-FIRST_LINES = 50
-"""The heading row is among this many, and as many rows show what a column holds."""
-WIDEST_SPAN = 12
-"""The most columns that one heading may stand over."""
-_DELIMITERS = ",;\t|"
-
-ColumnFinder = Callable[[list[str]], list[int]]
-"""Which of a row's cells head a column of cards."""
+TOTALS = re.compile(r"(?:(?:grand |sub)?totals?|count|sum|average|net)\b", re.IGNORECASE)
+_MOST_TITLES = 1000
+_SAMPLE = 50  # So many rows show what a column holds.
 
 
-class SheetRow(NamedTuple):
+class Row(NamedTuple):
     line: int
-    text: str
-    """The row's first line."""
     cells: dict[int, str]
     """Those that hold anything, by column."""
 
@@ -45,145 +32,87 @@ class Sheet:
     heading_line: int
     delimiter: str
     headings: list[str]
-    columns: list[int]
-    """Those whose headings say that they hold cards."""
 
     @cached_property
-    def first_rows(self) -> list[SheetRow]:
-        return list(islice(self.rows(), FIRST_LINES))
+    def first_rows(self) -> list[Row]:
+        return list(islice(self.rows(), _SAMPLE))
 
-    @cached_property
-    def card_columns(self) -> list[int]:
-        """The card columns, less one such as `Card` beside `Rank` that only numbers the rows."""
-        return [at for at in self.columns if not self._numbers_the_rows(at)] or self.columns
+    def sample(self, at: int) -> list[str]:
+        """List the cells of a column's first rows that hold anything."""
+        return [row.cells[at] for row in self.first_rows if at in row.cells]
 
     def heading(self, at: int) -> str:
         return self.headings[at] if at < len(self.headings) else ""
 
-    def _numbers_the_rows(self, at: int) -> bool:
-        return all(row.cells.get(at) == str(n) for n, row in enumerate(self.first_rows, start=1))
-
-    def rows(self) -> Iterator[SheetRow]:
-        """Each row that holds anything. A quoted cell may run over several lines."""
-        start, first_line = 0, ""
-        headings = _filled(self.headings)
-        has_hands = self.columns != likeliest(self.headings, {}, "card")
-        numbered = re.compile(rf'\s*"?#\d+"? *[{self.delimiter}]')
-        # Any more empty cells than this also lead past the last heading, only more slowly.
-        gap = self.delimiter * (max(headings) + 1 + WIDEST_SPAN)
-        wider_gap = re.compile(f"{re.escape(gap)}+")
+    def rows(self) -> Iterator[Row]:
+        """Go through the rows, less remarks, shuffles and repeats of the headings."""
+        start, headings = 0, _filled(self.headings)
+        ways_of_numbering: set[str] = set()
 
         def lines() -> Iterator[str]:
-            nonlocal start, first_line
+            nonlocal start
             for number, line in self.lines:
-                if number <= self.heading_line or (not start and _is_no_row(line)):
-                    continue
-                if start or not is_comment(line) or (has_hands and numbered.match(line)):
-                    if not start:
-                        start, first_line = number, line
-                    yield (wider_gap.sub(gap, line) if gap in line else line) + "\n"
-                elif re.match(r'\s*"?#\S', line) and self.has_card(line):
-                    raise ReplayError(
-                        f"line {number}, column 1: is {quoted(line)} a row or a remark?"
-                        " Take the # away, or put a space after it."
-                    )
+                # A quoted cell may run on, but one left open would swallow the rows below.
+                swallowed = line.partition('"')[0].split(self.delimiter) if start else []
+                if swallowed[1:] and any(map(is_cards, swallowed)):
+                    raise csv.Error("a quotation mark seems to be left open")
+                if not start:
+                    if number <= self.heading_line or _is_no_row(line, self.delimiter):
+                        continue
+                    start = number
+                    label = re.match(rf'\s*"?(#?)\d+"? *[{self.delimiter}]', line)
+                    ways_of_numbering.update(label.groups() if label else ())
+                    if len(ways_of_numbering) > 1 or (is_comment(line) and not label):
+                        raise csv.Error("a remark needs a space after its #")
+                yield line.rstrip(self.delimiter) + "\n"
 
         try:
             for row in csv.reader(lines(), delimiter=self.delimiter, skipinitialspace=True):
-                cells = _filled(row)
-                # An unclosed quotation mark would swallow the rows below without a word.
-                if '"' in first_line and any(self._hides_a_row(row[at]) for at in cells):
-                    raise csv.Error("a quotation mark seems to be left open")
-                if cells and cells != headings:
-                    yield SheetRow(start, first_line, cells)
+                if (cells := _filled(row)) and cells != headings:
+                    yield Row(start, cells)
                 start = 0
         except csv.Error as error:
-            raise ReplayError(f"line {start}, column 1: cannot read this row: {error}") from None
-
-    def _hides_a_row(self, cell: str) -> bool:
-        return any(self.delimiter in line and self.has_card(line) for line in cell.split("\n")[1:])
-
-    def has_card(self, line: str) -> bool:
-        cells = _cells(line, self.delimiter)
-        return any(is_cards(cells[at]) for at in self.columns if at < len(cells))
-
-    def check_titles(self, holds_cards: Callable[[str], bool] = is_cards) -> None:
-        for number, title in takewhile(lambda each: each[0] < self.heading_line, self.lines):
-            if holds_cards(title):
-                raise ReplayError(
-                    f"line {number}, column 1: {quoted(title)} is above the heading but reads as"
-                    " cards. Move it down, or put # before it."
-                )
+            raise at_line(start, f"cannot read this row: {error}.") from None
 
 
-def find_sheet(lines: TextLines, named: Named, find_columns: ColumnFinder) -> Sheet | None:
-    """The sheet below the last heading row before the cards, since a title can say "Cards" too."""
-
-    def headed(cells: list[str]) -> list[int]:
-        columns = find_columns(cells)
-        # "cards, A, K" is no heading row, but a heading that the user names may look like a card.
-        after = filter(None, cells[columns[0] :]) if columns and not any(named.values()) else ()
-        return [] if any(map(is_cards, after)) else columns
-
-    sheet = None
-    for number, line in takewhile(lambda each: each[0] <= FIRST_LINES, lines):
+def find_sheet(lines: TextLines, is_headings: Callable[[list[str]], bool]) -> Sheet | None:
+    """Find the last row of headings above the first cards, since a title can say `Cards` too."""
+    sheet, seen_cards = None, False
+    for count, (number, line) in enumerate(lines):
+        if count == _MOST_TITLES:
+            if sheet or seen_cards:
+                break
+            raise ReplayError(
+                f"there are no headings or cards in the first {_MOST_TITLES:,} lines, which is the"
+                " limit. Move them up."
+            )
         line = line[:LONGEST_TITLE]
-        if found := _headed_at(lines, number, line, headed):
-            sheet = found
-        elif sheet and not is_comment(line) and sheet.has_card(line):
+        if is_comment(line) and not re.match(r'\s*"?#"? *[,;\t|]', line):  # That is a "#" column.
+            seen_cards = True
+            continue
+        delimiter = delimiter_of(line)
+        cells = _cells(line, delimiter)
+        if is_headings(cells):
+            sheet = Sheet(lines, number, delimiter, cells)
+        elif is_cards(line) or is_a_round(line) or (sheet and any(map(cards_in, cells))):
             break
+        seen_cards |= sum(len(cards_in(cell)) > 1 for cell in cells) > 1
     return sheet
 
 
-def any_sheet(lines: TextLines) -> Sheet | None:
-    """The sheet below the widest row of mere words that comes before any cards."""
-
-    def words(cells: list[str]) -> list[int]:
-        filled = _filled(cells)
-        return list(filled) if len(filled) > 1 and not any(map(_is_data, filled.values())) else []
-
-    found = []
-    for number, line in takewhile(lambda each: each[0] <= FIRST_LINES, lines):
-        if sheet := _headed_at(lines, number, line[:LONGEST_TITLE], words):
-            found.append(sheet)
-        elif not is_comment(line) and (is_cards(line) or (found and found[-1].has_card(line))):
-            break
-    return max(found, key=lambda sheet: len(sheet.columns), default=None)
-
-
-def _is_data(cell: str) -> bool:
-    """Whether a cell is a number or shows cards, as a heading such as `Karte 2` does not."""
-    words = filter(is_cards, re.findall(r"[^\W_]+", cell))
-    cards = [rank for word in words for rank in ranks_in(word, 0)]
-    return cell.isdigit() or is_cards(cell) or len(cards) > 1
-
-
-def _headed_at(
-    lines: TextLines, number: int, line: str, find_columns: ColumnFinder
-) -> Sheet | None:
-    if is_comment(line) and not re.match(rf'\s*"?#"? *[{_DELIMITERS}]', line):  # A "#" column.
-        return None
-    for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
-        cells = _cells(line, delimiter)
-        if columns := find_columns(cells):
-            return Sheet(lines, number, delimiter, cells, columns)
-        if delimiter not in line:  # Nor is any later one, so they would all give this one cell.
-            break
-    return None
-
-
-def _is_no_row(line: str) -> bool:
-    """Whether a line is a shuffle, or the rule under the headings of a Markdown table."""
+def _is_no_row(line: str, delimiter: str) -> bool:
+    """Tell whether a line is a remark, a shuffle, or the rule of a Markdown table."""
+    if is_comment(line):
+        has_space = re.match(rf'\s*"?#+["\s{delimiter}]', line + " ")
+        return bool(has_space) or not any(map(cards_in, _cells(line, delimiter)))
     return is_shuffle(line) or ("---" in line and not line.strip("-:| "))
 
 
 def _filled(cells: list[str]) -> dict[int, str]:
-    return {at: in_plain_letters(cell) for at, cell in enumerate(map(str.strip, cells)) if cell}
+    stripped = enumerate(map(str.strip, cells))
+    return {at: unicodedata.normalize("NFKC", cell) for at, cell in stripped if cell}
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    try:
-        row = next(csv.reader([line[:LONGEST_TITLE]], delimiter=delimiter, skipinitialspace=True))
-    except csv.Error:
-        return []
+    row = next(csv.reader([line[:LONGEST_TITLE]], delimiter=delimiter, skipinitialspace=True), [])
     return [cell.strip() for cell in row]

@@ -1,193 +1,278 @@
-"""The rounds in a sheet's rows, once the columns of its cards are known."""
+"""The rounds in a sheet's rows. A column is read in full as a part of the round, or not at all."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain, groupby, takewhile
+from typing import cast
 
-from protocol.text import listed
-from replay.errors import at_line, quoted
-from replay.reading.cards import is_cards, is_shuffle
-from replay.reading.cells import FLAGS, Marks, card_cell, mentions_a_move, read_cell
+from replay.errors import Questions, ReplayError, at_line, quoted
+from replay.money import MINUS, checked, is_amount, read_amount, total
+from replay.reading import doubts, grammar
+from replay.reading.cards import count_cards, is_shuffle, limited
 from replay.reading.columns import Named, Roles, as_option, names_the_dealer, names_the_player
-from replay.reading.layout import all_roles, amounts_passed_over
-from replay.reading.sheet import FOOTER, Sheet, SheetRow
-from replay.reading.splits import read_hands, unread_split
-from replay.reading.turns import Turn, rounds_of
-from replay.reading.words import ENDINGS, Unclear, joined, limited, read_part
+from replay.reading.grammar import cards_in, joined, joined_into_hands, read_hands, read_part
+from replay.reading.sheet import TOTALS, Row, Sheet
 from replay.rules import values_of
-from replay.written import Part, WrittenRound
+from replay.written import Kind, Part, Word, WrittenRound
 
-_TOTALS = re.compile(rf"(?:{FOOTER.pattern}|net)\b", re.IGNORECASE)
-_WITH_MARKS = ("bet", "staked", "result", "moves", *FLAGS, "notes")
+_YES_OR_NO = "double", "split", "surrender", "insurance"
+_WITH_WORDS = "bet", "staked", "result", "moves", *_YES_OR_NO, "notes"
+_NOTHING = re.compile(r"[-\u2013\u2014.]*|no?|false|none|n/a|declined|\[\]", re.IGNORECASE)
+_ZERO = re.compile(r"0(?:[.,]0+)?")
+_LETTERS = {"h": " hit", "s": " stand", "d": " double", "p": " split", "r": " surrender"}
+_LETTERS |= {"i": "insurance", "n": "no insurance"}
+_NEXT_HAND = re.compile(r"\] *, *\[|/|\band\b")
+_EXAMPLES = {"result": "win, loss, push or -25", "moves": "H, S, D, P, R, I or N"}
 
-Hands = tuple[Part, ...]
+Words = tuple[Word, ...]
 
 
 class SheetReader:
-    """Reads a column for each side, or `Who,Card`. What the user should know goes to `notes`."""
+    """Reads a sheet with a column for each side, or with a row for each card."""
 
-    def __init__(self, sheet: Sheet, named: Named, cards: Roles, notes: list[str]) -> None:
-        self._sheet, self._notes = sheet, notes
-        self._topics_told: set[str] = set()
-        rows = limited(sheet.rows(), per_round=6 if "who" in cards else 2)
-        self._rows = [row for row in rows if not _is_no_round(row)]
-        self.roles = roles = all_roles(sheet, named, cards, self._rows)
-        self._with_marks = [(at, role) for role in _WITH_MARKS for at in roles[role]]
-        self._bets = roles["bet"] + roles["staked"]
-        headed = (at for at, heading in enumerate(sheet.headings) if heading)
-        self._known = {*headed, *chain(*roles.values())}
-        if not self._bets and "bet" not in named and (unused := amounts_passed_over(sheet, roles)):
-            notes.append(
-                "no column was read as the bets. If they are in one of these, name it with"
-                f" {as_option({'bet': 'HEADING'})}: {listed(unused)}."
-            )
+    def __init__(self, sheet: Sheet, named: Named, roles: Roles, questions: Questions) -> None:
+        self._sheet, self._named, self._roles, self._questions = sheet, named, roles, questions
+        self._rows: list[Row] = []
+        self._standing_bets: dict[int, Words] = {}
+        """By row, the bet of the last line above it that says only `bet 25` or the like."""
+        bet: Words = ()
+        for _, title in takewhile(lambda each: each[0] < sheet.heading_line, sheet.lines):
+            bet = grammar.bet_alone(title.replace(sheet.delimiter, " ")) or bet
+        for row in limited(sheet.rows(), per_round=8 if "who" in roles else 2):
+            if len(row.cells) == 1 and (new_bet := grammar.bet_alone(*row.cells.values())):
+                bet = new_bet
+            elif not _is_no_round(row):
+                self._rows.append(row)
+                self._standing_bets[row.line] = bet
+        if "notes" not in named:
+            roles["notes"] = [at for at in roles["notes"] if self._holds_only_moves(at)]
+        self._used = {*chain(*roles.values())}
+        self._with_words = [(role, at) for role in _WITH_WORDS for at in roles[role]]
 
-    def rounds(self) -> Iterator[WrittenRound]:
-        if "who" in self.roles:
-            return rounds_of(list(self._turns()))
-        return filter(None, map(self._round, self._rows))
+    def rounds(self) -> list[WrittenRound]:
+        rounds: list[WrittenRound] = []
+        bet_above: Words = ()
+        without_cards: list[int] = []
+        for rows in self._by_card() if "who" in self._roles else self._by_hand():
+            with self._questions.about(rows[0].line):
+                written = self._round(rows)
+                if not any(hand.is_a_hand for hand in written.hands):
+                    if not _is_blank_or_totals(rows[0], written, rounds):
+                        raise ReplayError("is this a round? Write your cards, or ? ? if unknown.")
+                    without_cards += [written.line] if written.said("bet", "staked") else []
+                    continue
+                while without_cards:  # Only at the end are they rows that were made in advance.
+                    self._questions.ask(without_cards.pop(), "this bet has no cards. Add them.")
+                if bets := written.said("bet", "staked"):
+                    bet_above = (bets[0]._replace(kind="bet_above"),)
+                else:
+                    written = written.saying(*(self._standing_bets[written.line] or bet_above))
+                rounds.append(written)
+                for row in rows:
+                    self._check_the_rest(row, written)
+        if "bet" not in self._named and not self._roles["staked"]:
+            for at in self._roles["bet"]:
+                doubts.check_the_bets(self._sheet.heading(at), rounds, self._questions)
+            if not self._roles["bet"]:
+                doubts.check_for_bets(self._sheet, self._used, self._questions)
+        return rounds
 
-    def _round(self, row: SheetRow) -> WrittenRound | None:
-        try:
-            hands, dealer = self._player(row), self._dealer(row)
-        except Unclear as error:
-            if not (split := unread_split(row.text)):
-                raise error.at(row.line) from None
-            hands, dealer = (Part((), split),), Part()
-        hands, marks = self._marked(row, hands)
-        if not (any(hands[0]) or any(dealer) or any(mark.kind in ENDINGS for mark in marks)):
-            return None
-        written = WrittenRound(row.line, hands, dealer, marks, self._number(row))
-        self._check_the_bet(row, written)
-        return written
+    def _holds_only_moves(self, at: int) -> bool:
+        """Tell whether a column's notes say no more than `doubled` or the like."""
+        notes = {row.cells[at] for row in self._rows if at in row.cells}
+        with suppress(ReplayError):
+            cards, words = joined(map(read_part, notes))
+            kinds = {word.kind for word in words}
+            return not cards and set() < kinds <= {*_YES_OR_NO} and min(map(len, notes)) > 1
+        return False
 
-    def _cards(self, row: SheetRow, role: str) -> list[str]:
-        return [cell for at in self.roles[role] if (cell := card_cell(row.cells.get(at, "")))]
+    def _cells(self, row: Row, role: str) -> list[str]:
+        """List a role's cells, less those that hold only a 0 or a dash."""
+        cells = (_less_remark(row.cells.get(at, "")) for at in self._roles.get(role, ()))
+        return [cell.removesuffix(".0") for cell in cells if not _is_nothing(cell)]
 
-    def _player(self, row: SheetRow) -> Hands:
-        cells = self._cards(row, "player")
-        first = self.roles["player"][0]
-        if cells and not card_cell(row.cells.get(first, "")):
+    def _number(self, row: Row) -> str:
+        return row.cells.get(self._roles["round"][0], "") if self._roles["round"] else ""
+
+    def _by_hand(self) -> Iterator[list[Row]]:
+        """Group the rows into rounds. A split's rows share a number and the dealer's hand."""
+        groups: list[list[Row]] = []
+        for row in self._rows:
+            is_same = groups and self._number(row) == self._number(groups[-1][0]) != ""
+            if is_same and self._cells(row, "dealer") in ([], self._cells(groups[-1][0], "dealer")):
+                groups[-1].append(row)
+            else:
+                groups.append([row])
+        return iter(groups)
+
+    def _by_card(self) -> Iterator[list[Row]]:
+        """Group the rows into rounds by number. An empty number or side is as the one above."""
+        places = self._roles["who"] + self._roles["round"][:1]
+        above: dict[int, str] = {}
+        rows = []
+        for row in self._rows:
+            above |= {at: row.cells[at] for at in places if at in row.cells}
+            rows.append(Row(row.line, above | row.cells))
+        sides = [names_the_dealer(row.cells.get(places[0], "")) for row in rows]
+        if not self._roles["round"] and len(list(groupby(sides))) > 2:
             raise at_line(
-                row.line, f"the card under {quoted(self._sheet.heading(first))} is missing."
+                self._sheet.heading_line,
+                "this sheet does not say where each round ends. Give each row its round's number in"
+                f" a column headed Round. For a plain list of cards, give {as_option(who='')}.",
             )
-        each = [read_hands(cell, numbered_aces=True) for cell in cells]
-        if len(each) == 1:
-            return each[0]
-        if any(len(hands) > 1 for hands in each):
-            raise Unclear(" ".join(cells), "is not clearly a split. Keep its hands in one cell.")
-        return (joined([hands[0] for hands in each]),)
+        return (list(group) for _, group in groupby(rows, self._number))
 
-    def _dealer(self, row: SheetRow) -> Part:
-        """The dealer's hand, with the face-up card first."""
-        hand = joined([read_part(c, numbered_aces=True) for c in self._cards(row, "dealer")])
-        if not (shown := self._cards(row, "up")):
-            return hand
-        up, rest = read_part(shown[0], numbered_aces=True).cards, list(hand.cards)
+    def _round(self, rows: list[Row]) -> WrittenRound:
+        if "who" in self._roles:
+            return self._round_by_card(rows)
+        hands: list[Part] = []
+        dealer = self._dealer(rows[0])
+        for row in rows:
+            own = self._player(row)
+            *of_each, of_the_row = self._words(row, len(own))
+            hands += [hand.then(Part((), words)) for hand, words in zip(own, of_each, strict=True)]
+            if len(rows) > 1:
+                hands[-1] = hands[-1].then(Part((), of_the_row))
+            else:
+                dealer = dealer.then(Part((), of_the_row))
+        return WrittenRound(rows[0].line, tuple(hands), dealer)
+
+    def _player(self, row: Row) -> tuple[Part, ...]:
+        cells = self._cells(row, "player")
+        first = self._roles["player"][0]
+        if cells and _is_nothing(row.cells.get(first, "")):
+            raise ReplayError(f"a card is needed under {quoted(self._sheet.heading(first))}.")
+        each = [read_hands(cell, True) for cell in cells]
+        if len(each) > 1 and any(hands[1:] for hands in each):
+            raise ReplayError("keep all the cards of a split in one cell, like 8 3 10 and 8 K.")
+        return each[0] if len(each) == 1 else (joined(chain(*each)),)
+
+    def _dealer(self, row: Row) -> Part:
+        """Read the dealer's hand, and put the face-up card first."""
+        hand = _less_hits(joined(read_part(cell, True) for cell in self._cells(row, "dealer")))
+        up = joined(read_part(cell, True) for cell in self._cells(row, "up")).cards
+        rest = list(hand.cards)
         if up and rest:
             alike = [card for card in rest[:2] if values_of([card]) == values_of(up)]
             if not alike:
-                raise at_line(
-                    row.line,
+                raise ReplayError(
                     "the dealer's face-up card is not among the first two of the dealer's hand."
-                    " Write the whole hand there, with that card first.",
+                    " Write the whole hand there, with that card first."
                 )
             rest.remove(up[0] if up[0] in alike else alike[0])
-        return Part((*up, *rest), hand.marks)
+        return Part((*up, *rest), hand.words)
 
-    def _turns(self) -> Iterator[Turn]:
-        seats: set[str] = set()
-        side = number = ""
-        for row in self._rows:
-            side, number = row.cells.get(self.roles["who"][0], side), self._number(row) or number
-            if not side:
-                raise at_line(row.line, "this row does not say whose card it is.")
-            if not names_the_dealer(side):
-                seats.add("me" if names_the_player(side) else side.lower())
-            if len(seats) > 1:
-                names = " and ".join(map(quoted, sorted(seats)))
-                raise at_line(
-                    row.line,
-                    f"the replay knows one seat, but cards go to {names}. Keep only your rows and"
-                    " the dealer's.",
-                )
-            try:
-                each = [read_hands(cell) for cell in self._cards(row, "card")]
-            except Unclear as error:
-                raise error.at(row.line) from None
-            if len({joined(hands).cards for hands in each}) != 1:
-                raise at_line(row.line, "this row needs one cell that says which card it is.")
-            hands, marks = self._marked(row, each[0])
-            yield Turn(row.line, names_the_dealer(side), (*hands, Part((), marks)), number)
-
-    def _number(self, row: SheetRow) -> str:
-        return row.cells.get(self.roles["round"][0], "") if self.roles["round"] else ""
-
-    def _marked(self, row: SheetRow, hands: Hands) -> tuple[Hands, Marks]:
-        """The hands with what the other columns say of each, and what they say of the round."""
-        marks: Marks = ()
-        for at, role in self._with_marks:
-            said = self._cell(row, at, role, len(hands)) if at in row.cells else ((),)
-            if len(said) == 1:
-                marks += said[0]
+    def _round_by_card(self, rows: list[Row]) -> WrittenRound:
+        mine: list[Part] = []
+        dealer, seats = Part(), set()
+        for row in rows:
+            side = row.cells.get(self._roles["who"][0], "")
+            hands = {read_hands(cell, True) for cell in self._cells(row, "card")}
+            if not side or len({joined(each).cards for each in hands}) != 1:
+                raise ReplayError(f"the row on line {row.line} needs one card, and whose it is.")
+            words = Part((), tuple(chain(*self._words(row, 1))))
+            if names_the_dealer(side):
+                dealer = dealer.then(_less_hits(joined([*hands.pop(), words])))
             else:
-                hands = tuple(h.then(Part((), m)) for h, m in zip(hands, said, strict=True))
-        for at in sorted(row.cells.keys() - self._known):
-            if at > self._sheet.columns[0] and is_cards(row.cells[at]):
-                raise at_line(
-                    row.line,
-                    f"{quoted(row.cells[at])} is in a column with no heading. Keep each hand in one"
-                    " cell, with spaces between its cards, and give every column a heading.",
+                seats.add("me" if names_the_player(side) else side.lower())
+                mine += hands.pop()
+                dealer = dealer.then(words)
+        if len(seats) > 1:
+            raise ReplayError("cards go to more than one seat. Keep only yours and the dealer's.")
+        # A hand and then its draws, as in the rows "10 2" and "7", are one hand.
+        is_one_hand = any(len(part.cards) == 1 for part in mine)
+        own = (joined(mine),) if is_one_hand else joined_into_hands(mine)
+        return WrittenRound(rows[0].line, own, dealer)
+
+    def _words(self, row: Row, hands: int) -> list[Words]:
+        """Read what the other columns say of each of the hands, and then of the whole row."""
+        found: list[Words] = [()] * (hands + 1)
+        for role, at in self._with_words:
+            cell, heading = _less_remark(row.cells.get(at, "")), self._sheet.heading(at)
+            pieces = _NEXT_HAND.split(cell) if role == "moves" and hands > 1 else []
+            for hand, text in enumerate(pieces) if len(pieces) == hands else [(hands, cell)]:
+                try:
+                    found[hand] += _read_cell(role, text.strip(), heading)
+                except ReplayError as error:
+                    raise ReplayError(
+                        f"under {quoted(heading)}, {str(error).rstrip('.')}. To pass over the"
+                        f" column, give {as_option(ignore=heading)}."
+                    ) from None
+        return found
+
+    def _check_the_rest(self, row: Row, written: WrittenRound) -> None:
+        """Ask about anything that was not read, but would change the round's money."""
+        for at, cell in row.cells.items():
+            heading = self._sheet.heading(at)
+            if at in self._used:
+                if "#" in cell and at not in self._roles["ignore"]:
+                    grammar.check_remark(written, cell.partition("#")[2])
+            elif not heading and at > min(self._used) and cards_in(cell):
+                raise ReplayError(
+                    f"{quoted(cell)} is in a column with no heading. Keep each hand in one cell,"
+                    " with spaces between its cards, and give every column a heading."
                 )
-            marks += self._cell(row, at, "notes", 1)[0]
-        return hands, marks
-
-    def _cell(self, row: SheetRow, at: int, role: str, hands: int) -> tuple[Marks, ...]:
-        heading, cell = self._sheet.heading(at), row.cells[at]
-        try:
-            return read_cell(role, heading, cell, hands)
-        except Unclear:
-            what = f"{quoted(cell)} under {quoted(heading)}"
-        if split := unread_split(cell):
-            return (split,)
-        if at in self._bets:
-            raise at_line(row.line, f"{what} is unclear. Write an amount like 25, 2.50 or 1,000.")
-        if role in FLAGS:
-            raise at_line(row.line, f"{what} is unclear. Write yes or no.")
-        if mentions_a_move(cell):
-            raise at_line(row.line, f"{what} is unclear. Write just the move, such as double.")
-        # The cards show the result and the other moves anyway.
-        self._tell_once(heading, row, f"{what} was not understood, and was passed over.")
-        return ((),)
-
-    def _check_the_bet(self, row: SheetRow, written: WrittenRound) -> None:
-        for at in self._bets:
-            heading = self._sheet.headings[at]
-            # An empty cell or a dash could mean "the same again".
-            if not card_cell(row.cells.get(at, "")) and written.dealer.cards:
-                note = f"line {row.line} has no bet. It and any like it count at the usual bet"
-                self._tell_once("no bet", None, f"{note} (--bet).")
-            elif "total" in heading.lower() and at in self.roles["bet"] and _raises_stake(written):
-                self._tell_once(
-                    "total bet",
-                    row,
-                    f"{quoted(heading)} was read as the bet before any double or split. If it"
-                    f" includes them, use {as_option({'staked': heading})}.",
-                )
-
-    def _tell_once(self, topic: str, row: SheetRow | None, note: str) -> None:
-        if topic not in self._topics_told:
-            self._topics_told.add(topic)
-            self._notes.append(f"line {row.line}: {note}" if row else note)
+            elif not _is_nothing(cell):
+                doubts.check_passed_over(heading, cell, written)
 
 
-def _raises_stake(written: WrittenRound) -> bool:
-    return len(written.hands) > 1 or any(mark.kind == "double" for mark in written.all_marks)
+def _is_no_round(row: Row) -> bool:
+    """Tell whether a row holds totals, or says only `shuffle` after its number."""
+    first, *others = row.cells.values()
+    if TOTALS.match(first):
+        return all(is_amount(cell) or not cards_in(cell)[1:] for cell in others)
+    return first.isdigit() and len(others) == 1 and is_shuffle(others[0])
 
 
-def _is_no_round(row: SheetRow) -> bool:
-    """Whether a row holds totals, or says only `shuffle` after its number."""
-    first = next(iter(row.cells.values()))
-    if _TOTALS.match(first):
-        return True
-    return len(row.cells) == 2 and first.isdigit() and is_shuffle(row.cells[max(row.cells)])
+def _is_blank_or_totals(row: Row, written: WrittenRound, above: Sequence[WrittenRound]) -> bool:
+    """Tell whether a row without your cards is still to be filled in, or sums the rows above."""
+    if written.dealer.cards or written.hands[0].words or written.said("win", "loss", "push"):
+        return False
+    if amounts := [word.value for word in written.said("net", "amount") if word.value]:
+        return amounts == [total(w.value for each in above for w in each.said("net", "amount"))]
+    return all(count_cards(cell) < 3 for cell in row.cells.values())
+
+
+@lru_cache(maxsize=2**10)
+def _read_cell(role: str, cell: str, heading: str) -> Words:
+    """Read a cell that holds no cards: a bet, a result, the moves, or yes or no."""
+    text = cell.lower()
+    if _NOTHING.fullmatch(text):
+        return ()
+    if role in ("bet", "staked"):
+        return (Word(cast(Kind, role), cell, checked(read_amount(cell, "a bet"), "a bet")),)
+    if role in _YES_OR_NO and is_amount(cell):
+        value = read_amount(cell, "an amount")
+        return (Word(cast(Kind, role), cell, value),) if value else ()
+    if role == "result" and is_amount(cell):
+        kind: Kind = "net" if re.search(f"[{MINUS}+(]", cell) else "amount"
+        return (Word(kind, cell, read_amount(cell, "a result")),)
+    if role in _YES_OR_NO:
+        text = re.sub("^(?:y|yes|true|x|taken|[✓✔])$", role, text)
+    elif role == "moves":
+        text = re.sub(r"\b(?:[hsdpr]+|i|n)\b", lambda m: "".join(_LETTERS[c] for c in m[0]), text)
+    elif role == "result":
+        if len(text) > 1 or "winner" in heading.lower():  # Elsewhere P is a push, and D a draw.
+            text = "win" if names_the_player(text) else "loss" if names_the_dealer(text) else text
+        text = re.sub(r"\b[ptd]\b|^even$", "push", text)
+    with suppress(ReplayError):
+        cards, words = read_part(text)
+        if not cards and (
+            role not in _YES_OR_NO or all(w.kind in (role, "even_money") for w in words)
+        ):
+            return words
+    raise ReplayError(f"{quoted(cell)} is unclear. Write {_EXAMPLES.get(role, 'yes or no')}")
+
+
+def _is_nothing(cell: str) -> bool:
+    return bool(_NOTHING.fullmatch(cell) or _ZERO.fullmatch(cell))
+
+
+def _less_remark(cell: str) -> str:
+    return cell.partition(" # ")[0]
+
+
+def _less_hits(dealer: Part) -> Part:
+    return Part(dealer.cards, tuple(word for word in dealer.words if word.kind != "hit"))

@@ -38,10 +38,10 @@ FIVE_TABLES = [
 @dataclass
 class Hand:
     cards: list
-    mark: str = ""
+    move: str = ""
 
     def __str__(self):
-        return " ".join([*self.cards, self.mark]).replace("T", "10").strip()
+        return " ".join([*self.cards, self.move]).replace("T", "10").strip()
 
 
 @dataclass
@@ -100,7 +100,7 @@ def _has_blackjack(seat):
 
 
 def _waits(seat):
-    alive = (points(hand.cards) <= 21 and hand.mark != "surrender" for hand in seat.hands)
+    alive = (points(hand.cards) <= 21 and hand.move != "surrender" for hand in seat.hands)
     return any(alive) and not _has_blackjack(seat)
 
 
@@ -140,7 +140,7 @@ def _worths(cards, upcard, sign):
 
 def _play(dice, rules, seat, upcard, shoe):
     for hand in seat.hands:  # A split adds to this list.
-        while not hand.mark and points(hand.cards) < 21:
+        while not hand.move and points(hand.cards) < 21:
             if len(hand.cards) == 1:
                 hand.cards.append(shoe.pop())
                 continue
@@ -156,7 +156,7 @@ def _play(dice, rules, seat, upcard, shoe):
             if move in ("hit", "double"):
                 hand.cards.append(shoe.pop())
             if move in ("double", "surrender"):
-                hand.mark = move
+                hand.move = move
 
 
 def _gain(rules, seat, dealer):
@@ -168,6 +168,6 @@ def _gain(rules, seat, dealer):
     for hand in seat.hands:
         mine = points(hand.cards)
         lead = -1 if mine > 21 else 1 if points(dealer) > 21 else mine - points(dealer)
-        stake = 2 if hand.mark == "double" else 1
-        gain += -0.5 if hand.mark == "surrender" else stake * ((lead > 0) - (lead < 0))
+        stake = 2 if hand.move == "double" else 1
+        gain += -0.5 if hand.move == "surrender" else stake * ((lead > 0) - (lead < 0))
     return gain

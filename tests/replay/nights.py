@@ -1,8 +1,16 @@
 """Nights dealt from an endless shoe by the referee, for good and bad players."""
 
+import re
+import subprocess
+from itertools import groupby
 from typing import NamedTuple
 
+import pytest
+from click.testing import CliRunner
+
+from replay import ReplayError
 from replay.casino import read_table
+from replay.cli import blackjack_replay
 from replay.night import night_of
 from replay.reading import read
 from tests.replay.referee import chart_move, play_round, points
@@ -32,20 +40,36 @@ class Dealt(NamedTuple):
 
 
 def read_night(text, table=None, **options):
-    """The night in a text at a usual bet of 10, and all that its reader would be warned of."""
+    """The night in a text, at a usual bet of 10."""
     found = read(text, **options)
-    night = night_of(found.rounds, 10, read_table(table), found.notes)
-    return night, found.notes + night.left_out
+    return night_of(found.rounds, 10, read_table(table), found.questions)
 
 
 def summary(text, table=None, **options):
-    """Each round as `hands v hand bet gain`. All must be priced."""
-    night, _ = read_night(text, table, **options)
-    assert night.left_out == []
+    """Each round as `hands v hand bet gain`, with the gain in bets. All must be priced."""
+    night = read_night(text, table, **options)
+    assert [each.unpriced for each in night.rounds if each.unpriced] == []
     return [
-        f"{' and '.join(map(_hand, r.hands))} v {' '.join(r.dealer)} {r.bet} {r.gain / 10:+g}"
-        for r, _ in night.rounds
+        f"{' and '.join(map(_hand, r.hands))} v {' '.join(r.dealer)}"
+        f" {r.bet} {float(r.won / r.bet):+g}"
+        for r, _, _ in night.rounds
     ]
+
+
+def asked(text, table=None, **options):
+    """The questions that a night is stopped for, by line."""
+    with pytest.raises(ReplayError) as stopped:
+        read_night(text, table, **options)
+    questions = re.findall(r"^line (\d+)[:,] (.*)", str(stopped.value), re.MULTILINE)
+    by_line = groupby(questions, key=lambda each: int(each[0]))
+    return {line: " ".join(question for _, question in each) for line, each in by_line}
+
+
+def run(*arguments, stdin=""):
+    """The command, without starting Python again."""
+    words = list(map(str, arguments))
+    done = CliRunner().invoke(blackjack_replay, words, input=stdin, catch_exceptions=False)
+    return subprocess.CompletedProcess(words, done.exit_code, done.stdout, done.stderr)
 
 
 def _hand(hand):

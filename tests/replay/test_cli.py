@@ -1,14 +1,17 @@
 import json
+import os
+import re
 import sys
 from decimal import Decimal
 
 import pytest
 
+from tests.replay import nights
 from tests.support import BIN, execute, write
 
 
 def run(*arguments, bet=10, money=100, **options):
-    return execute(BIN / "blackjack-replay", *arguments, "--bet", bet, "--money", money, **options)
+    return nights.run(*arguments, "--bet", bet, "--money", money, **options)
 
 
 def test_the_plan_and_the_comparison():
@@ -49,8 +52,7 @@ def test_json_money_is_exact():
     assert data["rounds"] == [{**hands, "moves": [], "outcome": "blackjack", "money": most}]
 
 
-NIGHT = "10 8 vs K Q\n10 2 vs 9 10 bet 20\n10 8 vs 6\n6 5 9 vs 6 K 3 double\n"
-UNKNOWN = "who won hangs on an unseen card; add it, or write win, push or loss"
+NIGHT = "10 8 vs K Q\n10 2 vs 9 10 bet 20\n# 10 8 vs 6\n6 5 9 vs 6 K 3 double\n"
 
 
 def test_the_verdict_leads_and_the_most_money_is_the_first_figure():
@@ -58,9 +60,14 @@ def test_the_verdict_leads_and_the_most_money_is_the_first_figure():
     rows = [" ".join(line.split()) for line in done.stdout.splitlines() if line]
     assert rows[0].startswith("You were more unlucky than bad")
     assert rows[2].startswith("Best possible")
-    assert {"You 90 (-10)", f"line 3: {UNKNOWN}"} <= set(rows)
-    assert "2 10 2 (12) 9 stand hit 4.06" in rows
-    for said in "endless shoe", "these rounds come to 90", "bet 10 on every round":
+    assert "You 90 (-10)" in rows
+    assert "2 10 2 (12) 9 stand hit 4.00" in rows
+    for said in (
+        "Table: 6 decks, S17",
+        "puzzle's rules",
+        "these rounds come to 90",
+        "bet 10 on every round",
+    ):
         assert said in done.stdout
     assert done.stderr == ""
 
@@ -72,8 +79,8 @@ def test_the_verdict_leads_and_the_most_money_is_the_first_figure():
         (["10 10 vs K 9"], "You were neither unlucky nor bad"),
         (["10 2 vs K 6 K"], "You were not unlucky"),
         (["6 5 vs 6 K 3"], "You were more bad than unlucky"),
-        (["8 8 split vs 6 K"], "There is no round to judge"),
-        (["10 8 vs K Q", "8 8 split", "A K vs 9 9"], "You were neither"),
+        (["8 8 split vs 6 K +20"], "No move could be priced"),
+        (["bet 5", "10 8 | K Q", "A K | 9 9"], "You were neither"),
     ],
 )
 def test_each_verdict(rounds, verdict):
@@ -81,7 +88,7 @@ def test_each_verdict(rounds, verdict):
 
 
 def test_a_close_call_is_in_the_figures_but_not_in_the_headline():
-    text = run("10 6 vs 10 9", bet=1000, money=5000).stdout
+    text = run("10 6 vs 10 9", "--table", "puzzle", bet=1000, money=5000).stdout
     assert text.startswith("You were unlucky, not bad")
     assert ("-0.60" in text, "1 close call" in text, "costliest" in text) == (True, True, False)
 
@@ -120,9 +127,8 @@ def test_the_odds_with_the_best_move_first():
     assert data["insurance"] == pytest.approx(1.5 * 96 / 309 - 0.5)
 
 
-@pytest.mark.parametrize("cards", ["ATKT", "10 2 vs 9 10"])
-def test_no_heavy_import_without_a_table(cards):
-    write("cards.txt", cards)
+def test_no_heavy_import_for_a_plain_list():
+    write("cards.txt", "ATKT")
     arguments = "--file", "cards.txt", "--bet", 10, "--money", 100
     done = execute(sys.executable, "-X", "importtime", "-m", "replay", *arguments)
     imported = {line.split()[-1] for line in done.stderr.splitlines()}
@@ -130,7 +136,7 @@ def test_no_heavy_import_without_a_table(cards):
 
 
 def test_the_review_as_json():
-    done = run("-", "--json", stdin=NIGHT)
+    done = run("-", "--json", "--table", "puzzle", stdin=NIGHT)
     data = json.loads(done.stdout, parse_float=str)
     assert data["max_money"] == int(run("10 K 8 Q  10 9 2 10  6 6 5 K 9 3", "--quiet").stdout)
     assert 0 < float(data["review"].pop("percentile")) < 50
@@ -142,28 +148,41 @@ def test_the_review_as_json():
         "mistake_cost": "4.06",
         "luck": "-5.44",
         "mistakes": [{**mistake, "cost": "4.06"}],
-        "set_aside": [{"line": 3, "reason": UNKNOWN}],
+        "set_aside": [],
         "unpriced": [],
         "table_needed": None,
     }
-    assert done.stderr == f"Warning: line 3 is set aside: {UNKNOWN}.\n"
+    assert done.stderr == ""
 
 
 def test_an_unseen_card_leaves_the_verdict_alone():
     night = "10 8 vs K Q", "10 6 K vs 9 ?"
     text = run(*night).stdout
     assert "Luck percentile" in text
-    assert "unseen on line 2" in text
+    assert "cannot be told from line 2" in text
     assert "Best possible" not in text
     data = json.loads(run(*night, "--json").stdout)
     assert (data["max_money"], data["rounds"], data["review"]["result"]) == (None, [], -20)
     assert "line 2" in data["no_maximum"]
 
 
-def test_two_bare_hands_warn_and_rounds_chooses():
-    plain, rounds = (run("10 10 | 9 9", "--quiet", *option) for option in ([], ["--rounds"]))
-    assert (plain.stdout, rounds.stdout, rounds.stderr) == ("100\n", "110\n", "")
-    assert "add --rounds" in plain.stderr
+def test_two_bare_hands_are_a_round():
+    done = run("10 10 | 9 9", "--quiet")
+    assert (done.stdout, done.stderr) == ("110\n", "")
+
+
+def test_a_file_needs_no_option():
+    assert run(write("night.csv", "Me,Dealer\n10 8,K Q")).stdout.startswith("You were unlucky")
+    write("ATKT", "9 9 9 9")
+    assert run("ATKT", "--quiet").stdout == "115\n"
+    assert "would overwrite" in run("night.csv", "--report", "night.csv").stderr
+
+
+def test_an_unclear_night_gets_every_question_and_no_verdict():
+    done = run("10 8 vs K", "10 8 vs K Q", "10 8 vs K Q win", "--report", "night.html")
+    assert (done.returncode, done.stdout, os.listdir()) == (2, "", [])
+    assert re.findall(r"line (\d):", done.stderr) == ["1", "3"]
+    assert "put # and a space before it" in done.stderr
 
 
 def test_basic_strategys_rounds():
@@ -180,16 +199,15 @@ def test_basic_strategys_rounds():
         (["A"], {"bet": 0}, "more than 0"),
         (["A"], {"bet": -5}, "more than 0"),
         (["A"], {"money": -1}, "0 or more"),
-        (["A"], {"bet": "2,50"}, "amount like"),
+        (["A"], {"bet": "2.500"}, "written like"),
         (["A"], {"bet": ""}, "unquoted $"),
         (["A"], {"money": "9" * 5000}, "digits"),
         (["--file", "missing.txt"], {}, "No such file"),
         (["--file", "many.txt"], {}, "100,000"),
-        (["many.txt"], {}, "--file"),
+        (["missing.csv"], {}, "No such file"),
         ([], {}, "give the cards"),
         (["A", "X"], {}, "column 3"),
-        (["10 6 K vs 9 ?", "--quiet"], {}, "unseen on line 1"),
-        (["10 K 8 Q", "--rounds"], {}, "not clearly two hands"),
+        (["10 6 K vs 9 ?", "--quiet"], {}, "cannot be told from line 1"),
         (["A", "--colour"], {}, "--colour"),
         (["--file", "empty.txt"], {}, "holds no cards"),
         (["A K vs 9 9", "--table", "9 decks"], {}, "The words are: 1 deck to 8 decks"),

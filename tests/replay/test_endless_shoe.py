@@ -17,8 +17,8 @@ import replay
     ],
 )
 def test_what_a_move_is_worth(hand, upcard, worths):
-    assert replay.move_values(hand, upcard) == pytest.approx(worths, abs=5e-7)
+    assert replay.move_values(hand, upcard, "puzzle") == pytest.approx(worths, abs=5e-7)
 
 
 def test_what_a_round_is_worth():
-    assert round(replay.house_edge(), 6) == 0.012456
+    assert round(replay.house_edge("puzzle"), 6) == 0.012456

@@ -1,9 +1,9 @@
-"""Which rounds are priced, which only count in the result, and which are set aside."""
+"""Which rounds are priced, which only count in the result, and which stop the night."""
 
 import pytest
 
 import replay
-from tests.replay.nights import read_night, summary
+from tests.replay.nights import asked, read_night, summary
 
 CASINO = "6 decks, H17, surrender"
 
@@ -15,7 +15,7 @@ def test_a_dealer_who_draws_on_for_other_seats_is_ordinary():
         assert (review.rounds, review.result, review.unpriced) == (4, -20, ())
         assert review.luck < 0
     # Those draws are no part of the cards that the most money is worked out from.
-    assert read_night("10 6 9 vs 10 5 7")[0].ranks == ["10", "10", "6", "5", "9"]
+    assert read_night("10 6 9 vs 10 5 7").ranks == ["10", "10", "6", "5", "9"]
 
 
 @pytest.mark.parametrize(
@@ -40,16 +40,16 @@ def test_a_dealer_who_draws_on_for_other_seats_is_ordinary():
 )
 def test_the_money_of_a_priced_round(line, won):
     review = replay.review(line, 10, table=CASINO)
-    assert (review.result, review.unpriced, review.set_aside) == (won, (), ())
+    assert (review.result, review.unpriced) == (won, ())
 
 
 @pytest.mark.parametrize(
     "line, table, won, why, needed",
     [
-        ("8 3 10 double and 8 K vs 6 10 9", None, 30, "no split", "6 decks"),
+        ("8 3 10 double and 8 K vs 6 10 9", "puzzle", 30, "no split", "6 decks"),
         ("10 6 vs 10 surrendered", None, -5, "no surrender", "6 decks, surrender"),
-        ("10 9 vs A K insurance", None, 0, "no insurance", "6 decks"),
-        ("5 4 K vs 6 K 9 double", None, 20, "no double on 5 4", "6 decks"),
+        ("10 9 vs A K insurance", "puzzle", 0, "no insurance", "6 decks"),
+        ("5 4 K vs 6 K 9 double", "puzzle", 20, "no double on 5 4", "6 decks"),
         ("10 8 vs A 6 4", None, -10, "hit soft 17", "6 decks, H17"),
         ("A K vs 9 9 +12", None, 12, "paid at 6:5", "6 decks, 6:5"),
         ("A K vs 9 9 +15", "2 decks, 6:5", 15, "paid at 3:2", "2 decks"),
@@ -66,15 +66,42 @@ def test_the_money_of_a_priced_round(line, won):
         ("10 6 K vs ? 9", None, -10, "face-up card", None),
         ("10 2 ? vs K Q loss", None, -10, "unseen", None),
         ("8 8 vs 6 K 9 split +20", CASINO, 20, "not written out", None),
+        ("10 2 vs K 9 +10", None, 10, "its cards give -10.00", None),
+        ("10 6 vs K 9 -5", None, -5, "its cards give -10.00", None),
+        ("10 6 vs 10 5 -10", None, -10, "may be yours", None),
+        ("10 8 vs K Q 10 -10", None, -10, "drew on 20", None),
+        ("? ? vs ? -10", None, -10, "unseen", None),
+        ("A K vs 9 9 bet 25 +37", None, 37, "its cards give +37.50", None),
     ],
 )
 def test_a_round_that_the_rules_cannot_price_still_counts(line, table, won, why, needed):
-    night, _ = read_night(line, table)
-    ((played, unpriced),) = night.rounds
-    assert (played.gain, night.table_needed) == (won, needed)  # A tenth of this bet is 1.
-    assert why in unpriced.reason
+    review = replay.review(line, 10, table=table)
+    assert (review.result, review.table_needed) == (won, needed)
+    assert why in review.unpriced[0].reason
     if needed:
-        assert read_night(line, needed)[0].left_out == []
+        assert replay.review(line, 10, table=needed).unpriced == ()
+
+
+def test_the_moves_before_an_unseen_card_are_priced():
+    review = replay.review("10 7 ? vs 9 9 win", 10)
+    assert [(each.hand, each.move) for each in review.mistakes] == [(("10", "7"), "hit")]
+    assert [each.line for each in review.unpriced] == [1]
+
+
+@pytest.mark.parametrize(
+    "text, won, mistakes",
+    [
+        ("Me,Dealer,Bet,Notes\n10 9,A K,20,took insurance", 0, ["insurance"]),
+        ("Me,Dealer,Bet,Net\n10 7,10 6,100,-100\n10 10,K 9,10,+10", -90, []),
+        ("Me,Dealer,Bet,Net\n10 9,A 7,100,+50", 50, ["insurance"]),
+        ("Me,Dealer,Bet,Insurance Bet\n10 9,A K,20,10", 0, ["insurance"]),
+        ('Me,Dealer,Moves,Net\n8 3 9 & 8 2 9 & 8 K & 8 9,6 K 9,"Split, double",50', 50, []),
+        ("8 8 vs 6 10 9", 10, ["stand"]),
+    ],
+)
+def test_every_round_counts_at_its_true_amount(text, won, mistakes):
+    review = replay.review(text, 10)
+    assert (review.result, [each.move for each in review.mistakes]) == (won, mistakes)
 
 
 @pytest.mark.parametrize(
@@ -83,32 +110,33 @@ def test_a_round_that_the_rules_cannot_price_still_counts(line, table, won, why,
         ("8 8 split vs 6 K 9", "not written out"),
         ("6 5 2 7 vs 6 K 9 double", "exactly one card"),
         ("6 5 vs 6 double 9", "written in your hand"),
-        ("8 3 9 and 8 2 9 vs 6 K 9 double", "which hand"),
+        ("8 3 9 and 8 2 9 vs 6 K 9 double", "follow its own hand"),
         ("6 5 9 double vs A K", "tables differ"),
         ("10 9 insurance vs K 9", "needs an ace"),
         ("A K 5 vs 9 9", "after a Blackjack"),
         ("10 8 vs K Q 10", "drew on 20"),
-        ("10 8 vs K 6", "stopped on 16"),
+        ("10 8 vs K 6", "not written"),
         ("10 6 K 2 vs 9 9", "you drew on 26"),
-        ("10 8 vs K Q win", "cards give a loss of 10"),
-        ("10 10 vs K 9 +25", "at a bet of 10 the cards give a win of 10"),
-        ("10 8 vs K Q bust", "cards give a loss"),
-        ("10 8 BJ vs K Q", "cards give a loss"),
-        ("10 6 hit vs K Q", "a hit is marked"),
+        ("10 8 vs K Q win", "its cards give -10.00"),
+        ("10 8 vs K Q win -10", "Correct the cards"),
+        ("10 10 vs K 9 +250", "at a bet of 10 its cards give +10.00"),
+        ("10 10 vs K 9 won 20", "like +20"),  # It may include the stake.
+        ("8 8 split vs 6 K 9 +2", "Correct the cards"),  # It may be in bets.
+        ("10 8 vs K Q bust", "it says 'bust'"),
+        ("10 6 vs 9 5 bust", "it says 'bust'"),
+        ("10 8 BJ vs K Q", "it says 'BJ'"),
+        ("10 6 hit vs K Q", "the card of a hit"),
         ("10 8 (19) vs K Q", "do not add up"),
-        ("10 8 vs K", "unseen card"),
-        ("A K vs 10 ?", "unseen card"),
-        ("10 ? vs K Q", "unseen card"),
-        ("10 5 vs K ? push", "do not allow"),
-        ("10 8 vs", "dealer's cards are missing"),
+        ("10 8 vs K", "not written"),
+        ("A K vs 10 ?", "not written"),
+        ("10 ? vs K Q", "not written"),
+        ("10 5 vs K ? push", "its cards give -10.00 or +10.00"),
+        ("10 8 vs", "not written"),
     ],
 )
-def test_an_unknown_or_impossible_round_is_left_out_of_every_answer(line, why):
-    night, without = (read_night(f"10 2 vs 9 9\n{each}\n9 9 vs 10 7")[0] for each in (line, ""))
-    (aside,) = night.set_aside
-    assert aside.line == 2
-    assert why in aside.reason
-    assert (night.rounds, night.ranks) == (without.rounds, without.ranks)
+def test_a_round_whose_money_is_unknown_stops_the_night(line, why):
+    ((number, question),) = asked(f"10 2 vs 9 9\n{line}\n9 9 vs 10 7").items()
+    assert (number, why in question) == (2, True), question
 
 
 @pytest.mark.parametrize(
@@ -116,19 +144,25 @@ def test_an_unknown_or_impossible_round_is_left_out_of_every_answer(line, why):
     [
         ("Me,Dealer,Split\n8 8,6 K 9,yes\n10 8,K Q,", [2]),
         ("Me,Dealer,Result\n10 8,K Q,\n10 8,K Q,W\n,,L", [3, 4]),
-        ("Who,Card\nme,10\nme,8\ndealer,K\ndealer,5\nme,10\nme,8\ndealer,K\ndealer,Q", [2]),
+        ("Me,Dealer,Winnings\n10 8,K Q,0\n10 9,K 8,20", [2, 3]),
+        ("Me,Dealer,Net\n10 8,K Q,-10\n10 8,K Q,10", [3]),
+        ("Hand,Me,Dealer,Net\n1,8 9,6 K 9,+20\n1,8 K,6 K 9,+20", [2]),
+        ("Me,Dealer,Bet,Double\n6 5 9,K 8,25,10", [2]),
     ],
 )
-def test_rows_set_aside(text, lines):
-    night, _ = read_night(text)
-    assert [each.line for each in night.set_aside] == lines
-    assert night.ranks == ["10", "K", "8", "Q"]
+def test_rows_whose_money_is_unknown(text, lines):
+    assert list(asked(text)) == lines
+
+
+def test_the_limit_on_cards():
+    with pytest.raises(replay.ReplayError, match="200,000 cards, which is the limit"):
+        read_night(("2 2 2 2 2 2 2 2 2 2 vs 2 2 2 2 2 2 2 2 2\n") * 11_000)
 
 
 def test_one_table_is_named_for_all_the_rounds():
     night = "8 9 and 8 K vs 6 K 9\n10 6 r vs 10\n10 8 vs A 6 4\nA K vs 9 9 +12"
     review = replay.review(night, 10)
-    assert [each.line for each in review.unpriced] == [1, 2, 3, 4]
+    assert [each.line for each in review.unpriced] == [2, 3, 4]
     assert review.result == review.expected + review.luck == 17
     assert review.table_needed == "6 decks, H17, surrender, 6:5"
     assert len(summary(night, review.table_needed)) == 4

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.support import BIN, execute, visit, write
+from tests.replay.nights import run
+from tests.support import visit, write
 
 NIGHT = """\
 Me,Dealer,Bet,<img src=x>
@@ -12,13 +13,13 @@ K Q,10 8,1000,
 6 5 9,6 K 3,1000,
 10 6,10 9,1000,
 8 3 10 double and 8 K,6 10 9,1000,
-10 8,K Q win,1000,
+10 8,K 9 2 -1000,1000,
 """
 
 
 def open_report(browser, text, *options):
     arguments = "--file", write("night.csv", text), "--report", "night.html", *options
-    done = execute(BIN / "blackjack-replay", *arguments)
+    done = run(*arguments)
     assert done.returncode == 0, done.stderr
     return visit(browser, "night.html"), done.stdout
 
@@ -34,12 +35,12 @@ def test_the_page(browser):
     page, printed = open_report(browser, NIGHT, "--table", "6 decks")
     assert page.inner_text("h1") == printed.splitlines()[0]
     parts = page.locator(".parts dd").all_inner_texts()
-    assert parts[3] == "+499.50"
+    assert parts[3] == "-500.50"
     assert all(part in printed for part in parts)
 
     # Both lines are on one scale, on which the first round lost 1,000.
     scale = -1000 / heights(page, "yours")[1]
-    money = [0, -1000, 0, -2500.5, -1500.5, -2500.5, 499.5]
+    money = [0, -1000, 0, -2500.5, -1500.5, -2500.5, 499.5, -500.5]
     assert [scale * each for each in heights(page, "yours")] == pytest.approx(money, abs=2)
     assert scale * heights(page, "expected")[-1] == pytest.approx(float(parts[0]), abs=2)
     assert page.locator(".plot .slip").count() == 3
@@ -53,21 +54,15 @@ def test_the_page(browser):
         "6 5 vs 6 Hard 11 against a 6 You chose hit. Better: double. Once, on line 5 -341.33"
     )
     text = page.inner_text("main")
-    for said in "1 close call", "Line 8: it says 'win'", "Columns passed over: <img src=x>":
+    for said in "1 close call", "Line 8: the dealer drew on 19", "Columns passed over: <img src=x>":
         assert said in text
 
     page.click("summary")
-    assert page.locator("tbody tr").count() == 6
+    assert page.locator("tbody tr").count() == 7
     assert page.eval_on_selector("details", "each => each.scrollWidth <= each.clientWidth")
 
 
 def test_a_page_opens_with_the_table_to_give(browser):
-    page, _ = open_report(browser, "8 3 and 8 K vs 6 10 9", "--bet", 5)
-    assert page.inner_text(".notice").startswith('Give --table "6 decks"')
-    assert "Line 1: these rules have no split." in page.inner_text("main")
-
-
-def test_a_page_without_a_round(browser):
-    page, _ = open_report(browser, "10 8 vs K ?", "--bet", 5)
-    assert page.inner_text("h1") == "There is no round to judge."
-    assert page.locator("figure").count() == 0
+    page, _ = open_report(browser, "10 6 r vs 10", "--bet", 5)
+    assert page.inner_text(".notice").startswith('Give --table "6 decks, surrender"')
+    assert "Line 1: these rules have no surrender." in page.inner_text("main")

@@ -30,7 +30,7 @@ def check_the_luck(reviews):
 def test_luck_under_the_puzzles_rules(player, bets, nights):
     dice = random.Random(player)
     texts = (as_night(deal(dice, len(bets), player), bets) for _ in range(nights))
-    check_the_luck([replay.review(text, 10) for text in texts])
+    check_the_luck([replay.review(text, 10, table="puzzle") for text in texts])
 
 
 @pytest.mark.parametrize("sloppiness", [0, 0.4], ids=["perfect", "sloppy"])
@@ -41,7 +41,7 @@ def test_nights_at_a_casinos_table(rules, sloppiness):
         seats = list(deal_rounds(dice, rules, length, sloppiness))
         bets = dice.choices([50, 75, 100], k=length)
         review = replay.review(as_night(seats, bets), 10, table=rules.sign)
-        assert (review.rounds, review.set_aside, review.unpriced) == (length, (), ())
+        assert (review.rounds, review.unpriced) == (length, ())
         won = sum(seat.gain * bet for seat, bet in zip(seats, bets, strict=True))
         assert float(review.result) == pytest.approx(won)
         assert review.expected - review.mistake_cost + review.luck == review.result

@@ -12,11 +12,11 @@ from tests.replay.nights import deal
 
 def test_what_best_play_expects():
     night = "10 8 vs K Q\n10 8 vs K Q bet 9,000"
-    assert replay.review(night, 1000).expected == Decimal("-124.56")
-    assert replay.review(night, 1000, table="6 decks").expected == Decimal("-40.29")
+    assert replay.review(night, 1000, table="puzzle").expected == Decimal("-124.56")
+    assert replay.review(night, 1000).expected == Decimal("-40.29")
 
 
-def mistakes_in(line, table=None):
+def mistakes_in(line, table="puzzle"):
     found = replay.review(line, 1000, table=table).mistakes
     return [(" ".join(m.hand), m.dealer, m.move, m.better, f"{m.cost:.2f}") for m in found]
 
@@ -68,7 +68,9 @@ def test_each_wrong_split_is_charged_for_itself_alone():
 
 
 def test_the_costliest_in_money_come_first():
-    review = replay.review("A 7 vs 9 K\n10 6 vs 10 9 bet 10,000\n6 5 A 4 vs 6 K 3", 10)
+    review = replay.review(
+        "A 7 vs 9 K\n10 6 vs 10 9 bet 10,000\n6 5 A 4 vs 6 K 3", 10, table="puzzle"
+    )
     assert [(m.line, len(m.hand)) for m in review.mistakes] == [(2, 2), (3, 2), (1, 2), (3, 3)]
     assert abs(sum(m.cost for m in review.mistakes) - review.mistake_cost) <= Decimal("0.02")
 
@@ -91,8 +93,10 @@ def test_the_most_money_from_rounds_is_that_of_their_cards():
     rounds, cards = "\n".join(map(str, night)), "".join(each.cards for each in night)
     assert replay.best_plan(rounds, 10, 500) == replay.best_plan(cards, 10, 500)
     assert replay.basic_plan(rounds, 10, 500) == replay.basic_plan(cards, 10, 500)
-    assert replay.max_money("10 10 | 9 9", 10, 100, rounds=True) == 110
-    with pytest.raises(replay.ReplayError, match="unseen on line 1"):
+    assert replay.max_money("10 10 | 9 9", 10, 100) == 110
+    split = replay.best_plan("8 3 and 8 K vs 6 10 9", 10, 100)
+    assert split == replay.best_plan("8 6 8 10 3 K 9", 10, 100)
+    with pytest.raises(replay.ReplayError, match="cannot be told from line 1"):
         replay.max_money("10 6 K vs 9 ?", 10, 100)
 
 

@@ -8,7 +8,7 @@ import pytest
 import replay
 from replay import ReplayError
 from replay.reading import read
-from tests.replay.nights import read_night, summary
+from tests.replay.nights import asked, read_night, summary
 
 FINALS = """\
 Game,Player Initial,Player Final,Dealer Initial,Dealer Final,Total Bet
@@ -20,7 +20,7 @@ GERMAN = "Freitag;;;\nNr;Meine Karten;Geber;Einsatz (€, netto)\n1;10 8;K Q;25,
 
 def refusal(text, **options):
     with pytest.raises(ReplayError) as caught:
-        read(text, for_a_verdict=True, **options)
+        read(text, rounds=True, **options)
     return str(caught.value)
 
 
@@ -55,7 +55,11 @@ def test_named_columns(text, columns):
 
 @pytest.mark.parametrize(
     "text",
-    [GERMAN, "玩家,庄家\n10 8,K Q", 'Start,"Al\'s $ hand",Croupière\n10 8,10 8,K Q'],
+    [
+        "Freitag;;\nNr;Meine Karten;Geber\n1;10 8;K Q",
+        "玩家,庄家\n10 8,K Q",
+        'Start,"Al\'s $ hand",Croupière\n10 8,10 8,K Q',
+    ],
 )
 def test_the_error_lists_the_headings_and_the_columns_to_type(text):
     headings, option = re.search(r"are: (.*)\. Say .* as in (.*)\.$", refusal(text)).groups()
@@ -63,12 +67,6 @@ def test_the_error_lists_the_headings_and_the_columns_to_type(text):
     assert flag == "--columns"
     assert summary(text, columns=columns) == ["10 8 v K Q 10 -1"]
     assert headings.split("; ") == re.split("[;,](?! )", text.splitlines()[-2].replace('"', ""))
-
-
-def test_rounds_puts_the_player_first_below_unknown_headings():
-    _, (warning,) = read_night("Spieler,Geber\n10 8,K Q", rounds=True)
-    assert summary("Spieler,Geber\n10 8,K Q", rounds=True) == ["10 8 v K Q 10 -1"]
-    assert "name them with --columns" in warning
 
 
 @pytest.mark.parametrize(
@@ -83,24 +81,112 @@ def test_rounds_puts_the_player_first_below_unknown_headings():
         (FINALS, "bet=Game,bet=Total Bet", "names bet twice"),
         (FINALS, ["player"], "must be a string"),
         ("10 8 vs K Q", "player=Me", "is for a sheet"),
-        ("P1,P2,P3,Dealer\n10,8,,K Q\n,5,9,K Q", None, "line 3: the card under 'P1' is missing"),
     ],
 )
 def test_what_cannot_be_found(text, columns, said):
     assert said in refusal(text, columns=columns)
 
 
-def test_a_total_bet_may_be_named_as_all_that_was_staked():
-    text = "Me,Dealer,Total bet\n6 5 9 double,K 8,50\n8 9 and 8 K,6 K 9,20\n10 8,K Q,5"
-    assert read_night(text, "6 decks")[1][0].endswith('use --columns "staked=Total bet".')
-    assert replay.review(text, 1, table="6 decks", columns="staked=Total bet").result == 65
+TRACKED = "Me,Dealer,{}\n10 8,K Q,10\n6 5 9 double,K 8,20\n10 9,K 8,10\n8 9 and 8 K,6 K 9,20"
+
+
+@pytest.mark.parametrize("heading", ["Total bet", "Wagered", "Bet"])
+def test_bets_that_may_include_the_doubles_are_asked_about(heading):
+    text = TRACKED.format(heading)
+    questions = asked(text)
+    assert list(questions) == [3, 5]
+    options = re.findall(r'--columns "(.*?)"', questions[3])
+    assert [replay.review(text, 1, columns=each).result for each in options] == [80, 40]
+
+
+@pytest.mark.parametrize(
+    "text, won",
+    [
+        (TRACKED.format("Initial bet"), 80),
+        ("Me,Dealer,Bet\n10 8,K Q,10\n10 9,K 8,20\n6 5 9 double,K 8,20", 50),
+        ("Me,Dealer,Bet\n10 8,K Q,10\n6 5 9 double,K 8,25", 40),
+        ("Me,Dealer,Total bet,Net\n10 8,K Q,10,-10\n6 5 9 double,K 8,20,40", 30),
+    ],
+)
+def test_bets_that_are_clear_are_not(text, won):
+    assert replay.review(text, 1).result == won
 
 
 @pytest.mark.parametrize("cell", ["", "-", "n/a"])
-def test_a_row_without_a_bet_is_told(cell):
-    night, (warning,) = read_night(f"Me,Dealer,Bet\n10 8,K Q,25\n10 8,K Q,{cell}")
-    assert [played.bet for played, _ in night.rounds] == [25, 10]
-    assert warning.startswith("line 3 has no bet")
+def test_a_row_without_a_bet_is_asked_about_unless_both_readings_agree(cell):
+    text = f"Me,Dealer,Bet\n10 8,K Q,25\n10 8,K Q,{cell}"
+    assert list(asked(text)) == [3]
+    assert replay.review(text, 25).result == -50
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bet:,25\nMe,Dealer\n10 8,K Q\nbet 5,\n10 8,K Q",
+        "Day,Me,Dealer\nbet 25\nFri,10 8,K Q\n$5,,\nFri,10 8,K Q",
+        "Round,Who,Cards\nbet 25\n1,me,10 8\n1,dealer,K Q\nbet 5\n2,me,10 8\n2,dealer,K Q",
+    ],
+)
+def test_a_bet_on_a_row_of_its_own_holds_until_the_next(text):
+    assert [each.played.bet for each in read_night(text).rounds] == [25, 5]
+
+
+@pytest.mark.parametrize(
+    "heading, row",
+    [
+        ("Notes", "10 9,A K,bought insurance again"),
+        ("Memo", "6 5 9,K 8,doubled"),
+        ("Best play", "6 5 9,K 8,double"),
+        ("Zug", "6 5 9,K 8,D"),
+        ("is_double", "6 5 9,K 8,TRUE"),
+        ("Side insurance cost", "10 9,A 7,5"),
+        ("Gave up", "10 6,K 9,yes"),
+        ("Split hand", "8 9,K 8,8 K"),
+        ("Hand two", "8 9,K 9,8 K"),
+        ("Hit 1", "10 2,K 8,9"),
+    ],
+)
+def test_a_column_passed_over_that_would_change_the_money_is_asked_about(heading, row):
+    text = f"Me,Dealer,{heading}\n10 8,K Q,\n{row}"
+    assert f'--columns "ignore={heading}"' in asked(text)[3]
+    assert read(text, columns=f"ignore={heading}").columns.passed_over == [heading]
+    assert len(read_night(text, columns=f"ignore={heading}").rounds) == 2
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "6 5 9,K 8,should have doubled",
+        "6 5 9 double,K 8,glad I doubled",
+        "10 9,A 7,didn't take insurance",
+        "10 9,K 8,my neighbour talks of insurance",
+        "8 9 and 8 K,6 K 9,first split tonight",
+    ],
+)
+def test_an_ordinary_note_meets_no_question(row):
+    assert read(f"Me,Dealer,Notes\n{row}").columns.passed_over == ["Notes"]
+    assert len(summary(f"Me,Dealer,Notes\n{row}")) == 1
+
+
+def test_a_column_of_amounts_may_be_the_bets():
+    text = "Nr,Me,Dealer,Balance,Einsatz\n1,10 8,K Q,475,25"
+    assert list(asked(text).values()) == [
+        'does \'Einsatz\' hold the bets? Give --columns "bet=Einsatz", or --columns "bet=" if no'
+        " column does."
+    ]
+    assert [replay.review(text, 10, columns=c).result for c in ("bet=Einsatz", "bet=")] == [
+        -25,
+        -10,
+    ]
+
+
+def test_the_face_up_card_is_enough_beside_a_result():
+    assert summary("Me,Dealer up,Result\n10 3,6,loss") == ["10 3 v 6 ? 10 -1"]
+
+
+def test_headings_are_looked_for_up_to_a_limit():
+    assert summary("Friday night\n" * 999 + "Me,Dealer\n10 8,K Q") == ["10 8 v K Q 10 -1"]
+    assert "first 1,000 lines, which is the limit" in refusal("Friday\n" * 1000 + "Me,Dealer")
 
 
 def test_hands_as_lists():

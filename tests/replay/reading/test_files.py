@@ -3,6 +3,7 @@
 import datetime
 import json
 import random
+import re
 
 import openpyxl
 import pytest
@@ -10,14 +11,16 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
+from tests.replay import nights
 from tests.replay.croupier import FIVE_TABLES, deal_rounds
-from tests.support import BIN, execute, write, zipped
+from tests.support import write, zipped
 
+CALCEXT = "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0"
 NIGHT = [["Me", "Dealer", "Bet"], ["10 8", "K Q", 25]]
 
 
 def run(file, *options):
-    return execute(BIN / "blackjack-replay", "--file", file, "--json", *options)
+    return nights.run(file, "--json", *options)
 
 
 def review(file, *options):
@@ -37,19 +40,26 @@ def xlsx(**sheets):
     return "night.xlsx"
 
 
+def ods_cell(value):
+    if str(value).startswith("="):
+        return TableCell(formula=f"of:{value}")
+    if value == "#DIV/0!":  # As LibreOffice saves it.
+        cell = TableCell(formula="of:=1/0", valuetype="string", stringvalue="")
+        cell.setAttrNS(CALCEXT, "value-type", "error")
+    elif isinstance(value, str):
+        cell = TableCell(valuetype="string")
+    else:
+        cell = TableCell(valuetype="float", value=value)
+    cell.addElement(P(text=str(value)))
+    return cell
+
+
 def ods(rows):
     book, table = OpenDocumentSpreadsheet(), Table(name="Night")
     for values in rows:
         table.addElement(row := TableRow())
         for value in values:
-            is_text = isinstance(value, str)
-            cell = (
-                TableCell(valuetype="string")
-                if is_text
-                else TableCell(valuetype="float", value=value)
-            )
-            cell.addElement(P(text=str(value)))
-            row.addElement(cell)
+            row.addElement(ods_cell(value))
     book.spreadsheet.addElement(table)
     book.save("night.ods")
     return "night.ods"
@@ -84,17 +94,22 @@ def test_cells_as_a_spreadsheet_holds_them():
     assert (found["result"], [each["line"] for each in found["mistakes"]]) == (-999.4, [5])
 
 
-def test_a_split_with_a_hand_on_each_line_of_its_cell():
-    done = run(xlsx(Night=[NIGHT[0], ["8 3\n8 2", "6 K 9", 5]]))
-    assert json.loads(done.stdout)["review"]["result"] == 10
-    assert "read as a split" in done.stderr
+@pytest.mark.parametrize("save", [lambda rows: xlsx(Night=rows), ods], ids=["xlsx", "ods"])
+@pytest.mark.parametrize("broken", ["#DIV/0!", "=Z1"])
+def test_an_error_or_a_formula_without_a_value_is_not_an_empty_cell(save, broken):
+    rows = [["Dealer", "Balance", "P1", "P2", "P3"], ["K 9", broken, 10, 2, 9]]
+    assert review(save(rows), "--bet", 20)["result"] == 20
+    done = run(save([*rows, ["K 9", 5, 10, 2, broken], [broken]]), "--bet", 20)
+    assert done.returncode == 2
+    assert re.findall(r"line (\d):", done.stderr) == ["3", "4"]
 
 
-def test_the_other_sheets_are_named():
-    book = xlsx(Empty=[], About=[["Exported on Friday"]], Night=NIGHT)
-    assert "name it with --sheet: Night" in run(book).stderr
-    assert review(book, "--sheet", "night")["result"] == -25
-    assert "no sheet 'Day', only Empty; About; Night" in run(book, "--sheet", "Day").stderr
+def test_the_sheet_with_the_night_is_found_or_asked_for():
+    assert review(xlsx(Empty=[], About=[["Exported on Friday"]], Night=NIGHT))["result"] == -25
+    book = xlsx(About=[["Two nights"]], Friday=NIGHT, Saturday=NIGHT + NIGHT[1:])
+    assert "Name one with --sheet: Friday; Saturday" in run(book).stderr
+    assert review(book, "--sheet", "saturday")["result"] == -50
+    assert "no sheet 'Day', only About; Friday; Saturday" in run(book, "--sheet", "Day").stderr
 
 
 @pytest.mark.parametrize(
@@ -109,7 +124,7 @@ def test_the_other_sheets_are_named():
     ],
     ids=["empty", "a hand turned into a date", "too wide", "a zip", "cut short", "too large"],
 )
-def test_a_file_that_cannot_be_used_gets_one_line(make, said):
+def test_a_file_that_cannot_be_used_is_refused(make, said):
     done = run(make())
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert (done.returncode, done.stdout) == (2, "")
     assert said in done.stderr

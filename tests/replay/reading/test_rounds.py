@@ -1,4 +1,4 @@
-"""Rounds as people write them: each is read right, set aside with its line, or refused."""
+"""Rounds as people write them: each is read right, or asked about with its line."""
 
 import random
 
@@ -6,10 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import replay
 from replay import ReplayError
 from replay.reading import read
-from tests.replay.nights import PLAYERS, deal, read_night, summary
+from tests.replay.nights import PLAYERS, asked, deal, read_night, summary
 
 
 @pytest.mark.parametrize(
@@ -41,9 +40,7 @@ from tests.replay.nights import PLAYERS, deal, read_night, summary
         "Dealer: K Q vs 10 8",
         "Me: 10 8\nDealer: K Q",
         "Hand 3\nDealer: K Q\nMe: 10 8",
-        "me,10\nme,8\ndealer,K\ndealer,Q",
         "1 10 8 vs K Q",
-        "17, 10 8 / K Q",
         "3. 10 8 vs K Q",
         "3) 10 8 vs K Q",
         "(3) 10 8 vs K Q",
@@ -52,13 +49,11 @@ from tests.replay.nights import PLAYERS, deal, read_night, summary
         "#3: 10 8 | K Q",
         "Hand 3: 10 8 vs K Q",
         "Round #3 - Me: 10 8  Dealer: K Q",
-        "3 Me: 10 8  Dealer: K Q",
         "- 10 8 vs K Q",
         "10 8 (18) vs K Q (20)",
         "10 8 = 18 vs K Q = 20",
         "10 8 stand vs K Q -> loss",
         "10 8 vs K Q L",
-        "10 8 vs K draws Q",
         "10\u00a08 vs K Q bet\u00a010",
         "Me,Dealer\n10 8,K hit Q",
         "10 8 vs K Q -10",
@@ -81,11 +76,9 @@ from tests.replay.nights import PLAYERS, deal, read_night, summary
         "player_cards,dealer_up,dealer_hole,dealer_draws\n10 8,K,Q,",
         "PlayerHand,DealerUp,DealerHand\n10 8,K,Q K",
         "P1,P2,P3,D2,D1,D3\n10,8,,Q,K,",
-        "Me,,,Dealer,,\n10,8,,K,Q,",
         "Player,Cards,Player total,Dealer,Dealer cards,Winner\nAl,10 8,18,Bo,K Q,D",
         "Date,Me,Dealer,Doubled?,Split,Notes\n1/2/24,10 8,K Q,no,0,ouch\n,shuffle,,,,",
         "Who,Card\nme,10\nme,8\ndealer,K\ndealer,Q",
-        "Who,Card\nme,10\ndealer,K\nme,8\ndealer,Q",
         "Card;Player\nK;Dealer\nQ;\n10;Alice\n8;",
         "Round,Side,Cards\n1,Player,10 8\n1,Dealer,K Q\nshuffle,,",
     ],
@@ -103,7 +96,7 @@ def test_these_are_the_same_round(line):
         "Bet: 25, Me: 6 5 9 (dbl), Dealer: 6 K 4, push",
         "2. 6 5 9 vs 6 K 4 doubled down at $25.00",
         "6 5 9 DD vs 6 K 4 25€",
-        "Hand 1\nBet: 25\nMe: 6 5 9\nDoubled\nDealer: 6 K 4\nResult: push",
+        "Hand 1\nBet: 25\nMe: 6 5 9 doubled\nDealer: 6 K 4",
         "Me,Dealer,Bet,Double\n6 5 9,6 K 4,$25,x",
         "Me;Dealer;Stake (€);Action\n6 5 9;6 K 4;25,00 €;D",
         "Me,Dealer,Wager,Notes\n6 5 9,6 K 4,25,Doubled",
@@ -112,7 +105,7 @@ def test_these_are_the_same_round(line):
     ],
 )
 def test_a_double_and_a_bet(line):
-    ((played, _),) = read_night(line)[0].rounds
+    ((played, _, _),) = read_night(line).rounds
     assert played.hands == ((("6", "5", "9"), True, False),)
     assert (played.dealer, played.bet) == (("6", "K", "4"), 25)
 
@@ -127,7 +120,7 @@ def test_a_double_and_a_bet(line):
         ("10 8 vs A BJ", "10 8 v A 10 10 -1", True),
         ("10 8 vs K 6 9 dealer busts", "10 8 v K 6 9 10 +1", True),
         ("10 6 hit K bust vs 9 5", "10 6 K v 9 5 10 -1", True),
-        ("6 5 9 vs K 9 +20", "6 5 9 v K 9 10 +2", True),
+        ("10 7 vs 10 6 -10", "10 7 v 10 6 ? 10 -1", False),
         ("10 9 vs K 8 bet 1,000 won 1,000", "10 9 v K 8 1000 +1", True),
         ("Me;Dealer;Bet\n10 8;K Q;1\u00a0000,50\u00a0€", "10 8 v K Q 1000.5 -1", True),
         ("Me,Dealer,W/L,Net\n10 8,K Q,L,10", "10 8 v K Q 10 -1", True),
@@ -148,7 +141,7 @@ def test_a_double_and_a_bet(line):
 )
 def test_results_and_unseen_cards(line, read_as, has_maximum):
     assert summary(line) == [read_as]
-    assert (read_night(line)[0].no_maximum is None) == has_maximum
+    assert (read_night(line).no_maximum is None) == has_maximum
 
 
 @pytest.mark.parametrize(
@@ -156,77 +149,91 @@ def test_results_and_unseen_cards(line, read_as, has_maximum):
     [
         ("10 8 vs K Q\n10 X vs K Q", 2, "'X'"),
         ("10 8 vs K Q\n10 8 K Q", 2, "not clearly two hands"),
+        ("10 8 | K Q\n10 8 K Q", 2, "not clearly two hands"),
         ("10 8 vs K Q 9 9 vs 10 7", 1, "one round on each line"),
         ("Me: 10 8 Dealer: K Q Me: 9 9 Dealer: 10 7", 1, "not clearly"),
-        ("8 3 K / 9 10 vs 6 K 9", 1, "not clearly a split"),
-        ("10 8 vs K Q\n10 2 vs 10 hit 7", 2, "10 2 7 vs 10 9"),
-        ("10 2 vs 10, hits 7", 1, "who drew"),
-        ("Round,Who,Card\n1,me,10\nI,me,2\nI,me,8\nI,dealer,K\nI,dealer,Q", 2, "headed Round"),
+        ("Me: 10 8\nDealer: K Q\nResult: -10", 3, "not clearly two hands"),
+        ("Me: 10 8\nMe: 9 9\nDealer: K Q", 1, "one side of a round"),
+        ("8 3 K / 9 10 vs 6 K 9", 1, "its card of the pair"),
+        ("8 3 and 8 vs 6 K 9", 1, "two cards or more"),
+        ("10 2 vs 10 hit 7", 1, "10 2 7 vs 10 9"),
+        ("10 2 vs 10, me 7", 1, "not clearly"),
         ("10 9 vs A K insurance $5", 1, "half the bet"),
         ("10 9 vs K Q / 9 9", 1, "not clearly"),
         ("18 vs 20", 1, "not clearly"),
-        ("10 vs K Q", 1, "only one card"),
+        ("10 vs K Q", 1, "not their sum"),
+        ("22 vs K Q", 1, "'22'"),
         ("10 8 vs K 6 22", 1, "'22'"),
         ("10 8 vs K Q\n1 5 4 vs K Q", 2, "'1'"),
         ("10 8 vs K Q\n#10 5 6 vs K Q", 2, "number a round or begin a remark"),
         ("#1 10 8 | K Q\n#2 10 X | K Q", 2, "'X'"),
+        ("1 10 8 vs K Q\n9 9 3 vs K Q", 2, "a card or the round's number"),
+        ("2 10 8 vs K Q\n3 9 9 vs K Q\n4 9 5 vs K Q", 1, "a card or the round's number"),
         ("10 8 vs K Q $10 $20", 1, "one bet"),
         ("10 8 vs K Q bet 0", 1, "more than 0"),
-        ("10 8 vs K Q bet 1.000", 1, "not clearly"),
-        ("Friday night, $25 table\n10 8 vs K Q", 1, "cannot set a bet"),
-        ("10 8 vs K Q\nbet 25\n10 8 vs K Q", 2, "which round"),
-        ("Me: 10 8\nDealer: K Q\nbet 25\nMe: 9 9\nDealer: K Q", 3, "which round"),
-        ("Dealer / Me\nK Q / 10 8", 1, "order of the hands"),
-        ("10 8 | K Q win", 1, "add --rounds"),
-        ("cards,dealer_up\n10 8,K", 1, "hole card and draws are missing"),
-        ("Hand,Card,Dealer upcard,Result\n1,10,K,L\n1,8,K,L", 1, "hole card and draws"),
+        ("10 8 vs K Q bet 1.000", 1, "like 25, 2.50 or 1,000"),
+        ("bet 25,6 5 9 vs K Q", 1, "not clearly"),
+        ("10 8 vs K Q bet " + "9" * 31, 1, "30 digits, which is the limit"),
+        ("Me,Dealer,Net\n10 8,K Q,-" + "9" * 31, 2, "30 digits, which is the limit"),
+        ("10 8 vs K Q" + " loss" * 200, 1, "limit of 1,000 characters"),
+        ("Friday night, $25 table\n10 8 vs K Q", 1, "not clearly"),
+        ("lost the first one\n10 8 vs K Q", 1, "not clearly"),
+        ("10 8 vs K Q\nbet 25", 2, "no round follows"),
+        ("Dealer / Me\nK Q / 10 8", 1, "not clearly"),
+        ("Spieler,Geber\n10 8,K Q", 1, "The headings are: Spieler; Geber"),
+        ("6 5 9 vs K 9 +20", 1, "Write double"),
+        ("6 5 9 vs K 9 # doubled", 1, "the remark mentions a double"),
+        ("Me,Dealer\n10 9,A K # insured", 2, "the remark mentions insurance"),
+        ("cards,dealer_up\n10 8,K", 2, "a card that is not written"),
         ("Hand,Me,Dealer", 1, "no round below"),
         ("Me,Dealer\n18,20", 1, "not their sum"),
         ("Me,Dealer\n10 8,K Q\n10 8,K,Q", 3, "no heading"),
         ("Me,Dealer,Bet\n10 8,K Q,lots", 2, "'lots'"),
-        ("Me,Dealer,Bet\n10 8,K Q,-5", 2, "'-5'"),
+        ("Me,Dealer,Bet\n10 8,K Q,-5", 2, "0 or more"),
+        ("Me,Dealer,Bet\n,,5\n10 8,K Q,5", 2, "no cards"),
+        ("Me,Dealer,Net\n10 8,K Q,-10\n,,25", 3, "is this a round?"),
+        ("Day,Me,Dealer\nFri,10 8,K Q\nFri;10 8;K Q", 3, "is this a round?"),
+        ("Me,Dealer,Result\n10 8,K Q,verloren", 2, "ignore=Result"),
+        ("Me,Dealer,Insurance\n10 6,A 7,lost", 2, "yes or no"),
         ("Me,Up,Dealer\n10 8,9,K Q", 2, "face-up card"),
+        ("P1,P2,P3,Dealer\n10,8,,K Q\n,5,9,K Q", 3, "a card is needed under 'P1'"),
         ("Player 1,Player 2,Dealer\n10 8,9 9,K Q", 1, "more than one column"),
-        ("9 9 vs 10 7\nMe,Dealer\n10 8,K Q", 1, "above the heading"),
-        ("Who,Card\nme,10\nBob,9\ndealer,K", 3, "one seat"),
-        ("Who,Card\nme,10\nme,2\ndealer,K\nme,5\nme,2\ndealer,9", 2, "column headed Round"),
-        ("Who,Card\ndealer,K\nme,10\ndealer,9\nme,8", 2, "column headed Round"),
+        ("9 9 vs 10 7\nMe,Dealer\n10 8,K Q", 2, "not clearly"),
+        ("Hand,Me,Dealer\n1,10 8,K Q\n#2,10 8,K Q", 3, "a space after its #"),
+        ("Who,Card\nme,10\nBob,9\ndealer,K", 2, "one seat"),
+        ("Who,Card\nme,10\ndealer,K\nme,8\ndealer,Q", 1, "column headed Round"),
     ],
 )
-def test_what_is_unclear_is_refused_with_its_line(text, line, said):
-    with pytest.raises(ReplayError, match=f"^line {line}[:,]") as refusal:
-        replay.max_money(text, 10, 100)
-    assert said in str(refusal.value)
+def test_what_is_unclear_is_asked_about_with_its_line(text, line, said):
+    assert said in asked(text)[line]
 
 
-@pytest.mark.parametrize(
-    "text, said",
-    [
-        ("10 8 | K Q\n9 9 | 10 7", "add --rounds"),
-        ("Friday night\n10 8 vs K Q", "taken for a title"),
-        ("6 5 9 vs K 9 +20", "read as a double"),
-        ("6 5 9 vs K 9 # doubled", "in a remark"),
-        ("2 10 8 vs K Q\n3 9 9 vs K Q\n4 9 5 vs K Q", "read as a card"),
-        ("Me,Dealer,Bet\n10 8,K Q,25\n10 8,K Q,\n10 8,K Q,", "line 3 has no bet"),
-        ("10 8 vs K Q\n8 8 split", "line 2 is set aside"),
-        ("Me,Dealer,Amount\n10 8,K Q,25\n10 8,K Q,5", "no column was read as the bets.*: Amount"),
-        ("Me,Dealer,Result\n10 8,K Q,verloren", "'verloren' under 'Result'"),
-    ],
-)
-def test_a_doubtful_reading_is_told(text, said):
-    with pytest.warns(UserWarning, match=said) as told:
-        replay.max_money(text, 10, 100)
-    assert [each.filename for each in told] == [__file__]
+def test_everything_is_asked_at_once():
+    night = ["10 X vs K Q", "10 8 vs K Q", "10 8 vs K", "10 8 vs K Q win", "10 9 vs 9"]
+    questions = asked("\n".join(night))
+    assert list(questions) == [1, 3, 4, 5]
+    assert questions[5] == "as on line 3."
+    remarks = (f"# {line}" if at in questions else line for at, line in enumerate(night, start=1))
+    assert summary("\n".join(remarks)) == ["10 8 v K Q 10 -1"]
+
+
+def test_a_bet_on_its_own_line_holds_until_the_next():
+    night = "10 8 vs K Q\nbet 25\n10 8 vs K Q\n10 8 vs K Q $5\n10 8 vs K Q\n$50\n10 8 vs K Q"
+    assert [each.played.bet for each in read_night(night).rounds] == [10, 25, 5, 25, 50]
 
 
 @pytest.mark.parametrize(
     "text",
-    ["10 8 | K Q", "10 8, K Q", "10,8;K,Q", "10 8\tK Q", "10 8   K Q", "[10, 8] [K, Q]", "T8 KQ"],
+    ["10 8 | K Q", "10 8, K Q", "10,8;K,Q", "10 8\tK Q", "10 8   K Q", "[10, 8] [K, Q]", "T8|KQ"],
 )
-def test_two_bare_hands_are_a_plain_list_unless_rounds_are_asked_for(text):
-    plain = read(text)
-    assert (plain.ranks, plain.rounds, len(plain.notes)) == (["10", "8", "K", "Q"], None, 1)
-    assert summary(text, rounds=True) == ["10 8 v K Q 10 -1"]
+def test_lines_that_look_like_two_hands_are_two_hands(text):
+    assert summary(text) == ["10 8 v K Q 10 -1"]
+
+
+def test_two_words_are_two_hands_on_several_lines_or_when_rounds_are_asked_for():
+    assert summary("T8 KQ\nT8 KQ") == 2 * summary("T8 KQ", rounds=True) == 2 * ["10 8 v K Q 10 -1"]
+    for text in "T8 KQ", "ATKJ 2345\nATKJ 23", "ATKJ, 2345":
+        assert read(text).rounds is None
 
 
 @pytest.mark.parametrize(
@@ -240,20 +247,17 @@ def test_two_bare_hands_are_a_plain_list_unless_rounds_are_asked_for(text):
         "Card,Player,Dealer\n10,10,0\nK,10,10\n8,18,10\nQ,18,20",
         "Card,Side\n10,left\nK,left\n8,right\nQ,right",
         "Rank,Suit\n10,D\nK,S\n8,D\nQ,H",
-        "Cards,Dealer up\n10 K 8 Q,K",
     ],
 )
 def test_cards_in_dealing_order_stay_so(text):
     reading = read(text)
-    assert (reading.ranks, reading.rounds, reading.notes) == (["10", "K", "8", "Q"], None, [])
+    assert (reading.ranks, reading.rounds) == (["10", "K", "8", "Q"], None)
 
 
-@pytest.mark.parametrize(
-    "numbers, are_cards", [("1 2", False), ("1 4", False), ("10 11", False), ("5 6", True)]
-)
+@pytest.mark.parametrize("numbers, are_cards", [("1 2", False), ("1 14", False), ("5 6", True)])
 def test_a_bare_number_in_front_is_a_card_unless_the_lines_count_up(numbers, are_cards):
-    night, _ = read_night("\n".join(f"{n} 4 3 vs K Q" for n in numbers.split()))
-    assert [len(played.hands[0].cards) for played, _ in night.rounds] == [2 + are_cards] * 2
+    night = read_night("\n".join(f"{n} 4 3 vs K Q" for n in numbers.split()))
+    assert [len(played.hands[0].cards) for played, _, _ in night.rounds] == [2 + are_cards] * 2
 
 
 def who_rows(dealt, layout):
@@ -268,7 +272,7 @@ def who_rows(dealt, layout):
 
 @pytest.mark.parametrize("player", PLAYERS)
 def test_every_form_rebuilds_the_order_dealt(player):
-    night = deal(random.Random(player), 400, player)
+    night = deal(random.Random(player), 100, player)
     hands = [(" ".join(each.player), " ".join(each.dealer)) for each in night]
     forms = [
         "\n".join(map(str, night)),
@@ -279,19 +283,14 @@ def test_every_form_rebuilds_the_order_dealt(player):
     for layout in "hand by hand", "dealer first", "as dealt", "as seen":
         rows = [(n, *row) for n, each in enumerate(night) for row in who_rows(each, layout)]
         forms.append("Round,Who,Card\n" + "\n".join("{},{},{}".format(*row) for row in rows))
-        forms.append("Who,Card\n" + "\n".join("{1},{2}".format(*row) for row in rows))
     for text in forms:
-        found, warnings = read_night(text)
+        found = read_night(text)
         assert "".join(found.ranks).replace("10", "T") == "".join(each.cards for each in night)
-        assert (len(found.rounds), warnings) == (400, [])
+        assert len(found.rounds) == 100
 
 
-def test_a_who_sheet_in_dealing_order_keeps_its_cards_wherever_it_stops():
-    rows = [row for each in deal(random.Random(3), 40) for row in who_rows(each, "as dealt")]
-    for end in range(2, len(rows)):
-        reading, _ = read_night("Who,Card\n" + "\n".join(map(",".join, rows[:end])))
-        assert reading.ranks == [card.replace("T", "10") for _, card in rows[:end]]
-        assert reading.no_maximum is None
+def test_a_who_sheet_can_be_read_as_a_plain_list():
+    assert read("Who,Card\nme,10\ndealer,K\nme,8", columns="who=").ranks == ["10", "K", "8"]
 
 
 def test_the_limit():
@@ -309,11 +308,11 @@ HEADINGS = ["", "Me,Dealer,Bet,Result\n", "Who,Card,Move\n", "cards,up,hole,Spli
     st.lists(st.sampled_from([*WORDS.split(), *',,,\n\n"\x1b²', "10 8", "K Q"]) | st.text()),
     st.booleans(),
 )
-def test_any_text_gives_a_verdict_or_one_printable_line(heading, words, rounds):
+def test_any_text_gives_a_verdict_or_printable_lines(heading, words, rounds):
     text = heading + " ".join(words)
     try:
         found = read(text, rounds=rounds)
-        said = found.notes if found.rounds is None else read_night(text, rounds=rounds)[1]
+        said = found.ranks or [each.unpriced for each in read_night(text, rounds=True).rounds]
     except ReplayError as error:
-        said = [str(error)]
+        said = str(error).split("\n")
     assert all(line.isprintable() for line in said)

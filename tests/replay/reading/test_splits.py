@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.replay.nights import read_night, summary
+from tests.replay.nights import asked, summary
 
 SPLIT = ["8 3 10 and 8 K v 6 10 9 10 +3"]
 
@@ -15,9 +15,10 @@ SPLIT = ["8 3 10 and 8 K v 6 10 9 10 +3"]
         "8 3 10 x2 / 8 K vs 6 10 9 +30",
         "8 3 10 d win and 8 K win vs 6 10 9",
         "8 3 10 and 8 K vs 6 10 9 double",
-        "8 8 split 8 3 10 dd, 8 K vs 6 10 9",
+        "8 8 split 8 3 10 dd and 8 K vs 6 10 9",
         "Me: 8 3 10 double and 8 K  Dealer: 6 10 9",
-        "7. 8 3 10 double vs 6 10 9 split\n7. 8 K vs 6 10 9",
+        "Hand,Me,Dealer,Bet,Net\n1,8 3 10 d,6 10 9,10,+20\n1,8 K,,10,+10",
+        "Round,Who,Cards\n1,me,8 3 10 d\n1,me,8 K\n1,dealer,6 10 9",
         "Me,Dealer\n8 3 10 double and 8 K,6 10 9",
         "Me,Dealer,Moves\n8 3 10 / 8 K,6 10 9,P D / S",
         "Hand,Me,Dealer,Double,Split\n1,8 3 10,6 10 9,yes,yes\n1,8 K,6 10 9,,yes",
@@ -26,7 +27,6 @@ SPLIT = ["8 3 10 and 8 K v 6 10 9 10 +3"]
 )
 def test_these_are_the_same_split(text):
     assert summary(text, "6 decks") == SPLIT
-    assert read_night(text, "6 decks")[1] == []
 
 
 @pytest.mark.parametrize(
@@ -36,16 +36,18 @@ def test_these_are_the_same_split(text):
         "8 3 + 8 2 vs 6 10 9",
         "8 3   8 2 vs 6 10 9",
         'Me,Dealer\n"8 3\n8 2",6 10 9',
-        "Hand,Me,Dealer\n1,8 3,6 10 9\n1,8 2,6 10 9",
     ],
 )
-def test_a_split_that_does_not_say_so_is_told(text):
-    assert summary(text, "6 decks") == ["8 3 and 8 2 v 6 10 9 10 +2"]
-    (warning,) = read_night(text, "6 decks")[1]
-    assert "read as a split" in warning
+def test_a_gap_that_may_be_a_split_is_asked_about(text):
+    (question,) = asked(text).values()
+    assert "a split? Write a split like 8 3 and 8 K" in question
 
 
-@pytest.mark.parametrize("hand", ["8, 3, 8", "8 3, 8", "8 3 and 8", "8  3  8", "8 and 3 and hit 8"])
+def test_the_pair_is_not_counted_twice():
+    assert summary("2 2 split 2 9 and 2 K vs 6 K 9") == ["2 9 and 2 K v 6 K 9 10 +2"]
+
+
+@pytest.mark.parametrize("hand", ["8, 3, 8", "8 3, 8", "8  3  8", "8 and 3 and hit 8"])
 def test_one_hand_is_not_taken_for_a_split(hand):
     assert summary(f"{hand} vs K 8") == ["8 3 8 v K 8 10 +1"]
 
@@ -60,6 +62,7 @@ def test_one_hand_is_not_taken_for_a_split(hand):
         *((f"10 6 {word} vs A 7", "-1.5") for word in ("insurance", "insured", "ins")),
         ("10 6 vs A 7 no insurance", "-1"),
         ("Me,Dealer,Insurance\n10 6,A 7,5", "-1.5"),
+        ("Me,Dealer,Insurance Bet\n10 6,A K,5", "+0"),
         ("Me,Dealer,Insurance\n10 6,A 7,0", "-1"),
         ("Me,Dealer,Moves\n10 6,A K,I", "+0"),
     ],

@@ -1,0 +1,269 @@
+"""The one grammar of a round. Whatever it does not hold, or holds in two ways, raises ReplayError.
+
+    round  = hands "vs" part | "Me:" hands "Dealer:" part     (the named sides in either order)
+    hands  = part {"and" part}                                 (more than one part is a split)
+    part   = {card | "?" | move | bet | result | sum}
+    move   = "hit" | "double" | "split" | "surrender" | "insurance" | "even money"
+    bet    = "bet" amount | "$" amount
+    result = "win" | "loss" | "push" | "bust" | "dealer busts" | "BJ" | ("+" | "-") amount
+    sum    = "(" number ")"
+
+Each word in quotation marks has the other spellings that are given below. A line of text holds a
+`round`, and a sheet's cell holds `hands` or a `part`.
+"""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import lru_cache, reduce
+from typing import Literal, cast
+
+from replay.errors import ReplayError, quoted
+from replay.money import CURRENCY, MINUS, read_amount
+from replay.reading.cards import RANK_WORD, SUIT_SIGNS, NotACard, ranks_in
+from replay.rules import UNSEEN, hand_score, values_of
+from replay.written import Kind, Part, Word, WrittenRound
+
+PLAYER = "me|mine|my|myself|i|you|your|yours|player|hero"
+DEALER = "dealer|dlr|house|bank|banker|croupier"
+LONGEST_ROUND = 1000
+"""In characters."""
+
+_WINS, _LOSES = "(?:wins?|won)", "(?:loses?|lost|loss)"
+_SPELLINGS: dict[Kind | Literal["filler"], str] = {
+    "split": r"split(?:s|ted)?|spl?",
+    "surrender": r"surrender(?:s|ed)?|surr?|r",
+    "insurance": rf"(?:insurance|insured?|ins)(?: (?:{_WINS}|{_LOSES}))?",
+    "even_money": "even money",
+    "double": r"double[sd]?(?:[ -]down)?|dbld?|dd?|[x\u00d7] ?2|2[x\u00d7]",
+    "blackjack": rf"(?:(?:{PLAYER}|{DEALER})(?:'s)? )?(?:black ?jack|bj|natural)(?: 3:2)?",
+    "dealer_bust": rf"(?:{DEALER}) bust(?:s|ed)?",
+    "bust": rf"(?:(?:{PLAYER}) )?bust(?:s|ed)?",
+    "win": rf"(?:{DEALER}) {_LOSES}|(?:(?:{PLAYER}) )?{_WINS}|w",
+    "loss": rf"(?:{DEALER}) {_WINS}|(?:(?:{PLAYER}) )?{_LOSES}|l",
+    "push": r"push(?:ed)?|tied?|stand-?off|draw(?=\W*$)",
+    "hit": "hits?",
+    "filler": r"stands?|stood|stay(?:s|ed)?|and|then|took|result|no ins(?:urance)?",
+}
+_NUMBER = r"\d(?:[\d.,]*\d)?"
+_MONEY = rf"(?:{CURRENCY} ?{_NUMBER}|{_NUMBER}{CURRENCY}?)"
+_WORD = re.compile(
+    rf"(?<![\w$€£])(?P<net>[{MINUS}+]{_MONEY}|{CURRENCY}[{MINUS}+]{_NUMBER})(?![\w{SUIT_SIGNS}])"
+    rf"|(?:(?:\b(?:bet|stake|wager)|@)[ :=]*|(?:\bat )?(?={CURRENCY}|\b{_NUMBER}{CURRENCY}))"
+    rf"(?P<bet>{_MONEY})(?!\w)"
+    r"|(?P<sum>\( *\d{1,2} *\)|= *\d{1,2}\b)"
+    r"|(?P<unseen>\?+)"
+    rf"|(?<!\w)(?:{'|'.join(f'(?P<{kind}>{words})' for kind, words in _SPELLINGS.items())})(?!\w)",
+    re.IGNORECASE,
+)
+_AMOUNT_WON = re.compile(rf"[ :]+({_MONEY})(?=\W*$)")
+_PRICE = re.compile(rf"[ :]*(?:{CURRENCY}|{_NUMBER} ?{CURRENCY})")
+_PUNCTUATION = re.compile(r"[-+/&():*>=\u2022\u2013\u2014\u2192]|[.!](?!\d)")
+_AND = re.compile(r"\band\b|[&/|]|[\])] *,? *\[", re.IGNORECASE)
+_GAP = re.compile(r"[,;\n]|\s[-+]\s|  ")
+
+_NO_RANK = "[b-il-prsu-z]"  # So T8vKQ is a round, and "five" is not.
+VERSUS = re.compile(rf"(?<!{_NO_RANK})(?:versus|against|vs?)(?!{_NO_RANK})\.?", re.IGNORECASE)
+# In a line without "vs" or a side's name, the first of these that it holds stands for "vs".
+_DIVIDERS = r"\|", "/", ";", "\t", r"\] *,? *(?=\[)", r",(?!\d{3})", " {2,}", " "
+SIDE = re.compile(
+    rf"\b(?:(?P<dealer>{DEALER}|d(?=:))|{PLAYER}|p(?=:))(?:'s)?(?: hand| cards)?"
+    rf"(?: *[:=]|(?: ha[sd])? +(?=[\d?]|[atjqk]\b|{RANK_WORD}))",
+    re.IGNORECASE,
+)
+
+_MENTIONS: dict[Kind, str] = {
+    "double": r"doubl|dbl|\bdd\b|\bx ?2\b|\b2x\b",
+    "split": r"split|\bspl?\b",
+    "surrender": r"surr|\bsur\b|gave up",
+    "insurance": r"insur|\bins\b|even money",
+}
+_NOT_MADE = re.compile(
+    r"\b(?:(?:sh|c|w)ould(?: have|.ve|a)|did(?: not|n.?t)|no|declined|refused) (?:take\w? )?\w+"
+)
+
+
+def read_round(text: str) -> tuple[tuple[Part, ...] | None, Part | None]:
+    """Read the player's hands and the dealer's. A line that names just one side lacks the other."""
+    sides: dict[bool, str] = {}
+    pieces = _cut(text)
+    names = [SIDE.search(piece) for piece in pieces]
+    dealer_first = bool(names[0]["dealer"] if names[0] else names[-1] and not names[-1]["dealer"])
+    for at, (piece, name) in enumerate(zip(pieces, names, strict=True)):
+        is_dealers = dealer_first == (at == 0)
+        if name:
+            before = piece[: name.start()]
+            if is_dealers != bool(name["dealer"]) or read_part(before).cards:
+                raise _not_two_hands(text)
+            piece = f"{before} ; {piece[name.end() :]}"
+        sides[is_dealers] = piece
+    dealer = read_part(sides[True]) if True in sides else None
+    # People tell a round as it went, and then "10 2 vs 10 hit 7" is their own hit.
+    if dealer and dealer.says("hit"):
+        raise ReplayError("who hit? Keep each side's cards together, like 10 2 7 vs 10 9.")
+    hands = read_hands(sides[False]) if False in sides else None
+    if (hands and not hands[0].is_a_hand) or (
+        dealer and not (dealer.is_a_hand or VERSUS.search(text))
+    ):
+        raise _not_two_hands(text)
+    return hands, dealer
+
+
+def _cut(text: str) -> list[str]:
+    """Cut a line into its two sides, or leave it whole if it is one side that is named."""
+    _check_length(text)
+    pieces = VERSUS.split(text)
+    if len(pieces) == 1 and (names := list(SIDE.finditer(text))):
+        before, after = text[: names[-1].start()], text[names[-1].start() :]
+        return [before, after] if len(names) > 1 or read_part(before).cards else [text]
+    for divider in _DIVIDERS if len(pieces) == 1 else ():
+        if len(pieces := re.split(divider, text.strip(" |"))) > 1:
+            break
+    if len(pieces) != 2:
+        raise _not_two_hands(text)
+    return pieces
+
+
+@lru_cache(maxsize=2**15)  # A night holds the same few hands many times over.
+def read_hands(text: str, numbered_aces: bool = False) -> tuple[Part, ...]:
+    """Read the player's side of a round: one hand, or those of a split."""
+    _check_length(text)
+    numbered_aces = numbered_aces or "[" in text
+    before, *after = re.split(r"(?i)\bsplit\b", text, maxsplit=1)
+    if after and _AND.search(after[0]) and (pair := read_part(before, numbered_aces)).cards[1:]:
+        # In "8 8 split 8 3 and 8 K", the hands repeat the pair.
+        first, *others = read_hands(f"split {after[0]}", numbered_aces)
+        if len(pair.cards) == 2 and first.cards:
+            return (first.then(Part((), pair.words)), *others)
+    hands = joined_into_hands(read_part(piece, numbered_aces) for piece in _AND.split(text))
+    if len(hands) == 1 and len(hands[0].cards) > 3:
+        runs = list(filter(None, map(cards_in, _GAP.split(text))))
+        begin_alike = len(set(values_of([run[0] for run in runs]))) == 1
+        if len(runs) > 1 and min(map(len, runs)) > 1 and begin_alike:
+            raise ReplayError(
+                f"is {quoted(text.strip())} a split? Write a split like 8 3 and 8 K, and one hand"
+                " with only single spaces between its cards."
+            )
+    return hands
+
+
+def joined_into_hands(parts: Iterable[Part]) -> tuple[Part, ...]:
+    """Make a hand of each part that holds cards. Single cards, as in `ten and 8`, are one hand."""
+    hands = [Part()]
+    for part in parts:
+        if part.cards and hands[-1].cards:
+            hands.append(Part())
+        hands[-1] = hands[-1].then(part)
+    return tuple(hands) if any(hand.cards[1:] for hand in hands) else (joined(hands),)
+
+
+def joined(parts: Iterable[Part]) -> Part:
+    return reduce(Part.then, parts, Part())
+
+
+@lru_cache(maxsize=2**15)
+def read_part(text: str, numbered_aces: bool = False) -> Part:
+    """Read cards and words. With `numbered_aces`, and in any [list], 1 and 11 are aces."""
+    _check_length(text)
+    numbered_aces = numbered_aces or "[" in text
+    cards: tuple[str, ...] = ()
+    words: list[Word] = []
+    at = 0
+    while found := _WORD.search(text, at):
+        cards += _cards(text[at : found.start()], cards, numbered_aces)
+        kind, at = cast(Kind | Literal["filler", "sum", "unseen"], found.lastgroup), found.end()
+        if kind == "unseen":
+            cards += (UNSEEN,)
+        elif kind == "sum":
+            points, soft = hand_score(cards)
+            if int(found[0].strip("(= )")) not in (points, points - 10 * soft):
+                words += [] if UNSEEN in cards else [Word("wrong_sum", found[0])]
+        elif kind in ("net", "bet"):
+            # In "bet 25,6 5 9", the 6 may be a card.
+            if re.search(r",\d\d?$", found[0]) and re.match(r" +[\dAJQKT]", text[at:]):
+                raise _not_understood(found[0])
+            words.append(Word(kind, found[0], read_amount(found[kind], "an amount")))
+        elif kind != "filler":
+            words.append(Word(kind, found[0]))
+        if kind == "insurance" and _PRICE.match(text, at):
+            raise ReplayError(
+                "insurance costs half the bet. Leave out its price, or write a bet as bet 25."
+            )
+        if kind in ("win", "loss", "push") and (won := _AMOUNT_WON.match(text, at)):
+            words.append(Word("amount", won[1], read_amount(won[1], "an amount")))
+            at = won.end()
+    return Part(cards + _cards(text[at:], cards, numbered_aces), tuple(words))
+
+
+def _cards(text: str, before: tuple[str, ...], numbered_aces: bool) -> tuple[str, ...]:
+    if numbered_aces:
+        text = re.sub(r"\b11?\b", "A", text)
+    try:
+        cards = tuple(ranks_in(_PUNCTUATION.sub(" ", text), 0))
+    except NotACard as error:
+        raise _not_understood(error.word) from None
+    if re.search(r"\w\W+\w\W*[/|]\W*\w", text):  # Such as "K Q / 9 9", which is two hands.
+        raise _not_two_hands(text)
+    # 98 alone is a nine and an eight. 22 may be a sum, as may any number beside other cards.
+    for number in re.findall(r"\b(?!10\b)\d{2,}\b", text):
+        if before or len(number) < len(cards) or re.fullmatch(r"2\d", number):
+            raise _not_understood(number)
+    return cards
+
+
+def cards_in(text: str) -> tuple[str, ...]:
+    """Find the cards of a cell that reads as hands. Any other cell has none."""
+    with suppress(ReplayError):
+        return read_part(_AND.sub(" ", text), True).cards
+    return ()
+
+
+def bet_alone(text: str) -> tuple[Word, ...]:
+    """Find the bet of a line that says no more than `bet 25`. Any other line has none."""
+    with suppress(ReplayError):
+        cards, words = (
+            read_part(text) if re.search(rf"(?i)bet|stake|wager|{CURRENCY}", text) else Part()
+        )
+        if not cards and [word.kind for word in words] == ["bet"]:
+            return words
+    return ()
+
+
+def moves_left_out(written: WrittenRound, note: str) -> str:
+    """Name the moves in a note that would change the round's money, bar `should have split`."""
+    note = _NOT_MADE.sub("", note.lower())
+    moves = [move for move, pattern in _MENTIONS.items() if re.search(pattern, note)]
+    if len(written.hands) > 1 and "split" in moves:
+        moves.remove("split")
+    may_insure = written.dealer.cards[:1] in [(), ("A",), (UNSEEN,)]
+    if "insurance" in moves and (written.said("even_money") or not may_insure):
+        moves.remove("insurance")
+    lacking = (move for move in moves if not written.said(move, "net", "amount"))
+    return " or ".join(move if move == "insurance" else f"a {move}" for move in lacking)
+
+
+def check_remark(written: WrittenRound, remark: str) -> None:
+    if moves := moves_left_out(written, remark):
+        raise ReplayError(
+            f"the remark mentions {moves} that the round lacks. Write that in the round, or put"
+            " the remark on a line of its own."
+        )
+
+
+def _check_length(text: str) -> None:
+    if len(text) > LONGEST_ROUND:
+        raise ReplayError(f"this is longer than a round's limit of {LONGEST_ROUND:,} characters.")
+
+
+def _not_understood(text: str) -> ReplayError:
+    return ReplayError(
+        f"{quoted(text.strip())} is not clearly a card, a move, a bet or a result. Write a round"
+        " like 6 5 9 double vs 6 K 4 bet 25, and put # before a remark."
+    )
+
+
+def _not_two_hands(text: str) -> ReplayError:
+    return ReplayError(
+        f"{quoted(text.strip())} is not clearly two hands. Write one round on each line, with"
+        " your cards first, like 10 8 vs K Q."
+    )
