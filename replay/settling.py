@@ -149,7 +149,10 @@ def _flaws(written: WrittenRound, played: PlayedRound) -> Iterator[str]:
         yield "each hand of a split must begin with its card of the pair"
     if sum(UNSEEN in hand.cards for hand in hands) > 2:
         yield "too many of your cards are unseen"
-    if written.said("double", "surrender") and not any(h.doubled or h.surrendered for h in hands):
+    unplaced = sum(word.kind in ("double", "surrender") for word in written.dealer.words)
+    may_be_another = any(len(hand.cards) == 3 and not hand.doubled for hand in hands)
+    placed = sum(hand.doubled or hand.surrendered for hand in hands)
+    if unplaced > placed and (may_be_another or not placed):
         yield "a double or surrender in a split must follow its own hand"
     if played.insured and dealer[0] not in ("A", UNSEEN):
         yield "insurance needs an ace face up, which is the dealer's first card"

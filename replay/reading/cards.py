@@ -10,7 +10,7 @@ from replay.errors import ReplayError, quoted
 
 T = TypeVar("T")
 
-LONGEST_TITLE = 10_000
+LONGEST_TITLE = 2000
 _MAX_ROUNDS = 25_000
 _WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _RANK_OF = {

@@ -9,6 +9,7 @@ import shlex
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 
 from protocol.text import listed, printable
@@ -248,6 +249,7 @@ def _folded(heading: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", heading).casefold().split())
 
 
+@lru_cache(maxsize=2**10)
 def _squeezed(heading: str) -> str:
     """Make `Dealer's up-card (first)`, `dealer_up_card` and `DealerUpCard` the same."""
     if heading == "+/-":

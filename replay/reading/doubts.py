@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 from replay.errors import Questions, ReplayError, quoted
-from replay.money import MINUS, Money, is_amount, share
+from replay.money import MINUS, Money, is_amount, read_amount, share
 from replay.reading.columns import as_option
-from replay.reading.grammar import cards_in, joined, moves_left_out
+from replay.reading.grammar import cards_in, joined, left_out
 from replay.reading.sheet import Sheet
 from replay.written import WrittenRound
 
@@ -21,12 +21,16 @@ def check_passed_over(heading: str, cell: str, written: WrittenRound) -> None:
     if written.said("net", "amount"):
         return  # The money is known anyway.
     is_a_double = re.fullmatch("[HP ,/]*D[HSD ,/]*", cell) and "suit" not in heading.lower()
-    lacking = moves_left_out(written, f"{heading}: {'double' if is_a_double else cell}")
+    lacking = left_out(written, f"{heading}: {'double' if is_a_double else cell}")
     cards, mine, theirs = cards_in(cell), joined(written.hands).cards, written.dealer.cards
     are_cards = re.search("(?i)hit|dr[ae]w", heading) or (cards[1:] and " " in cell)
     is_a_copy = any(Counter(cards) <= Counter(side) for side in (mine, theirs))
     if are_cards and not is_a_copy and sorted(cards) != sorted(mine + theirs):
         lacking = lacking or "cards"
+    if re.search("(?i)^(?!side).*(?:bet|stake|wager)", heading) and is_amount(cell):
+        is_raised = written.hands[1:] or written.said("double", "insurance", "even_money")
+        is_more = any(read_amount(cell, "a bet") > bet.value for bet in written.said("bet"))
+        lacking = lacking or ("a double or a split" if is_more and not is_raised else "")
     if lacking:
         to_ignore = f"give {as_option(ignore=heading)}" if heading else "delete the cell"
         raise ReplayError(

@@ -18,6 +18,7 @@ from contextlib import suppress
 from functools import lru_cache, reduce
 from typing import Literal, cast
 
+from protocol.cards import RANKS
 from replay.errors import ReplayError, quoted
 from replay.money import CURRENCY, MINUS, read_amount
 from replay.reading.cards import RANK_WORD, SUIT_SIGNS, NotACard, ranks_in
@@ -29,6 +30,7 @@ DEALER = "dealer|dlr|house|bank|banker|croupier"
 LONGEST_ROUND = 1000
 """In characters."""
 
+_RANKS = frozenset(RANKS)
 _WINS, _LOSES = "(?:wins?|won)", "(?:loses?|lost|loss)"
 _SPELLINGS: dict[Kind | Literal["filler"], str] = {
     "split": r"split(?:s|ted)?|spl?",
@@ -72,12 +74,15 @@ SIDE = re.compile(
     re.IGNORECASE,
 )
 
+MENTIONS_A_BET = r"\b(?:bet|stake|wager)s?\b\D{0,12}\d"
 _MENTIONS: dict[Kind, str] = {
-    "double": r"doubl|dbl|\bdd\b|\bx ?2\b|\b2x\b",
+    "double": r"doubl|dbl|\bdd\b|\bx ?2\b|\b2x\b|extra bet",
     "split": r"split|\bspl?\b",
     "surrender": r"surr|\bsur\b|gave up",
     "insurance": r"insur|\bins\b|even money",
+    "bet": MENTIONS_A_BET,
 }
+# A note such as "should have split" tells of a move that was not made.
 _NOT_MADE = re.compile(
     r"\b(?:(?:sh|c|w)ould(?: have|.ve|a)|did(?: not|n.?t)|no|declined|refused) (?:take\w? )?\w+"
 )
@@ -165,6 +170,8 @@ def joined(parts: Iterable[Part]) -> Part:
 def read_part(text: str, numbered_aces: bool = False) -> Part:
     """Read cards and words. With `numbered_aces`, and in any [list], 1 and 11 are aces."""
     _check_length(text)
+    if _RANKS.issuperset(plain := text.split()):  # Most parts are so, and need no search.
+        return Part(tuple(plain))
     numbered_aces = numbered_aces or "[" in text
     cards: tuple[str, ...] = ()
     words: list[Word] = []
@@ -229,23 +236,28 @@ def bet_alone(text: str) -> tuple[Word, ...]:
     return ()
 
 
-def moves_left_out(written: WrittenRound, note: str) -> str:
-    """Name the moves in a note that would change the round's money, bar `should have split`."""
-    note = _NOT_MADE.sub("", note.lower())
-    moves = [move for move, pattern in _MENTIONS.items() if re.search(pattern, note)]
-    if len(written.hands) > 1 and "split" in moves:
-        moves.remove("split")
+def left_out(written: WrittenRound, note: str) -> str:
+    """Name the moves or the bet in a note that would change the round's money, if there are any."""
+    if written.said("net", "amount"):
+        return ""
     may_insure = written.dealer.cards[:1] in [(), ("A",), (UNSEEN,)]
-    if "insurance" in moves and (written.said("even_money") or not may_insure):
-        moves.remove("insurance")
-    lacking = (move for move in moves if not written.said(move, "net", "amount"))
-    return " or ".join(move if move == "insurance" else f"a {move}" for move in lacking)
+    is_settled = {
+        "split": len(written.hands) > 1,
+        "insurance": written.said("even_money") or not may_insure,
+        "bet": written.said("staked"),
+    }
+    note = _NOT_MADE.sub("", note.lower())
+    return " or ".join(
+        kind if kind == "insurance" else f"a {kind}"
+        for kind, pattern in _MENTIONS.items()
+        if re.search(pattern, note) and not (written.said(kind) or is_settled.get(kind))
+    )
 
 
 def check_remark(written: WrittenRound, remark: str) -> None:
-    if moves := moves_left_out(written, remark):
+    if lacking := left_out(written, remark):
         raise ReplayError(
-            f"the remark mentions {moves} that the round lacks. Write that in the round, or put"
+            f"the remark mentions {lacking} that the round lacks. Write that in the round, or put"
             " the remark on a line of its own."
         )
 

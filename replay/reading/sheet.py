@@ -101,11 +101,11 @@ def find_sheet(lines: TextLines, is_headings: Callable[[list[str]], bool]) -> Sh
 
 
 def _is_no_row(line: str, delimiter: str) -> bool:
-    """Tell whether a line is a remark, a shuffle, or the rule of a Markdown table."""
+    """Tell whether a line is a remark, a shuffle, or Markdown's rule or fence."""
     if is_comment(line):
         has_space = re.match(rf'\s*"?#+["\s{delimiter}]', line + " ")
         return bool(has_space) or not any(map(cards_in, _cells(line, delimiter)))
-    return is_shuffle(line) or ("---" in line and not line.strip("-:| "))
+    return is_shuffle(line) or not line.strip("-:|` ")
 
 
 def _filled(cells: list[str]) -> dict[int, str]:

@@ -8,9 +8,9 @@ from itertools import chain, groupby, takewhile
 from typing import cast
 
 from replay.errors import Questions, ReplayError, at_line, quoted
-from replay.money import MINUS, checked, is_amount, read_amount, total
+from replay.money import MINUS, Money, checked, is_amount, read_amount, total
 from replay.reading import doubts, grammar
-from replay.reading.cards import count_cards, is_shuffle, limited
+from replay.reading.cards import count_cards, is_shuffle, limited, without_comment
 from replay.reading.columns import Named, Roles, as_option, names_the_dealer, names_the_player
 from replay.reading.grammar import cards_in, joined, joined_into_hands, read_hands, read_part
 from replay.reading.sheet import TOTALS, Row, Sheet
@@ -38,8 +38,13 @@ class SheetReader:
         self._standing_bets: dict[int, Words] = {}
         """By row, the bet of the last line above it that says only `bet 25` or the like."""
         bet: Words = ()
-        for _, title in takewhile(lambda each: each[0] < sheet.heading_line, sheet.lines):
-            bet = grammar.bet_alone(title.replace(sheet.delimiter, " ")) or bet
+        for line, title in takewhile(lambda each: each[0] < sheet.heading_line, sheet.lines):
+            title = without_comment(title).replace(sheet.delimiter, " ").lower()
+            bet = grammar.bet_alone(title) or bet
+            if re.search(grammar.MENTIONS_A_BET, title) and not (
+                bet or roles["bet"] or roles["staked"]
+            ):
+                questions.ask(line, "does this set the bet? Write only bet 25, or put # before it.")
         for row in limited(sheet.rows(), per_round=8 if "who" in roles else 2):
             if len(row.cells) == 1 and (new_bet := grammar.bet_alone(*row.cells.values())):
                 bet = new_bet
@@ -59,9 +64,15 @@ class SheetReader:
             with self._questions.about(rows[0].line):
                 written = self._round(rows)
                 if not any(hand.is_a_hand for hand in written.hands):
-                    if not _is_blank_or_totals(rows[0], written, rounds):
+                    if not (
+                        _is_blank(rows[0], written) or self._is_totals(rows[0], written, rounds)
+                    ):
                         raise ReplayError("is this a round? Write your cards, or ? ? if unknown.")
-                    without_cards += [written.line] if written.said("bet", "staked") else []
+                    without_cards += (
+                        [written.line]
+                        if written.said("bet", "staked") and _is_blank(rows[0], written)
+                        else []
+                    )
                     continue
                 while without_cards:  # Only at the end are they rows that were made in advance.
                     self._questions.ask(without_cards.pop(), "this bet has no cards. Add them.")
@@ -78,6 +89,20 @@ class SheetReader:
             if not self._roles["bet"]:
                 doubts.check_for_bets(self._sheet, self._used, self._questions)
         return rounds
+
+    def _is_totals(self, row: Row, written: WrittenRound, above: Sequence[WrittenRound]) -> bool:
+        """Tell whether a row without a number or cards adds up the results, and any bets, above."""
+
+        def added(rounds: Sequence[WrittenRound], *kinds: Kind) -> Money:
+            return total(word.value for each in rounds for word in each.said(*kinds))
+
+        if self._number(row) or written.dealer.cards or not written.said("net", "amount"):
+            return False
+        if written.said("bet") and (
+            added([written], "bet") != added(above, "bet") or not above[1:]
+        ):
+            return False
+        return added([written], "net", "amount") == added(above, "net", "amount")
 
     def _holds_only_moves(self, at: int) -> bool:
         """Tell whether a column's notes say no more than `doubled` or the like."""
@@ -226,13 +251,14 @@ def _is_no_round(row: Row) -> bool:
     return first.isdigit() and len(others) == 1 and is_shuffle(others[0])
 
 
-def _is_blank_or_totals(row: Row, written: WrittenRound, above: Sequence[WrittenRound]) -> bool:
-    """Tell whether a row without your cards is still to be filled in, or sums the rows above."""
-    if written.dealer.cards or written.hands[0].words or written.said("win", "loss", "push"):
+def _is_blank(row: Row, written: WrittenRound) -> bool:
+    """Tell whether a row holds no more than is filled in before a round, such as its bet."""
+    said = joined([*written.hands, written.dealer])
+    if said.cards or any(
+        w.kind not in ("bet", "staked") and not _is_nothing(w.text) for w in said.words
+    ):
         return False
-    if amounts := [word.value for word in written.said("net", "amount") if word.value]:
-        return amounts == [total(w.value for each in above for w in each.said("net", "amount"))]
-    return all(count_cards(cell) < 3 for cell in row.cells.values())
+    return not any(count_cards(c) > 2 or grammar.left_out(written, c) for c in row.cells.values())
 
 
 @lru_cache(maxsize=2**10)

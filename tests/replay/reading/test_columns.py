@@ -143,6 +143,7 @@ def test_a_bet_on_a_row_of_its_own_holds_until_the_next(text):
         ("Gave up", "10 6,K 9,yes"),
         ("Split hand", "8 9,K 8,8 K"),
         ("Hand two", "8 9,K 9,8 K"),
+        ("Notes", "10 9,K 8,raised my bet to 25"),
         ("Hit 1", "10 2,K 8,9"),
     ],
 )
@@ -166,6 +167,11 @@ def test_a_column_passed_over_that_would_change_the_money_is_asked_about(heading
 def test_an_ordinary_note_meets_no_question(row):
     assert read(f"Me,Dealer,Notes\n{row}").columns.passed_over == ["Notes"]
     assert len(summary(f"Me,Dealer,Notes\n{row}")) == 1
+
+
+def test_a_second_column_of_bets_may_show_a_double():
+    text = "Me,Dealer,Bet,Total bet,Side bet\n10 9,K 8,5,5,25\n6 5 9 d,K 8,5,10,\n6 5 9,K 8,5,10,"
+    assert list(asked(text)) == [4]
 
 
 def test_a_column_of_amounts_may_be_the_bets():
