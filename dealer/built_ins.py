@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from dealer import home
 from dealer.faults import InputError, MachineFault
-from protocol.rules import Rules, Strategy
+from protocol.rules import Position, Rules, Strategy
 
 if TYPE_CHECKING:
     from player.solver.solution import Solution
@@ -52,6 +52,14 @@ def strategy(name: str) -> Strategy:
         from player.strategies import STRATEGIES
 
         return STRATEGIES[name]
+
+
+def search_after_hit(position: Position) -> float:
+    """What step 4's search gives for a hit."""
+    with _needing("the built-in players"):
+        from player import expectimax
+
+        return expectimax.search_after_hit(position)
 
 
 def solution(rules: Rules, progress: Progress = quietly) -> Solution:

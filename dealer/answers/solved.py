@@ -9,7 +9,6 @@ from dealer.loop import play
 from dealer.record import Record
 from dealer.seats.local import StrategySeat
 from dealer.table import Table
-from player.expectimax import search_after_hit
 from protocol.rules import HIT, Move, Position, Rules
 
 _ROUNDING = 10**-DECIMALS
@@ -39,7 +38,7 @@ class SolvedAnswers(Answers):
         return round(self._solution.deck_value(left), DECIMALS)
 
     def search(self, position: Position) -> float:
-        return round(search_after_hit(position), DECIMALS)
+        return round(built_ins.search_after_hit(position), DECIMALS)
 
     def run_of(self, name: str, seed: str, games: int) -> Record:
         record = play(Table(seed, games, self._rules), StrategySeat(built_ins.strategy(name)))

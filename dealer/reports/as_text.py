@@ -5,7 +5,7 @@ from __future__ import annotations
 from textwrap import fill, indent
 from typing import TYPE_CHECKING
 
-from dealer.reports import steps, words
+from dealer.reports import words
 from dealer.reports.words import ShowCommand
 from dealer.score.result import Result
 from protocol.rules import LAB_RULES
@@ -36,7 +36,7 @@ def summary(result: Result, show: ShowCommand | None = None) -> str:
     parts = [[_heading(result), *_aligned(rows + _terms(result)), *_last_game(result, show)]]
     if result.grade_note:
         parts.append([fill(result.grade_note, words.WIDTH)])
-    parts += steps.section(result, show), _printed(result)
+    parts += _steps(result, show), _printed(result)
     if result.review and result.games and result.status in ("ok", "quit"):
         parts += _review(result.review, show)
     return "\n".join(words.paragraphs(*parts))
@@ -55,7 +55,7 @@ def checked(result: Result, show: ShowCommand | None, guaranteed: float | None) 
             f"The steps that hold earn a grade of at least {words.points(guaranteed)}, if they also"
             " hold on the graded cards."
         )
-    found = steps.section(result, show, always_working=True)
+    found = _steps(result, show, always_working=True)
     note = [fill(result.grade_note, words.WIDTH)] if result.grade_note else []
     return "\n".join(words.paragraphs(heading, note, found, verdict, _printed(result)))
 
@@ -123,6 +123,14 @@ def _terms(result: Result) -> list[tuple[str, str]]:
 def _last_game(result: Result, show: ShowCommand | None) -> list[str]:
     named = (result.error or "").startswith("game ")
     return words.to_see(result.games + 1, show) if named else []
+
+
+def _steps(result: Result, show: ShowCommand | None, *, always_working: bool = False) -> list[str]:
+    if not result.check:
+        return []
+    from dealer.reports import steps  # A plain run would lose a tenth of its start to this.
+
+    return steps.section(result, show, always_working=always_working)
 
 
 def _printed(result: Result) -> list[str]:

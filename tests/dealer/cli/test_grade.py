@@ -95,7 +95,7 @@ def test_players_lists_the_built_ins():
 def test_a_new_starter_plays_as_the_built_in_and_is_never_overwritten(language, file):
     assert slackjack("new", language).returncode == 0
     assert grade(file)["total"] == grade("starter")["total"]
-    assert os.listdir() == [file]
+    assert set(os.listdir()) - {"talk_to_dealer.py"} == {file}
     write(file, "my work")
     assert slackjack("new", language).returncode == 2
     assert Path(file).read_text() == "my work"

@@ -39,7 +39,7 @@ def test_a_game_is_shown_as_it_was_played_with_stderr_in_place():
         assert re.findall(r"stderr \| (.*)", turn) == [f"holding {values} \\x1b[2J"]
         true, told = re.findall(r"(?:Cards left|Its counts)(.*)", turn)
         assert true == told
-        assert "a hit is worth" in turn
+        assert re.search(r"This hand +Deck left +Worth\n +Hit .*\n +Stand ", turn)
         assert ("It hit." if move == "hit" else "It stood.") in turn
     assert done.stdout.endswith(f"Reward {games[number].split()[0]}.\n")
 

@@ -15,6 +15,7 @@ from tests.support import (
     background,
     execute,
     grade,
+    in_process,
     needs_java,
     program,
     slackjack,
@@ -166,6 +167,7 @@ def test_a_dealer_that_misbehaves(lines, code, said):
     ids=["python", "java"],
 )
 def test_a_starter_opens_the_socket_itself_and_prints_the_check(source, command):
+    in_process("new", "python")
     write(command[-1], source)
     with server("--check", "--games", 300, "--seed", "hush") as served:
         done = execute(*command, served.address)
