@@ -79,7 +79,11 @@ def one_line(result: Result) -> str:
         )
     else:
         outcome = f"{result.status}, {words.cause(result.error)}"
-    reached = [steps.in_brief(result.check)] if result.check and result.status == "ok" else []
+    reached = []
+    if result.check and result.status == "ok":
+        from dealer.reports import steps
+
+        reached.append(steps.in_brief(result.check))
     parts = [outcome, *reached, *result.warnings, f"seed {printable(result.seed or '')}"]
     return f"{printable(result.player)}: {'; '.join(parts)}"
 
