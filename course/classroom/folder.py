@@ -1,16 +1,13 @@
 """Write a class's outputs without losing anything: a file that a user has edited is kept."""
 
-import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from itertools import count
 from pathlib import Path, PurePosixPath
-from typing import AnyStr
 
 from course.classroom import formats
-from course.classroom.results import ClassResult
 from course.classroom.store import Store
 from dealer.faults import Fault, MachineFault, explain
 from dealer.files import DISK_FULL, write_atomically
@@ -33,8 +30,6 @@ class OutputFolder:
         """The files that were moved to `previous`, as this run does not write them."""
         self.failures: list[str] = []
         """The files that could not be written, each with its cause."""
-        self.bugs: list[str] = []
-        """The files and rows whose content could not be made, each with its exception."""
         self.disk_is_full = False
         self._store = store
         self._before = self._last_written()
@@ -53,34 +48,20 @@ class OutputFolder:
         with self.attempt(name):
             found = path.read_bytes() if path.exists() else None
             if found != data:
-                if found is not None and _digest(found) != before:
+                if found is not None and formats.checksum(found) != before:
                     self._keep(name)
                     self.edited.append(name)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(path, data)
-            self._written[name] = _digest(data)
+            self._written[name] = formats.checksum(data)
             self.fresh.append(name)
 
-    def render(self, name: str, make: Callable[[], AnyStr]) -> AnyStr | None:
-        """Write what `make` gives, and return it. If it fails, the last run's file stays."""
-        try:
-            content = make()
-        except Exception as error:  # A bug that one row brings out must not cost the others.
-            self._written[name] = self._before.pop(name, "")
-            self.bugs.append(f"{self._store.out / name} ({error!r})")
-            return None
-        self.write(name, content)
-        return content
-
-    def render_class(
-        self, name: str, view: Callable[[ClassResult], AnyStr], results: ClassResult
-    ) -> None:
-        """Write a view of the whole class, with every row that it can show."""
-
-        def left_out(row: str) -> None:
-            self.bugs.append(f"{row} in {self._store.out / name}")
-
-        self.render(name, lambda: results.view_sound_rows(view, left_out))
+    def withdraw(self, *names: str) -> None:
+        """Move these files to `previous` now, so that they are gone even if this run stops."""
+        for name in names:
+            with self.attempt(name):
+                if (self._store.out / name).is_file():
+                    self._keep(name)
 
     @contextmanager
     def attempt(self, name: str) -> Iterator[None]:
@@ -131,13 +112,9 @@ class OutputFolder:
             else:
                 players = json.loads((self._store.out / "results.json").read_bytes())["players"]
                 names = [formats.read(str, player["feedback"]) for player in players]
-                written = dict.fromkeys([*names, "canvas.csv"], "")
+                written = dict.fromkeys(names, "")
         return {name: digest for name, digest in written.items() if _is_inside(name)}
 
 
 def _is_inside(name: str) -> bool:
     return not Path(name).anchor and ".." not in PurePosixPath(name.replace("\\", "/")).parts
-
-
-def _digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]

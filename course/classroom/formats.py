@@ -1,13 +1,16 @@
 """What a class folder stores, in each format that a release has written.
 
-Format 2 holds each run's record, from which everything else is worked out again. Format 1 held only
-its result. The readers raise one of DAMAGED for a file that is not as it was written.
+Format 1 held only each run's result. Format 2 holds its moves, from which all else is worked out
+again. Format 3 adds what the player reported and printed, the work itself, what each import wrote,
+and checksums of the given files. The readers raise one of DAMAGED for a file that is not as it was
+written.
 """
 
 import hashlib
 import json
+import zlib
 from base64 import b64decode, b64encode
-from dataclasses import asdict, fields, is_dataclass
+from dataclasses import asdict, is_dataclass
 from functools import cache
 from math import isfinite
 from types import UnionType
@@ -16,29 +19,36 @@ from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get
 from course.classroom.settings import RememberedOptions, as_typed
 from dealer.check.findings import Check
 from dealer.faults import Ending
-from dealer.record import Record
+from dealer.record import Answer, Record
 from dealer.score.result import Result
 from dealer.score.review import SkillReview
 from protocol.cards import DECK, RANKS
+from protocol.replies import Working
 from protocol.rules import Rules
 
 T = TypeVar("T")
 
-FORMAT = 2
+FORMAT = 3
 DAMAGED = ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError
 _CARDS = {f"{card.rank} {card.suit}": card for card in DECK}
 
 
 def record_to_json(record: Record) -> dict[str, Any]:
-    data = {name: getattr(record, name) for name in ("seed", "games", "moves")}
+    data = {name: getattr(record, name) for name in ("seed", "games", "moves", "printed")}
     hits = b64encode(record.hits).decode()
     data |= {"rules": asdict(record.rules), "ending": asdict(record.ending), "hits": hits}
+    # The working of 1,500 games is about eight times smaller for being compressed.
+    reports = json.dumps([list(record.working.items()), list(map(asdict, record.answers))])
+    data["reports"] = b64encode(zlib.compress(reports.encode())).decode()
     return data | {"checksum": _checksum(data)}
 
 
 def record_from_json(data: dict[str, Any]) -> Record:
     if data["checksum"] != _checksum({key: data[key] for key in data.keys() - {"checksum"}}):
         raise ValueError("the record has been changed")
+    working, answers = [], []
+    if "reports" in data:
+        working, answers = json.loads(zlib.decompress(b64decode(data["reports"])))
     return Record(
         rules=read(Rules, data["rules"]),
         seed=read(str, data["seed"]),
@@ -46,11 +56,14 @@ def record_from_json(data: dict[str, Any]) -> Record:
         ending=read(Ending, data["ending"]),
         moves=read(int, data["moves"]),
         hits=b64decode(data["hits"], validate=True),
+        working=dict(read(tuple[tuple[int, Working], ...], working)),
+        answers=read(tuple[Answer, ...], answers),
+        printed=read(str, data.get("printed", "")),
     )
 
 
 def options_from_json(data: dict[str, Any]) -> RememberedOptions:
-    """A folder without `over_lab` may have `late_penalty`, as a number."""
+    """Read the remembered options. An early format 2 has `late_penalty` as a number."""
     if (penalty := data.get("late_penalty")) is not None:
         data = {"over_lab": {"late_penalty": as_typed("late_penalty", penalty)}} | data
     return read(RememberedOptions, data)
@@ -90,6 +103,9 @@ def _read(kind: Any, value: Any) -> object:
         return {key: _read(parts[1], each) for key, each in value.items()}
     if isinstance(kind, type) and is_dataclass(kind) and type(value) is dict:
         return kind(**{key: _read(of, value[key]) for key, of in _types(kind) if key in value})
+    if kind is Working:
+        pairs = zip(_types(kind), value, strict=True)
+        return Working._make(_read(of, each) for (_, of), each in pairs)
     if kind is float and type(value) in (int, float):
         if isfinite(value):
             return value
@@ -101,10 +117,13 @@ def _read(kind: Any, value: Any) -> object:
 @cache
 def _types(kind: Any) -> list[tuple[str, Any]]:
     deferred = {"SkillReview": SkillReview, "Check": Check}  # Result imports them only as types.
-    hints = get_type_hints(kind, localns=deferred)
-    return [(field.name, hints[field.name]) for field in fields(kind)]
+    return list(get_type_hints(kind, localns=deferred).items())
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 def _checksum(data: dict[str, Any]) -> str:
     """Any string of bits is some run, so damage to the moves would otherwise change a grade."""
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
+    return checksum(json.dumps(data, sort_keys=True).encode())[:16]

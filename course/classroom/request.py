@@ -7,19 +7,17 @@ from pathlib import Path
 
 from course.classroom.settings import RememberedOptions, RunSettings, flag
 from course.classroom.store import Store
-from course.lms.spreadsheet import read_file
+from course.lms.imports import BONUSES, GRADEBOOK
+from course.lms.spreadsheet import MAX_BYTES
+from dealer.answers import PRACTICE_SEEDS
 from dealer.deck import secret_seed
 from dealer.faults import InputError
-from dealer.files import same_file
+from dealer.files import read_at_most, same_file
 from dealer.lab.settings import Lab, LabFile
-from dealer.process.interpreters import describe_python
+from dealer.process.interpreters import describe_python, lacking_packages
 from dealer.process.workspace import DEFAULT_MEMORY, Setup, find_python
-from protocol.text import decode_file, quote
+from protocol.text import decode_file, listed, quote
 
-GRADEBOOK = "gradebook.csv"
-
-_NONE = "none"
-"""As the value of an option that names something, it does what --forget does."""
 _COPIES = {
     "lab": "given/lab.toml",
     "adjust": "given/adjust.csv",
@@ -42,6 +40,10 @@ class Request:
     setup: Setup
     """How players are started. Its `sandbox` is "on" or "off", since "auto" has been settled."""
     regrade: tuple[str, ...]
+    drop: tuple[str, ...]
+    keep: tuple[str, ...]
+    replace: tuple[str, ...]
+    on_time: bool
     jobs: int
 
 
@@ -65,7 +67,9 @@ class Inputs:
             self.files["lab"] = file.text.encode()
         elif self.options.lab:
             file = LabFile(self.options.lab, decode_file(self.files["lab"]))
-        self.lab = replace(file.over(Lab()) if file else Lab(), **self.options.lab_values())
+        # A folder keeps the cap that it was graded under, whatever the default is by now.
+        lab = Lab(memory=earlier.limit("memory") if earlier else None)
+        self.lab = replace(file.over(lab) if file else lab, **self.options.lab_values())
         self.settings = _settings(self.lab, request, self.options.python, earlier)
         if conflicts := earlier and self.settings.conflicts_with(earlier):
             raise InputError(
@@ -75,10 +79,9 @@ class Inputs:
 
     def remember(self) -> None:
         """Store these inputs. Do so once they are found good, or a mistake would stick."""
-        for name, content in self.files.items():
-            self._store.write(_COPIES[name], content)
+        copies = {_COPIES[name]: content for name, content in self.files.items()}
         # Its full path, since the next command may be typed in another folder.
-        self._store.adopt(self.settings, replace(self.options, python=self.settings.python))
+        self._store.adopt(self.settings, replace(self.options, python=self.settings.python), copies)
 
     def _merged(self, request: Request, remembered: RememberedOptions) -> RememberedOptions:
         given = request.given.by_name()
@@ -97,18 +100,21 @@ class Inputs:
         kept = {
             name: os.path.abspath(value) if name in _COPIES else value
             for name, value in given.items()
-            if value not in (_NONE, (_NONE,))
         }
         return RememberedOptions.from_names(recalled | kept)
 
     def _read(self, name: str, path: str, *, given: bool) -> bytes:
-        if same_file(Path(path), self._store.out / GRADEBOOK):
+        if any(same_file(Path(path), self._store.out / each) for each in (GRADEBOOK, BONUSES)):
             raise InputError(f"--{name} must not be {path}, which is where the grades are written")
-        copy = None if given else self._store.read(_COPIES[name])
-        if copy is not None and not os.path.isfile(path):
+        copy = None if given else self._store.copy(_COPIES[name])
+        if not given and not os.path.isfile(path):
+            if copy is None:
+                raise InputError(
+                    f"{path} is gone, and the folder's copy of it is damaged. Give --{name} again."
+                )
             self.notes.append(f"{path} is gone, so the folder's copy of it was used.")
             return copy
-        content = read_file(Path(path))
+        content = read_at_most(Path(path), MAX_BYTES)
         if copy not in (None, content):
             self.notes.append(f"{path} has been edited, and was read again.")
         return content
@@ -117,6 +123,17 @@ class Inputs:
 def _settings(
     lab: Lab, request: Request, python: str | None, earlier: RunSettings | None
 ) -> RunSettings:
+    if request.seed in PRACTICE_SEEDS and not earlier:
+        raise InputError(
+            f"students' kits hold the cards and the answers of the seed {request.seed}. Leave out"
+            " --seed, and the class is dealt secret cards."
+        )
+    # A player that does without a missing package would play worse, and never say so.
+    if lacking := lacking_packages(lab.packages, find_python(python)):
+        raise InputError(
+            f"the lab allows {listed(lacking)}, which the class's Python lacks. Install that, or"
+            " give --python."
+        )
     limits, memory = lab.time_limits, lab.memory or DEFAULT_MEMORY
     return RunSettings(
         seed=request.seed or (earlier.seed if earlier else secret_seed()),

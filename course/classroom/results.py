@@ -1,14 +1,11 @@
 """What grading a class comes to, as data for the reports: a row for each student."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from dataclasses import dataclass
+from typing import Literal
 
 from course.classroom.places import Place
 from dealer.lab.scheme import Scheme
 from dealer.score.result import Result
-
-T = TypeVar("T")
 
 Absence = Literal["missing", "unmatched", "ungraded"]
 """Nothing was handed in; it is not known which work is theirs; or the failure may be our fault."""
@@ -22,7 +19,6 @@ class Standing:
     label: str
     """The name, with an id if a namesake needs telling apart."""
     id: str | None
-    canvas_id: str | None
     stem: str
     """The name of their files without a suffix, which is safe and distinct on any file system."""
     late: bool
@@ -33,6 +29,10 @@ class Standing:
     """The grade that counts, after penalties and adjustments."""
     place: Place | None
     """None if the run failed, or the student is out of the contest."""
+    no_place: str | None
+    """Why a finished run is out of the contest, if it is."""
+    would_earn: float | None
+    """For a run that failed midway, the grade that its finished games are worth."""
     partners: tuple[str, ...]
     adjustments: tuple[str, ...]
     comment: str
@@ -73,20 +73,3 @@ class ClassResult:
     @property
     def bonus_places(self) -> list[Place]:
         return [place for place in self.places if place.bonus]
-
-    def view_sound_rows(
-        self, view: Callable[["ClassResult"], T], left_out: Callable[[str], None]
-    ) -> T:
-        """A view of the class, less any row that brings out a bug in it. `left_out` is told."""
-        try:
-            return view(self)
-        except Exception:
-            view(replace(self, standings=()))  # If this fails too, no row is the cause.
-        sound = []
-        for each in self.standings:
-            try:
-                view(replace(self, standings=(each,)))
-                sound.append(each)
-            except Exception as error:
-                left_out(f"the row of {each.label} ({error!r})")
-        return view(replace(self, standings=tuple(sound)))

@@ -37,11 +37,22 @@ class Run:
     reused: bool = False
     """Whether it was taken from the saved runs, and not played this time."""
     sources: Sources = field(default_factory=Sources)
+    fingerprint: str = ""
+
+    @property
+    def is_saved(self) -> bool:
+        return bool(self.record or self.reused)
 
     @property
     def is_ungraded(self) -> bool:
         """Whether it failed, and the fault is not known to be the student's."""
         return self.result.blame in ("machine", "user")
+
+    @property
+    def may_be_hurried(self) -> bool:
+        """Whether a busy machine may have cost it its run, or an answer that earns a mark."""
+        unanswered = self.record and any(each.failure for each in self.record.answers)
+        return not self.reused and (self.result.status == "timeout" or bool(unanswered))
 
 
 def unplayed(name: str, lab: Lab, seed: str, ending: Ending) -> Result:
@@ -59,21 +70,19 @@ class ClassRuns:
     seed: str
     setup: Setup
     regrade: Collection[Submission]
-    lacking: Collection[str]
-    """The packages that the lab allows, but the class's Python does not have."""
     runs: dict[Submission, Run] = field(default_factory=dict)
     """The runs that have ended so far."""
     damaged: set[str] = field(default_factory=set)
     """The names of those whose saved run could not be read."""
 
     def play(self, works: Sequence[Submission], jobs: int) -> None:
+        """Play `jobs` at a time, and then those that may have been hurried once more, alone."""
         with scratch_folder() as temporary:
             pool, threads = WorkerPool(temporary), ThreadPoolExecutor(jobs)
             settle = partial(self._settle, pool=pool, temporary=temporary)
             try:
                 for job in [threads.submit(settle, work, alone=False) for work in works]:
                     _finish(job)
-                # A time-out may have been the fault of a busy machine.
                 for work in works:
                     if work not in self.runs:
                         _finish(threads.submit(settle, work, alone=True))
@@ -89,36 +98,53 @@ class ClassRuns:
                 raise InputError(f"{work.doubt}. Name the right files under Files in --adjust.")
             with scratch_folder(temporary) as folder:
                 run = self._run(work, folder, sources, pool)
+            if run.may_be_hurried and not alone:
+                return
+            if run.record and not run.reused:
+                self.store.save(work.key, run.fingerprint, run.record)
         except Exception as error:  # Not even a bug of ours may cost the others their grades.
             run = Run(unplayed(work.name, self.lab, self.seed, ending_of(_as_fault(error))))
-        if alone or run.result.status != "timeout":
-            result = replace(run.result, warnings=(*run.result.warnings, *work.notes))
-            self.runs[work] = replace(run, result=result, sources=sources)
+        result = replace(run.result, warnings=(*run.result.warnings, *work.notes))
+        self.runs[work] = replace(run, result=result, sources=sources)
 
     def _run(self, work: Submission, folder: Path, sources: Sources, pool: WorkerPool) -> Run:
         stage(work.items, folder)
         files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
         sources.gather(files)
+        if work.run_only:
+            return self._as_saved(work, folder, sources, pool)
         entry = _chosen(work.entry, folder) or find_entry(folder, self.setup.entries)
         sources.identify(entry.as_posix(), folder / entry)
         fingerprint = fingerprint_of(files, entry)
         saved = self._finished(work, fingerprint)
         if isinstance(saved, Result):  # A record holds these notes, but format 1 did not.
             warnings = *saved.warnings, *passed_over(folder, entry, helpers_too=False)
-            return Run(replace(saved, warnings=warnings), reused=True)
+            return Run(replace(saved, warnings=warnings), reused=True, fingerprint=fingerprint)
 
         secrets = *self.setup.secrets, folder.parent
         setup = replace(self.setup, entries=[str(entry)], secrets=secrets)
         record, result = pool.play(Job(sources.entry, folder, self.lab, self.seed, setup, saved))
-        if len(files) > 1 and result.status == "ok" and makes_the_starters_moves(record):
+        if len(files) > 1 and result.status == "ok" and _makes_the_starters_moves(record):
             notes = Contents(folder).notes_on_starter_moves(folder / entry)
             result = replace(result, warnings=(*result.warnings, *notes))
-        run = Run(result, reused=bool(saved))
-        if not run.is_ungraded:
-            run.record = record
-            if not saved:
-                self.store.save(work.key, fingerprint, record)
-        return run
+        run = Run(result, reused=bool(saved), fingerprint=fingerprint)
+        return run if run.is_ungraded else replace(run, record=record)
+
+    def _as_saved(self, work: Submission, folder: Path, sources: Sources, pool: WorkerPool) -> Run:
+        """Take the saved run of work whose files the folder lacks, however that run ended."""
+        saved = None
+        with suppress(DamagedRun):
+            saved = self.store.load(work.key)
+        if not saved:
+            raise InputError(
+                "the folder has no copy of this work. Give the download that holds it."
+            )
+        if isinstance(saved, Result):
+            return Run(saved, reused=True)
+        if name := max(sources.files, key=lambda name: len(sources.files[name]), default=""):
+            sources.identify(name, folder / name)
+        job = Job(name or work.name, folder, self.lab, self.seed, self.setup, saved)
+        return Run(pool.play(job)[1], saved, reused=True)
 
     def _finished(self, work: Submission, fingerprint: str) -> Record | Result | None:
         """The saved run of these very files, if it finished. A failure may have been mended."""
@@ -127,7 +153,8 @@ class ClassRuns:
         except DamagedRun:
             self.damaged.add(work.name)
             return None
-        if not saved:
+        # Format 1 kept no moves, without which no step can be checked and earn its mark.
+        if not saved or (isinstance(saved, Result) and self.lab.named_marks):
             return None
         status = saved.status if isinstance(saved, Result) else saved.ending.status
         cards = saved.seed, saved.games, saved.rules
@@ -146,7 +173,7 @@ def _as_fault(error: Exception) -> Fault:
     return MachineFault(f"a bug in Slackjack: {error!r}")
 
 
-def makes_the_starters_moves(record: Record) -> bool:
+def _makes_the_starters_moves(record: Record) -> bool:
     """Whether every move of a run is the one that the unchanged starter makes."""
     starter = strategy("starter")
     return all(starter(at) == move for game in record.deal_again() for at, move in game.decisions)

@@ -1,4 +1,4 @@
-"""What an output folder keeps of a command: the terms of its runs, and the options it was given."""
+"""The settings that all runs of a class share, and the options that its folder remembers."""
 
 from dataclasses import dataclass, field, fields
 from math import inf
@@ -15,7 +15,7 @@ LIMITS: tuple[Limit, ...] = get_args(Limit)
 
 @dataclass(frozen=True, kw_only=True)
 class RunSettings:
-    """The terms on which every run of one class is played, late work included.
+    """How every run of one class is played, late work included.
 
     Each field is named after its option. A limit of None is no limit.
     """
@@ -38,7 +38,7 @@ class RunSettings:
         return getattr(self, name) or inf
 
     def conflicts_with(self, earlier: "RunSettings") -> list[str]:
-        """The options of `earlier` that these go against. A limit may be raised."""
+        """List each option that has changed since `earlier`, as it was then, bar raised limits."""
         raised = [name for name in LIMITS if self.limit(name) > earlier.limit(name)]
         return [
             earlier._as_option(each.name)
@@ -75,18 +75,19 @@ class RememberedOptions:
     gradebook: str | None = None
     entry: tuple[str, ...] | None = None
     assignment: str | None = None
+    out_of: float | None = None
     python: str | None = None
     over_lab: dict[str, str] = field(default_factory=dict)
     """The options that override a key of the lab file, by that key and as they would be typed."""
 
     def __post_init__(self) -> None:
-        self.lab_values()  # So that a damaged one is found as it is read.
+        self.lab_values()  # This raises ValueError if a stored option is damaged.
 
     def lab_values(self) -> dict[str, Any]:
         return {key: SETTINGS[key].kind.read(text) for key, text in self.over_lab.items()}
 
     def by_name(self) -> dict[str, Any]:
-        """The value of each option that was given."""
+        """Return the value of each option that was given, by the option's name."""
         named = vars(self) | self.over_lab
         return {key: each for key, each in named.items() if each is not None and key != "over_lab"}
 
@@ -101,7 +102,7 @@ def flag(name: str) -> str:
 
 
 def as_typed(key: str, value: object) -> str:
-    """The text of the option that sets a key of the lab file to this value."""
+    """Write the value of a lab file's key as it is typed after the key's option."""
 
     def exact(part: object) -> str:
         return f"{part:.9f}".rstrip("0").rstrip(".") if isinstance(part, float) else str(part)

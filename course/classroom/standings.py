@@ -1,16 +1,15 @@
-"""From the students and their runs to their rows: grades, adjustments, places and marks."""
+"""From the students and their runs to their rows: grades, adjustments, places and flags."""
 
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
-from course.classroom.copying import copying_marks
+from course.classroom.copying import copying_flags
 from course.classroom.places import FinishedRun, Place, places_of
 from course.classroom.results import Absence, Standing
 from course.classroom.runs import Run, unplayed
-from course.lms import canvas
-from course.lms.people import describe
 from course.lms.students import Student
 from course.lms.submission import Submission
 from dealer.answers.solved import solved_answers
@@ -34,20 +33,24 @@ class Ranking:
         lab: Lab,
         seed: str,
         scheme: Scheme,
+        starter: float,
+        placed_before: Collection[Student],
     ) -> None:
+        """`starter` is the score to beat. `placed_before` keep what an earlier release gave."""
+        self._starter, self._placed_before = starter, placed_before
         self._students, self._runs = students, runs
         self._lab, self._seed, self._scheme = lab, seed, scheme
-        self._labels, self._stems = _labels(students), _stems(students)
+        self._stems = _stems(students)
         self._teams: dict[Submission, list[Student]] = defaultdict(list)
         for student in students:
             if student.work:
                 self._teams[student.work].append(student)
         self._results = {work: graded(runs[work].result, scheme) for work in self._teams}
-        marks = copying_marks(
-            [runs[work] for work in self._teams],
-            [self._labels[team[0]] for team in self._teams.values()],
+        flags = copying_flags(
+            [runs[work].sources for work in self._teams],
+            [team[0].label for team in self._teams.values()],
         )
-        self._marks = dict(zip(self._teams, marks, strict=True))
+        self._flags = dict(zip(self._teams, flags, strict=True))
         self._places = places_of(self._finished_runs(), scheme, solved_answers(lab.rules))
 
     @property
@@ -75,7 +78,7 @@ class Ranking:
     def _finished_runs(self) -> dict[Submission, FinishedRun]:
         finished = {}
         for work, team in self._teams.items():
-            names = tuple(self._labels[each] for each in team if self._competes(each))
+            names = tuple(each.label for each in team if self._competes(each))
             if names and self._results[work].score(self._scheme.rank_by) is not None:
                 finished[work] = FinishedRun(names, self._results[work], self._runs[work].record)
         return finished
@@ -92,28 +95,29 @@ class Ranking:
             result = unplayed("", self._lab, self._seed, Ending("not_started", cause))
         team = self._teams[work][: _MOST_PARTNERS + 1] if work else []
         grade, reasons = self._grade(student)
-        if exclusion := self._why_no_bonus(student):
-            reasons.append(exclusion)
+        exclusion = self._why_no_bonus(student)
+        competed = result.status == "ok" and any(self._scheme.bonuses)
+        midway = result.status != "ok" and result.games
         notes = [student.note] if student.note else []
         if work and any(item.guessed_name for item in work.items):
             notes.append("the zip does not say how its names are encoded, so they may be garbled")
-        in_canvas = [each.id for each in student.people if each.lms == canvas.NAME]
         return Standing(
             name=person.name,
-            label=self._labels[student],
+            label=student.label,
             id=person.id,
-            canvas_id=in_canvas[0] if in_canvas else None,
             stem=self._stems[student],
             late=bool(work and work.late),
             result=result,
             absence=absence,
             grade=grade,
             place=self._places.get(work) if work and not exclusion else None,
-            partners=tuple(self._labels[each] for each in team if each is not student),
+            no_place=exclusion if competed else None,
+            would_earn=graded(replace(result, status="ok"), self._scheme).grade if midway else None,
+            partners=tuple(each.label for each in team if each is not student),
             adjustments=(*_changes_of_work(student), *reasons),
             comment=student.adjustment.comment,
             notes=tuple(notes),
-            copying=tuple(self._marks[work]) if work else (),
+            copying=tuple(self._flags[work]) if work else (),
         )
 
     def _earned(self, student: Student) -> float | None:
@@ -144,14 +148,23 @@ class Ranking:
         return not self._why_no_bonus(student)
 
     def _why_no_bonus(self, student: Student) -> str | None:
-        """Why a student is out of the contest, if they are."""
-        if not student.adjustment.bonus or student.spare:
-            return "not eligible for a bonus"
-        # A run that earned its 0 keeps its place, as it does in the original lab.
-        is_adjusted = student.adjustment.grade is not None or self._earned(student) != 0
-        if is_adjusted and self._grade(student)[0] == 0:
-            return "not eligible for a bonus with a grade of 0"
-        return None
+        """Say why a student is out of the contest, if they are."""
+        work, allowed = student.work, student.adjustment.bonus
+        if allowed is not None or not work:
+            return None if allowed else "staff have decided so"
+        result = self._results[work]
+        score, grade = result.score(self._scheme.rank_by), self._grade(student)[0]
+        if grade == 0 and result.grade != 0:
+            return "the grade was lowered to 0"
+        reasons = {
+            student.left_out: student.left_out,
+            "the work was late": work.late,
+            "it does not beat the starter": score is not None and score <= self._starter,
+            "its grade is 0": grade == 0,
+            "its luck is beyond what fair play gives": result.review and result.review.suspicious,
+        }
+        found = (reason for reason, holds in reasons.items() if holds)
+        return None if student in self._placed_before else next(found, None)
 
 
 def _changes_of_work(student: Student) -> list[str]:
@@ -164,15 +177,6 @@ def _changes_of_work(student: Student) -> list[str]:
         f"staff chose {work.entry} as the player": work.entry,
     }
     return [change for change, made in changes.items() if made]
-
-
-def _labels(students: Sequence[Student]) -> dict[Student, str]:
-    """Each student's name, with an id where two have the same name."""
-    uses = Counter(each.person.name.casefold() for each in students)
-    return {
-        each: describe(each.person) if uses[each.person.name.casefold()] > 1 else each.person.name
-        for each in students
-    }
 
 
 def _stems(students: Sequence[Student]) -> dict[Student, str]:

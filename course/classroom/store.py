@@ -1,13 +1,14 @@
 """`saved/` in an output folder, which lets a class be resumed, added to and shown again.
 
 class.json holds the settings and what the folder remembers, and <hash>.json one run. given/ has
-copies of the files that it remembers, and last/ what the last run wrote.
+copies of the files that it remembers, work/ the files that were handed in, and last/ what the last
+run wrote.
 """
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from pathlib import Path
 
@@ -33,6 +34,7 @@ class Store:
         self.out = out
         self._folder = out / "saved"
         self._class_file = self._folder / "class.json"
+        self._checksums: dict[str, str] = {}
 
     @contextmanager
     def locked(self) -> Iterator["Store"]:
@@ -60,6 +62,7 @@ class Store:
             if formats.read(int, data["format"]) > FORMAT:
                 raise InputError(f"{self.out} was written by a newer Slackjack; please upgrade")
             options = formats.options_from_json(data["memory"] if data["format"] > 1 else {})
+            self._checksums = formats.read(dict[str, str], data.get("checksums", {}))
             return formats.read(RunSettings, data["settings"]), options
         except DAMAGED:
             raise InputError(
@@ -67,13 +70,27 @@ class Store:
                 " give the seed in results.json as --seed."
             ) from None
 
-    def adopt(self, settings: RunSettings, options: RememberedOptions) -> None:
+    def adopt(
+        self, settings: RunSettings, options: RememberedOptions, copies: Mapping[str, bytes]
+    ) -> None:
+        """Store a command's settings and options, and copies of the files that those name."""
+        for name, content in copies.items():
+            self.write(name, content)
         data = {"format": FORMAT, "settings": asdict(settings), "memory": asdict(options)}
+        data["checksums"] = {name: formats.checksum(content) for name, content in copies.items()}
         write_atomically(self._class_file, json.dumps(data, indent=1))
 
+    def copy(self, name: str) -> bytes | None:
+        """Read a given file's copy, unless it is damaged. Format 2 has no checksums to tell by."""
+        content = self.read(name)
+        found = formats.checksum(content or b"")
+        return content if self._checksums.get(name, found) == found else None
+
+    def has(self, name: str) -> bool:
+        return (self._folder / name).is_file()
+
     def read(self, name: str) -> bytes | None:
-        path = self._folder / name
-        return path.read_bytes() if path.is_file() else None
+        return (self._folder / name).read_bytes() if self.has(name) else None
 
     def write(self, name: str, content: str | bytes) -> None:
         (self._folder / name).parent.mkdir(exist_ok=True)
@@ -100,10 +117,14 @@ class Store:
         data = {"format": FORMAT, "key": key, "fingerprint": fingerprint}
         self.write(_name(key), json.dumps({**data, "record": formats.record_to_json(record)}))
 
-    def count_others(self, keys: Iterable[str]) -> int:
-        """How many saved runs belong to none of `keys`."""
-        names = {path.name for path in self._folder.glob("*.json")}
-        return len(names - {self._class_file.name, *map(_name, keys)})
+    def fingerprints(self) -> dict[str, str]:
+        """Return the fingerprint of each saved run that can be read, by the run's key."""
+        found = {}
+        for path in self._folder.glob("*.json"):
+            with suppress(OSError, *DAMAGED):
+                data = json.loads(path.read_bytes())
+                found[formats.read(str, data["key"])] = formats.read(str, data["fingerprint"])
+        return found
 
 
 def fingerprint_of(files: Mapping[str, Path], entry: Path) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 
 from course.classroom.grade_class import Outcome, grade_class
+from course.classroom.questions import Unanswered
 from course.classroom.reports import staff
 from course.classroom.reports.as_json import class_to_json
 from course.classroom.request import Request
@@ -25,7 +26,7 @@ from protocol.text import count, printable
 _FILE = click.Path(dir_okay=False)
 _SCHEME = *options.GRADING, "rank_by", "bonuses", "ties", "late_penalty"
 _LAB_OPTIONS = "games", *_SCHEME, *options.TIMING, "memory"
-_REMEMBERED = "lab", "gradebook", "assignment", "adjust", "entry", "python", *_LAB_OPTIONS
+_REMEMBERED = "lab", "gradebook", "assignment", "out_of", "adjust", "entry", "python", *_LAB_OPTIONS
 
 
 def _remembered_option(text: str) -> str:
@@ -36,8 +37,8 @@ def _remembered_option(text: str) -> str:
 
 @click.command(
     "class",
-    epilog="DIR remembers every option but --regrade, --jobs, --sandbox and --json, until you give"
-    " it again or --forget it.",
+    epilog="DIR remembers the files and options until you give them again or --forget them. That"
+    " leaves out --regrade, --drop, --keep, --replace, --on-time, --jobs, --sandbox and --json.",
 )
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @click.option(
@@ -52,14 +53,40 @@ def _remembered_option(text: str) -> str:
     "--assignment", metavar="NAME", help="Its column in the gradebook. [default: the lab's title]"
 )
 @click.option(
+    "--out-of",
+    type=click.FloatRange(0.01, 1e6),
+    metavar="POINTS",
+    help="That column's maximum, if the export does not state one.",
+)
+@click.option(
     "--adjust",
     type=_FILE,
-    help="A CSV with a Student column, and any of Grade, Penalty, Bonus, Entry, Files, Same as"
-    " and Comment.",
+    help="A CSV with a Student column, and any of Grade, Penalty, Late, Bonus, Entry, Files,"
+    " Same as and Comment.",
 )
 @click.option(
     "--regrade", multiple=True, metavar="STUDENT", help="Play this run again. May be repeated."
 )
+@click.option(
+    "--drop",
+    multiple=True,
+    metavar="STUDENT",
+    help="Forget the work that DIR keeps from an earlier download. May be repeated.",
+)
+@click.option(
+    "--keep",
+    multiple=True,
+    metavar="STUDENT",
+    help="When asked: what staff decided for this student, or for all, stands. May be repeated.",
+)
+@click.option(
+    "--replace",
+    "replaced",
+    multiple=True,
+    metavar="STUDENT",
+    help="When asked: import this student's result, or all, over the LMS's. May be repeated.",
+)
+@click.option("--on-time", is_flag=True, help="When asked: work of unknown lateness is on time.")
 @click.option(
     "--forget",
     multiple=True,
@@ -78,8 +105,13 @@ def class_command(
     out: Path,
     gradebook: str | None,
     assignment: str | None,
+    out_of: float | None,
     adjust: str | None,
     regrade: tuple[str, ...],
+    drop: tuple[str, ...],
+    keep: tuple[str, ...],
+    replaced: tuple[str, ...],
+    on_time: bool,
     forget: tuple[str, ...],
     jobs: int | None,
     choice: LabChoice,
@@ -100,6 +132,7 @@ def class_command(
         gradebook=gradebook,
         entry=tuple(setup.entries) or None,
         assignment=assignment,
+        out_of=out_of,
         python=setup.python,
         over_lab={key: as_typed(key, value) for key, value in choice.options.items()},
     )
@@ -112,6 +145,10 @@ def class_command(
         seed=seed,
         setup=replace(setup, sandbox="on" if use_sandbox(setup.sandbox) else "off"),
         regrade=regrade,
+        drop=drop,
+        keep=keep,
+        replace=replaced,
+        on_time=on_time,
         jobs=jobs or os.cpu_count() or 1,
     )
     say = partial(click.echo, err=True) if as_json else output.say
@@ -126,18 +163,18 @@ def class_command(
             click.echo("Finished runs are saved: the same command carries on.", err=True)
             raise
 
-    outcome = grade_class(request, playing, output.solving)
-    results, errors = outcome.results, list(outcome.errors)
-
-    def left_out(row: str) -> None:
-        errors.append(f"a bug in Slackjack kept {row} from being shown. Please report it.")
-
+    try:
+        outcome = grade_class(request, playing, output.solving)
+    except Unanswered as unanswered:
+        click.echo(f"Error: {unanswered}", err=True)
+        sys.exit(2)
+    results, errors = outcome.results, outcome.errors
     if as_json:
-        output.say_json(results.view_sound_rows(class_to_json, left_out))
+        output.say_json(class_to_json(results))
     else:
-        say(f"\n{results.view_sound_rows(staff.leaderboard, left_out)}")
+        say(f"\n{staff.leaderboard(results)}")
     say("\n" + "\n\n".join(_paragraphs(outcome, out)))
-    for warning in (*results.warnings, *outcome.warnings):
+    for warning in results.warnings:
         output.warn(warning)
     for error in errors:
         click.echo(f"Error: {printable(error)}", err=True)
@@ -156,4 +193,5 @@ def _paragraphs(outcome: Outcome, out: Path) -> list[str]:
         *staff.copying(results),
         *([changes] if outcome.changes else []),
         "\n".join(map(printable, [*outcome.notes, tally])),
+        *(["\n".join(map(printable, outcome.uploads))] if outcome.uploads else []),
     ]

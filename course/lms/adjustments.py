@@ -7,15 +7,15 @@ from pathlib import Path
 
 from course.lms.people import simplified
 from course.lms.roster import MAX_FILES
-from course.lms.spreadsheet import CsvLine, Spreadsheet, number, read_spreadsheet
+from course.lms.spreadsheet import TITLE_LINES, CsvLine, Spreadsheet, number, read_spreadsheet
 from course.lms.students import Adjustment, Student, index_of
 from course.lms.submission import Submission
 from dealer.faults import InputError
 from dealer.handin.items import Item, Refusal, file_item, list_folder
 from protocol.text import printable, quote
 
-HEADINGS = "Student", "Grade", "Penalty", "Bonus", "Entry", "Files", "Same as", "Comment"
-_YES, _NO = {"", "yes", "y", "true"}, {"no", "n", "false", "none", "0"}
+HEADINGS = "Student", "Grade", "Penalty", "Late", "Bonus", "Entry", "Files", "Same as", "Comment"
+_YES, _NO = {"yes", "y", "true", "1"}, {"no", "n", "false", "none", "0"}
 
 
 def read_adjustments(data: bytes, path: Path) -> tuple[list[Adjustment], list[str]]:
@@ -25,10 +25,10 @@ def read_adjustments(data: bytes, path: Path) -> tuple[list[Adjustment], list[st
     )
     if sheet is None:
         raise InputError(
-            f"{path} has no Student column. Its first line must hold that heading, and any of"
-            f" {', '.join(HEADINGS[1:])}."
+            f"{path} has no Student column. One of its first {TITLE_LINES} lines must hold that"
+            f" heading, and any of {', '.join(HEADINGS[1:])}."
         )
-    notes = sheet.warnings + _check_headings(sheet)
+    notes = _check_headings(sheet)
     places = {heading: sheet.place(heading) for heading in HEADINGS}
     return [_adjustment(sheet, line, places, path.parent) for line in sheet.lines], notes
 
@@ -65,10 +65,13 @@ def _adjustment(
             )
         return value
 
+    def yes_or_no(heading: str) -> bool | None:
+        if (text := cells[heading].casefold()) and text not in _YES | _NO:
+            raise sheet.error(line, f"{heading} is {quote(text)}, but must be yes, no or empty")
+        return text in _YES if text else None
+
     if not cells["Student"]:
         raise sheet.error(line, "Student is empty")
-    if cells["Bonus"].casefold() not in _YES | _NO:
-        raise sheet.error(line, f'Bonus is {quote(cells["Bonus"])}, but must be "no" or empty')
     if cells["Same as"] and (cells["Files"] or cells["Entry"]):
         raise sheet.error(
             line, "Same as takes the partner's work, so put Files and Entry on theirs"
@@ -81,7 +84,8 @@ def _adjustment(
         student=cells["Student"],
         grade=points("Grade"),
         penalty=points("Penalty"),
-        bonus=cells["Bonus"].casefold() in _YES,
+        late=yes_or_no("Late"),
+        bonus=yes_or_no("Bonus"),
         entry=cells["Entry"],
         files=files,
         same_as=cells["Same as"],
@@ -97,7 +101,7 @@ def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Pat
     index = index_of(students)
     partners: dict[Student, Student] = {}
     for adjustment in adjustments:
-        student = index.one(adjustment.student, adjustment.where)
+        student = index.one(adjustment.student, adjustment.where, lambda each: each.row)
         if student.adjustment.where:
             raise InputError(
                 f"{adjustment.where}: {quote(adjustment.student)} is also in"
@@ -105,7 +109,7 @@ def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Pat
             )
         student.adjustment = adjustment
         if adjustment.same_as:
-            partners[student] = index.one(adjustment.same_as, adjustment.where)
+            partners[student] = index.one(adjustment.same_as, adjustment.where, lambda s: s.work)
 
     loose = {path.resolve() / each.owner.key: each for each in students if each.owner}
     given = set()
@@ -120,6 +124,9 @@ def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Pat
             source.note = None
         if student.row and not source.row and not source.adjustment.where:
             given.add(source)
+    for student in students:
+        if student.work and student.adjustment.late is not None:
+            student.work.late, student.work.timed = student.adjustment.late, True
     return [each for each in students if each not in given or each.row]
 
 
@@ -138,7 +145,7 @@ def _change_work(student: Student) -> None:
     work.entry = change.entry or work.entry
     if change.files:
         work.mended, work.items = change.files, _items_at(change.files, change.where)
-        work.notes, work.doubt = [], None
+        work.notes, work.doubt, work.run_only = [], None, False
 
 
 def _items_at(path: Path, where: str) -> list[Item]:

@@ -10,7 +10,14 @@ from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
-from course.lms.spreadsheet import Export, GradeColumn, Spreadsheet, export_row, number
+from course.lms.spreadsheet import (
+    Export,
+    GradeColumn,
+    NewColumn,
+    Spreadsheet,
+    export_row,
+    maximum_in,
+)
 from course.lms.submission import Download, Recognized, Submission, files_under, peek, use_latest
 from dealer.handin.items import Item
 from protocol.text import decode_file
@@ -23,6 +30,12 @@ _FILE = re.compile(
 )
 _RECEIPT = re.compile(r"[^:]*: *(?P<name>.+) \((?P<username>[^()]+)\)")
 _COLUMN = re.compile(r"(?P<title>.+?) ?(?:\[(?P<points>[^\[\]]*)\] ?)?\|[0-9]+")
+_POINTS = re.compile(r"Total Pts: (?P<maximum>.+?) (?P<shown>[A-Za-z].*)")
+_AS_SCORE = 'In Blackboard, set its primary display to "Score", and download it again.'
+_NEW_COLUMN = NewColumn(
+    'Blackboard creates {} as text. Edit that column: set its primary display to "Score", with 0'
+    " points possible."
+)
 
 
 def recognize(download: Download, export: Export | None) -> Recognized:
@@ -57,12 +70,12 @@ def recognize(download: Download, export: Export | None) -> Recognized:
 
 def read_export(sheet: Spreadsheet) -> Export | None:
     columns = [
-        GradeColumn(place, match["title"], _maximum(match["points"] or ""))
+        _column(place, match)
         for place, match in sheet.headed(_COLUMN)
         if "up to" not in (match["points"] or "")  # A total, which Blackboard works out itself.
     ]
     last, first, username = map(sheet.place, ("Last Name", "First Name", "Username"))
-    if username is None and columns and columns[0].place > 2:
+    if username is None and columns and (columns[0].place or 0) > 2:
         last, first, username = range(3)  # Their places in every language.
     if username is None or not columns:
         return None
@@ -74,10 +87,9 @@ def read_export(sheet: Spreadsheet) -> Export | None:
             row = export_row(line, name, line.cell(username), line.cell(student_id), lms=NAME)
             row.import_cells = sheet.cells_by_heading(line, last, first, username, student_id)
             rows.append(row)
-    how = 'In the Grade Center, choose "Work Offline" and then "Upload".'
-    return Export(
-        NAME, sheet, rows, columns, [how], decimal_mark=sheet.decimal_mark(), quote_all=True
-    )
+    how = 'in the Grade Center, choose "Work Offline" and then "Upload".'
+    point = sheet.decimal_mark()
+    return Export(NAME, sheet, rows, columns, how, _NEW_COLUMN, decimal_mark=point, quote_all=True)
 
 
 def _time(text: str) -> datetime | None:
@@ -114,6 +126,9 @@ def _usernames(
     return sure | {head: name if uses[name] == 1 else head for head, name in guessed.items()}
 
 
-def _maximum(points: str) -> float | None:
-    """The number in a heading's `Total Pts: 100 Score`."""
-    return next(filter(None, map(number, points.split())), None)
+def _column(place: int, heading: re.Match[str]) -> GradeColumn:
+    """In another language we cannot tell points from a percentage, so no maximum is taken."""
+    if not (points := _POINTS.fullmatch(heading["points"] or "")):
+        return GradeColumn(place, heading[0], heading["title"])
+    unfit = "" if points["shown"] == "Score" else _AS_SCORE
+    return GradeColumn(place, heading[0], heading["title"], maximum_in(points["maximum"]), unfit)

@@ -8,9 +8,17 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
+from typing import Any
 
-from course.lms.people import simplified
-from course.lms.spreadsheet import Export, GradeColumn, Spreadsheet, export_row, number
+from course.lms.spreadsheet import (
+    Export,
+    GradeColumn,
+    NewColumn,
+    Spreadsheet,
+    export_row,
+    maximum_in,
+)
 from course.lms.submission import Download, Recognized, Submission, files_under, use_latest
 from dealer.handin.items import Item
 
@@ -22,14 +30,16 @@ _ATTEMPT = re.compile(
     r" ?- (?P<date>(?:(?!- ).){0,30}?\b20[0-9]{2}\b(?:(?!- ).){0,20}?)(?: ?- (?P<file>.+))?"
 )
 _CLOCK = re.compile(r"\s([0-9]{1,2})[:_h.]?([0-9]{2})(?:\s?([ap])\.?\s?m\.?)?$", re.IGNORECASE)
-# How the months begin in English, French, Spanish, Portuguese, Dutch and German.
-_MONTHS = (
-    *("jan ene", "feb fev", "mar mrt maa", "apr avr abr", "may mai mei", "jun juin"),
-    *("jul juil", "aug aou ago", "sep set", "oct okt out", "nov", "dec dic dez"),
-)
 _LINE_END = "End-of-Line Indicator"
 _COLUMN = re.compile(
-    r"(?P<title>.+) Points Grade(?: <(?:\w+ MaxPoints:(?P<points>[0-9.,]+))?.*>)?", re.IGNORECASE
+    r"(?P<title>.+) Points Grade(?: <(?:(?P<kind>\w+) MaxPoints:(?P<points>[0-9.,]+))?.*>)?",
+    re.IGNORECASE,
+)
+_NOT_NUMERIC = {"passfail", "selectbox", "formula", "calculated", "text"}
+_NEW_COLUMN = NewColumn(
+    'Tick "Create new grade item when an unrecognized item is referenced". Make {} numeric, with'
+    " a maximum that fits every bonus, and then edit it to be a bonus item.",
+    " Points Grade",
 )
 
 
@@ -57,10 +67,12 @@ def recognize(download: Download, export: Export | None) -> Recognized:
 
 def read_export(sheet: Spreadsheet) -> Export | None:
     username, org_id = sheet.place("Username"), sheet.place("OrgDefinedId")
-    columns = [
-        GradeColumn(place, match["title"], number(match["points"] or ""))
-        for place, match in sheet.headed(_COLUMN)
-    ]
+    columns = []
+    for place, match in sheet.headed(_COLUMN):
+        is_numeric = (match["kind"] or "").lower() not in _NOT_NUMERIC
+        unfit = "" if is_numeric else "Make a numeric grade item for it, and export again."
+        maximum = maximum_in(match["points"] or "")
+        columns.append(GradeColumn(place, match[0], match["title"], maximum, unfit))
     end = sheet.place(_LINE_END)
     if (username is None and org_id is None) or (end is None and not columns):
         return None
@@ -78,26 +90,31 @@ def read_export(sheet: Spreadsheet) -> Export | None:
         sheet,
         rows,
         columns,
-        ['Under "Grades", choose "Enter Grades" and then "Import".'],
+        'under "Grades", choose "Enter Grades" and then "Import".',
+        _NEW_COLUMN,
+        caps=True,
         decimal_mark=sheet.decimal_mark(),
         closing_cells={_LINE_END: "#"},
     )
 
 
 def _time(text: str) -> datetime | None:
-    """An attempt's time. The month is a word, before or after the day, and there is no colon."""
-    if not (clock := _CLOCK.search(text)):
+    """Read an attempt's time, which has no colon."""
+    if not (clock := _CLOCK.search(text)) or not (day := _day(text[: clock.start()])):
         return None
-    hour, date = int(clock[1]), text[: clock.start()]
+    hour = int(clock[1])
     if clock[3]:
         hour = hour % 12 + 12 * (clock[3].lower() == "p")
-    months = [
-        month
-        for word in date.split()
-        for month, starts in enumerate(_MONTHS, 1)
-        if simplified(word).startswith(tuple(starts.split()))
-    ]
     with suppress(ValueError):
-        (month,), (day, year) = months, sorted(map(int, re.findall("[0-9]+", date)))
-        return datetime(year, month, day, hour, int(clock[2]))
+        return day.replace(hour=hour, minute=int(clock[2]))
     return None
+
+
+@cache
+def _day(text: str) -> datetime | None:
+    """Read a date in any language. Its month must be a word, as 03.04.2026 is two dates."""
+    import dateparser
+
+    strictly: Any = {"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    day: datetime | None = dateparser.parse(text, settings=strictly)
+    return day if any(map(str.isalpha, text)) else None

@@ -10,10 +10,18 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from course.lms.people import describe
-from course.lms.spreadsheet import Export, GradeColumn, Spreadsheet, export_row, number
+from course.lms.spreadsheet import (
+    Export,
+    GradeColumn,
+    NewColumn,
+    Spreadsheet,
+    export_row,
+    maximum_in,
+)
 from course.lms.submission import Download, Recognized, Submission, is_document
 from dealer.handin.items import Item
 from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
+from dealer.handin.source import original_name
 from dealer.starters import STARTERS
 from protocol.text import listed
 
@@ -25,12 +33,11 @@ _USER = rf"(?P<late>_LATE|_late)?_(?P<id>[1-9][0-9]*)_{_FILE}"
 _NAMED = re.compile(rf"(?P<name>.+?){_USER}")
 _NUMBERED = re.compile(rf"(?P<name>.+?_[0-9]+){_USER}")
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?(?P<name>anon_[A-Za-z0-9]{{5}})(?P<id>)_{_FILE}")
-# Canvas marks a name that it has seen with -1 to -7 and then with a UUID. A browser adds (1).
-_COPY_MARK = re.compile(
-    r"(?:-[0-9a-f]{8}-[0-9a-f-]{27}|-[0-9]{1,4}| ?\([0-9]{1,4}\)){1,4}"
-    r"(?=(?:\.[A-Za-z][A-Za-z0-9]*)*\.\w+$)"
-)
 _ASSIGNMENT = re.compile(r"(.+) \([0-9]+\)")
+# The import drops a column that has one of these anywhere in its heading.
+_TOTAL = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade|Status)")
+_RENAME = 'Canvas drops a column with "{}" in its name. Rename the assignment, and export again.'
+_NEW_COLUMN = NewColumn('When Canvas asks what {} is, choose "A new assignment", of 0 points.')
 _ANONYMOUS_NOTE = (
     "Canvas's anonymous grading hides whose work this is, and takes no import until the grades are"
     " posted. Enter them by token, or post them and download the submissions again."
@@ -105,11 +112,14 @@ def read_export(sheet: Spreadsheet) -> Export | None:
             rows.append(row)
         elif "Points Possible" in name:
             points = line
-    columns = [
-        GradeColumn(place, match[1], number(points.cell(place)) if points else None)
-        for place, match in sheet.headed(_ASSIGNMENT)
-    ]
-    return Export(NAME, sheet, rows, columns, ['Under "Grades", choose "Import".'])
+    columns = []
+    for place, match in sheet.headed(_ASSIGNMENT):
+        total = _TOTAL.search(match[1])
+        unfit = _RENAME.format(total[0]) if total else ""
+        maximum = maximum_in(points.cell(place)) if points else None
+        columns.append(GradeColumn(place, match[0], match[1], maximum, unfit))
+    how = 'under "Grades", choose "Import". The assignment must not be complete/incomplete.'
+    return Export(NAME, sheet, rows, columns, how, _NEW_COLUMN)
 
 
 def _readings(name: str) -> list[Upload]:
@@ -163,7 +173,7 @@ def _as_submitted(uploads: list[Upload], download: Download) -> tuple[list[Item]
     versions = defaultdict(list)
     for upload in sorted(uploads, key=lambda each: each.attachment):
         for item in download[upload.name]:
-            versions[(_COPY_MARK.sub("", upload.file), *item.parts[1:])].append((upload.file, item))
+            versions[(original_name(upload.file), *item.parts[1:])].append((upload.file, item))
     items, notes = [], []
     for (original, *inside), named in versions.items():
         as_named = dict(named)

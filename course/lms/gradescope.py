@@ -58,7 +58,7 @@ def _load(text: str) -> dict[str, Any]:
 
     # This loader builds nothing but text, lists and mappings, so an id keeps its leading zeros.
     loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-    # The submissions are one mapping, but the marks that end and begin a document can part them.
+    # The submissions are one mapping, but the lines that end and begin a document can part them.
     text = re.sub(r"(?m)^(?:\.\.\.|---) *\r?$", "", text)
     with suppress(yaml.YAMLError, RecursionError):
         if isinstance(metadata := yaml.load(text, loader), dict):

@@ -19,9 +19,11 @@ from course.lms.spreadsheet import (
     Export,
     ExportRow,
     GradeColumn,
+    NewColumn,
     Spreadsheet,
     export_row,
-    number,
+    maximum_in,
+    without_blanks,
 )
 from course.lms.submission import Download, Recognized, Submission, files_under, peek
 from protocol.text import listed
@@ -32,17 +34,21 @@ FEEDBACK_ZIP = "moodle-feedback.zip"
 # The default group has no id.
 _ENTRY = re.compile(r"(?P<name>.+?)(?:_(?P<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 _PARTICIPANT = re.compile(r"(?P<word>[^0-9]+?) ?(?P<id>[0-9]+)")
-_GRADE_ITEM = re.compile(r"(?:[^:]+: )?(?P<title>.+) \(Real\)", re.IGNORECASE)
+_GRADE_ITEM = re.compile(r"(?:[^:]+: )?(?P<title>.+) \((?P<shown>Real|Percentage|Letter)\)", re.I)
 _FULL_NAME = re.compile(r"[^\d ]+ \D+")
-_EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_is_email = re.compile(r"[^@\s]+@[^@\s]+").fullmatch
 _NO = {"no", "non", "nao", "nee", "nein"}
 _HEADINGS = "Identifier", "Full name", "ID number", "Group", "Status", "Grade", "Maximum grade"
 _MODIFIED = "Last modified (grade)"
-_WORKSHEET_STEPS = (
-    'First upload it with "Upload grading worksheet". If any of these students has a grade or'
-    ' feedback already, tick "Allow updating records that have been modified more recently in'
-    ' Moodle than in the spreadsheet", or Moodle skips them.',
-    f'Then upload {FEEDBACK_ZIP} with "Upload multiple feedback files in a zip".',
+_HOW_WORKSHEET = (
+    'in the assignment, choose "Upload grading worksheet", and tick "Allow updating records that'
+    ' have been modified more recently in Moodle than in the spreadsheet".'
+)
+_HOW_COURSE = 'under "Grades", choose "Import", and map each column of points to its grade item.'
+_NEW_COLUMN = NewColumn(
+    'in the import under "Grades", map {} to "New grade item", or to that item if you have it.'
+    " Then set the item to be extra credit.",
+    maximum=100,
 )
 
 
@@ -146,9 +152,11 @@ def _worksheet(sheet: Spreadsheet) -> Export | None:
         name = 1 if grade > 2 else None
         status, groups, maximum, changeable = None, range(2, grade), grade + 1, grade + 2
         headings = sheet.header.cell(0), sheet.header.cell(modified)
+    emails = [n for n, cell in enumerate(next(iter(ids), sheet.header).cells) if _is_email(cell)]
+    account = without_blanks(list(ids), name, id_number, *emails[:1])
     rows = []
     for line, match in ids.items():
-        others = line.cell(id_number), *(each for each in line.cells if _EMAIL.fullmatch(each))
+        others = line.cell(id_number), *filter(_is_email, line.cells)
         row = export_row(
             line, line.cell(name) or match[0], match["id"], match[0], *others, lms=NAME
         )
@@ -157,16 +165,20 @@ def _worksheet(sheet: Spreadsheet) -> Export | None:
             **sheet.cells_by_heading(line, name),
             headings[1]: line.cell(modified) or "-",
         }
+        row.account_cells = sheet.cells_by_heading(line, *account or [identifier or 0])
         row.groups = tuple(map(line.cell, groups))
         row.locked = simplified(line.cell(changeable)) in _NO
         if status is not None:
             _read_status(row, line.cell(status))
         rows.append(row)
-    most = next(filter(None, (number(line.cell(maximum)) for line in ids)), None)
-    columns = [GradeColumn(grade, sheet.header.cell(grade), most)]
-    if sheet.place("Scale") is not None:  # Moodle skips a number where it expects a scale's word.
-        columns = []
-    return Export(NAME, sheet, rows, columns, _WORKSHEET_STEPS, is_worksheet=True)
+    most = next(filter(None, (maximum_in(line.cell(maximum)) for line in ids)), None)
+    # Moodle skips a number where it expects a scale's word.
+    unfit = "" if sheet.place("Scale") is None else 'Set its grade type to "Point", and export it.'
+    heading = sheet.header.cell(grade)
+    columns = [GradeColumn(grade, heading, heading, most, unfit)]
+    return Export(
+        NAME, sheet, rows, columns, _HOW_WORKSHEET, _NEW_COLUMN, caps=True, is_worksheet=True
+    )
 
 
 def _places_in_any_language(header: CsvLine, lines: Collection[CsvLine]) -> tuple[int, int] | None:
@@ -179,7 +191,7 @@ def _places_in_any_language(header: CsvLine, lines: Collection[CsvLine]) -> tupl
     modified = max((place for place, each in enumerate(headings) if ")" in each), default=0)
     for place in reversed(range(2, modified)):
         maxima = {line.cell(place) for line in lines}
-        if len(maxima) == 1 and number(maxima.pop()):
+        if len(maxima) == 1 and maximum_in(maxima.pop()):
             return place - 1, modified
     return None
 
@@ -190,7 +202,8 @@ def _read_status(row: ExportRow, status: str) -> None:
     if words & {"draft", "reopened"}:
         row.caution = f"not submitted for grading: Moodle says {status[:200]}"
     # Moodle times a draft by its last change, which may be a teacher's, so staff must decide.
-    if "overdue" in words or (row.caution and row.late):
+    # Where it knows of no submission, the worksheet is older than the work.
+    if words & {"overdue", "no"} or (row.caution and row.late):
         row.late = None
 
 
@@ -198,7 +211,7 @@ def _course_grades(sheet: Spreadsheet) -> Export | None:
     """The export of the whole gradebook, which holds none of the download's ids."""
     first, last = sheet.place("First name"), sheet.place("Last name", "Surname")
     columns = [
-        GradeColumn(place, match["title"])
+        GradeColumn(place, match[0], match["title"], None, _unfit(match["shown"]))
         for place, match in sheet.headed(_GRADE_ITEM)
         if not match["title"].lower().endswith(" total")
     ]
@@ -207,11 +220,14 @@ def _course_grades(sheet: Spreadsheet) -> Export | None:
     ids = [sheet.place(each) for each in ("ID number", "Username", "Email address")]
     lines = [line for line in sheet.lines if line.cell(first) and line.cell(last)]
     # Moodle's import can give the grade on a line with a blank id to the student above it.
-    complete = [place for place in ids if all(line.cell(place) for line in lines)]
+    complete = without_blanks(lines, *ids)
     rows = []
     for line in lines:
         row = export_row(line, f"{line.cell(first)} {line.cell(last)}", *map(line.cell, ids))
         row.import_cells = sheet.cells_by_heading(line, first, last, *complete)
         rows.append(row)
-    how = 'Under "Grades", choose "Import", and map the last column to the assignment.'
-    return Export(NAME, sheet, rows, columns, [how])
+    return Export(NAME, sheet, rows, columns, _HOW_COURSE, _NEW_COLUMN, caps=True)
+
+
+def _unfit(shown: str) -> str:
+    return "" if shown.lower() == "real" else 'Export the grades again with "Real" ticked.'

@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -49,13 +49,14 @@ class PersonIndex(Generic[T]):
     def by_name(self, name: str) -> frozenset[T]:
         return self._names.get(simplified(name), frozenset())
 
-    def one(self, text: str, where: str) -> T:
-        """Whom an id, a name or `Ann Lee (4411)` means. `where` begins any error."""
+    def one(self, text: str, where: str, prefer: Callable[[T], object] = bool) -> T:
+        """Find whom an id, a name or `Ann Lee (4411)` means. `where` begins any error."""
         found = self.by_id(text)
         if not found or text.isalpha():  # One student's username may be another's name.
             found = list(dict.fromkeys([*found, *self.by_name(text)]))
         if not found and (both := re.fullmatch(r"(.+) \(([^()]+)\)", text[:1000])):
             found = [each for each in self.by_id(both[2]) if each in self.by_name(both[1])]
+        found = list(filter(prefer, found)) or found
         if len(found) == 1:
             return found[0]
         if found:

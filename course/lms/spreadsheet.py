@@ -4,25 +4,24 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from course.lms.people import Person, simplified
 from dealer.faults import InputError
-from dealer.files import read_at_most
-from protocol.text import decode_file, encoding_of
+from protocol.text import decode_file, delimiter_of
 
 T = TypeVar("T")
 
 MAX_BYTES = 20 * 2**20
-_TITLE_LINES = 20
-_SEPARATORS = ",;\t|"
+TITLE_LINES = 20
+"""The headings must be on one of this many first lines."""
 _WORKBOOKS = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _INVISIBLE = "\u200b\u200e\u200f\ufeff\x1a"
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?0?[0-9])?")
-# Three digits after the mark could be thousands.
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:([,.'\s])[0-9]{3})+(?:[.,][0-9]{1,2})?")
+# Three digits after a point or a comma could be thousands.
 _DECIMAL = re.compile(r"[0-9]+([.,])[0-9]{1,2}(?:[0-9]{2,})?")
 
 
@@ -45,7 +44,6 @@ class Spreadsheet:
     header: CsvLine
     lines: list[CsvLine]
     """Blank lines are left out."""
-    warnings: list[str]
 
     def place(self, *headings: str) -> int | None:
         """The column under the first of `headings` that there is, however it is spaced."""
@@ -66,7 +64,7 @@ class Spreadsheet:
         return {self.header.cell(each): line.cell(each) for each in places if each is not None}
 
     def decimal_mark(self) -> str:
-        """The mark that the file's own numbers have, or else the one that suits its separator."""
+        """Return the point or comma of the file's own numbers, or what suits its separator."""
         for line in self.lines:
             for cell in line.cells:
                 if match := _DECIMAL.fullmatch(cell):
@@ -84,6 +82,8 @@ class ExportRow(Person):
     line: CsvLine
     import_cells: dict[str, str] = field(default_factory=dict)
     """By heading, the cells that the LMS's import needs before the grade. They change nothing."""
+    account_cells: dict[str, str] = field(default_factory=dict)
+    """The like for Moodle's import into the course, which does not know a worksheet's ids."""
     groups: tuple[str, ...] = ()
     late: bool | None = None
     locked: bool = False
@@ -99,10 +99,23 @@ class ExportRow(Person):
 
 
 class GradeColumn(NamedTuple):
-    """A column of a gradebook export that takes points."""
+    """A column of grades in a gradebook export."""
 
-    place: int
+    place: int | None
+    heading: str
     title: str
+    maximum: float | None = None
+    unfit: str = ""
+    """What staff must change, if points cannot be imported into it."""
+
+
+class NewColumn(NamedTuple):
+    """How an import creates a column."""
+
+    how: str
+    """What staff must do, with {} for the column's title."""
+    suffix: str = ""
+    """What follows the title in its heading."""
     maximum: float | None = None
 
 
@@ -114,7 +127,11 @@ class Export:
     sheet: Spreadsheet
     rows: list[ExportRow]
     columns: list[GradeColumn]
-    import_steps: Sequence[str]
+    how: str
+    """Where to upload an import."""
+    new_column: NewColumn
+    caps: bool = False
+    """Whether the LMS cuts down, skips or refuses a grade above the column's maximum."""
     is_worksheet: bool = False
     """Whether it is Moodle's grading worksheet, which is of one assignment."""
     decimal_mark: str = "."
@@ -132,26 +149,18 @@ def export_row(line: CsvLine, name: str, *ids: str, lms: str | None = None) -> E
     return ExportRow(f"row/{id or name}", name or id, id or None, lms, tuple(aliases), line=line)
 
 
-def read_file(path: Path) -> bytes:
-    return read_at_most(path, MAX_BYTES)
-
-
 def read_spreadsheet(
     data: bytes, name: str, understand: Callable[[Spreadsheet], T | None]
 ) -> T | None:
     """What `understand` makes of the file, with the first separator and header line it takes."""
     if data.startswith(_WORKBOOKS):
         raise InputError(f"{name} is a workbook. Save it as CSV, and give that file.")
-    text, warnings = decode_file(data), []
-    if encoding_of(data) == "cp1252" or "\ufffd" in text:
-        warnings.append(
-            f"{name} is not Unicode, so any names in it that are not Western European are garbled."
-            ' If they are, save it as "CSV UTF-8".'
-        )
-    for separator in sorted(_SEPARATORS, key=text[:10_000].count, reverse=True):
+    text = decode_file(data)
+    top = [line for line in text.splitlines() if line.strip(",;\t| ")][:TITLE_LINES]
+    for separator in dict.fromkeys(map(delimiter_of, top)):
         lines, unclosed = _split(text, separator)
-        for above, header in enumerate(lines[:_TITLE_LINES]):
-            sheet = Spreadsheet(name, separator, header, lines[above + 1 :], warnings)
+        for above, header in enumerate(lines[:TITLE_LINES]):
+            sheet = Spreadsheet(name, separator, header, lines[above + 1 :])
             if (found := understand(sheet)) is not None:
                 if unclosed:
                     raise InputError(f"{name}, line {unclosed}: a quotation mark is not closed")
@@ -164,6 +173,20 @@ def number(text: str) -> float | None:
     """The value of a cell that holds a number, with a decimal point or a decimal comma."""
     text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def without_blanks(lines: list[CsvLine], *places: int | None) -> list[int | None]:
+    """Keep those of the columns that are filled on each of these lines."""
+    return [place for place in places if all(line.cell(place) for line in lines)]
+
+
+def maximum_in(text: str) -> float | None:
+    """Read a column's maximum. `1,000` is a thousand, but `12.500` could mean two things."""
+    if grouped := _THOUSANDS.fullmatch(text):
+        if grouped[1] == "." and "," not in text:
+            return None
+        text = text.replace(grouped[1], "")
+    return number(text)
 
 
 def _split(text: str, separator: str) -> tuple[list[CsvLine], int | None]:

@@ -1,13 +1,14 @@
 """One row per student: the download matched to the gradebook, and then adjusted by staff.
 
-Nothing is guessed. Work that fits no row, or several, keeps a row of its own that says so.
+Nothing is guessed. Work that does not fit exactly one row belongs to nobody until staff say.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Literal
 
 from course.lms import brightspace, canvas, moodle
 from course.lms.people import Person, PersonIndex, describe, plain_id, simplified
@@ -18,6 +19,8 @@ from protocol.text import listed
 
 # These systems number their users themselves, and the numbers mean nothing elsewhere.
 _OWN_NUMBERS = canvas.NAME, moodle.NAME, brightspace.NAME
+
+Answer = Literal["keep", "replace"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +33,8 @@ class Adjustment:
     grade: float | None = None
     penalty: float | None = None
     """Points taken off in place of the late penalty, so 0 waives that."""
-    bonus: bool = True
+    late: bool | None = None
+    bonus: bool | None = None
     entry: str = ""
     files: Path | None = None
     same_as: str = ""
@@ -50,8 +54,14 @@ class Student:
     """The Moodle group, with its id, if the download names their work after that."""
     note: str | None = None
     """For staff alone: how the row and the work were matched, or why they were not."""
-    spare: bool = False
-    """Whether this is Canvas's test student, or more work by somebody who has a row already."""
+    candidates: frozenset[ExportRow] = frozenset()
+    """For work that has no row, the rows of those who may have handed it in."""
+    left_out: str | None = None
+    """Why the student is not being graded, if they are not."""
+    label: str = ""
+    """Their name, with an id if a namesake needs telling apart."""
+    answer: Answer | None = None
+    """The option of that name, if this command gives it for them."""
     adjustment: Adjustment = field(default_factory=Adjustment)
 
     @property
@@ -70,18 +80,27 @@ def enrol(submissions: Sequence[Submission], export: Export | None) -> list[Stud
     if export:
         students = _matched(students, export)
     for each in students:
-        each.spare |= simplified(each.person.name) == simplified(canvas.TEST_STUDENT)
+        if simplified(each.person.name) == simplified(canvas.TEST_STUDENT):
+            each.left_out = "this is Canvas's test student"
     return sorted(students, key=lambda each: (each.person.name.casefold(), each.person.key))
+
+
+def label(students: Sequence[Student]) -> None:
+    uses = Counter(each.person.name.casefold() for each in students)
+    for each in students:
+        person = each.person
+        each.label = describe(person) if uses[person.name.casefold()] > 1 else person.name
 
 
 def check_fit(students: Sequence[Student], export: Export) -> None:
     """Refuse an export that has nothing to do with the download."""
-    loose = [each.person.name for each in students if not each.row]
-    if len(loose) > 1 and not any(each.work or each.note for each in students if each.row):
+    new = [each for each in students if each.work and not each.work.is_kept]
+    if len(new) > 1 and not any(each.row or each.candidates or not each.left_out for each in new):
         nameless = all(row.name == row.id for row in export.rows)
         raise InputError(
-            f"nobody in the download ({listed(loose, 3)}) is in {export.sheet.name}. "
-            + ("Export it with the students' names." if nameless else "Is it this course's?")
+            f"nobody in the download ({listed([each.person.name for each in new], 3)}) is in"
+            f" {export.sheet.name}. "
+            + ("Export it with the students' names." if nameless else "Is it this course's latest?")
             + " If these are teams, list their members under Same as, in --adjust."
         )
 
@@ -111,73 +130,79 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
     for student in students:
         for row in matcher.rows_for(student):
             claims[row].append(student)
-    doubts = matcher.explain_doubts()
     anonymous = any(each.person.lms == canvas.NAME and not each.person.id for each in students)
     enrolled, placed = [], set()
     for row in export.rows:
-        rivals = claims[row]
-        # What came through the LMS goes before a file that was put beside it.
-        first = [each for each in rivals if each.person.lms] or rivals
-        if len(first) == 1:
-            enrolled.append(student := replace(first[0], row=row))
-            placed.add(first[0])
-            if (owner := first[0].person).id and owner.lms and owner.lms == row.lms:
+        if len(rivals := claims[row]) == 1:
+            enrolled.append(student := replace(rivals[0], row=row))
+            placed.add(rivals[0])
+            if (owner := rivals[0].person).id and owner.lms and owner.lms == row.lms:
                 row.respell_id(owner.id)
             student.note = "; ".join(filter(None, [student.note, row.caution])) or None
             if student.work and row.late is not None:
                 student.work.late |= row.late
                 student.work.timed = True
-        elif rivals or row in doubts:
-            which = _described(each.person for each in rivals) or listed(doubts[row])
-            enrolled.append(Student(row=row, note=f"their work may be that of {which}"))
-        elif row.name != canvas.TEST_STUDENT:
+        elif rivals or row.name != canvas.TEST_STUDENT:
             enrolled.append(Student(row=row, note="the work is anonymous" if anonymous else None))
-        for each in rivals:
-            if [each] != first:
-                each.spare = len(first) == 1
-                each.note = f"not in the gradebook, as other work fits {describe(row)} too"
-    return enrolled + [each for each in students if each not in placed]
+            for each in rivals:
+                each.candidates |= {row}
+    loose = [each for each in students if each not in placed]
+    for each in loose if not anonymous else ():
+        each.left_out = each.note = "not in the gradebook"
+    return enrolled + loose
 
 
 class _Matcher:
     """Finds the rows of an export that each student in a download may be."""
 
     def __init__(self, export: Export) -> None:
-        self._undecided: dict[frozenset[ExportRow], list[Student]] = defaultdict(list)
         self._lms = export.rows[0].lms
         self._index = PersonIndex((row, row) for row in export.rows)
         self._ids: dict[str, list[ExportRow]] = defaultdict(list)
+        self._words: dict[str, list[ExportRow]] = defaultdict(list)
         self._groups: dict[str, dict[ExportRow, str]] = defaultdict(dict)
         for row in export.rows:
             self._ids[plain_id(row.id or "")].append(row)
+            for word in _words(row.name):
+                self._words[word].append(row)
             for group in filter(simplified, row.groups):
                 self._groups[simplified(group)][row] = group
 
     def rows_for(self, student: Student) -> list[ExportRow]:
-        """The student's row, or the rows of a group. Others are kept for `explain_doubts`."""
+        """Return the student's row, or a group's rows. If there is none, note the candidates."""
         person = student.person
         if person.lms == self._lms == moodle.NAME and (members := self._members(person)):
             student.group = person
             student.owner = Person(person.key, person.name, lms=person.lms)  # Not the group's id.
             return members
         same_lms = person.lms and person.lms == self._lms
-        rows = self._by_own_id(student) if same_lms else self._by_other_means(student)
-        if len(rows) == 1:
-            return list(rows)
-        self._undecided[rows].append(student)
-        return []
-
-    def explain_doubts(self) -> dict[ExportRow, list[str]]:
-        """Note why each student got no row, and give the work that each row may have."""
-        doubts = defaultdict(list)
-        for rows, students in self._undecided.items():  # Once for all who share a name.
-            why = f", as it fits several: {_described(rows)}" if rows else ""
-            for student in students:
-                student.note = f"not in the gradebook{why}"
-            which = _described(each.person for each in students)
-            for row in rows:
-                doubts[row].append(which)
-        return doubts
+        rows, named = self._by_id(person), self._index.by_name(person.name)
+        if same_lms and person.name == person.id:  # A username is no name to check the id by.
+            named = rows
+        if not rows and not same_lms:
+            if len(named) != 1:
+                alike = (row for word in _words(person.name) for row in self._words[word])
+                student.candidates = named or frozenset(alike)
+                return []
+            if person.lms not in _OWN_NUMBERS:  # Those have only a name to go by.
+                student.note = f"matched to the gradebook by the name {person.name}"
+            return list(named)
+        if len(rows) != 1 or (named and not rows <= named):
+            student.candidates = rows and rows | named
+            return []
+        (row,) = rows
+        if named:
+            return [row]
+        # A student may mistype an id. Moodle's may be a group's, and by chance a student's too.
+        ours, theirs = _words(person.name), _words(row.name)
+        if not same_lms and not (ours <= theirs or theirs <= ours or _has_no_name(person, row)):
+            student.candidates = rows
+            return []
+        if person.lms == moodle.NAME and not _is_named_like(person, row):
+            return []
+        if person.lms == canvas.NAME:
+            student.note = f"handed in as {person.name}; if that is a team, list it under Same as"
+        return [row]
 
     def _members(self, person: Person) -> list[ExportRow]:
         """The rows of the Moodle group that `person` stands for, if they are not a student."""
@@ -189,48 +214,20 @@ class _Matcher:
             return list(rows)
         return [row for row, group in rows.items() if group.replace("_", " ") == person.name]
 
-    def _by_own_id(self, student: Student) -> frozenset[ExportRow]:
-        person = student.person
-        rows = frozenset(self._ids.get(plain_id(person.id), ()) if person.id else ())
-        if person.lms == moodle.NAME:  # The id may be a group's, and by chance a student's too.
-            rows = frozenset(row for row in rows if _is_named_like(person, row))
-        if person.lms != canvas.NAME:
-            return rows if person.name == person.id else self._checked_by_name(student, rows)
-        if not rows <= self._index.by_name(person.name):
-            student.note = f"handed in as {person.name}; if that is a team, list it under Same as"
-        return rows
-
-    def _by_other_means(self, student: Student) -> frozenset[ExportRow]:
-        person = student.person
+    def _by_id(self, person: Person) -> frozenset[ExportRow]:
+        if person.lms and person.lms == self._lms:
+            return frozenset(self._ids.get(plain_id(person.id), ()) if person.id else ())
         ids = () if person.lms in _OWN_NUMBERS else (person.id or person.name, *person.aliases)
         rows = frozenset(self._index.by_id(*ids))
         if person.lms and self._lms in _OWN_NUMBERS:  # A file may be named with any id, though.
             theirs = set(map(plain_id, ids))
             rows = frozenset(row for row in rows if theirs & set(map(plain_id, row.aliases)))
-        if rows:
-            return self._checked_by_name(student, rows)
-        if person.lms not in (brightspace.NAME, moodle.NAME):  # These have only a name to go by.
-            student.note = f"matched to the gradebook by the name {person.name}"
-        return self._index.by_name(person.name)
-
-    def _checked_by_name(
-        self, student: Student, rows: frozenset[ExportRow]
-    ) -> frozenset[ExportRow]:
-        """The rows that the student's id fits, and any other that their name fits instead."""
-        person = student.person
-        named = self._index.by_name(person.name)
-        if len(rows) != 1 or rows <= named:
-            return rows
-        (row,) = rows
-        ours, theirs = _words(person.name), _words(row.name)
-        both_named = person.id and person.name not in (person.id, *person.aliases)
-        if both_named and row.name != row.id and not (ours <= theirs or theirs <= ours):
-            student.note = f"handed in as {describe(person)}: the id fits, but the name does not"
-        return rows | named
+        return rows
 
 
-def _described(people: Iterable[Person]) -> str:
-    return listed(sorted(map(describe, people)))
+def _has_no_name(*people: Person) -> bool:
+    """Whether one of these is known only by an id, as a file that is named with one is."""
+    return any(not each.id or each.name in (each.id, *each.aliases) for each in people)
 
 
 def _words(name: str) -> set[str]:

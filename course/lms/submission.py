@@ -44,6 +44,12 @@ class Submission(Person):
     """Where the copy is that staff gave in place of the student's files."""
     entry: str = ""
     """The file that staff have said to start."""
+    version: str = ""
+    """A hash of the files that were handed in."""
+    is_kept: bool = False
+    """Whether it is from an earlier download."""
+    run_only: bool = False
+    """Whether the output folder lacks its files, so that only its saved run stands for it."""
 
     def hold_to(self, due: datetime) -> None:
         """Decide lateness. If only the work's time has a zone, `due` is this machine's time."""
@@ -87,7 +93,7 @@ def files_under(items: Sequence[Item], name: str | None) -> list[Item]:
 def use_latest(submission: Submission, attempts: Mapping[datetime, list[Item]]) -> None:
     """Take the last attempt, unless it only adds a report or a comment to an earlier one."""
     times = sorted(attempts)
-    with_code = (t for t in reversed(times) if len(times) == 1 or not _only_documents(attempts[t]))
+    with_code = (t for t in reversed(times) if len(times) == 1 or not only_documents(attempts[t]))
     used = submission.handed_in = next(with_code, times[-1])
     submission.items = attempts[used]
     if len(times) > 1:
@@ -97,7 +103,7 @@ def use_latest(submission: Submission, attempts: Mapping[datetime, list[Item]]) 
         )
 
 
-def _only_documents(items: Sequence[Item]) -> bool:
+def only_documents(items: Sequence[Item]) -> bool:
     """Whether an attempt holds no code, even in its archives. A damaged archive may hold some."""
     others = [item for item in items if not is_document(item.parts[-1])]
     if others and all(item.parts[-1].lower().endswith(ARCHIVE_SUFFIXES) for item in others):

@@ -1,16 +1,16 @@
-"""A class's grades for a spreadsheet, and for Canvas's gradebook import."""
+"""A class's grades for a spreadsheet."""
 
 import re
 from collections.abc import Iterable, Sequence
 
 from course.classroom.reports import staff
-from course.classroom.results import ClassResult, Standing
+from course.classroom.results import ClassResult
 from dealer.reports import steps, words
 from protocol.text import printable
 
 _COLUMNS = (
     "name id player late status grade bonus rank average skill mistakes suspicious note"
-    " steps earned team adjustments copying"
+    " steps earned team adjustments copying no_place"
 )
 # A spreadsheet may be set to split at any of these. The csv module quotes for only one.
 _NEEDS_QUOTES = re.compile(r'[,;\t"]')
@@ -34,22 +34,15 @@ def grades_csv(results: ClassResult) -> bytes:
                 words.points(result.grade),
                 *(
                     _text("; ".join(parts))
-                    for parts in (each.partners, staff.adjustments(each), each.copying)
+                    for parts in (
+                        each.partners,
+                        staff.adjustments(each),
+                        each.copying,
+                        staff.no_place(each),
+                    )
                 ),
             ]
         )
-    return _csv(rows)
-
-
-def canvas_csv(graded: Sequence[Standing], assignment: str) -> bytes:
-    """Canvas's import. Give it only those with a grade, since a blank would erase one there."""
-    rows: list[Sequence[object]] = [
-        ["Student", "ID", "Section", _text(assignment), _text(f"{assignment} bonus")]
-    ]
-    for each in sorted(graded, key=lambda each: (each.name, each.stem)):
-        if each.canvas_id:
-            marks = map(words.points, (each.grade, each.bonus))
-            rows.append([_text(each.name), _text(each.canvas_id), "", *marks])
     return _csv(rows)
 
 
@@ -69,7 +62,7 @@ def _yes(flag: bool) -> str:
 
 def _csv(rows: Iterable[Sequence[object]]) -> bytes:
     lines = (",".join(map(_cell, row)) + "\r\n" for row in rows)
-    return "".join(lines).encode("utf-8-sig")  # Without the mark, Excel garbles accents.
+    return "".join(lines).encode("utf-8-sig")  # Without a BOM, Excel garbles accents.
 
 
 def _cell(value: object) -> str:

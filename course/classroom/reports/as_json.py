@@ -10,7 +10,10 @@ from course.classroom.reports.feedback import path_of
 from course.classroom.results import ClassResult, Standing
 from dealer.reports.as_json import FORMAT, result_to_json
 
-_AS_THEY_ARE = "name id late rank bonus grade absence partners adjustments comment notes copying"
+_AS_THEY_ARE = (
+    "name id late rank bonus no_place grade would_earn absence partners adjustments comment notes"
+    " copying"
+)
 
 
 def results_json(results: ClassResult) -> str:

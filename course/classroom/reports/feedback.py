@@ -1,6 +1,6 @@
 """What one student of a class is told, as text and as a page.
 
-It holds nothing that is for staff: no seed, since late work plays the same cards, no mark for
+It holds nothing that is for staff: no seed, since late work plays the same cards, no flag for
 copying, and none of the options that only staff can give.
 """
 
@@ -69,8 +69,8 @@ def _terms(standing: Standing, results: ClassResult) -> list[str]:
     lines = [_WITHOUT_A_RUN[standing.absence]] if standing.absence else []
     if standing.place:
         lines.append(_place(standing.place, results))
-        if results.scheme.ties == "noise" and results.bonus_places:
-            lines.append(words.SHARED_PLACES)
+    elif standing.no_place:
+        lines.append(f"No place in the contest for the bonuses: {standing.no_place}.")
     if standing.partners:
         lines.append(f"You worked with {listed(standing.partners)}.")
     if standing.adjustments:
@@ -85,8 +85,8 @@ def _place(place: Place, results: ClassResult) -> str:
     shared = f", shared with {count(place.runs - 1, 'other')}" if place.runs > 1 else ""
     provisional = " (provisional)" if results.provisional else ""
     return (
-        f"Place {place.rank} of {ranked} by {results.scheme.rank_by}{shared}."
-        f" Bonus: {words.points(place.bonus)}{provisional}."
+        f"Place {place.rank} of {ranked} by {results.scheme.rank_by}{shared},"
+        f" with a bonus of {words.points(place.bonus)}{provisional}."
     )
 
 

@@ -12,7 +12,7 @@ from course.classroom.results import ClassResult, Standing
 from dealer.reports import words
 from dealer.reports.as_html import render
 from dealer.score.result import Result
-from protocol.text import count, listed, printable, shorten
+from protocol.text import count, listed, printable, shorten, table
 
 COPYING = "Each of these is a reason to look, and not proof. No grade was changed for it."
 _VERDICTS: dict[LeadVerdict, str] = {
@@ -25,10 +25,25 @@ _MOST_BELOW_OPTIMUM = 2.5
 
 
 def failure(standing: Standing) -> list[str]:
-    """Why a row has no finished run, in one line. The list is empty if it has one."""
+    """Say why a row has no finished run. The list is empty if it has one."""
     if not (cause := words.cause(standing.result.error)):
         return []
-    return [f"ungraded: {cause}" if standing.absence == "ungraded" else cause]
+    return [f"ungraded: {cause}" if standing.absence == "ungraded" else cause, *so_far(standing)]
+
+
+def so_far(standing: Standing) -> list[str]:
+    """Say what a failed run's finished games are worth. The list is empty if it has none."""
+    result = standing.result
+    if standing.would_earn is None or not result.review:
+        return []
+    return [
+        f"its {count(result.games, 'finished game')} (average {words.figure(result.average)}, skill"
+        f" {words.figure(result.review.skill)}) would earn {words.points(standing.would_earn)}"
+    ]
+
+
+def no_place(standing: Standing) -> list[str]:
+    return [f"no place: {standing.no_place}"] if standing.no_place else []
 
 
 def warnings(standing: Standing) -> list[str]:
@@ -42,15 +57,16 @@ def adjustments(standing: Standing) -> list[str]:
 
 
 def remarks(standing: Standing) -> dict[str, list[str]]:
-    """All that there is to say about a row, under the mark that it gets for it."""
+    """All that there is to say about a row, under the tag that it gets for it."""
     found = {
         "late": ["late"] if standing.late else [],
         "team": [f"with {listed(standing.partners)}"] if standing.partners else [],
         "warning": warnings(standing),
         "adjusted": adjustments(standing),
+        "no place": no_place(standing),
         "look": list(standing.copying),
     }
-    return {mark: said for mark, said in found.items() if said}
+    return {tag: said for tag, said in found.items() if said}
 
 
 def tally(results: ClassResult) -> str:
@@ -79,7 +95,7 @@ def notes(results: ClassResult) -> list[str]:
             " it Bonus no in --adjust."
         )
     if any(map(_is_suspicious, results.standings)):
-        found.append(f"Where marked, {words.SUSPICIOUS}. No grade was changed for it.")
+        found.append(f"Where flagged, {words.SUSPICIOUS}. It keeps its grade, but takes no place.")
     if len(results.standings) == 1:
         found.append(
             "Only one submission was found. If it holds the whole class, make it the PATH."
@@ -96,7 +112,7 @@ def leaderboard(results: ClassResult) -> str:
         if each.copying:
             said["look"] = ["look for copying"]
         status = "" if each.absence else f"{result.status}: "
-        causes = [status + cause for cause in failure(each)]
+        causes = [status + "; ".join(failure(each))] if result.error else []
         rows.append(
             (
                 str(each.rank or "-"),
@@ -108,13 +124,11 @@ def leaderboard(results: ClassResult) -> str:
                 printable("; ".join(chain(causes, *said.values()))),
             )
         )
-    width = max(len(row[1]) for row in rows)
-    layout = f"{{:>4}}  {{:<{width}}}  {{:>7}}  {{:>7}}  {{:>6}}  {{:>5}}  {{}}"
-    return "\n".join(layout.format(*row).rstrip() for row in rows)
+    return "\n".join(table(rows, right=(0, 2, 3, 4, 5)))
 
 
 def copying(results: ClassResult) -> list[str]:
-    """The paragraph that lists the marks for copying, if there are any."""
+    """The paragraph that lists the flags for copying, if there are any."""
     lines = [
         printable(f"  {each.label}: {'; '.join(each.copying)}")
         for each in results.standings
@@ -193,7 +207,7 @@ def class_page(results: ClassResult) -> str:
         tally=tally(results),
         notes=notes(results),
         remarks=remarks,
-        failure=failure,
+        so_far=so_far,
         not_proof=COPYING,
         bonus_rule=bonus_rule(results),
         reasons_for=reasons_for,

@@ -1,45 +1,37 @@
-"""The marks for copying: who gets one, and who must not."""
+"""The flags for copying: who gets one, and who must not."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from course.assignment.solutions import solution as worked
-from course.classroom.copying import copying_marks
-from course.classroom.runs import Run, unplayed
-from dealer.faults import Ending
-from dealer.lab.settings import Lab
-from dealer.lab.steps import is_a_deeper_hit
+from course.classroom.copying import copying_flags
+from course.classroom.sources import Sources
 from dealer.starters import template
-from player.strategies import STRATEGIES, aces, lookahead
-from protocol.rules import HIT, LAB_RULES, STAND, Rules
+from protocol.rules import LAB_RULES, Rules
 from tests.course.classroom.classes import SEED, column, run_class, text
-from tests.course.classroom.played import hitting_on_ties, played, with_an_endgame
 from tests.support import JAVA_STARTER, hits_below, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 SAME_CODE = "has the same code, comments and layout aside, as the work of"
-SAME_MOVES = "it makes the same unusual moves as the player of"
 
 
-def marks_for(**works):
+def flags_for(**works):
     """Each work is its files by name, with the player first. None of them is played."""
-    runs = []
+    found = []
     for who, files in works.items():
-        run = Run(unplayed(who, Lab(), SEED, Ending("not_started", "")))
-        run.sources.gather({name: write(f"{who}/{name}", code) for name, code in files.items()})
+        found.append(sources := Sources())
+        sources.gather({name: write(f"{who}/{name}", code) for name, code in files.items()})
         entry = next(iter(files))
-        run.sources.identify(entry, Path(who, entry))
-        runs.append(run)
-    return dict(zip(works, copying_marks(runs, list(works)), strict=True))
+        sources.identify(entry, Path(who, entry))
+    return dict(zip(works, copying_flags(found, list(works)), strict=True))
 
 
-def test_the_same_code_is_marked_whatever_its_comments_and_layout():
+def test_the_same_code_is_flagged_whatever_its_comments_and_layout():
     java = JAVA_STARTER.replace("hand.size() < 2", "hand.size() < 3")
     helper = "\n".join(f"def rule_{n}(hand):\n    return sum(hand) < {n}" for n in range(9))
-    assert marks_for(
+    assert flags_for(
         ann={"p.py": hits_below(12)},
         bo={"q.py": ("# Mine.\n" + hits_below(12)).replace("\n", "\r\n\r\n").encode("utf-16")},
         cy={"p.py": hits_below(13), "mind.py": helper, "__init__.py": "", "hi.py": "print('hi')"},
@@ -66,10 +58,10 @@ def test_the_same_code_is_marked_whatever_its_comments_and_layout():
     }
 
 
-def test_what_was_handed_out_is_marked_as_unchanged_and_not_as_copied():
+def test_what_was_handed_out_is_flagged_as_unchanged_and_not_as_copied():
     learner = {name: template(f"learner/{name}") for name in ("my_player.py", "train.py")}
     other_rules = template("learner/train.py", Rules(exactly=100, bust=0))
-    assert marks_for(
+    assert flags_for(
         ann={"my_player.py": template("my_player.py")},
         bo={"my_player.py": template("my_player.py")},
         cy=learner,
@@ -86,32 +78,7 @@ def test_what_was_handed_out_is_marked_as_unchanged_and_not_as_copied():
     }
 
 
-def search(at):
-    return HIT if is_a_deeper_hit(at, HIT) else STAND
-
-
-def by_limits(hard, soft):
-    return lambda at: HIT if at.total <= (soft if at.soft else hard) else STAND
-
-
-KNOWN_METHODS = {
-    **STRATEGIES,
-    "hits on ties": hitting_on_ties(lambda at: True),
-    "a search that hits on ties": search,
-    "other limits": by_limits(13, 16),
-    "search and an endgame": with_an_endgame(search, 9),
-    "limits and an endgame": with_an_endgame(aces, 20),
-    "an endgame with a bug": lambda at: STAND if sum(at.left) < 9 else lookahead(at),
-}
-
-
-@pytest.mark.parametrize("method", KNOWN_METHODS)
-def test_the_moves_of_a_known_method_are_not_marked(method):
-    run = played(KNOWN_METHODS[method], 1000)
-    assert copying_marks([run, replace(run)], ["ann", "bo"]) == [[], []]
-
-
-def test_the_marks_reach_staff_and_no_student():
+def test_the_flags_reach_staff_and_no_student():
     odd = program("print('hit' if total < 12 or total == 14 else 'stand', flush=True)")
     step = worked("python", "3b", LAB_RULES)
     own = re.sub(r"\b(total|paid|points|hard)\b", r"my_\1", re.sub('""".*"""', "pass", step))
@@ -121,13 +88,13 @@ def test_the_marks_reach_staff_and_no_student():
         write(f"in/{name}/src/p.py", code)
     players, done = run_class("--seed", SEED, games=200)
     assert players["di"]["total"] == players["ed"]["total"]
-    marks = column(players, "copying")
-    assert marks["ann"] == [f"p.py {SAME_CODE} bo", f"{SAME_MOVES} cy"]
-    assert marks["cy"] == [f"{SAME_MOVES} ann; bo"]
-    assert ["the same as in Slackjack's" in each for each in marks["di"]] == [True]
-    assert (marks["ed"], marks["fay"]) == ([], ["it imports Slackjack's player.strategies"])
+    flags = column(players, "copying")
+    assert flags["ann"] == [f"p.py {SAME_CODE} bo"]
+    assert flags["cy"] == []
+    assert ["the same as in Slackjack's" in each for each in flags["di"]] == [True]
+    assert (flags["ed"], flags["fay"]) == ([], ["it imports Slackjack's player.strategies"])
     assert "not proof" in done.stdout and "not proof" in text("out/report.html")
     assert SAME_CODE in text("out/grades.csv")
     for page in Path("out/feedback").iterdir():
-        assert SAME_CODE not in text(page) and SAME_MOVES not in text(page)
+        assert SAME_CODE not in text(page)
     assert text("out/sources/ann/p.py") == odd

@@ -1,6 +1,7 @@
 """Class folders in each stored format. The samples were written by releases: never redo them."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -14,12 +15,14 @@ from course.classroom.formats import (
 from dealer.home import ROOT
 from tests.course.classroom.classes import (
     arguments,
+    asked,
     rows,
     run_class,
     text,
 )
 from tests.support import (
-    slackjack,
+    in_process,
+    program,
     write,
 )
 
@@ -48,13 +51,13 @@ def test_a_stored_value_of_the_wrong_type_is_damage(wrong):
     [
         ('"games": 1000', '"games": "1000"', "is damaged"),
         ('"timeout": 5.0', '"timeout": []', "is damaged"),
-        ('"format": 1', '"format": 3', "newer Slackjack"),
+        ('"format": 1', '"format": 99', "newer Slackjack"),
     ],
 )
 def test_stored_settings_that_cannot_be_used(old, new, said):
     shutil.copytree(ROOT / "tests/course/classroom/format_1", ".", dirs_exist_ok=True)
     write("out/saved/class.json", text("out/saved/class.json").replace(old, new))
-    done = slackjack(*arguments(games=1000))
+    done = in_process(*arguments(games=1000))
     assert (done.returncode, said in done.stderr) == (2, True)
 
 
@@ -62,15 +65,16 @@ def test_a_format_1_folder_opens_whole_but_has_no_moves_until_it_is_regraded():
     shutil.copytree(ROOT / "tests/course/classroom/format_1", ".", dirs_exist_ok=True)
     stored = json.loads(text("out/results.json"))["players"]
     game = "show", "--class", "out", "--student", "stands", "--game", 3
-    assert "were not kept" in slackjack(*game).stderr
+    assert "were not kept" in in_process(*game).stderr
     first, done = run_class(games=1000)
     assert "1 taken from saved runs" in done.stdout and "Changed since" not in done.stdout
     for before in stored:
+        del before["error"]  # A failed run is played again, and gets today's advice.
         assert {key: first[before["name"]][key] for key in before} == before
-    assert "were not kept" in slackjack(*game).stderr
+    assert "were not kept" in in_process(*game).stderr
     again, _ = run_class("--regrade", "stands", games=1000)
     assert again["stands"]["total"] == first["stands"]["total"]
-    assert slackjack(*game).returncode == 0
+    assert in_process(*game).returncode == 0
 
 
 def test_a_format_2_folder_opens_whole():
@@ -81,13 +85,35 @@ def test_a_format_2_folder_opens_whole():
     for before in stored:  # One plays at random, so only its record can give the same result.
         for key in "id", "status", "total", "steps", "grade", "bonus", "late", "adjustments":
             assert players[before["name"]][key] == before[key]
+    assert (rows("out/gradebook.csv"), os.path.exists("out/canvas.csv")) == ([], False)
+    run_class("--gradebook", "out/saved/given/gradebook.csv", games=300)
     assert [row["Lab 4 (7)"] for row in rows("out/gradebook.csv")] == [
         "56.91",
         "65.13",
         "25",
         "65.13",
     ]
-    assert slackjack("show", "--class", "out", "--student", 12, "--game", 300).returncode == 0
+    assert in_process("show", "--class", "out", "--student", 12, "--game", 300).returncode == 0
+
+
+@pytest.mark.parametrize("folder, games", [("format_1", 1000), ("format_2", 300)])
+def test_an_old_folder_keeps_those_who_are_absent_from_a_later_download(folder, games):
+    shutil.copytree(ROOT / "tests/course/classroom" / folder, ".", dirs_exist_ok=True)
+    stored = json.loads(text("out/results.json"))["players"]
+    write("late/poeal_LATE_15_904_p.py", program())
+    for path in "late", "late", "in":
+        players, _ = run_class(path=path, games=games)
+        assert [each["status"] for each in players.values() if each["id"] == "15"] == ["ok"]
+        for before in (each for each in stored if each["id"] != "15"):
+            for key in "status", "total", "grade", "bonus", "late":
+                assert players[before["name"]][key] == before[key]
+
+
+def test_new_work_under_an_adjustment_that_an_old_folder_holds():
+    shutil.copytree(ROOT / "tests/course/classroom/format_2", ".", dirs_exist_ok=True)
+    write("late/wucy_13_905_p.py", program())
+    for _ in range(2):
+        assert "Wu, Cy (Grade 25; the run now earns 61.91)" in asked(path="late", games=300)
 
 
 def test_a_late_penalty_that_was_remembered_as_a_number_still_holds():

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from dealer.starters import template
 from tests.course.classroom.classes import (
     FLAT,
     SEED,
+    arguments,
     column,
     outputs,
     rows,
@@ -21,6 +21,7 @@ from tests.support import (
     JAVA_STARTER,
     grade,
     hits_below,
+    in_process,
     needs_java,
     program,
     write,
@@ -34,7 +35,7 @@ def test_a_canvas_download():
     files = {
         "zoë_1_11_my_player-1.py": hits_below(12),
         "twin_2_12_a.py": hits_below(12),
-        "twin_LATE_3_13_lab.zip": zipped({"lab/bot.py": hits_below(9)}),
+        "twin_LATE_3_13_lab.zip": zipped({"lab/bot.py": hits_below(11)}),
         "=1+1_4_14_p.py": hits_below(30),
         "crash_5_15_p.py": "1 / 0",
         "torn_6_16_a.py": "",
@@ -48,24 +49,17 @@ def test_a_canvas_download():
     data = json.loads(Path("out/results.json").read_text())
     by_id = {int(player["id"]): player for player in data["players"]}
     assert (data["format"], data["seed"]) == (1, SEED)
-    assert [by_id[n]["rank"] for n in range(1, 8)] == [1, 1, 3, 4, None, None, None]
-    assert [by_id[n]["bonus"] for n in range(1, 8)] == [90, 90, 60, 40, 0, 0, 0]
+    assert [by_id[n]["rank"] for n in range(1, 8)] == [1, 1, None, None, None, None, None]
+    assert [by_id[n]["bonus"] for n in range(1, 8)] == [90, 90, 0, 0, 0, 0, 0]
     assert [n for n in by_id if by_id[n]["late"]] == [3]
     assert 'File "p.py", line 1' in by_id[5]["error"]
     assert "a.py, b.py" in by_id[6]["error"]
     assert "leaves its folder" in by_id[7]["error"]
-    assert "the run is too short for an interval" in done.stdout
-    assert "within noise" not in done.stdout
 
     alone = grade(write("my_player.py", hits_below(12)), "--review", "--seed", SEED)
     assert {key: by_id[1][key] for key in alone} == alone
 
-    assert Path("out/canvas.csv").read_bytes().startswith(b"\xef\xbb\xbfStudent,ID,Section,Lab 4,")
-    canvas = {int(row["ID"]): row for row in rows("out/canvas.csv")}
-    assert float(canvas[1]["Lab 4"]) == pytest.approx(alone["grade"], abs=0.005)
-    assert (canvas[1]["Student"], canvas[1]["Lab 4 bonus"]) == ("zoë", "90")
-    assert (canvas[4]["Student"], canvas[4]["Lab 4"]) == ("'=1+1", "0")
-    assert sorted(canvas) == [1, 2, 3, 4]  # A blank would erase a grade.
+    assert not Path("out/gradebook.csv").exists()
     table = {int(row["id"]): row for row in rows("out/grades.csv")}
     assert (table[4]["name"], table[4]["average"]) == ("'=1+1", "-10.0")
     assert "exited with code 1" in table[5]["note"]
@@ -86,7 +80,6 @@ def test_java_in_a_package_and_under_another_name():
     write("in/bo.java", JAVA_STARTER)
     players, _ = run_class("--seed", "test", games=200, sandbox="auto")
     assert players["ann"]["total"] == players["bo"]["total"] == grade("starter")["total"]
-    assert not Path("out/canvas.csv").exists()
 
 
 def test_messy_projects_that_work_at_home_work_here():
@@ -129,11 +122,11 @@ def test_from_blackboard_and_back():
     players, done = run_class(*given, *FLAT, "--seed", SEED, path="in.zip")
     assert "Layout: Blackboard" in done.stdout
     assert "there were 2 attempts; the latest" in done.stdout
-    assert "leaves out work that was matched to no student: gone" in done.stderr
-    assert "keep the one that they had: Cy Wu (40)" in done.stderr
+    assert "left out of the import: gone (not in the gradebook)" in done.stderr
     filled = Path("out/gradebook.csv").read_bytes()
     assert filled.endswith(
-        '|7"\r\n"Lée","Ann","alee","100"\r\n"Rao","Bo","brao","87.5"\r\n'.encode()
+        '|7","Lab 4 bonus"\r\n"Lée","Ann","alee","100","9"\r\n'
+        '"Rao","Bo","brao","87.5","0"\r\n'.encode()
     )
     assert [(row["name"], row["status"], row["bonus"]) for row in rows("out/grades.csv")] == [
         ("Ann Lée", "ok", "9"),
@@ -149,10 +142,10 @@ def test_from_blackboard_and_back():
     before = outputs("out")
     os.remove("export.xls"), os.remove("lab.toml")
     _, done = run_class(path="in.zip")
-    assert outputs("out") == before
+    assert outputs("out") | {Path("gradebook.csv"): filled} == before
+    assert "gradebook.csv has 0 rows" in done.stdout
     assert "Changed since" not in done.stdout
-    assert not Path("out/previous").exists()
-    players, done = run_class("--gradebook", "none", "--late-penalty", 0, path="in.zip")
+    players, done = run_class("--forget", "gradebook", "--late-penalty", 0, path="in.zip")
     assert "brao: grade 87.5 -> 100" in done.stdout
     assert "--late-penalty was 12.5, and is 0" in done.stdout
     assert Path("out/previous/1/gradebook.csv").read_bytes() == filled
@@ -160,10 +153,19 @@ def test_from_blackboard_and_back():
 
 def test_a_moodle_group_takes_one_place_and_each_member_gets_feedback():
     write("in/Aces_2_assignsubmission_file/p.py", hits_below(12))
-    write("in/Kings_1_assignsubmission_file/p.py", program())
+    write("in/Kings_1_assignsubmission_file/p.py", hits_below(11))
     members = "1,Ann,Aces", "2,Bo,Kings", "3,Cy_Wu,Aces", "4,Di,Jacks"
     lines = ["Identifier,Full name,Group,Grade", *(f"Participant {each}," for each in members)]
-    players, _ = run_class("--gradebook", write("sheet.csv", "\n".join(lines)), *FLAT)
+    players, _ = run_class(
+        "--gradebook",
+        write("sheet.csv", "\n".join(lines)),
+        *FLAT,
+        "--out-of",
+        100,
+        "--seed",
+        SEED,
+        games=200,
+    )
     assert column(players, "bonus") == {"Ann": 100, "Cy_Wu": 100, "Bo": 80, "Di": 0}
     assert [row["Grade"] for row in rows("out/gradebook.csv")] == ["100", "100", "100"]
     assert sorted(os.listdir("out/sources")) == ["Ann_1", "Kings"]
@@ -171,14 +173,6 @@ def test_a_moodle_group_takes_one_place_and_each_member_gets_feedback():
         assert len(archive.namelist()) == 2 * 2
         said = archive.read("Aces_2_assignsubmission_file_/feedback.txt").decode()
     assert "Place 1 of 2" in said and "feedback for Aces" in said
-
-
-def test_a_file_dropped_into_a_canvas_download():
-    write("in/leeann_11_900_p.py", program()), write("in/Bo Rao.py", program())
-    assert "canvas.csv leaves out work that has no Canvas id: Bo Rao" in run_class()[1].stderr
-    export = write("e.csv", 'Student,ID,Lab (1)\n"Lee, Ann",11,\n"Rao, Bo",12,\n')
-    run_class("--gradebook", export)
-    assert [row["ID"] for row in rows("out/canvas.csv")] == ["11", "12"]
 
 
 def test_names_in_a_legacy_code_page_get_a_warning():
@@ -193,13 +187,14 @@ def test_names_in_a_legacy_code_page_get_a_warning():
 
 
 def test_the_starters_moves_beside_other_work_and_a_column_of_another_name():
-    renamed = template("my_player.py").replace("should_hit", "decide")
+    renamed = program("print('hit' if asked % 2 else 'stand')")
     name = "in/Lab 4_{}_attempt_2026-09-24-10-00-00_{}".format
     for who, code in ("ann", renamed), ("bo", program()):
         write(name(who, "my_player.py"), code), write(name(who, "lab.ipynb"), "")
     export = write("e.csv", "Last Name,First Name,Username,Lab 3 |7\n,,ann,\n,,bo,\n")
-    players, done = run_class("--gradebook", export, "--lab", write("l.toml", 'title = "Cards"'))
+    given = "--gradebook", export, "--lab", write("l.toml", 'title = "Cards"'), "--out-of", 100
+    refusal = in_process(*arguments(*given)).stderr
+    assert 'in "Lab 3", but the lab or the download is called "Cards"; "Lab 4"' in refusal
+    players, _ = run_class(*given, "--assignment", "Lab 3")
     said = "made exactly the starter's moves, although lab.ipynb"
     assert [said in " ".join(players[who]["warnings"]) for who in ("ann", "bo")] == [True, False]
-    assert 'in "Lab 3", but the lab or the download is called "Cards"; "Lab 4"' in done.stderr
-    assert "is called" not in run_class("--assignment", "Lab 3")[1].stderr

@@ -6,9 +6,11 @@ from dataclasses import replace
 import pytest
 
 from course.classroom.places import FinishedRun, places_of
-from dealer.check.checker import Check
+from dealer.answers.solved import solved_answers
+from dealer.check.findings import Check
 from dealer.lab.scheme import Scheme
 from player.strategies import aces, lookahead, starter
+from protocol.rules import LAB_RULES
 from tests.course.classroom.classes import SEED, column, run_class, text
 from tests.course.classroom.played import hitting_on_ties, played, with_an_endgame
 from tests.support import hits_below, write
@@ -22,11 +24,15 @@ def finished(strategies, games):
     return {name: FinishedRun((name,), run.result, run.record) for name, run in runs.items()}
 
 
-def bonuses(runs, scheme, solution):
-    return {name: place.bonus for name, place in places_of(runs, scheme, solution).items()}
+def placed(runs, scheme):
+    return places_of(runs, scheme, solved_answers(LAB_RULES))
 
 
-def test_correct_players_share_their_places_and_a_better_endgame_wins(solution):
+def bonuses(runs, scheme):
+    return {name: place.bonus for name, place in placed(runs, scheme).items()}
+
+
+def test_correct_players_share_their_places_and_a_better_endgame_wins():
     correct = {
         ">": lookahead,
         ">=": hitting_on_ties(lambda at: True),
@@ -35,8 +41,8 @@ def test_correct_players_share_their_places_and_a_better_endgame_wins(solution):
     }
     runs = finished({**correct, "endgame": with_an_endgame(lookahead, 12), "aces": aces}, 10_000)
     shared = dict.fromkeys(correct, (80 + 60 + 40 + 20) / 4)
-    assert bonuses(runs, NOISE, solution) == {"endgame": 100, **shared, "aces": 0}
-    exact = bonuses(runs, replace(NOISE, ties="exact"), solution)
+    assert bonuses(runs, NOISE) == {"endgame": 100, **shared, "aces": 0}
+    exact = bonuses(runs, replace(NOISE, ties="exact"))
     assert sorted(exact.values()) == [0, 20, 40, 60, 80, 100]
 
 
@@ -55,7 +61,7 @@ def test_correct_players_share_their_places_and_a_better_endgame_wins(solution):
         ([[4.0], 2.0, [0.0]], [1, 1, 1]),
     ],
 )
-def test_a_chain_of_close_players_is_cut_at_its_widest_gap(averages, ranks, solution):
+def test_a_chain_of_close_players_is_cut_at_its_widest_gap(averages, ranks):
     """Two of these can be told apart if they differ by more than 1."""
     result, runs = played(starter, 1).result, {}
     for number, average in enumerate(averages):
@@ -65,20 +71,20 @@ def test_a_chain_of_close_players_is_cut_at_its_widest_gap(averages, ranks, solu
         interval = average - 0.5, average + 0.5
         figures = replace(result, average=average, interval=interval, check=check)
         runs[number] = FinishedRun((), figures, None)
-    places = places_of(runs, Scheme(ties="noise"), solution)
+    places = placed(runs, Scheme(ties="noise"))
     assert [places[number].rank for number in runs] == ranks
 
 
 @pytest.mark.parametrize("ties", ["exact", "noise"])
-def test_a_run_too_short_for_an_interval_goes_by_the_scores(ties, solution):
+def test_a_run_too_short_for_an_interval_goes_by_the_scores(ties):
     runs = finished({"good": aces, "reckless": lambda at: "hit"}, 100)
-    places = places_of(runs, Scheme(ties=ties), solution)
+    places = placed(runs, Scheme(ties=ties))
     assert (places["good"].bonus, places["reckless"].bonus) == (100, 80)
     assert places["good"].lead.verdict == "too_short"
 
 
 def test_what_is_said_about_a_lead_within_noise():
-    for name, limit in {"a": 12, "b": 11, "c": 4}.items():
+    for name, limit in {"a": 12, "b": 11, "c": 14}.items():
         write(f"in/{name}.py", hits_below(limit))
     _, done = run_class("--seed", SEED, "--bonuses", "3,2,1", games=1000)
     (call,) = json.loads(text("out/results.json"))["close_calls"]
@@ -90,6 +96,5 @@ def test_what_is_said_about_a_lead_within_noise():
     players, done = run_class("--bonuses", "3,2,1", "--ties", "noise", games=1000)
     assert column(players, "bonus") == {"a": 2.5, "b": 2.5, "c": 1}
     assert "--ties was exact, and is noise" in done.stdout
-    for page in "report.html", "feedback/a.txt", "feedback/c.html":
-        assert "cut at its widest gap" in " ".join(text(f"out/{page}").split())
-    assert "Place 1 of 3 by average, shared with 1 other. Bonus: 2.5." in text("out/feedback/b.txt")
+    assert "cut at its widest gap" in " ".join(text("out/report.html").split())
+    assert "shared with 1 other, with a bonus of 2.5." in text("out/feedback/b.txt")

@@ -1,7 +1,9 @@
 """What an output folder remembers, and the changes that it refuses."""
 
+import os
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -16,13 +18,13 @@ from tests.course.classroom.classes import (
     signing_in,
     starts,
 )
-from tests.support import slackjack, write
+from tests.support import BIN, in_process, slackjack, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 
 
 def test_a_new_scheme_needs_no_replay_and_holds_until_it_is_forgotten():
-    signing_in("a", limit=11), signing_in("b", limit=7)
+    signing_in("a", limit=11), signing_in("b", limit=12)
     lab = write("lab.toml", "[grading]\nbonuses = [3, 2]")
     run_class("--seed", SEED, "--lab", lab, "--timeout", 60, "--python", sys.executable), starts()
     scheme = "--grade-by", "skill", "--rank-by", "skill", "--scale", "0:0,20:10", "--bonuses", "7"
@@ -31,14 +33,14 @@ def test_a_new_scheme_needs_no_replay_and_holds_until_it_is_forgotten():
     assert column(players, "bonus") == {"a": 7, "b": 0}
 
     before = outputs("out")
-    done = slackjack("class", "in", "--out", "out", "--sandbox", "off")
+    done = in_process("class", "in", "--out", "out", "--sandbox", "off")
     assert (done.returncode, outputs("out")) == (0, before)
     assert "--games 50, " in done.stdout and "--bonuses 7, " in done.stdout
     players, done = run_class("--forget", "bonuses")
     assert column(players, "bonus") == {"a": 3, "b": 2}
     assert "--bonuses was 7, and is 3,2" in done.stdout
     assert starts() == []
-    assert "give one of lab, " in slackjack(*arguments("--forget", "seed")).stderr
+    assert "give one of lab, " in in_process(*arguments("--forget", "seed")).stderr
 
 
 @pytest.mark.parametrize(
@@ -59,6 +61,40 @@ def test_a_remembered_option_is_stored_as_it_would_be_typed(key, typed):
     assert as_typed(key, SETTINGS[key].kind.read(typed)) == typed
 
 
+@pytest.mark.parametrize(
+    "option, content",
+    [("adjust", "Student,Grade\na,95\n"), ("lab", "[grading]\nmin_grade = 95\n")],
+)
+def test_a_damaged_copy_of_a_file_that_is_gone_is_not_trusted(option, content):
+    signing_in("a", limit=1)
+    run_class(f"--{option}", write("given", content))
+    os.remove("given")
+    assert run_class()[0]["a"]["grade"] == 95
+    (copy,) = Path("out/saved/given").iterdir()
+    write(copy, content[:-2])
+    done = in_process(*arguments())
+    assert (done.returncode, f"is damaged. Give --{option} again" in done.stderr) == (2, True)
+
+
+def test_without_a_sandbox_nothing_is_run():
+    signing_in("a")
+    done = slackjack("class", "in", "--out", "out", env={**os.environ, "PATH": str(BIN)})
+    assert (done.returncode, "--sandbox off" in done.stderr) == (2, True)
+    assert (starts(), os.path.exists("out")) == ([], False)
+
+
+def test_nothing_is_run_on_practice_cards_or_without_a_promised_package():
+    signing_in("a")
+    lab = write("lab.toml", 'packages = ["No-Such.package>=2", "click"]')
+    for given, said in [
+        (["--seed", "practice-2"], "Leave out --seed"),
+        (["--lab", lab], "the lab allows No-Such.package, which"),
+    ]:
+        done = in_process(*arguments(*given))
+        assert (done.returncode, said in done.stderr, starts()) == (2, True, [])
+    assert run_class()[0]["a"]["status"] == "ok"  # Neither mistake is remembered.
+
+
 def test_other_settings_are_refused_and_nothing_is_touched():
     signing_in("a")
     run_class()
@@ -69,9 +105,9 @@ def test_other_settings_are_refused_and_nothing_is_touched():
         (["--timeout", 4], "--timeout 5"),
         (["--memory", "500M"], "--memory 1024M"),
     ]:
-        done = slackjack(*arguments(*changed))
+        done = in_process(*arguments(*changed))
         assert done.returncode == 2
         assert said in done.stderr
     shutil.rmtree("out/saved")
-    assert "cannot be added to" in slackjack(*arguments()).stderr
+    assert "cannot be added to" in in_process(*arguments()).stderr
     assert outputs("out") == before

@@ -10,10 +10,10 @@ import pytest
 from dealer.starters import template
 from tests.course.classroom.classes import (
     FLAT,
+    SEED,
     arguments,
     column,
     outputs,
-    rows,
     run_class,
     signing_in,
     starts,
@@ -21,7 +21,7 @@ from tests.course.classroom.classes import (
 )
 from tests.support import (
     BIN,
-    program,
+    hits_below,
     slackjack,
     write,
 )
@@ -38,10 +38,10 @@ def test_a_rerun_plays_only_what_is_new_changed_or_damaged():
     (saved,) = [path for path in Path("in/out/saved").glob("*.json") if '"d.py"' in text(path)]
     saved.write_bytes(saved.read_bytes()[:50])
     players, done = run_class(out="in/out")
-    assert (starts(), sorted(players)) == (["b", "d", "e"], ["a", "b", "d", "e"])
-    assert "1 saved run left out" in done.stderr
-    assert "their saved runs were damaged: d." in done.stderr
-    shutil.move("in/out", "out")
+    assert (starts(), sorted(players)) == (["b", "d", "e"], ["a", "b", "c", "d", "e"])
+    assert "Kept from earlier downloads, 1 submission: c." in done.stdout
+    assert "their saved runs were damaged: d." in done.stdout
+    shutil.move("in/out", "out"), signing_in("c")
     run_class("--seed", first["a"]["seed"], out="unbroken")
     assert outputs("out") == outputs("unbroken")
 
@@ -56,7 +56,7 @@ def test_failed_runs_and_regraded_ones_are_played_again():
     players, done = run_class("--regrade", "b", "--memory", "400M", *FLAT)
     assert starts() == ["b", "c", "hungry"]
     assert set(column(players, "status").values()) == {"ok"}
-    assert "c: grade none -> 100, bonus 0 -> 70" in done.stdout
+    assert "c: grade none -> 100" in done.stdout
     assert "--scale was 16:80,18:100, and is 0:90,1:100" in text("out/previous/1/changes.txt")
 
 
@@ -65,22 +65,19 @@ def test_a_time_out_is_tried_once_more_and_a_higher_limit_mends_it():
     waits = f"while asked > 1 and os.path.exists({str(write('hold', '').absolute())!r}): pass"
     signing_in("slow", before=f"say = print\ndef print(*a, **k):\n    {waits}\n    say(*a, **k)")
     players, _ = run_class("--timeout", 0.1)
-    assert (starts(), players["slow"]["status"]) == (["slow", "slow"], "timeout")
+    assert (text("starts").split(), players["slow"]["status"]) == (["slow", "slow"], "timeout")
     os.remove("hold")
     players, _ = run_class("--timeout", 0)
     assert (starts(), players["slow"]["status"]) == (["slow"], "ok")
 
 
 def test_our_failure_is_not_the_students():
-    write("in/ann_1_11_p.py", program()), write("in/bo_2_12_Player.java", template("Player.java"))
-    write("in/cy_3_13_p.py", "import no_such_package")
-    lab = write("lab.toml", 'packages = ["No-Such.package>=2", "click"]')
-    done = slackjack(*arguments("--lab", lab, "--json"), env={**os.environ, "PATH": str(BIN)})
+    write("in/ann_1_11_p.py", hits_below(12))
+    write("in/bo_2_12_Player.java", template("Player.java"))
+    done = slackjack(*arguments("--json", "--seed", SEED), env={**os.environ, "PATH": str(BIN)})
     data = json.loads(done.stdout)
     assert (done.returncode, data["bonuses_provisional"]) == (2, True)
-    assert [each["absence"] for each in data["players"]] == [None, "ungraded", "ungraded"]
-    assert "not known to be theirs: bo; cy" in done.stderr
-    assert "The lab allows No-Such.package, which" in done.stderr
-    assert [row["ID"] for row in rows("out/canvas.csv")] == ["1"]
+    assert [each["absence"] for each in data["players"]] == [None, "ungraded"]
+    assert "not known to be theirs: bo." in done.stderr
     assert "fault may be on our side" in text("out/feedback/bo_2.txt")
     assert "(provisional)" in text("out/feedback/ann_1.txt")

@@ -1,31 +1,40 @@
 """What staff's adjustments do to grades and bonuses."""
 
+from dataclasses import replace
+
 import pytest
 
+from course.classroom.standings import Ranking
+from course.lms.students import enrol
+from course.lms.submission import Submission
+from dealer.lab.scheme import Scheme
+from dealer.lab.settings import Lab
+from dealer.starters import template
+from player.strategies import lookahead
 from tests.course.classroom.classes import (
     FLAT,
     SEED,
     arguments,
-    column,
     outputs,
     rows,
     run_class,
     text,
 )
-from tests.support import hits_below, program, slackjack, write
+from tests.course.classroom.played import played
+from tests.support import hits_below, in_process, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 
 
 def test_each_adjustment_shows():
-    write("in/ann.py", hits_below(12)), write("in/bo.py", hits_below(7))
+    write("in/ann.py", hits_below(12)), write("in/bo.py", hits_below(11))
     write("in/cy.py", "1 / 0"), write("staff/cy.py", program())
     write("in/di/a.py", hits_below(30)), write("in/di/b.py", hits_below(5))
     write("in/ed.py", "1 / 0"), write("in/fay.py", "1 / 0")
     adjustments = write(
         "staff/adjust.csv",
         "Student,Grade,Penalty,Bonus,Entry,Files,Same as,Comment\n"
-        "ann,,,no\ncy,,20,,,cy.py\ndi,,,,b.py\ned,,,,,,bo\nfay,55,,,,,,=ill; <b>\n",
+        "ann,,,no\ncy,,20,yes,,cy.py\ndi,,,yes,b.py\ned,,,,,,bo\nfay,55,,,,,,=ill; <b>\n",
     )
     players, done = run_class("--adjust", adjustments, "--seed", SEED, *FLAT, games=200)
     assert {name: (each["grade"], each["bonus"]) for name, each in players.items()} == {
@@ -36,9 +45,9 @@ def test_each_adjustment_shows():
         "cy": (80, 60),
         "fay": (55, 0),
     }
-    table = {row["name"]: row["adjustments"] for row in rows("out/grades.csv")}
+    table = {row["name"]: row["adjustments"] + row["no_place"] for row in rows("out/grades.csv")}
     for name, said in {
-        "ann": "not eligible for a bonus",
+        "ann": "staff have decided so",
         "cy": "graded on a copy from staff; penalty of 20 taken off 100",
         "di": "staff chose b.py",
         "ed": "graded on the work of bo",
@@ -53,7 +62,7 @@ def test_each_adjustment_shows():
 
     before = outputs("out")
     for bad in ["--adjust", write("bad.csv", "Student,Grade\nzed,1")], ["--regrade", "zed"]:
-        refused = slackjack(*arguments(*bad, games=200))
+        refused = in_process(*arguments(*bad, games=200))
         assert (refused.returncode, '"zed" is nobody' in refused.stderr) == (2, True)
     assert outputs("out") == before
     write(adjustments, text(adjustments).replace("fay,55", "fay,65").replace("b.py", "c.py"))
@@ -62,14 +71,57 @@ def test_each_adjustment_shows():
     assert "the Entry c.py" in players["di"]["error"]
 
 
-def test_a_grade_lowered_to_0_leaves_the_contest_and_any_other_gets_a_warning():
-    for name, limit in {"ann": 12, "bo": 12, "cy": 7, "di": 7, "ed": 30}.items():
-        write(f"in/{name}.py", hits_below(limit))
-    adjust = write("adjust.csv", "Student,Grade,Penalty\nann,0\nbo,,150\ncy,50\ndi,110")
-    players, done = run_class("--adjust", adjust, "--seed", SEED, "--scale", "0:0,1:100")
-    assert column(players, "grade") == {"ann": 0, "bo": 0, "cy": 50, "di": 110, "ed": 0}
-    # Ed's run earned its 0, and so keeps its place.
-    assert column(players, "bonus") == {"ann": 0, "bo": 0, "cy": 90, "di": 90, "ed": 60}
-    assert (players["ann"]["rank"], players["cy"]["rank"]) == (None, 1)
-    assert "not eligible for a bonus with a grade of 0" in text("out/feedback/ann.txt")
-    assert "their grade was lowered: cy (100 to 50, bonus 90). To" in done.stderr
+def test_who_takes_a_place():
+    work = {"ann_1": 11, "bo_LATE_2": 11, "cy_LATE_3": 12, "di_4": 12, "ed_5": 12, "fay_6": 12}
+    for name, limit in (work | {"gus_7": 5, "hal_8": 12}).items():
+        write(f"in/{name}_90_p.py", hits_below(limit))
+    write("in/ida_9_90_p.py", template("my_player.py"))
+    cells = "ann,1,", "bo,2,", "cy,3,", "di,4,EX", "ed,5,N/A", "gus,7,", "hal,8,", "ida,9,"
+    export = write("e.csv", "\n".join(["Student,ID,Lab (1)", "Points Possible,,100", *cells]))
+    adjust = write("adjust.csv", "Student,Grade,Bonus\ncy,,yes\nhal,0")
+    given = "--gradebook", export, "--adjust", adjust, "--rank-by", "skill", "--ties", "noise"
+    players, _ = run_class(*given, "--seed", SEED)
+    assert {name: each["no_place"] or each["bonus"] for name, each in players.items()} == {
+        "ann": 100,
+        "bo": "the work was late",
+        "cy": 80,
+        "di": "excused from the work, or not assigned it",
+        "ed": "excused from the work, or not assigned it",
+        "fay": "not in the gradebook",
+        "gus": "it does not beat the starter",
+        "hal": "the grade was lowered to 0",
+        "ida": "it does not beat the starter",
+    }
+    assert [row["Student"] for row in rows("out/gradebook.csv")] == [
+        "ann",
+        "bo",
+        "cy",
+        "gus",
+        "hal",
+        "ida",
+    ]
+    assert "Place 1 of 2 by skill, with a bonus of 100.\n\n" in text("out/feedback/ann_1.txt")
+    assert "for the bonuses: the work was late." in text("out/feedback/bo_2.txt")
+    assert "chain" in text("out/report.html") and "chain" not in text("out/feedback/ann_1.html")
+
+
+def test_impossible_luck_takes_no_place():
+    run = played(lookahead, 200)
+    lucky = replace(run.result, review=replace(run.result.review, suspicious=True))
+    runs = {Submission("a", "a"): run, Submission("b", "b"): replace(run, result=lucky)}
+    ranking = Ranking(enrol(list(runs), None), runs, Lab(), "test", Scheme(), 0, ())
+    assert [each.bonus for each in ranking.standings().values()] == [100, 0]
+
+
+def test_staff_see_what_a_failed_run_was_worth():
+    write("in/ann.py", hits_below(12) + "        if asked > 300: 1 / 0")
+    players, done = run_class(
+        "--seed", SEED, "--grade-by", "skill", "--scale", "0:0,20:100", games=200
+    )
+    ann = players["ann"]
+    assert (ann["grade"], ann["would_earn"]) == (None, pytest.approx(5 * ann["skill"]))
+    said = f"skill {ann['skill']:.3f}) would earn {ann['would_earn']:.1f}"[:-2]
+    assert all(
+        said in each for each in (done.stdout, text("out/report.html"), text("out/grades.csv"))
+    )
+    assert "would earn" not in text("out/feedback/ann.txt")

@@ -1,9 +1,11 @@
 """The processes that play a class: how many there are makes no difference, and nor does a kill."""
 
+import json
 import os
 import signal
 from pathlib import Path
 
+import psutil
 import pytest
 
 from tests.course.classroom.classes import (
@@ -39,15 +41,15 @@ def test_carrying_on_after_a_kill(number, tmp_path):
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     first = background(*arguments(), env={**os.environ, "TMPDIR": str(scratch)})
-    eventually(lambda: Path("starts").exists() and "b" in Path("starts").read_text())
+    eventually(lambda: "b" in Path("starts").read_text())
     assert "another `slackjack class`" in slackjack(*arguments()).stderr
     assert running(scratch)
     first.send_signal(number)
     assert "Traceback" not in first.communicate(timeout=60)[1]
     eventually(lambda: not running(scratch))
-    os.remove("hold")
+    os.remove("hold"), starts()
     players, _ = run_class()
-    assert starts() == ["a", "b", "b"]
+    assert starts() == ["b"]
     assert column(players, "status") == {"a": "ok", "b": "ok"}
     if number == signal.SIGKILL:
         run_class("--seed", players["a"]["seed"], out="unbroken")
@@ -55,10 +57,14 @@ def test_carrying_on_after_a_kill(number, tmp_path):
 
 
 @needs_linux
-def test_a_player_that_kills_its_dealer_costs_only_its_own_row(tmp_path):
+def test_a_killed_worker_costs_only_its_own_row(tmp_path):
     signing_in("a"), signing_in("c")
-    stays = f"os.execvp('sh', ['sh', '-c', 'sleep 99; :', {str(tmp_path / 'left')!r}])"
-    signing_in("b", before=f"os.kill(os.getppid(), 9); {stays}")
-    players, _ = run_class(code=2)
-    assert [players[name]["status"] for name in "abc"] == ["ok", "crashed", "ok"]
-    assert not running(tmp_path / "left")
+    marker = str(tmp_path / "left")
+    signing_in("b", before=f"os.execvp('sh', ['sh', '-c', 'sleep 99; :', {marker!r}])")
+    grading = background(*arguments("--json", "--timeout", 60))
+    eventually(lambda: running(marker))
+    (worker,) = psutil.Process(grading.pid).children()
+    worker.kill()
+    players = json.loads(grading.communicate(timeout=60)[0])["players"]
+    assert [each["name"] for each in players if each["status"] == "ok"] == ["a", "c"]
+    assert (grading.returncode, running(marker)) == (2, [])

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from course.lms.adjustments import adjust, read_adjustments
 from course.lms.gradebook import read_gradebook
+from course.lms.imports import Import, Written
 from course.lms.roster import open_roster
-from course.lms.students import enrol
+from course.lms.students import Student, enrol
 from tests.support import write, zipped
 
 # Ann's grade goes where the § is. Bo's cell holds a grade, which must stay.
@@ -80,9 +81,11 @@ def students(names, export=None, adjustments=None):
     return found
 
 
-def imported(export, grade=97.2512, bonus=0, count=1):
-    """The lines of the import that grades the export's first students, and its warnings."""
-    book = gradebook(export)
-    rows = book.export.rows[:count]
-    data, warnings = book.import_file(dict.fromkeys(rows, grade), dict.fromkeys(rows, bonus))
-    return data.decode("utf-8-sig").splitlines(), warnings
+def imported(export, grade=97.2512, bonus=0, count=1, was=None, age="new", answer=None):
+    """The lines of the import that grades the export's first students, and its questions."""
+    upload = Import(gradebook(export), age, 1)
+    for row in upload.book.export.rows[:count]:
+        student = Student(row=row, label=row.name, answer=answer)
+        upload.add(student, grade, bonus, was or Written())
+    lines = b"".join(upload.files().values()).decode().replace("\ufeff", "").splitlines()
+    return lines, upload.questions()

@@ -19,9 +19,9 @@ def test_adjustments_as_a_spreadsheet_saves_them():
     (zoe, other), notes = read_adjustments(text.encode("cp1252"), Path("staff/a.csv"))
     assert (zoe.student, zoe.grade, zoe.penalty, zoe.bonus) == ("Zoë", 87.5, 0, False)
     assert (zoe.files, zoe.comment) == (Path("staff/fixed"), 'a; "b" c')
-    assert (other.same_as, other.grade, other.bonus) == ("Zoë", None, True)
+    assert (other.same_as, other.grade, other.bonus) == ("Zoë", None, None)
     assert other.where.endswith("a.csv, line 7")
-    assert "is not Unicode" in notes[0] and "Checked by" in notes[1]
+    assert ["Checked by" in note for note in notes] == [True]
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,8 @@ def test_adjustments_as_a_spreadsheet_saves_them():
         ("Student,Grade\nann,87,5", "more cells than headings"),
         ("Student,Penalty\nann,-10", "0 or more"),
         ("Student,Penalty\nann,10%", "number of points"),
-        ("Student,Bonus\nann,20", 'must be "no" or empty'),
+        ("Student,Bonus\nann,20", "must be yes, no or empty"),
+        ("Student,Late\nann,2 days", "must be yes, no or empty"),
         ("Student,Grade\n,3", "Student is empty"),
         ("Student,Files\nann,nowhere", "does not exist"),
         ("Student,Grade\nanne,3", r"nobody in this class. Did you mean ann \(ann.py\)"),

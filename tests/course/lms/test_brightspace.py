@@ -40,8 +40,16 @@ def test_the_attempt_that_was_used_is_named_and_decides_lateness():
         assert ann.late == late
 
 
-def test_attempts_whose_dates_cannot_be_read_are_not_guessed_at():
-    files = {f"1-5 - Ann - {day} syyskuuta 2026 2126/p.py": "" for day in (9, 10)}
+@pytest.mark.parametrize(
+    "date", ["3 de mayo de 2026 926 p. m.", "3 mei 2026 2126", "3 toukokuuta 2026 2126"]
+)
+def test_a_date_in_another_language(date):
+    (ann,) = roster_of({f"1-5 - Ann - {date}/p.py": ""}).submissions
+    assert ann.handed_in == datetime(2026, 5, 3, 21, 26)
+
+
+def test_attempts_whose_dates_could_mean_two_things_are_not_guessed_at():
+    files = {f"1-5 - Ann - {day} 2026 2126/p.py": "" for day in ("03.04", "04.03")}
     (ann,) = roster_of(files).submissions
     assert (ann.items, "which attempt is the latest" in ann.doubt) == ([], True)
 

@@ -1,9 +1,9 @@
-"""Choosing an export's column, and what its import would change."""
+"""Choosing an export's column."""
 
 import pytest
 
 from dealer.faults import InputError
-from tests.course.lms.support import gradebook, imported
+from tests.course.lms.support import gradebook
 from tests.support import zipped
 
 
@@ -35,29 +35,65 @@ def test_an_export_that_cannot_be_used(content, said):
 
 def test_a_column_that_is_called_something_else_than_the_work():
     text = "Student,ID,Lab 4 (1)\nAnn,1,"
-    assert gradebook(text).check_column(["Lab_04", "lab4: Blackjack"]) == []
+    gradebook(text).check_column(["Lab_04", "lab4: Blackjack"])
     for title in "Lab 3", "Lab 4.1", "Lab 41", "Quiz 4":
-        assert f'is called "{title}"' in gradebook(text).check_column([title])[0]
-    for grade in "7", "B+", "85%":
-        with pytest.raises(InputError, match="has grades already"):
-            gradebook(text + grade).check_column(["Lab 3"])
+        with pytest.raises(InputError, match=f'is called "{title}".* give --assignment "Lab 4"'):
+            gradebook(text).check_column([title])
 
 
-BONUSES = (
-    "Student,ID,Lab 4 (1),Lab 4 bonus (2)\nPoints Possible,,50,10\n"
-    "a,1,EX\nb,2,B+,5\nc,3,60.00,EX\nd,4"
+BLACKBOARD = 'Username,"Lab 4 [Total Pts: {}] |7"\nann,'.format
+BRIGHTSPACE = 'Username,"Lab 4 Points Grade <{}>"\nann,'.format
+CANVAS = 'Student,ID,Lab 4 (7)\nPoints Possible,,"{}"\nAnn,1,'.format
+MOODLE = "First name,Last name,{}\nAnn,Lee".format
+
+
+@pytest.mark.parametrize(
+    "export, maximum",
+    [
+        (BLACKBOARD("1,000 Score"), 1000),
+        (BLACKBOARD("1,250.5 Score"), 1250.5),
+        (BLACKBOARD("1\xa0000 Score"), 1000),
+        (BLACKBOARD("12,5 Score"), 12.5),
+        (BLACKBOARD("12.500 Score"), None),
+        ("Username,Lab 4 [Gesamt: 50 Prozentsatz] |7\nann,", None),
+        (BRIGHTSPACE("Numeric MaxPoints:1,000 Weight:10"), 1000),
+        (CANVAS("50,00"), 50),
+        ('Identifier,Grade,Maximum grade\nParticipant 1,,"1.000,00"', 1000),
+        (MOODLE("Lab 4 (Percentage),Lab 4 (Real)"), None),
+    ],
 )
+def test_a_columns_maximum(export, maximum):
+    assert gradebook(export).column.maximum == maximum
 
 
-def test_what_to_know_before_importing():
-    lines, warnings = imported(BONUSES, 60, 20, count=4)
-    assert lines[1:] == ["b,2,,60,20", "c,3,,60,EX", "d,4,,60,20"]
-    excused, replaced, above, bonus_replaced, bonus_above = warnings
-    assert "left out: a." in excused
-    assert '1 grade in "Lab 4": b (was B+).' in replaced
-    assert '1 grade in "Lab 4 bonus": b (was 5).' in bonus_replaced
-    assert "maximum of 50" in above and "maximum of 10" in bonus_above
+@pytest.mark.parametrize(
+    "export, remedy",
+    [
+        *(
+            (BLACKBOARD(f"100 {shown}"), 'primary display to "Score"')
+            for shown in ("Percentage", "Letter", "Complete/Incomplete", "Text")
+        ),
+        ("Username,Lab 4 |7,Lab 4 bonus [Total Pts: 0 Text] |8\nann", "primary display"),
+        (BRIGHTSPACE("PassFail MaxPoints:10"), "numeric grade item"),
+        (MOODLE("Assignment: Lab 4 (Percentage)"), '"Real" ticked'),
+        (MOODLE("Assignment: Lab 3 (Letter)"), '"Real" ticked'),
+        ('Identifier,Full name,Grade,Scale\nParticipant 1,Ann,,"Fail\nPass"', '"Point"'),
+    ],
+)
+def test_a_column_that_takes_no_points(export, remedy):
+    with pytest.raises(InputError, match=remedy):
+        gradebook(export)
 
 
-def test_the_bonus_column_is_left_alone_if_nobody_has_a_bonus():
-    assert imported(BONUSES, 40, 0, count=2)[0] == ["Student,ID,Section,Lab 4 (1)", "b,2,,40"]
+@pytest.mark.parametrize("title", ["Lab Final Grade", "Final Score", "Labs Current Points"])
+def test_a_column_that_canvas_would_drop_is_neither_offered_nor_filled(title):
+    export = f"Student,ID,{title} (2026),Lab 3 (1)\nAnn,1,,"
+    assert gradebook(export, insist=False).column.title == "Lab 3"
+    with pytest.raises(InputError, match="Rename the assignment"):
+        gradebook(export, title)
+
+
+def test_headings_that_lie_too_far_down_name_the_limit():
+    assert gradebook("A title\n" * 19 + CANVAS(5)).column.maximum == 5
+    with pytest.raises(InputError, match="in the first 20 lines"):
+        gradebook("A title\n" * 20 + CANVAS(5))

@@ -7,7 +7,6 @@ import pytest
 
 from course.lms.moodle import feedback_zip
 from course.lms.students import moodle_recipients
-from dealer.faults import InputError
 from tests.course.lms.support import EXPORTS, gradebook, imported, matches, roster_of, students
 
 
@@ -151,11 +150,6 @@ def test_a_worksheet_in_another_language(headings, identifier, maximum):
     assert matches(students(folders("Asse_3"), export)) == {("11", "Asse")}
 
 
-def test_a_worksheet_that_takes_a_scales_words_is_refused():
-    with pytest.raises(InputError, match="no column that takes points"):
-        gradebook('Identifier,Full name,Grade,Scale\nParticipant 1,Ann,,"Fail\nPass"')
-
-
 @pytest.mark.parametrize(
     "status, late, noted",
     [
@@ -164,6 +158,7 @@ def test_a_worksheet_that_takes_a_scales_words_is_refused():
         ("Draft (not submitted)", False, True),
         ("Draft (not submitted) - 2 days 1 hour late", None, True),
         ("Draft (not submitted) - Assignment is overdue by: 2 days", None, True),
+        ("No submission", None, False),
         ("Reopened - 5 days late", None, True),
     ],
 )
@@ -174,13 +169,13 @@ def test_only_work_that_was_submitted_is_late(status, late, noted):
     assert (status in (ann.note or "")) == noted
 
 
-def test_a_locked_grade_gets_a_warning():
+def test_a_locked_grade_is_asked_about():
     export = (
         "Identifier,Full name,Grade,Grade can be changed\n"
         "Participant 1,Ann,,Yes\nParticipant 2,Bo,,No"
     )
-    (warning,) = imported(export, count=2)[1]
-    assert "cannot be changed: Bo." in warning
+    (question,) = imported(export, count=2)[1]
+    assert "locked or overridden: Bo (none -> 97.25)." in question
 
 
 def test_the_course_gradebooks_import_has_no_id_column_with_a_blank():

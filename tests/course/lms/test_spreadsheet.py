@@ -24,15 +24,14 @@ def test_the_import_is_the_same_however_the_export_was_saved(lms, encoding, sepa
     text = EXPORTS[lms].replace("§", "").replace(",", separator).replace(f"{separator} ", ", ")
     data = text.encode(encoding)
     assert imported(data, 97) == imported(EXPORTS[lms], 97)
-    assert bool(gradebook(data).export.sheet.warnings) == (encoding == "cp1252")
 
 
 @pytest.mark.parametrize(
     "name, encoding", [("Иван Петров", "cp1251"), ("山田 太郎　丁", "shift_jis")]
 )
-def test_an_export_that_is_not_unicode_gets_a_warning(name, encoding):
+def test_an_export_that_is_not_unicode_keeps_its_ids(name, encoding):
     export = gradebook(f"Student,ID,Lab 4 (1)\n{name},7,\n".encode(encoding)).export
-    assert (export.rows[0].id, "is not Unicode" in export.sheet.warnings[0]) == ("7", True)
+    assert export.rows[0].id == "7"
 
 
 def test_cells_that_are_padded_long_or_of_several_lines():

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from course.lms.imports import Import, Written
 from course.lms.roster import open_roster
 from course.lms.students import check_fit, enrol
 from dealer.faults import InputError
@@ -44,10 +45,26 @@ def test_a_namesake_who_left_the_course_does_not_get_the_row():
     assert matches(found) == {("11", None), ("12", "raobo"), (None, "leeann")}
 
 
-def test_work_through_the_lms_goes_before_a_file_beside_it():
-    found = students(["alee.py", ANN["Canvas"]], EXPORTS["Canvas"])
-    assert matches(found) == {("11", "léeann"), ("12", None), (None, "alee")}
-    assert [each.person.name for each in found if each.spare] == ["alee"]
+def test_two_pieces_of_work_for_one_row_wait_for_staff():
+    names = "alee.py", ANN["Canvas"]
+    found = students(names, EXPORTS["Canvas"])
+    assert matches(found) == {("11", None), ("12", None), (None, "alee"), (None, "léeann")}
+    settled = students(names, EXPORTS["Canvas"], "Student,Same as\n11,alee.py")
+    assert matches(settled) == {("11", "alee"), ("12", None), (None, "léeann")}
+
+
+@pytest.mark.parametrize(
+    "lms, name",
+    [
+        ("Canvas", "raobo_11_900_p.py"),
+        ("Moodle", "Bo Rao_11_assignsubmission_file/p.py"),
+        ("Blackboard", "Lab 4_alee_attempt_2026-09-24-10-00-00.txt"),
+    ],
+)
+def test_an_lmss_id_that_fits_one_student_and_a_name_that_fits_another(lms, name):
+    roster = roster_of({name: "Name: Bo Rao (alee)"}, EXPORTS[lms])
+    found = enrol(roster.submissions, gradebook(EXPORTS[lms]).export)
+    assert [(each.row, len(each.candidates)) for each in found if each.work] == [(None, 2)]
 
 
 def test_namesakes_are_not_guessed_at_and_staff_can_settle_them():
@@ -55,7 +72,7 @@ def test_namesakes_are_not_guessed_at_and_staff_can_settle_them():
     names = [f"{id}-500 - Ann Lee - Sep 24, 2026 926 PM/p.py" for id in (77, 78)]
     found = students(names, export)
     assert matches(found) == {("alee", None), ("brao", None), (None, "Ann Lee")}
-    assert all(each.note for each in found)
+    assert [len(each.candidates) for each in found if each.work] == [2, 2]
     settled = students(names, export, "Student,Same as\nalee,78\nAnn Lee (0043),77")
     assert {(each.row.id, each.work.id, each.note) for each in settled} == {
         ("alee", "78", None),
@@ -64,29 +81,29 @@ def test_namesakes_are_not_guessed_at_and_staff_can_settle_them():
 
 
 @pytest.mark.parametrize(
-    "name, sid, row, said",
+    "name, sid, row, candidates",
     [
-        ("Bo Rao", "11", "12", "by the name"),  # 11 is Canvas's own number for Ann.
-        ("Cy Wu", "11", None, "not in the gradebook"),
-        ("Bo Rao", "0042", None, "fits several: Lée, Ann (11); Rao, Bo (12)"),
-        ("Su Lee", "0042", "11", "the id fits, but the name does not"),
-        ("Ann Marie Lee", "0042", "11", None),
+        ("Bo Rao", "11", "12", 0),  # 11 is Canvas's own number for Ann.
+        ("Cy Wu", "11", None, 0),
+        ("Bo Rao", "0042", None, 2),
+        ("Su Lee", "0042", None, 1),
+        ("Ann Marie Lee", "0042", "11", 0),
     ],
 )
-def test_an_id_that_the_name_contradicts(name, sid, row, said):
+def test_an_id_that_the_name_contradicts(name, sid, row, candidates):
     metadata = f"submission_1: {{':submitters': [{{':name': {name}, ':sid': '{sid}'}}]}}"
     path = write("in.zip", zipped({"submission_metadata.yml": metadata, "submission_1/p.py": ""}))
     with open_roster(path, Path("out")) as roster:
         found = enrol(roster.submissions, gradebook(EXPORTS["Canvas"]).export)
     (student,) = [each for each in found if each.work]
     assert (student.row and student.row.id) == row
-    assert said in student.note if said else student.note is None
+    assert len(student.candidates) == candidates
 
 
 @pytest.mark.parametrize("export", [None, EXPORTS["Canvas"]])
 def test_canvass_test_student_is_out_of_the_contest(export):
     found = students([ANN["Canvas"], "studenttest_13_901_p.py"], export)
-    assert [each.person.id for each in found if each.spare] == ["13"]
+    assert [each.person.id for each in found if each.left_out] == ["13"]
 
 
 @pytest.mark.parametrize(
@@ -99,5 +116,6 @@ def test_canvass_test_student_is_out_of_the_contest(export):
 def test_an_id_that_a_spreadsheet_changed_goes_back_as_the_lms_wrote_it(name, export, line):
     book = gradebook(export)
     (student,) = enrol(roster_of({name: ""}, export).submissions, book.export)
-    data, _ = book.import_file({student.row: 90}, {})
-    assert data.decode().splitlines()[1:] == [line]
+    upload = Import(book, "new", 1)
+    upload.add(student, 90, 0, Written())
+    assert upload.files()["gradebook.csv"].decode().splitlines()[1:] == [line]

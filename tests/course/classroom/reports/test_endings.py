@@ -16,7 +16,8 @@ from course.classroom.runs import Run
 from course.classroom.standings import Ranking
 from course.classroom.store import Store
 from course.lms.roster import open_roster
-from course.lms.students import enrol
+from course.lms.students import enrol, label
+from dealer.answers.solved import solved_answers
 from dealer.examiner import Examiner
 from dealer.faults import Blame, Ending, Status
 from dealer.lab.scheme import LAB
@@ -25,9 +26,10 @@ from dealer.reports import as_html, as_json, as_text, game, gradescope
 from dealer.score.comparison import comparison_of
 from dealer.score.result import history_of
 from player.strategies import aces
+from protocol.rules import LAB_RULES
 from tests.course.classroom.classes import column, rows, run_class, text
 from tests.course.classroom.played import played
-from tests.support import needs_linux, program, slackjack, write
+from tests.support import in_process, needs_linux, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 FAILURES = [status for status in get_args(Status) if status != "ok"]
@@ -57,7 +59,8 @@ def written(runs):
         write(f"in/{name}.py", "")
     with open_roster(Path("in"), Path("out")) as roster, Store(Path("out")).locked() as store:
         by_work = {work: runs[work.name] for work in roster.submissions}
-        ranking = Ranking(enrol(roster.submissions, None), by_work, Lab(), "test", LAB)
+        label(students := enrol(roster.submissions, None))
+        ranking = Ranking(students, by_work, Lab(), "test", LAB, 0, ())
         standings, folder = ranking.standings(), OutputFolder(store)
         results = ClassResult(
             title="Lab",
@@ -71,12 +74,12 @@ def written(runs):
             standings=tuple(standings.values()),
             places=ranking.places,
         )
-        write_outputs(folder, results, standings, by_work, {}, None)
+        write_outputs(folder, results, standings, by_work)
     return results, folder
 
 
-def test_the_views_of_one_run(runs, solution):
-    fine = runs["fine"]
+def test_the_views_of_one_run(runs):
+    fine, answers = runs["fine"], solved_answers(LAB_RULES)
     for name, run in list(runs.items())[1:]:
         result, record, cause = run.result, run.record, f"the cause of {name}"
         assert result.grade is None
@@ -86,16 +89,16 @@ def test_the_views_of_one_run(runs, solution):
         assert cause in as_html.run_page(result, history)
         assert cause in json.dumps(as_json.result_to_json(result))
         assert cause in json.loads(gradescope.results_json(result))["output"]
-        comparison = comparison_of(fine.result, result, [fine.record, record], solution)
+        comparison = comparison_of(fine.result, result, [fine.record, record], answers)
         assert "B did not finish" in as_text.compared(comparison, (None, None))
         assert cause in json.dumps(as_json.comparison_to_json(comparison))
         if games := record.shuffle_up_to(result.games + 1):
-            assert f"{result.games + 1}" in game.shown(name, games, {}, {}, solution.worth, "3b")
+            assert f"{result.games + 1}" in game.shown(name, games, {}, {}, answers, "3b")
 
 
 def test_the_views_of_a_class(runs):
     results, folder = written(runs)
-    assert (folder.bugs, folder.failures) == ([], [])
+    assert folder.failures == []
     table = {row["name"]: row for row in rows("out/grades.csv")}
     for_staff = staff.leaderboard(results), text("out/report.html"), text("out/results.json")
     for status, blame, moves in ENDINGS:
@@ -107,18 +110,6 @@ def test_the_views_of_a_class(runs):
         assert said in text(f"out/feedback/{name}.txt") and said in text(
             f"out/feedback/{name}.html"
         )
-
-
-def test_a_row_that_cannot_be_rendered_costs_no_other(runs):
-    fine = runs["fine"]
-    broken = Run(replace(fine.result, warnings=(None,), total=object()))
-    _, folder = written({"ann": fine, "bo": broken, "cy": fine})
-    for table in rows("out/grades.csv"), json.loads(text("out/results.json"))["players"]:
-        assert [row["name"] for row in table] == ["ann", "cy"]
-    assert "feedback/cy.html" in text("out/report.html")
-    assert {path.stem for path in Path("out/feedback").iterdir()} == {"ann", "cy"}
-    assert sum("the row of bo" in bug for bug in folder.bugs) == 2
-    assert sum("feedback" in bug for bug in folder.bugs) == 2
 
 
 @needs_linux
@@ -143,5 +134,5 @@ def test_real_players_that_end_in_each_way():
     assert "bug" not in done.stderr
     assert {column(players, "games")[f"{way}_5"] for way in ways} == {4}
     assert len(list(Path("out/feedback").iterdir())) == 2 * len(expected)
-    shown = slackjack("show", "--class", "out", "--student", "exits_137_5", "--game", 5)
+    shown = in_process("show", "--class", "out", "--student", "exits_137_5", "--game", 5)
     assert shown.returncode == 0, shown.stderr
