@@ -36,7 +36,8 @@ class Result(grading.Result):
         from dealer.reports.as_html import framed, run_page
 
         history = grading.history_of(self._record, self.games) if self._record else None
-        return framed(run_page(self, history))
+        answers = Examiner(Lab(rules=self.rules)).answers(self.seed) if self.review else None
+        return framed(run_page(self, history, answers=answers))
 
 
 class Worth(NamedTuple):

@@ -158,7 +158,7 @@ def visit(browser, path):
     page.goto(Path(path).absolute().as_uri())
     assert requests == [page.url]
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    assert page.locator("script, img, link").count() == 0
+    assert page.locator("script:not(#viewer-script), img, link").count() == 0
     return page
 
 

@@ -25,6 +25,7 @@ _MODULES = {
     "new": "new",
     "grade": "grade",
     "check": "check",
+    "watch": "watch",
     "show": "show",
     "ask": "ask",
     "compare": "compare",

@@ -87,5 +87,7 @@ def grade_command(
         if report:
             from dealer.reports.as_html import run_page
 
-            write_atomically(report, run_page(result, history_of(record, result.games), show))
+            answers = examiner.answers(seed) if result.games else None
+            page = run_page(result, history_of(record, result.games), show, answers)
+            write_atomically(report, page)
     sys.exit(output.exit_code(record.ending))

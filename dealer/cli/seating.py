@@ -1,17 +1,23 @@
 """What the commands that take a PLAYER share: its run on the screen, and how to see it again."""
 
 import os
+from dataclasses import replace
 
 from dealer.built_ins import HUMAN
 from dealer.cli import output
 from dealer.cli.options import LabChoice
 from dealer.examiner import Examiner
 from dealer.handin.starting import PlayerChoice
+from dealer.lab.settings import Lab
+from dealer.loop import play
 from dealer.process.workspace import Setup
 from dealer.programs import play_and_ask, program_of
 from dealer.record import Record
 from dealer.reports.words import ShowCommand
+from dealer.seats.program import StderrKeepingSeat
 from dealer.seats.transcript import Transcript
+from dealer.table import Table
+from protocol.messages import TELL_LEFT, TELL_WORKING
 
 
 def play_program(
@@ -35,6 +41,24 @@ def play_program(
             "Playing", table.games, lambda: table.played, shown=shown
         )
         return play_and_ask(examiner, table, program, transcript, bar_while_playing)
+
+
+def play_aloud(
+    player: PlayerChoice, seed: str, lab: Lab, setup: Setup, moves_kept: int
+) -> tuple[Record, dict[int, str]]:
+    """Play a run that is not graded, in which the player reports its working with every move.
+
+    Also give its stderr around its last moves, by the number of moves made before.
+    """
+    setup = replace(setup, trusted=not player.is_bundle, spool_stderr=True)
+    table = Table(seed, lab.games, lab.rules, [TELL_LEFT, TELL_WORKING])
+    shown = player.built_in != HUMAN
+    with (
+        program_of(player, setup, lab) as program,
+        output.progress("Playing", table.games, lambda: table.played, shown=shown),
+    ):
+        seat = StderrKeepingSeat(program, lab.time_limits, moves_kept)
+        return play(table, seat), seat.said
 
 
 def way_to_show(

@@ -9,24 +9,21 @@ import click
 from dealer import built_ins
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
+from dealer.cli.seating import play_aloud
 from dealer.examiner import Examiner, default_seed
 from dealer.faults import InputError
 from dealer.handin.starting import PlayerChoice
 from dealer.lab import kinds
 from dealer.lab.settings import Lab
 from dealer.lab.steps import Step
-from dealer.loop import play
 from dealer.process.workspace import Setup
-from dealer.programs import program_of
 from dealer.record import Record
 from dealer.reports.game import shown
 from dealer.reports.words import WIDTH
 from dealer.score.result import result_of
-from dealer.seats.program import StderrKeepingSeat
-from dealer.seats.transcript import Transcript
-from dealer.table import Table
-from protocol.messages import TELL_LEFT, TELL_WORKING
 from protocol.text import count
+
+_MOVES_KEPT = 30  # More than the longest hand has.
 
 
 @click.command("show", cls=options.PlayerCommand)
@@ -61,14 +58,11 @@ def show_command(
     lab = replace(choice.lab(), games=game)
     seed = seed or default_seed()
     Examiner(lab, progress=output.solving).answers(seed)  # Before the player's clock starts.
-    setup = replace(setup, trusted=not player.is_bundle, spool_stderr=True)
-    with program_of(player, setup, lab) as program:
-        seat = StderrKeepingSeat(program, lab.time_limits, Transcript())
-        record = play(Table(seed, game, lab.rules, [TELL_LEFT, TELL_WORKING]), seat)
+    record, said = play_aloud(player, seed, lab, setup, _MOVES_KEPT)
     result = result_of(str(player), record)
     output.print_remarks(result)
     if result.status != "not_started":  # If it failed sooner, that game is shown instead.
-        show_game(result.player, record, min(game, result.games + 1), seat.said, lab.steps[-1])
+        show_game(result.player, record, min(game, result.games + 1), said, lab.steps[-1])
     sys.exit(output.exit_code(record.ending))
 
 

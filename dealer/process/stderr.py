@@ -69,7 +69,7 @@ class Stderr:
 
     def new_lines(self) -> str:
         """Return the end of what has been spooled since the last call."""
-        return self._brief(self._read_spool(), _KEPT_LINES, 1)
+        return self._brief(new, _KEPT_LINES, 1) if (new := self._read_spool()) else ""
 
     def _brief(self, data: bytes, lines: int, errors: int, earlier: Sequence[str] = ()) -> str:
         """Keep the last `lines`, with repeats folded, and the last `errors` exceptions' lines."""

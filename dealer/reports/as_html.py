@@ -1,13 +1,17 @@
 """A run as a self-contained page, and what all pages share."""
 
+from base64 import b64encode
+from collections.abc import Sequence
 from functools import cache
+from hashlib import sha256
 from html import escape
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
-from dealer.reports import as_text, charts, steps, words, working
+from dealer.answers import Answers
+from dealer.lab.steps import STEPS
+from dealer.reports import as_text, charts, steps, viewer, words, working
 from dealer.score.result import History, Result
-from protocol.cards import SUIT_SYMBOLS
 from protocol.rules import LAB_RULES
 from protocol.text import count, printable
 
@@ -16,11 +20,12 @@ def run_page(
     result: Result,
     history: History | None = None,
     show: words.ShowCommand | None = None,
+    answers: Answers | None = None,
     template: str = "run.html",
     package: str = __package__,
     **more: object,
 ) -> str:
-    """With a `history` it has charts.
+    """With a `history` it has charts, and with `answers` it steps through its worst moves.
 
     Another `template`, of another `package`, extends the usual one, and is given `more`.
     """
@@ -31,6 +36,10 @@ def run_page(
         figures["running"] = charts.running_average(history.points, result.scheme, optimum)
         figures["spread"] = charts.reward_spread(history.rewards, result.rules)
     sums = {(each.total, each.soft): each for each in review.sums} if review else {}
+    cited = None
+    if answers and review and review.worst_moves:
+        last_step = result.check.asked[-1] if result.check else STEPS[-1]
+        cited = viewer.cited_games(review.worst_moves, result.rules, answers, last_step)
     return render(
         template,
         package,
@@ -40,16 +49,25 @@ def run_page(
         remarks=as_text.remarks(result),
         charts=figures,
         hands=[(*hand, sums.get(hand)) for hand in result.rules.live_hands] if sums else [],
-        suits=SUIT_SYMBOLS,
+        viewer=cited,
         show=show,
         **more,
     )
 
 
+def watch_page(results: Sequence[Result], data: str, note: str | None) -> str:
+    """Make the page of `watch`, around the viewer's `data`."""
+    remarks = [remark for result in results for remark in as_text.remarks(result)]
+    return render("watch.html", results=results, viewer=data, remarks=remarks, note=note)
+
+
 def framed(page: str) -> str:
     """A page to put inside another, such as a notebook's, whose style it must not touch."""
     style = "width: 100%; height: 44rem; border: 0; resize: vertical"
-    return f'<iframe title="Report" sandbox style="{style}" srcdoc="{escape(page)}"></iframe>'
+    return (
+        f'<iframe title="Report" sandbox="allow-scripts" style="{style}"'
+        f' srcdoc="{escape(page)}"></iframe>'
+    )
 
 
 def render(template: str, package: str = __package__, /, **values: object) -> str:
@@ -68,4 +86,5 @@ def _pages(package: str) -> Environment:
         lstrip_blocks=True,
     )
     pages.filters["printable"] = printable
+    pages.filters["sha256"] = lambda text: b64encode(sha256(text.encode()).digest()).decode()
     return pages

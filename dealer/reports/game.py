@@ -1,6 +1,6 @@
 """One game of a run in full, after the earlier games of its shuffle in brief."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from dealer.answers import Answers
 from dealer.check.working import is_right, right_number
@@ -67,16 +67,27 @@ def _stderr(text: str) -> list[str]:
     return [f"  stderr | {line}" for line in text.splitlines()]
 
 
-def _reported(position: Position, working: Working, answers: Answers | None) -> list[str]:
-    said = []
+def judged(
+    position: Position, working: Working, answers: Answers | None
+) -> Iterator[tuple[str, bool | None]]:
+    """Give the part of each reported number, and whether it is right, if that is known."""
     for part in NUMBERS:
-        if (text := getattr(working, part)) is not None:
-            soft = working.soft if part == "sum" else None
+        if getattr(working, part) is not None:
             # The kit stores no search for a hand that one more card already improves.
             is_judged = part != "search" or gain(position) <= 0
             right = right_number(part, position, answers) if is_judged else None
-            is_wrong = right is not None and not is_right(part, working, position, right)
-            said.append(f"{part} {words.reported(text, soft)}{' (wrong)' if is_wrong else ''}")
+            yield part, None if right is None else is_right(part, working, position, right)
+
+
+def as_reported(part: str, working: Working) -> str:
+    return words.reported(getattr(working, part), working.soft if part == "sum" else None)
+
+
+def _reported(position: Position, working: Working, answers: Answers | None) -> list[str]:
+    said = [
+        f"{part} {as_reported(part, working)}{' (wrong)' if verdict is False else ''}"
+        for part, verdict in judged(position, working, answers)
+    ]
     return [f"  It reported: {', '.join(said)}."] if said else []
 
 

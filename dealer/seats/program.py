@@ -23,7 +23,6 @@ from protocol.rules import QUIT, Move
 from protocol.text import listed
 
 _EXIT_SECONDS = 1
-_MOVES_KEPT = 30  # More than the longest hand has.
 
 
 class ProgramSeat(LineSeat):
@@ -135,8 +134,9 @@ class StderrKeepingSeat(ProgramSeat):
     The program's setup must have `spool_stderr`.
     """
 
-    def __init__(self, program: Program, limits: TimeLimits, transcript: Transcript) -> None:
-        super().__init__(program, limits, transcript)
+    def __init__(self, program: Program, limits: TimeLimits, moves_kept: int) -> None:
+        super().__init__(program, limits, Transcript())
+        self._moves_kept = moves_kept
         self.said: dict[int, str] = {}
         """The player's stderr, by the number of moves made before."""
         self._moves = 0
@@ -144,7 +144,7 @@ class StderrKeepingSeat(ProgramSeat):
     def ask(self, messages: Sequence[Message]) -> Move:
         move = super().ask(messages)
         self.said[self._moves] = self._child.errors.new_lines()
-        self.said.pop(self._moves - _MOVES_KEPT, None)
+        self.said.pop(self._moves - self._moves_kept, None)
         self._moves += move != QUIT
         return move
 

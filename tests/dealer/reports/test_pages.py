@@ -27,8 +27,9 @@ def test_a_runs_page(browser):
     }
     assert (hard["11"][0], hard["12"][0], hard["20"][0]) == ("100%", "0%", "0%")
     assert hard["12"][1] != "0%"
-    cards = page.locator(".moves li").first.locator(".card").all()
-    labels = [card.get_attribute("aria-label").replace(" of", "") for card in cards]
+    cards = page.locator("#stage .card")
+    cards.first.wait_for()
+    labels = [card.get_attribute("aria-label").replace(" of", "") for card in cards.all()]
     assert labels == result["worst_moves"][0]["hand"]
 
 

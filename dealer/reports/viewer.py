@@ -1,0 +1,197 @@
+"""The data for the viewer, which steps through games on a page. `templates/viewer.js` shows it.
+
+A run is a list of stretches, which are cards dealt one after another: a whole shuffle, or one hand
+that a report cites. A letter for each card says what followed it: h(it), s(tand), b(ust), or q if
+the run ended there. What is known about the moves is in columns, which compress far better than
+rows, and worths are in hundredths. The player's own text has no bound, so it is packed apart.
+"""
+
+import json
+import zlib
+from base64 import b64encode
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from heapq import nlargest
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from dealer.answers import Answers
+from dealer.lab.steps import Step, asks_for
+from dealer.record import Game
+from dealer.reports.game import as_reported, judged
+from dealer.score.review import WrongMove
+from protocol.cards import DECK, counts_of
+from protocol.expectation import gain
+from protocol.replies import NO_WORKING, Working
+from protocol.rules import HIT, NO_CARDS, Move, Position, Rules
+
+MOST_GAMES = 10_000
+"""With this many games of two players, and the most text, a page is under 1 MB."""
+_PACKED_TEXT_BYTES = 200_000
+_PLAIN_TEXT_BYTES = 4_000_000  # More would make the page slow to open.
+_COSTLIEST_GAMES = 30
+
+_NUMBER_OF_CARD = {card: number for number, card in enumerate(DECK)}
+_SIGNS = {True: "+", False: "-", None: "?"}  # For a part that is right, wrong or not judged.
+
+
+class Run(NamedTuple):
+    """A player's games. What it reported and printed is by the number of moves made before."""
+
+    name: str
+    games: Iterable[Game]
+    working: Mapping[int, Working]
+    printed: Mapping[int, str]
+
+
+def whole_runs(
+    runs: Sequence[Run], rules: Rules, answers: Answers | None, last_step: Step, game: int | None
+) -> str:
+    """Pack runs on the same cards. The viewer opens at `game`, if there is one."""
+    return _packed(runs, rules, answers, last_step, whole=True, start=game)
+
+
+def cited_games(moves: Sequence[WrongMove], rules: Rules, answers: Answers, last_step: Step) -> str:
+    """Pack the hand of each move, as far as that move.
+
+    It is made from the moves alone, so it cannot give away any other card of a secret run.
+    """
+    games = []
+    for number, move in enumerate(moves):
+        held = counts_of([card.value for card in move.hand])
+        before = tuple(a + b for a, b in zip(move.left, held, strict=True))
+        position, decisions = rules.position_class((), *NO_CARDS, before), []
+        for card in move.hand:
+            position = position.draw(card)
+            decisions.append((position, move.move if position.hand == move.hand else HIT))
+        games.append(Game(move.game, number, decisions, move.hand, 0, 0))
+    return _packed([Run("", games, {}, {})], rules, answers, last_step, whole=False, start=None)
+
+
+def _packed(
+    runs: Sequence[Run],
+    rules: Rules,
+    answers: Answers | None,
+    last_step: Step,
+    *,
+    whole: bool,
+    start: int | None,
+) -> str:
+    """The data and then each run's text, compressed and in base 64, with spaces between."""
+    described = [_described(run, answers, last_step) for run in runs]
+    data = {
+        "whole": whole,
+        "start": start,
+        "lastStep": last_step,
+        "rules": asdict(rules),
+        "deck": DECK,
+        "afterDraw": {
+            f"{total} {soft:d}": after for (total, soft), after in rules.after_draw.items()
+        },
+        "rewards": [rules.reward(total) for total in range(2 * rules.target)],
+        "runs": [about for about, _ in described],
+    }
+    texts = (_text_that_fits(games, start or 1, len(runs)) for _, games in described)
+    return " ".join(b64encode(part).decode() for part in (zlib.compress(_json(data)), *texts))
+
+
+class _GameText(NamedTuple):
+    number: int
+    cost: float
+    by_move: dict[int, dict[str, object]]
+
+
+def _described(
+    run: Run, answers: Answers | None, last_step: Step
+) -> tuple[dict[str, Any], list[_GameText]]:
+    stretches, texts = [], []
+    columns: defaultdict[str, list[Any]] = defaultdict(list)
+    for _, shuffle in groupby(run.games, lambda game: game.shuffle):
+        games = list(shuffle)
+        stretches.append(_stretch(games))
+        for game in games:
+            by_move = {}
+            for number, (position, move) in enumerate(game.decisions, start=game.moves_before):
+                working = run.working.get(number, NO_WORKING)
+                said, text = _said(position, working, run.printed.get(number), answers)
+                worths = _worths(position, move, working, answers, last_step) if answers else {}
+                for name, value in {"said": said, **worths}.items():
+                    columns[name].append(value)
+                if text:
+                    by_move[number] = text
+            cost = sum(columns["cost"][game.moves_before :])
+            texts.append(_GameText(game.number, cost, by_move))
+    last_words = run.printed.get(len(columns["said"]))
+    return {"name": run.name, "stretches": stretches, "lastWords": last_words, **columns}, texts
+
+
+def _stretch(games: Sequence[Game]) -> dict[str, object]:
+    """`left` is the deck once the first card has been dealt."""
+    events = (
+        "".join(move[0] for _, move in game.decisions).ljust(len(game.cards), "b") for game in games
+    )
+    return {
+        "game": games[0].number,
+        "left": games[0].decisions[0][0].left,
+        "cards": "".join(chr(ord("(") + _NUMBER_OF_CARD[c]) for game in games for c in game.cards),
+        "events": "".join(events),
+    }
+
+
+def _worths(
+    position: Position, move: Move, working: Working, answers: Answers, last_step: Step
+) -> dict[str, float | None]:
+    """The deck's part of a hit is what remains of its lead, so that the rounded figures add up."""
+    lead, reward = answers.hit(position)
+    hand_lead = round(100 * reward) - 100 * position.rules.reward(position.total)
+    has_search = (last_step == "4" or working.search is not None) and gain(position) <= 0
+    search = answers.search(position) if has_search else 0
+    return {
+        "deck": round(100 * answers.deck_value(position.left)),
+        "handLead": hand_lead,
+        "deckLead": round(100 * lead) - hand_lead,
+        "cost": max({"hit": -lead, "stand": lead, "quit": 0}[move], 0),
+        "search": round(100 * search) if has_search else None,
+        "isSteps": int(asks_for(position, move, last_step, lambda _: search)),
+    }
+
+
+def _said(
+    position: Position, working: Working, printed: str | None, answers: Answers | None
+) -> tuple[str, dict[str, object]]:
+    """Give the parts that a player said, each with its sign, and the text of those not right.
+
+    The viewer knows the right numbers, so their text would only take up room.
+    """
+    verdicts = dict(judged(position, working, answers))
+    text: dict[str, object] = {
+        part: as_reported(part, working) for part, is_right in verdicts.items() if not is_right
+    }
+    if working.left:
+        verdicts["left"] = working.left == position.left
+        text |= {} if verdicts["left"] else {"left": working.left}
+    if printed:
+        verdicts["printed"], text["printed"] = None, printed
+    return " ".join([_SIGNS[is_right] + part for part, is_right in verdicts.items()]), text
+
+
+def _text_that_fits(games: Sequence[_GameText], start: int, runs: int) -> bytes:
+    """Pack a line for each game while there is room, beginning with those most likely to be read.
+
+    They are game `start`, the costliest games, and then all in order from `start`.
+    """
+    onward = [*games[start - 1 :], *games[: start - 1]]
+    first = [*onward[:1], *nlargest(_COSTLIEST_GAMES, games, key=lambda game: game.cost)]
+    packer, packed, plain = zlib.compressobj(), bytearray(), 0
+    for game in {game.number: game for game in (*first, *onward) if game.by_move}.values():
+        line = _json(game.by_move) + b"\n"
+        packed += packer.compress(line)
+        plain += len(line)
+        if len(packed) * runs > _PACKED_TEXT_BYTES or plain * runs > _PLAIN_TEXT_BYTES:
+            break
+    return bytes(packed + packer.flush())
+
+
+def _json(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()

@@ -1,0 +1,199 @@
+"""The page of `watch`, in a real browser."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from course.assignment.solutions import solution as worked
+from dealer.answers.solved import solved_answers
+from protocol.rules import LAB_RULES
+from tests.dealer.planners import changed
+from tests.support import PHONE, grade, hits_below, in_process, program, slackjack, visit, write
+
+HOSTILE = "</script><img src=x onerror=document.title='owned'>"
+GAMES = 300
+
+
+def written(*arguments, games=GAMES, code=0):
+    done = in_process("watch", *arguments, "--seed", "test", "--games", games, "--no-open")
+    assert done.returncode == code, done.stderr
+    return Path("slackjack-watch.html")
+
+
+def watch(browser, *arguments, **options):
+    page = visit(browser, written(*arguments, **options))
+    page.wait_for_selector(".felt")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    return page
+
+
+def games_of(name):
+    return list(solved_answers(LAB_RULES).run_of(name, "test", GAMES).deal_again())
+
+
+def hands(page):
+    script = """[...document.querySelectorAll(".felt")].map((felt) =>
+        [...felt.querySelectorAll(".card")].map((card) => card.ariaLabel))"""
+    return page.evaluate(script)
+
+
+def named(cards):
+    return [f"{card.rank} of {card.suit}" for card in cards]
+
+
+def numbers(page, selector):
+    text = " ".join(page.locator(selector).all_inner_texts()).replace("\N{MINUS SIGN}", "-")
+    return [float(each) for each in re.findall(r"-?[0-9.]+", text)]
+
+
+def test_it_steps_through_every_card_with_the_true_figures(browser):
+    page, answers = watch(browser, "starter"), solved_answers(LAB_RULES)
+    games = [game for game in games_of("starter") if game.shuffle < 3][20:28]
+    assert games[0].shuffle < games[-1].shuffle
+    page.fill("#game", "21"), page.press("#game", "Enter")
+    score = sum(game.reward for game in games_of("starter")[:20])
+    for game in games:
+        for position, _ in game.decisions:
+            assert hands(page) == [named(position.hand)]
+            assert numbers(page, ".counts") == list(position.left[1:])
+            hit, stand = answers.worths(position)
+            right = [hit.hand, stand.hand, hit.deck, stand.deck, hit.total, stand.total]
+            assert numbers(page, ".worth td") == pytest.approx(right, abs=0.02)
+            last = page.inner_text(".score")
+            page.keyboard.press("ArrowRight")
+        score += game.reward
+        assert last.startswith(f"Score {score:,} · average {score / game.number:.2f}")
+
+
+def test_keys_buttons_and_play_under_the_pages_own_policy(browser):
+    page = browser.new_context(offline=True).new_page()
+    page.goto(written("eleven").absolute().as_uri())
+    page.wait_for_selector(".felt")
+    first, second, *_ = games_of("eleven")
+    page.keyboard.press("ArrowLeft")
+    assert hands(page) == [named(first.cards[:1])]
+    page.keyboard.press("Shift+ArrowRight")
+    assert hands(page) == [named(second.cards[:1])]
+    page.get_by_label("Previous card").click()
+    assert hands(page) == [named(first.cards)]
+    page.get_by_label("Previous game").press("Space")
+    assert hands(page) == [named(first.cards[:1])]
+
+    page.fill("#game", str(GAMES)), page.press("#game", "Enter")
+    page.select_option("#speed", index=2)
+    page.keyboard.press("Space")
+    page.get_by_text("Stands on").first.wait_for()
+    page.get_by_text("Play", exact=True).wait_for()  # It stops at the end.
+    assert hands(page) == [named(games_of("eleven")[-1].cards)]
+
+
+def test_the_strip_leads_to_the_costly_moves(browser):
+    result = grade("aces", "--review", games=GAMES)
+    page, worst = watch(browser, "aces"), result["worst_moves"][0]
+    assert f"Costly moves {result['mistakes']}" in page.inner_text("#kinds")
+    boxes = [bar.bounding_box() for bar in page.locator("#bars i").all()]
+    tallest = max(boxes, key=lambda box: box["height"])
+    page.mouse.click(tallest["x"] + 1, tallest["y"] + 1)
+    assert page.input_value("#game") == str(worst["game"])
+    assert page.inner_text(".judgement").startswith(f"Costs {worst['cost']:.2f}")
+
+    answers = solved_answers(LAB_RULES)
+    costly = [at for g in games_of("aces") for at, move in g.decisions if answers.cost(at, move)]
+    page.fill("#game", "1"), page.press("#game", "Enter")
+    for key, index in ("n", 0), ("n", 1), ("p", 0):
+        page.keyboard.press(key)
+        assert hands(page) == [named(costly[index].hand)]
+    page.locator(".jumps button").first.click()
+    assert page.input_value("#game") == str(worst["game"])
+
+
+def test_a_second_player_opens_where_the_two_part_and_gets_the_same_cards(browser):
+    page = watch(browser, "eleven", "--beside", "aces")
+    moves = (
+        [each for game in games_of(name) for each in game.decisions] for name in ("eleven", "aces")
+    )
+    position = next(a[0] for a, b in zip(*moves, strict=False) if a != b)
+    assert hands(page) == [named(position.hand)] * 2
+    assert [text.split()[0] for text in page.locator(".deed").all_inner_texts()] == [
+        "Stands",
+        "Hits",
+    ]
+    page.keyboard.press("ArrowRight")
+    new, longer = hands(page)
+    assert longer == [*named(position.hand), *new]
+
+
+def test_wrong_numbers_stand_beside_the_right_ones(browser):
+    write("p.py", changed(worked("python", "3b", LAB_RULES), "paid / sum", "paid // sum"))
+    page = watch(browser, "p.py")
+    page.get_by_text("Wrong numbers").first.click()
+    page.keyboard.press("n")
+    reported, right = numbers(page, ".numbers tr:has(.wrong) td")
+    assert reported == int(right) != right
+    assert "Mean" in page.inner_text(".numbers tr:has(.wrong)")
+    assert numbers(page, ".told") == numbers(page, ".counts")
+
+
+def test_a_players_text_stays_text_and_a_failed_run_is_shown_to_its_end(browser):
+    reply = f"""
+        print({HOSTILE!r}, asked, file=sys.stderr, flush=True)
+        print("mean", {HOSTILE!r})
+        print("stand" if asked < 3 else {HOSTILE!r}, flush=True)"""
+    name = HOSTILE.removeprefix("</script>") + ".py"
+    page = watch(browser, write(name, program(reply)), "--beside", name, "--game", 2, code=1)
+    assert name in page.inner_text("h1") and name in page.inner_text(".felt")
+    assert HOSTILE in page.inner_text(".numbers .wrong")
+    assert page.inner_text("#stage pre") == f"{HOSTILE} 2"
+    page.keyboard.press("ArrowRight")
+    assert "The run ends" in page.inner_text(".deed")
+    assert page.inner_text("#stage pre") == f"{HOSTILE} 3"
+    assert HOSTILE in page.inner_text("summary")
+    assert page.locator("img").count() == 0
+
+
+def test_a_whole_run_that_prints_too_much_stays_under_a_megabyte(browser):
+    talks = "print(asked, os.urandom(40).hex(), file=sys.stderr); print('stand', flush=True)"
+    page = watch(browser, write("p.py", program(talks)), "--game", 9000, games=10_000)
+    assert Path("slackjack-watch.html").stat().st_size < 600_000
+    assert page.inner_text("#stage pre").startswith("9000 ")
+    page.keyboard.press("Shift+ArrowLeft")
+    assert "--game 8999" in page.inner_text(".working")
+
+
+def test_a_report_holds_no_card_beyond_its_worst_moves(browser):
+    result = grade(write("p.py", hits_below(19)), "--report", "r.html")
+    page = visit(browser, "r.html")
+    page.wait_for_selector(".felt")
+    dealt = page.evaluate("steps.map(([{hand}]) => `${hand.at(-1).rank} ${hand.at(-1).suit}`)")
+    assert dealt == [card for move in result["worst_moves"] for card in move["hand"]]
+    page.locator(".jumps button").last.click()
+    last = result["worst_moves"][-1]
+    assert numbers(page, ".counts") == list(last["left"].values())
+    assert f"{last['cost']:.2f}" in page.inner_text(".judgement")
+
+
+def test_it_opens_the_page(solution):
+    write("browser.py", "import sys; open('opened', 'w').write(sys.argv[1])")
+    env = {**os.environ, "BROWSER": f"{sys.executable} browser.py %s"}
+    assert slackjack("watch", "eleven", "--games", 1, env=env).returncode == 0
+    assert Path("opened").read_text() == Path("slackjack-watch.html").absolute().as_uri()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["eleven", "--games", 10_001], "up to 10,000"),
+        (["eleven", "--games", 5, "--game", 6], "ends at game 5"),
+        (["eleven", "--beside", "p.py", "--out", "p.py"], "will not write"),
+        (["eleven", "--games", 1, "--beside", "missing.py"], "missing.py"),
+        (["human"], "slackjack play"),
+    ],
+)
+def test_what_is_refused(arguments, cause, solution):
+    write("p.py", program())
+    done = in_process("watch", *arguments, "--no-open")
+    assert done.returncode == 2 and cause in done.stderr
+    assert not Path("slackjack-watch.html").exists()
