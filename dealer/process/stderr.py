@@ -33,7 +33,7 @@ class Stderr:
         self._echo = echo
         self._spool = spool
         self._tidy = tidy
-        self._tail = b""
+        self._tail = self._new = b""
         self._earlier_exceptions: list[str] = []
         self._thread: threading.Thread | None = None
         self._spooled: IO[bytes] | None = None
@@ -69,7 +69,9 @@ class Stderr:
 
     def new_lines(self) -> str:
         """Return the end of what has been spooled since the last call."""
-        return self._brief(new, _KEPT_LINES, 1) if (new := self._read_spool()) else ""
+        self._read_spool()
+        new, self._new = self._new, b""
+        return self._brief(new, _KEPT_LINES, 1) if new else ""
 
     def _brief(self, data: bytes, lines: int, errors: int, earlier: Sequence[str] = ()) -> str:
         """Keep the last `lines`, with repeats folded, and the last `errors` exceptions' lines."""
@@ -88,14 +90,12 @@ class Stderr:
             self._thread.join(1)
         self._read_spool()
 
-    def _read_spool(self) -> bytes:
-        new = b""
+    def _read_spool(self) -> None:
         if spooled := self._spooled:
             end = os.fstat(spooled.fileno()).st_size  # The child may be writing on.
             while spooled.tell() < end and (data := spooled.read(_KEPT_BYTES)):
                 self._take(data)
-                new = new[-_KEPT_BYTES:] + data
-        return new
+                self._new = self._new[-_KEPT_BYTES:] + data
 
     def _drain(self, pipe: int) -> None:
         with open(pipe, "rb", buffering=0) as stream:
