@@ -6,7 +6,7 @@ The names exported here are the whole Python API.
 from replay.api import basic_plan, best_plan, house_edge, max_money, move_values, review
 from replay.errors import ReplayError
 from replay.plan import Plan, Round
-from replay.verdict import Mistake, Review, SetAside, Unpriced
+from replay.verdict import Mistake, Review, Unpriced
 
 __all__ = [
     "Mistake",
@@ -14,7 +14,6 @@ __all__ = [
     "ReplayError",
     "Review",
     "Round",
-    "SetAside",
     "Unpriced",
     "basic_plan",
     "best_plan",

@@ -56,7 +56,7 @@ class _Command(click.Command):
 @click.option("--bet", metavar="AMOUNT", help="The bet, where a round names none.")
 @click.option("--table", metavar="WORDS", help='The casino\'s rules: "6 decks, H17, 6:5".')
 @click.option("--columns", metavar="NAMES", help='A sheet\'s columns: "player=Mine,dealer=Bank".')
-@click.option("--sheet", metavar="NAME", help="The sheet of a workbook, if not its first.")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook that holds several nights.")
 @click.option("--report", metavar="PATH", help="Also write the verdict as an HTML page.")
 @click.option("--odds", metavar="HAND", help='Print what each move is worth: "8 8 vs 10".')
 @click.option("--money", metavar="AMOUNT", help="The money at the start.")

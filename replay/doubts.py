@@ -1,90 +1,115 @@
-"""What a sheet's reader must ask about, though each cell that it used was clear."""
+"""Questions about what was written beside the rounds but not read, where it may change their money.
+
+A remark or a column that is passed over never changes a round. It can only stop the verdict.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
 
-from replay.errors import Questions, ReplayError, quoted
-from replay.money import MINUS, Money, is_amount, read_amount, share
-from replay.reading.columns import as_option
-from replay.reading.grammar import cards_in, joined, left_out
-from replay.reading.sheet import Sheet
-from replay.written import WrittenRound
+from replay.errors import Questions, ReplayError, as_option, quoted
+from replay.money import is_amount, read_amount, signed
+from replay.played import PlayedRound
+from replay.reading.cells import is_nothing
+from replay.reading.grammar import MENTIONS, cards_in
+from replay.rules import UNSEEN
+from replay.written import Note, WrittenRound
 
-_NOT_BETS = re.compile(
-    "total|sum|score|value|point|card|hole|balance|bankroll|count|date|time|shoe|deck|table|seat"
+# "Should have split" and "no insurance" tell of moves that were not made.
+_NOT_MADE = re.compile(
+    r"\b(?:(?:sh|c|w)ould(?: have|.ve|a)|did(?: not|n.?t)|declined|refused) (?:take\w? )?\w+"
+    r"|\bno (?:double|split|surrender|ins|insurance)\b"
 )
+_ALL_STAKED = re.compile(r"(?i)(?:total|final).*(?:bet|stake|wager)|staked|wagered")
 
 
-def check_passed_over(heading: str, cell: str, written: WrittenRound) -> None:
-    """Ask about a cell that was not read, if it may hold a move or cards that the round lacks."""
-    if written.said("net", "amount"):
-        return  # The money is known anyway.
-    is_a_double = re.fullmatch("[HP ,/]*D[HSD ,/]*", cell) and "suit" not in heading.lower()
-    lacking = left_out(written, f"{heading}: {'double' if is_a_double else cell}")
-    cards, mine, theirs = cards_in(cell), joined(written.hands).cards, written.dealer.cards
-    are_cards = re.search("(?i)hit|dr[ae]w", heading) or (cards[1:] and " " in cell)
-    is_a_copy = any(Counter(cards) <= Counter(side) for side in (mine, theirs))
-    if are_cards and not is_a_copy and sorted(cards) != sorted(mine + theirs):
-        lacking = lacking or "cards"
-    if re.search("(?i)^(?!side).*(?:bet|stake|wager)", heading) and is_amount(cell):
-        is_raised = written.hands[1:] or written.said("double", "insurance", "even_money")
-        is_more = any(read_amount(cell, "a bet") > bet.value for bet in written.said("bet"))
-        lacking = lacking or ("a double or a split" if is_more and not is_raised else "")
-    if lacking:
-        to_ignore = f"give {as_option(ignore=heading)}" if heading else "delete the cell"
-        raise ReplayError(
-            f"{quoted(cell)} under {quoted(heading)} may mean {lacking} that the round lacks. Write"
-            f" that in the hand, or if it is no part of the round, {to_ignore}."
-        )
-
-
-def check_for_bets(sheet: Sheet, used: Collection[int], questions: Questions) -> None:
-    """Ask about each column of a sheet without bets that was not read, yet holds only amounts."""
-    for at, heading in enumerate(sheet.headings):
-        cells = sheet.sample(at)
-        counts_rows = cells[:3] == ["1", "2", "3"][: len(cells)]
-        if at in used or not heading or counts_rows or _NOT_BETS.search(heading.lower()):
+def check_notes(written: WrittenRound, played: PlayedRound) -> None:
+    """Raise a ReplayError if a note tells of a move, a bet or cards that the round lacks."""
+    if played.flaw and written.said("net", "amount"):
+        return  # The round counts at that amount, whatever its moves were.
+    for note in (each for each in written.notes if not is_nothing(each.text)):
+        if not (lacking := " or ".join(_lacking(note, written, played))):
             continue
-        if all(is_amount(cell) and cell[0] not in f"{MINUS}+0" for cell in cells):
-            questions.ask(
-                sheet.heading_line,
-                f"does {quoted(heading)} hold the bets? Give {as_option(bet=heading)}, or"
-                f" {as_option(bet='')} if no column does.",
+        if not note.heading:
+            raise ReplayError(
+                f"the remark {quoted(note.text)} mentions {lacking} that the round lacks. Write"
+                " that in the round, or put the remark on a line of its own."
             )
-
-
-def check_the_bets(heading: str, rounds: Sequence[WrittenRound], questions: Questions) -> None:
-    """Ask if a column of bets may hold all that was staked on each doubled or split round.
-
-    It may if its heading says so, or if those rounds show multiples of the other rounds' bets.
-    """
-    plain: list[Money] = []
-    raised: dict[int, tuple[Money, int]] = {}
-    ever_changes = False
-    for written in (each for each in rounds if each.said("bet")):
-        bet, doubles = written.said("bet")[0].value, sum(h.says("double") for h in written.hands)
-        stakes = len(written.hands) + (doubles or written.dealer.says("double"))
-        won = max((max(w.value, -w.value) for w in written.said("net", "amount")), default=0)
-        if stakes == 1:
-            plain.append(bet)
-        elif won > share(bet, 3, 2):
-            return  # Nobody wins or loses so much more than all that was staked.
-        else:
-            raised[written.line] = bet, stakes
-            ever_changes |= plain[-1:] != [bet]
-    bets = set(plain)
-    multiplied = {n: {share(bet, n, 1) for bet in bets} for n in {n for _, n in raised.values()}}
-    as_multiples = sum(bet in multiplied[stakes] for bet, stakes in raised.values())
-    as_they_are = sum(bet in bets for bet, _ in raised.values())
-    is_likely = as_multiples > as_they_are or (as_multiples == len(raised) and ever_changes)
-    lines = list(raised) if is_likely and not re.search("(?i)initial|base", heading) else []
-    if re.search("(?i)total|staked|wagered", heading):
-        lines = [*raised, *(each.line for each in rounds if each.said("insurance"))]
-    for line in lines:
-        questions.ask(
-            line,
-            f"is {quoted(heading)} the bet before any double, split or insurance? If so, give"
-            f" {as_option(bet=heading)}. If it includes doubles and splits, give"
-            f" {as_option(staked=heading)}.",
+        raise ReplayError(
+            f"{quoted(note.text)} under {quoted(note.heading)} may mean {lacking} that the round"
+            " lacks. Write that in the hand, or if it is no part of the round, give"
+            f" {as_option(ignore=note.heading)}."
         )
+
+
+def _lacking(note: Note, written: WrittenRound, played: PlayedRound) -> Iterator[str]:
+    heading, text = note.heading.lower(), _NOT_MADE.sub("", note.text.lower())
+    if re.fullmatch("[hp ,/]*d[hsd ,/]*", text) and "suit" not in heading:
+        text = "double"
+    # Under "Hit or double?", the cell says which. Under "Doubled", any cell says yes.
+    is_a_choice = text in re.findall("hit|stand|double|split|surrender", heading)
+    told = text if is_a_choice or not text else f"{heading} {text}"
+    is_accounted_for = {
+        "a double": any(hand.doubled for hand in played.hands),
+        "a split": len(played.hands) > 1,
+        "a surrender": played.hands[0].surrendered,
+        "insurance": played.insured or played.dealer[0] not in ("A", UNSEEN),
+        "a bet": written.said("bet", "staked") or not re.search(MENTIONS["a bet"], text),
+    }
+    for what, pattern in MENTIONS.items():
+        if re.search(pattern, told) and not is_accounted_for[what]:
+            yield what
+    if _ALL_STAKED.search(heading) and (_amount(text) or 0) > _staked(played):
+        yield "a double, a split or insurance"
+    cards = Counter(cards_in(text))
+    if re.search("hit|dr[ae]w", heading) or (cards.total() > 1 and " " in text):
+        mine = Counter(chain(*(hand.cards for hand in written.hands)))
+        theirs = Counter(written.dealer.cards)
+        if not (cards <= mine or cards <= theirs or cards == mine + theirs):
+            yield "cards"
+
+
+def check_amounts(rounds: Sequence[tuple[WrittenRound, PlayedRound]], questions: Questions) -> None:
+    """Hold the rounds to any column that agrees with most of them, such as a running balance."""
+    columns: dict[str, dict[int, float]] = defaultdict(dict)
+    for written, played in rounds:
+        for heading, text in written.notes:
+            if heading and (amount := _amount(text)) is not None:
+                columns[heading][played.line] = amount
+    by_line = {played.line: played for _, played in rounds}
+    for heading, cells in columns.items():
+        for gains in _as_gains(cells, by_line):
+            wrong = [n for n, gain in gains.items() if abs(gain - float(by_line[n].won)) > 0.005]
+            right = [gains[line] for line in gains.keys() - wrong]
+            # A column that agrees only with the wins, or only with the losses, may do so by chance.
+            if len(right) > len(wrong) and min(right) < 0 < max(right):
+                for line in wrong:
+                    questions.ask(
+                        line,
+                        f"this round comes to {signed(by_line[line].won)}, but by {quoted(heading)}"
+                        f" it is {gains[line]:+,.2f}. Correct one of them, or give"
+                        f" {as_option(ignore=heading)}.",
+                    )
+                break
+
+
+def _as_gains(cells: dict[int, float], rounds: dict[int, PlayedRound]) -> list[dict[int, float]]:
+    """Read a column as results, as payouts, as the balance after a round, and as that before it."""
+    return [
+        cells,
+        {line: cells[line] - _staked(rounds[line]) for line in cells},
+        {line: cells[line] - cells[line - 1] for line in cells if line - 1 in cells},
+        {line: cells[line + 1] - cells[line] for line in cells if line + 1 in cells},
+    ]
+
+
+def _staked(played: PlayedRound) -> float:
+    return float(played.bet) * (sum(hand.stake for hand in played.hands) + played.insured / 2)
+
+
+def _amount(text: str) -> float | None:
+    with suppress(ReplayError):
+        return float(read_amount(text, "an amount")) if is_amount(text) else None
+    return None

@@ -1,7 +1,11 @@
 """The one error that the replay raises, and the questions that it gathers before raising it."""
 
+import re
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from protocol.text import printable
 
 
 class ReplayError(ValueError):
@@ -44,3 +48,9 @@ def at_line(line: int, message: str) -> ReplayError:
 def quoted(text: str) -> str:
     """Quote the user's text for a message: short, and with control characters escaped."""
     return repr(text if len(text) <= 30 else text[:27] + "...")
+
+
+def as_option(**named: str) -> str:
+    """Write `--columns` as it would be typed."""
+    text = printable(",".join(f"{role}={heading}" for role, heading in named.items()))
+    return "--columns " + (shlex.quote(text) if re.search(r'[$`"!\\]', text) else f'"{text}"')

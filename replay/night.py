@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from protocol.cards import ACE, TWENTY_ONE, VALUES
 from replay.casino import MOST_HANDS, PUZZLE, SIX_TO_FIVE, CasinoTable
+from replay.doubts import check_amounts, check_notes
 from replay.errors import Questions, ReplayError
 from replay.money import Money
 from replay.odds import Choice, choices
@@ -74,15 +75,21 @@ def night_of(
     rounds: Iterable[WrittenRound], bet: Money | None, table: CasinoTable, questions: Questions
 ) -> Night:
     """Settle every round, or raise all the `questions`. `bet` is for the rounds that name none."""
-    night, without_a_bet = Night(table), []
+    night, with_notes, without_a_bet = Night(table), [], []
     for written in rounds:
         with questions.about(written.line):
             try:
-                _add(night, written, settle(written, bet, table.blackjack_pays))
+                played = settle(written, bet, table.blackjack_pays)
             except NoBet:
                 without_a_bet.append(written.line)
+                continue
+            _add(night, written, played)
+            if written.notes:
+                check_notes(written, played)
+                with_notes.append((written, played))
         if len(night.ranks) > _MAX_CARDS:
             raise ReplayError(f"the rounds hold more than {_MAX_CARDS:,} cards, which is the limit")
+    check_amounts(with_notes, questions)
     if without_a_bet:
         questions.ask(
             without_a_bet[0],

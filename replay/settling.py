@@ -29,7 +29,8 @@ class NoBet(ReplayError):
 
 def settle(written: WrittenRound, usual_bet: Money | None, pays: int) -> PlayedRound:
     """Find a round's money. A Blackjack `pays` so many tenths of a bet, unless said to differ."""
-    return _settle(written._replace(line=0), usual_bet, pays)._replace(line=written.line)
+    played = _settle(written._replace(line=0, notes=()), usual_bet, pays)
+    return played._replace(line=written.line)
 
 
 @lru_cache(maxsize=2**14)  # A long night holds the same rounds many times over.
@@ -53,14 +54,15 @@ def _settle(written: WrittenRound, usual_bet: Money | None, pays: int) -> Played
     if amount and (explained := _explained(written, played, amount, pays)):
         return explained
     told = " ".join(w.text for w in written.said(*_SIGNS, "blackjack", "bust", "dealer_bust"))
-    gains = sorted({end.gain for end in showdowns_of(played, pays)})
-    given = " or ".join(signed(share(bet, gain, TENTHS)) for gain in gains)
+    gains = sorted({share(bet, end.gain, TENTHS) for end in showdowns_of(played, pays)})
     flaw = (
         f"it says {quoted(amount.text if amount and ends else told)}, but at a bet of"
-        f" {pretty(bet)} its cards give {given}"
+        f" {pretty(bet)} its cards give {' or '.join(map(signed, gains))}"
     )
-    # Without a sign, it may be a loss that lacks its minus, or a payout that includes the stake.
-    return _at_the_amount(written, played, amount if written.said("net") else None, flaw)
+    # Without a sign, it may be a payout that includes the stake, or a loss that lacks its minus.
+    lacks_a_minus = amount and "+" not in amount.text and min(gains) == -amount.value < 0
+    is_sure = written.said("net") and not lacks_a_minus
+    return _at_the_amount(written, played, amount if is_sure else None, flaw)
 
 
 def _with_blackjacks(written: WrittenRound) -> WrittenRound:
@@ -105,6 +107,7 @@ def _bet(written: WrittenRound, hands: Sequence[PlayedHand], usual: Money | None
         bets = {in_cents([(word.value, 1 / stakes)]) for word in staked}
         if share(min(bets), stakes, 1) != staked[0].value:
             raise ReplayError(f"{quoted(staked[0].text)} is not {stakes} equal bets. Correct it.")
+    bets = bets or {word.value for word in written.said("standing_bet")}
     if len(bets) > 1 or 0 in bets:
         raise ReplayError(
             "a round needs one bet, more than 0. Give it as it was before any double, and write"
@@ -221,6 +224,8 @@ def _explained(
     for reading, paid in readings:
         if ends := paying(reading, paid):
             return _ended(written, reading, ends, paid)
+    if played.insured and paying(played._replace(insured=False), pays):
+        raise ReplayError(f"{quoted(amount.text)} leaves out the insurance. Count that in.")
     first, *others = played.hands
     doubled = played._replace(hands=(PlayedHand(first.cards, doubled=True),))
     if not others and len(first.cards) == 3 and paying(doubled, pays):
@@ -265,7 +270,10 @@ def _at_the_amount(
 ) -> PlayedRound:
     """Count a round whose cards do not give its money, at the amount written beside it."""
     if not amount:
-        raise ReplayError(f"{flaw}. Correct it, or write the money won or lost, like +20 or -20.")
+        raise ReplayError(
+            f"{flaw}. Correct it, with ? for a card that you missed, or write the money won or"
+            " lost, like +20 or -20."
+        )
     size = abs(Fraction(amount.value))
     bets = size / Fraction(played.bet)
     may_be_in_bets = size <= _MOST_BETS and (2 * bets).denominator > 1

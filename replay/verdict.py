@@ -39,14 +39,6 @@ class Unpriced:
 
 
 @dataclass(frozen=True)
-class SetAside:
-    """The type of `Review.set_aside`, a key of the JSON that is empty since every round counts."""
-
-    line: int
-    reason: str
-
-
-@dataclass(frozen=True)
 class Review:
     """Money is to the cent, and `result == expected - mistake_cost + luck` exactly."""
 
@@ -58,7 +50,8 @@ class Review:
     percentile: float
     mistakes: tuple[Mistake, ...]
     """All of them, the costliest first."""
-    set_aside: tuple[SetAside, ...]
+    set_aside: tuple[()]
+    """A key of JSON format 1, which is empty because every round counts."""
     unpriced: tuple[Unpriced, ...]
     table_needed: str | None
     """The words of a table that would price more of the rounds."""

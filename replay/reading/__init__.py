@@ -1,9 +1,9 @@
 """From text to its rounds, or to its cards in the order dealt if it shows no rounds.
 
 `grammar` states how a round is written, and `cards` how a card is. `lines` reads a round from each
-line. `files` turns a workbook into text, `sheet` finds its rows, `columns` maps each column to a
-part of the grammar, and `sheet_rounds` reads the rounds, with `doubts` about what it did not read.
-`dealing_order` reads a plain list.
+line, and `dealing_order` reads a plain list. For a sheet, `files` turns a workbook into text,
+`sheet` finds the rows, `columns` gives each column its role, `sheet_rounds` and `cells` read the
+rows by the grammar, and `bets` asks if it is unclear which column holds the bets.
 """
 
 from collections.abc import Iterable
@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from replay.errors import Questions, ReplayError
+from replay.reading.bets import check_the_bets
 from replay.reading.cards import TextLines, count_cards, is_cards, limited
 from replay.reading.columns import (
     ColumnsRead,
@@ -71,7 +72,9 @@ def has_headings(text: str, columns: str | None) -> bool:
 def _read_sheet(sheet: Sheet, named: Named, rounds: bool) -> CardsRead:
     found, roles = CardsRead(), roles_of(sheet, named)
     if roles.keys() != {"card"}:
-        found.rounds = list(limited(SheetReader(sheet, named, roles, found.questions).rounds()))
+        found.rounds = list(limited(SheetReader(sheet, roles).rounds(found.questions)))
+        if "bet" not in named and not roles["staked"]:
+            check_the_bets(sheet, roles, found.rounds, found.questions)
     elif rounds:
         raise no_hands(sheet, named)
     else:

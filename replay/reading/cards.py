@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import compress
 from typing import TypeVar
 
 from protocol.cards import RANKS, SUIT_SYMBOLS
@@ -36,9 +35,7 @@ _TOKEN = re.compile(
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,12}[!?])")
 # Each letter could be a card, but "a king" and "Kat" are more likely not two or three.
 _PROSE = re.compile(rf"(?:a +(?i:{RANK_WORD})|[ATJQK][atjqk]{{2,}}){_ENDS}")
-_ALL_BLANK = re.compile(r"[ \t\n,;|]*")
-_CONTENT = re.compile(r"[^ \t,;|]")
-_BLOCK = 2**14
+_CONTENT = re.compile(r"[^ \t\n,;|]")
 _ORNAMENT = r'[-=*_()\[\],;|"\s.!]*'
 _SHUFFLE = re.compile(
     rf"{_ORNAMENT}(?:(?:dealer |deck |shoe )?(?:re-?)?shuffle[ds]?|new (?:shoe|deck)){_ORNAMENT}",
@@ -59,15 +56,13 @@ class TextLines:
         self.text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
-        # Block by block, so that millions of empty rows cost little time and no memory.
-        text, number, start = self.text, 1, 0
-        while start < len(text):
-            end = text.index("\n", min(start + _BLOCK, len(text) - 1))
-            block, start = text[start:end], end + 1
-            if not _ALL_BLANK.fullmatch(block):
-                lines = block.split("\n")
-                yield from compress(enumerate(lines, number), map(_CONTENT.search, lines))
-            number += block.count("\n") + 1
+        # Searching for the next content makes millions of empty rows cost little.
+        text, number, end = self.text, 1, 0
+        while content := _CONTENT.search(text, end):
+            start = text.rfind("\n", 0, content.start()) + 1
+            number += text.count("\n", end, start)
+            end = text.index("\n", start)
+            yield number, text[start:end]
 
 
 def limited(items: Iterable[T], per_round: int = 1) -> Iterator[T]:

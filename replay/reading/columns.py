@@ -5,17 +5,17 @@ name and `Player` a sum.
 """
 
 import re
-import shlex
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
-from protocol.text import listed, printable
-from replay.errors import ReplayError, at_line, quoted
+from protocol.text import listed
+from replay.errors import ReplayError, as_option, at_line, quoted
 from replay.reading.cards import is_cards
-from replay.reading.grammar import DEALER, PLAYER, cards_in
+from replay.reading.cells import are_moves
+from replay.reading.grammar import DEALER, PLAYER, cards_in, names_the_dealer
 from replay.reading.sheet import Sheet
 
 _ME, _DEALER = f"(?:{PLAYER}|p)s?", f"(?:{DEALER}|d)s?"
@@ -53,14 +53,14 @@ _HEADINGS = {
     ],
     "staked": [],
     "result": [
-        "results?|outcome|winner|net(?:result|win)?|profit(?:loss)?|gain|winnings|wlp?|pn?l"
-        r"|w[io]nlos[ste]|\+/-"
+        "results?|outcome|winner|winnings|wlp?|pn?l|(?:amount)?w[io]n(?:or)?los[set]{1,2}"
+        r"|net(?:result|win|amount)?|(?:net)?(?:profit(?:loss)?|gain|change)|\+/-"
     ],
     "moves": [f"(?:{_ME})?(?:move|action|play|decision)s?(?:taken)?"],
     "double": ["(?:double[sd]?(?:down)?|dbl|dd)(?:bet|amount)?"],
     "split": ["split"],
     "surrender": ["surrender(?:ed)?"],
-    "insurance": [f"insured|insurance(?:{_BET}|amount)?"],
+    "insurance": [f"insured|ins|insurance(?:{_BET}|amount|taken)?"],
     "notes": ["(?:note|comment|remark)s?"],
     "ignore": [],
 }
@@ -102,12 +102,6 @@ def read_named(option: str | None) -> Named:
     return named
 
 
-def as_option(**named: str) -> str:
-    """Write `--columns` as it would be typed."""
-    text = printable(",".join(f"{role}={heading}" for role, heading in named.items()))
-    return "--columns " + (shlex.quote(text) if re.search(r'[$`"!\\]', text) else f'"{text}"')
-
-
 def heads_cards(headings: Sequence[str], named: Named) -> bool:
     """Tell whether a row has every named heading, and one for each side or for a card column."""
     if any(_find(headings, wanted) is None for wanted in named.values()):
@@ -130,6 +124,9 @@ def roles_of(sheet: Sheet, named: Named) -> Roles:
         roles[role] = next(filter(None, groups), [])
     if roles.get("staked") and "bet" not in named:
         roles["bet"] = []
+    for at in [*roles.get("notes", ())] if "notes" not in named else ():
+        if not are_moves({row.cells[at] for row in sheet.rows() if at in row.cells}):
+            roles["notes"].remove(at)
     return roles
 
 
@@ -161,14 +158,6 @@ def no_hands(sheet: Sheet, named: Named) -> ReplayError:
             " or add a Who column that says me or dealer."
         )
     return at_line(sheet.heading_line, f"cannot find both hands. {headings} {advice}")
-
-
-def names_the_player(text: str) -> bool:
-    return bool(re.fullmatch(_ME, text.lower()))
-
-
-def names_the_dealer(text: str) -> bool:
-    return bool(re.fullmatch(_DEALER, text.lower()))
 
 
 def _hand_roles(sheet: Sheet, named: Named) -> Roles:

@@ -23,7 +23,7 @@ from replay.errors import ReplayError, quoted
 from replay.money import CURRENCY, MINUS, read_amount
 from replay.reading.cards import RANK_WORD, SUIT_SIGNS, NotACard, ranks_in
 from replay.rules import UNSEEN, hand_score, values_of
-from replay.written import Kind, Part, Word, WrittenRound
+from replay.written import Kind, Part, Word, Words
 
 PLAYER = "me|mine|my|myself|i|you|your|yours|player|hero"
 DEALER = "dealer|dlr|house|bank|banker|croupier"
@@ -33,7 +33,8 @@ LONGEST_ROUND = 1000
 _RANKS = frozenset(RANKS)
 _WINS, _LOSES = "(?:wins?|won)", "(?:loses?|lost|loss)"
 _SPELLINGS: dict[Kind | Literal["filler"], str] = {
-    "split": r"split(?:s|ted)?|spl?",
+    # In "split 8s: 8 3 and 8 K" the s is no spade, since the next card has no suit.
+    "split": r"split (?:\w\w?'?|ace)s(?=\W+(?:10|\w)(?: |$))|split(?:s|ted)?|spl?",
     "surrender": r"surrender(?:s|ed)?|surr?|r",
     "insurance": rf"(?:insurance|insured?|ins)(?: (?:{_WINS}|{_LOSES}))?",
     "even_money": "even money",
@@ -60,32 +61,28 @@ _WORD = re.compile(
 )
 _AMOUNT_WON = re.compile(rf"[ :]+({_MONEY})(?=\W*$)")
 _PRICE = re.compile(rf"[ :]*(?:{CURRENCY}|{_NUMBER} ?{CURRENCY})")
-_PUNCTUATION = re.compile(r"[-+/&():*>=\u2022\u2013\u2014\u2192]|[.!](?!\d)")
+_PUNCTUATION = re.compile(r"[-+/&()*>=\u2022\u2013\u2014\u2192]|[.!](?!\d)|(?<!\d):|:(?!\d)")
 _AND = re.compile(r"\band\b|[&/|]|[\])] *,? *\[", re.IGNORECASE)
 _GAP = re.compile(r"[,;\n]|\s[-+]\s|  ")
 
 _NO_RANK = "[b-il-prsu-z]"  # So T8vKQ is a round, and "five" is not.
 VERSUS = re.compile(rf"(?<!{_NO_RANK})(?:versus|against|vs?)(?!{_NO_RANK})\.?", re.IGNORECASE)
 # In a line without "vs" or a side's name, the first of these that it holds stands for "vs".
-_DIVIDERS = r"\|", "/", ";", "\t", r"\] *,? *(?=\[)", r",(?!\d{3})", " {2,}", " "
+_DIVIDERS = r"\|", "/", ";", "\t", " - ", r"\] *,? *(?=\[)", r",(?!\d{3})", " {2,}", " "
 SIDE = re.compile(
     rf"\b(?:(?P<dealer>{DEALER}|d(?=:))|{PLAYER}|p(?=:))(?:'s)?(?: hand| cards)?"
     rf"(?: *[:=]|(?: ha[sd])? +(?=[\d?]|[atjqk]\b|{RANK_WORD}))",
     re.IGNORECASE,
 )
 
-MENTIONS_A_BET = r"\b(?:bet|stake|wager)s?\b\D{0,12}\d"
-_MENTIONS: dict[Kind, str] = {
-    "double": r"doubl|dbl|\bdd\b|\bx ?2\b|\b2x\b|extra bet",
-    "split": r"split|\bspl?\b",
-    "surrender": r"surr|\bsur\b|gave up",
+MENTIONS = {
+    "a double": r"doubl|dbl|\bdd\b|\bx ?2\b|\b2x\b|extra bet",
+    "a split": r"split|\bspl?\b",
+    "a surrender": r"surr|\bsur\b|gave up|half (?:\w+ ){0,2}back",
     "insurance": r"insur|\bins\b|even money",
-    "bet": MENTIONS_A_BET,
+    "a bet": r"(?<!side )\b(?:bet|stake|wager)s?\b\D{0,12}\d",
 }
-# A note such as "should have split" tells of a move that was not made.
-_NOT_MADE = re.compile(
-    r"\b(?:(?:sh|c|w)ould(?: have|.ve|a)|did(?: not|n.?t)|no|declined|refused) (?:take\w? )?\w+"
-)
+"""How free text in lower case may tell of something that changes a round's money."""
 
 
 def read_round(text: str) -> tuple[tuple[Part, ...] | None, Part | None]:
@@ -139,7 +136,7 @@ def read_hands(text: str, numbered_aces: bool = False) -> tuple[Part, ...]:
         # In "8 8 split 8 3 and 8 K", the hands repeat the pair.
         first, *others = read_hands(f"split {after[0]}", numbered_aces)
         if len(pair.cards) == 2 and first.cards:
-            return (first.then(Part((), pair.words)), *others)
+            return (first.saying(pair.words), *others)
     hands = joined_into_hands(read_part(piece, numbered_aces) for piece in _AND.split(text))
     if len(hands) == 1 and len(hands[0].cards) > 3:
         runs = list(filter(None, map(cards_in, _GAP.split(text))))
@@ -225,41 +222,22 @@ def cards_in(text: str) -> tuple[str, ...]:
     return ()
 
 
-def bet_alone(text: str) -> tuple[Word, ...]:
-    """Find the bet of a line that says no more than `bet 25`. Any other line has none."""
-    with suppress(ReplayError):
-        cards, words = (
-            read_part(text) if re.search(rf"(?i)bet|stake|wager|{CURRENCY}", text) else Part()
-        )
-        if not cards and [word.kind for word in words] == ["bet"]:
-            return words
+def bet_alone(text: str) -> Words:
+    """Find the standing bet of a line that says no more than `bet 25`. Any other line has none."""
+    if re.search(rf"(?i)bet|stake|wager|{CURRENCY}", text):
+        with suppress(ReplayError):
+            cards, words = read_part(text)
+            if not cards and [word.kind for word in words] == ["bet"]:
+                return (words[0]._replace(kind="standing_bet"),)
     return ()
 
 
-def left_out(written: WrittenRound, note: str) -> str:
-    """Name the moves or the bet in a note that would change the round's money, if there are any."""
-    if written.said("net", "amount"):
-        return ""
-    may_insure = written.dealer.cards[:1] in [(), ("A",), (UNSEEN,)]
-    is_settled = {
-        "split": len(written.hands) > 1,
-        "insurance": written.said("even_money") or not may_insure,
-        "bet": written.said("staked"),
-    }
-    note = _NOT_MADE.sub("", note.lower())
-    return " or ".join(
-        kind if kind == "insurance" else f"a {kind}"
-        for kind, pattern in _MENTIONS.items()
-        if re.search(pattern, note) and not (written.said(kind) or is_settled.get(kind))
-    )
+def names_the_player(text: str) -> bool:
+    return bool(re.fullmatch(f"(?:{PLAYER}|p)s?", text.lower()))
 
 
-def check_remark(written: WrittenRound, remark: str) -> None:
-    if lacking := left_out(written, remark):
-        raise ReplayError(
-            f"the remark mentions {lacking} that the round lacks. Write that in the round, or put"
-            " the remark on a line of its own."
-        )
+def names_the_dealer(text: str) -> bool:
+    return bool(re.fullmatch(f"(?:{DEALER}|d)s?", text.lower()))
 
 
 def _check_length(text: str) -> None:

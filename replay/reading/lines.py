@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from replay.errors import Questions, ReplayError, quoted
 from replay.money import CURRENCY
-from replay.reading import grammar
 from replay.reading.cards import (
     TextLines,
     count_cards,
@@ -18,12 +17,21 @@ from replay.reading.cards import (
     limited,
     without_comment,
 )
-from replay.reading.grammar import DEALER, LONGEST_ROUND, PLAYER, SIDE, VERSUS, read_round
-from replay.written import Part, Word, WrittenRound
+from replay.reading.grammar import (
+    DEALER,
+    LONGEST_ROUND,
+    PLAYER,
+    SIDE,
+    VERSUS,
+    bet_alone,
+    read_round,
+)
+from replay.written import Note, Part, Words, WrittenRound
 
 _SAMPLE = 50  # So many lines show whether a text is rounds.
 _NUMBER = re.compile(
-    r'[\s"|*-]*(?:(?:hand|round|game|deal) *#? *\d+\b[.:)]?|(?P<hash>#\d+)\b[.:)]?|\(?\d+[.:)])',
+    r'[\s"|*-]*(?:(?:hand|round|game|deal) *#? *\d+\b[.:)]?|(?P<hash>#\d+)\b[.:)]?'
+    r"|\(?\d+(?:[.)]|:(?!\d)))",
     re.IGNORECASE,
 )
 _BARE_NUMBER = re.compile(r"\s*(\d{1,9})[-\s,;|]")
@@ -77,12 +85,12 @@ def read_lines(lines: TextLines, questions: Questions) -> Iterator[WrittenRound]
     found = list(limited(_lines(lines), per_round=4))
     found = list(dropwhile(_is_a_title, found)) or found
     _check_hashes(found, questions)
-    bet: tuple[Word, ...] = ()
+    bet: Words = ()
     unused_bet = None
     half: tuple[_Line, tuple[Part, ...] | None, Part | None] | None = None
     for line in _less_bare_numbers(found, questions):
         with questions.about(line.number):
-            if new_bet := grammar.bet_alone(line.text):
+            if new_bet := bet_alone(line.text):
                 bet, unused_bet = new_bet, line
                 continue
             first, unused_bet, (hands, dealer) = line, None, read_round(line.text)
@@ -94,10 +102,9 @@ def read_lines(lines: TextLines, questions: Questions) -> Iterator[WrittenRound]
             if hands is None or dealer is None:
                 half = line, hands, dealer
                 continue
-            written = WrittenRound(first.number, hands, dealer)
-            if remark := first.remark + line.remark:
-                grammar.check_remark(written, remark)
-            yield written if written.said("bet") else written.saying(*bet)
+            remarks = {each.remark for each in (first, line) if each.remark}
+            notes = tuple(Note("", remark.lstrip("# ")) for remark in sorted(remarks))
+            yield WrittenRound(first.number, hands, dealer, notes).saying(bet)
     if half:
         _ask_for_the_other_side(half[0], questions)
     if unused_bet:

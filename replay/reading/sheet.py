@@ -6,16 +6,25 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from protocol.text import delimiter_of
 from replay.errors import ReplayError, at_line
-from replay.reading.cards import LONGEST_TITLE, TextLines, is_cards, is_comment, is_shuffle
+from replay.money import MINUS, is_amount
+from replay.reading.cards import (
+    LONGEST_TITLE,
+    TextLines,
+    is_cards,
+    is_comment,
+    is_shuffle,
+    without_comment,
+)
 from replay.reading.grammar import cards_in
 from replay.reading.lines import is_a_round
 
 TOTALS = re.compile(r"(?:(?:grand |sub)?totals?|count|sum|average|net)\b", re.IGNORECASE)
+_HASH_HEADING = re.compile(r'\s*"?#"? *[,;\t|]')  # It heads the rounds' numbers, and is no remark.
 _MOST_TITLES = 1000
 _SAMPLE = 50  # So many rows show what a column holds.
 
@@ -24,6 +33,9 @@ class Row(NamedTuple):
     line: int
     cells: dict[int, str]
     """Those that hold anything, by column."""
+
+    def without_remark(self, at: int) -> str:
+        return self.cells.get(at, "").partition(" # ")[0]
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,14 @@ class Sheet:
     def sample(self, at: int) -> list[str]:
         """List the cells of a column's first rows that hold anything."""
         return [row.cells[at] for row in self.first_rows if at in row.cells]
+
+    def has_a_minus(self, at: int) -> bool:
+        return any(is_amount(cell) and re.search(f"[{MINUS}(]", cell) for cell in self.sample(at))
+
+    def titles(self) -> Iterator[tuple[int, str]]:
+        """Go through the lines above the headings, less their remarks and delimiters."""
+        for number, line in takewhile(lambda each: each[0] < self.heading_line, self.lines):
+            yield number, without_comment(line).replace(self.delimiter, " ")
 
     def heading(self, at: int) -> str:
         return self.headings[at] if at < len(self.headings) else ""
@@ -77,26 +97,23 @@ class Sheet:
 
 def find_sheet(lines: TextLines, is_headings: Callable[[list[str]], bool]) -> Sheet | None:
     """Find the last row of headings above the first cards, since a title can say `Cards` too."""
-    sheet, seen_cards = None, False
-    for count, (number, line) in enumerate(lines):
+    sheet = None
+    others = (each for each in lines if not is_comment(each[1]) or _HASH_HEADING.match(each[1]))
+    for count, (number, line) in enumerate(others):
         if count == _MOST_TITLES:
-            if sheet or seen_cards:
+            if sheet:
                 break
             raise ReplayError(
                 f"there are no headings or cards in the first {_MOST_TITLES:,} lines, which is the"
                 " limit. Move them up."
             )
-        line = line[:LONGEST_TITLE]
-        if is_comment(line) and not re.match(r'\s*"?#"? *[,;\t|]', line):  # That is a "#" column.
-            seen_cards = True
-            continue
-        delimiter = delimiter_of(line)
+        delimiter = delimiter_of(line := line[:LONGEST_TITLE])
         cells = _cells(line, delimiter)
+        hands = [cards for cards in map(cards_in, cells) if cards[1:] or (sheet and cards)]
         if is_headings(cells):
             sheet = Sheet(lines, number, delimiter, cells)
-        elif is_cards(line) or is_a_round(line) or (sheet and any(map(cards_in, cells))):
+        elif len(hands) >= (1 if sheet else 2) or is_cards(line) or is_a_round(line):
             break
-        seen_cards |= sum(len(cards_in(cell)) > 1 for cell in cells) > 1
     return sheet
 
 

@@ -59,6 +59,7 @@ def _most_money(folder):
         "Hand,Me,Dealer,Bet\n"
         + "\n".join(f"{n},{str(each).replace(' vs ', ',')},10" for n, each in enumerate(night)),
         money=10**6,
+        options=["--table=puzzle"],
     )
     baseline = "their cards as a plain list"
     ratio_row("replay and review of 20,000 rounds", lines, baseline, listed, 1.5)

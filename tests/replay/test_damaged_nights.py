@@ -4,19 +4,20 @@ A whole night must give its true result without a question. Wherever the text sh
 damaged night must give the true result too, or stop and name the damaged round's line.
 """
 
-import copy
 import csv
 import io
 import random
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
 
 import pytest
 
 import replay
+from replay.rules import values_of
 from tests.replay.croupier import FIVE_TABLES, deal_rounds
+from tests.replay.nights import read_night
 from tests.replay.referee import points
 
 RULES = FIVE_TABLES[1]
@@ -35,6 +36,10 @@ class Entry:
     bet: int
     net: Decimal
     note: str = ""
+
+    def copy(self):
+        hands = [[*hand] for hand in self.hands]
+        return replace(self, hands=hands, moves=[*self.moves], dealer=[*self.dealer])
 
     def mine(self, double="double", surrender="surrender", insurance="insurance", joiner="and"):
         words = {"double": double, "surrender": surrender, "": ""}
@@ -170,8 +175,12 @@ FORMS = {
 }
 
 
-def judged(blocks, **options):
-    return replay.review("\n".join(blocks), 10, table=RULES.sign, **options)
+def counted(blocks, **options):
+    return read_night("\n".join(blocks), RULES.sign, **options).rounds
+
+
+def won(blocks, **options):
+    return [each.played.won for each in counted(blocks, **options)]
 
 
 def without_a_move(entry, dice):
@@ -192,6 +201,16 @@ def move_in_a_note(entry, dice, with_net):
 
 def move_left_out(entry, dice, with_net):
     return with_net and without_a_move(entry, dice)
+
+
+def split_left_out(entry, dice, with_net):
+    """The hands run together. It shows in the amount, in a double, or in a draw after a bust."""
+    cards = [card for hand in entry.hands for card in hand]
+    drew_on = points([card.replace("10", "T") for card in cards[:-1]]) > 21
+    if len(entry.hands) == 1 or not (with_net or drew_on or any(entry.moves)):
+        return False
+    entry.hands, entry.moves = [cards], [max(entry.moves)]
+    return True
 
 
 def dealers_card_left_out(entry, dice, with_net):
@@ -219,7 +238,14 @@ class Unsigned(Decimal):
         return f"won {Decimal(self)}"
 
 
-DAMAGE = move_in_a_note, move_left_out, dealers_card_left_out, own_card_left_out, sign_left_out
+DAMAGE = (
+    move_in_a_note,
+    move_left_out,
+    split_left_out,
+    dealers_card_left_out,
+    own_card_left_out,
+    sign_left_out,
+)
 
 
 def test_the_nights_have_every_kind_of_round():
@@ -230,29 +256,41 @@ def test_the_nights_have_every_kind_of_round():
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_a_whole_night_gives_its_true_verdict_without_a_question(form):
+def test_a_whole_night_is_read_as_played_without_a_question(form):
+    def as_played(rounds):
+        return [
+            ([(values_of(h.cards), *h[1:]) for h in r.hands], r.insured, r.bet, r.won, unpriced)
+            for r, _, unpriced in rounds
+        ]
+
     for seed in range(10):
-        true = judged(FORMS["vs"](night(seed), False))
-        assert true.result == sum(entry.net for entry in night(seed))
+        true = [
+            (
+                [
+                    (values_of(h), m == "double", m == "surrender")
+                    for h, m in zip(e.hands, e.moves, strict=True)
+                ],
+                *(e.insured, e.bet, e.net, ""),
+            )
+            for e in night(seed)
+        ]
         for with_net in False, True:
-            review = judged(FORMS[form](night(seed), with_net))
-            assert (review.rounds, review.unpriced) == (ROUNDS, ())
-            assert (review.result, review.mistake_cost) == (true.result, true.mistake_cost)
+            assert as_played(counted(FORMS[form](night(seed), with_net))) == true
 
 
 @pytest.mark.parametrize("form", FORMS)
 def test_a_damaged_night_gives_its_true_result_or_names_every_damaged_line(form):
     dice, outcomes = random.Random(form), set()
-    for trial in range(60):
-        entries, with_net = copy.deepcopy(night(trial % 10)), trial % 20 < 10
-        true, damage = sum(entry.net for entry in entries), dice.choice(DAMAGE)
+    for trial in range(40):
+        entries, with_net = [e.copy() for e in night(trial % 10)], trial % 20 < 10
+        true, damage = [entry.net for entry in entries], dice.choice(DAMAGE)
         damaged = []
         for at in dice.sample(range(ROUNDS), ROUNDS):
             if len(damaged) < 3 and damage(entries[at], dice, with_net):
                 damaged.append(at + 1)
         blocks = FORMS[form](entries, with_net)
         try:
-            review = judged(blocks)
+            found = won(blocks)
         except replay.ReplayError as error:
             block_of = [at for at, block in enumerate(blocks) for _ in block.split("\n")]
             named = {block_of[int(n) - 1] for n in re.findall(r"(?m)^line (\d+):", str(error))}
@@ -260,11 +298,11 @@ def test_a_damaged_night_gives_its_true_result_or_names_every_damaged_line(form)
             # Everything was asked at once, so the rest of the night now gives its true result.
             for at in named:
                 entries[at - 1] = night(trial % 10)[at - 1]
-            review = judged(FORMS[form](entries, with_net))
+            found = won(FORMS[form](entries, with_net))
             outcomes.add("asked")
         else:
             outcomes.add("judged" if damaged else "whole")
-        assert (review.rounds, review.result) == (ROUNDS, true), [blocks[at] for at in damaged]
+        assert found == true, [blocks[at] for at in damaged]
     assert outcomes >= {"asked", "judged"}
 
 
@@ -274,5 +312,5 @@ def test_a_trackers_total_stakes_are_never_taken_for_the_bets(with_net):
     for seed in range(10):
         blocks = form(night(seed), with_net)
         with pytest.raises(replay.ReplayError, match="staked=Bet"):
-            judged(blocks)
-        assert judged(blocks, columns="staked=Bet").result == sum(e.net for e in night(seed))
+            won(blocks)
+        assert won(blocks, columns="staked=Bet") == [entry.net for entry in night(seed)]

@@ -75,11 +75,12 @@ def test_the_money_of_a_priced_round(line, won):
     ],
 )
 def test_a_round_that_the_rules_cannot_price_still_counts(line, table, won, why, needed):
-    review = replay.review(line, 10, table=table)
-    assert (review.result, review.table_needed) == (won, needed)
-    assert why in review.unpriced[0].reason
+    night = read_night(line, table)
+    ((played, _, unpriced),) = night.rounds
+    assert (played.won, night.table_needed) == (won, needed)
+    assert why in unpriced
     if needed:
-        assert replay.review(line, 10, table=needed).unpriced == ()
+        assert read_night(line, needed).rounds[0].unpriced == ""
 
 
 def test_the_moves_before_an_unseen_card_are_priced():

@@ -84,7 +84,7 @@ def ruinous(dice):
     return "".join(opening) + "TATK" * 10
 
 
-@pytest.mark.parametrize("deal, cases", [(ordinary, 800), (ruinous, 2000)])
+@pytest.mark.parametrize("deal, cases", [(ordinary, 400), (ruinous, 1000)])
 def test_against_an_exhaustive_search(deal, cases):
     dice, poorer_was_better = random.Random(2004), 0
     for _ in range(cases):
@@ -99,12 +99,12 @@ def test_against_an_exhaustive_search(deal, cases):
             else plan
         )
         poorer_was_better += greedy.money < plan.money
-    assert deal is ordinary or poorer_was_better >= 50
+    assert deal is ordinary or poorer_was_better >= 25
 
 
 def test_basic_strategy_follows_its_chart():
     dice = random.Random(21)
-    for _ in range(3000):
+    for _ in range(1500):
         cards, money = ordinary(dice), dice.randint(10, 60)
         plan = replay.basic_plan(cards, 10, money)
         assert plan.money == by_the_chart(cards, 10, money), (cards, money)

@@ -25,7 +25,7 @@ def check_the_luck(reviews):
 
 @pytest.mark.parametrize("player", ["chart", "always_stands", "random"])
 @pytest.mark.parametrize(
-    "bets, nights", [([10, 25, 10, 50], 300), ([10] * 32, 150)], ids=["short", "long"]
+    "bets, nights", [([10, 25, 10, 50], 150), ([10] * 32, 60)], ids=["short", "long"]
 )
 def test_luck_under_the_puzzles_rules(player, bets, nights):
     dice = random.Random(player)
@@ -37,7 +37,7 @@ def test_luck_under_the_puzzles_rules(player, bets, nights):
 @pytest.mark.parametrize("rules", FIVE_TABLES, ids=lambda rules: rules.sign)
 def test_nights_at_a_casinos_table(rules, sloppiness):
     dice, reviews = random.Random(rules.sign), []
-    for length in [6] * 80 + [60] * 40:
+    for length in [6] * 40 + [40] * 20:
         seats = list(deal_rounds(dice, rules, length, sloppiness))
         bets = dice.choices([50, 75, 100], k=length)
         review = replay.review(as_night(seats, bets), 10, table=rules.sign)

@@ -103,7 +103,7 @@ def test_bets_that_may_include_the_doubles_are_asked_about(heading):
     "text, won",
     [
         (TRACKED.format("Initial bet"), 80),
-        ("Me,Dealer,Bet\n10 8,K Q,10\n10 9,K 8,20\n6 5 9 double,K 8,20", 50),
+        ("Me,Dealer,Bet\n6 5 2 d,K Q,10\n10 8,K Q,10\n10 9,K 8,20\n6 5 9 d,K 8,20", 30),
         ("Me,Dealer,Bet\n10 8,K Q,10\n6 5 9 double,K 8,25", 40),
         ("Me,Dealer,Total bet,Net\n10 8,K Q,10,-10\n6 5 9 double,K 8,20,40", 30),
     ],
@@ -136,6 +136,9 @@ def test_a_bet_on_a_row_of_its_own_holds_until_the_next(text):
     [
         ("Notes", "10 9,A K,bought insurance again"),
         ("Memo", "6 5 9,K 8,doubled"),
+        ("Memo", "6 5 9,K 8,oh no doubled"),
+        ("Memo", "10 6,K 9,took half back"),
+        ("Hit or double", "6 5 9,K 8,Double"),
         ("Best play", "6 5 9,K 8,double"),
         ("Zug", "6 5 9,K 8,D"),
         ("is_double", "6 5 9,K 8,TRUE"),
@@ -172,6 +175,29 @@ def test_an_ordinary_note_meets_no_question(row):
 def test_a_second_column_of_bets_may_show_a_double():
     text = "Me,Dealer,Bet,Total bet,Side bet\n10 9,K 8,5,5,25\n6 5 9 d,K 8,5,10,\n6 5 9,K 8,5,10,"
     assert list(asked(text)) == [4]
+
+
+@pytest.mark.parametrize(
+    "heading, cells",
+    [
+        ("Gewinn", [-10, 10, -10, 20, 10]),
+        ("Payout", [0, 20, 0, 40, 20]),
+        ("Balance", [90, 100, 90, 110, 120]),
+        ("Chips before", [100, 90, 100, 90, 110]),
+    ],
+)
+def test_a_column_that_follows_the_money_shows_a_double_left_out(heading, cells):
+    def sheet(fourth):
+        rows = "10 8,K Q", "10 9,K 8", "10 7,K 8", fourth, "10 9,K 8"
+        return "\n".join([f"Me,Dealer,Bet,{heading}", *map("{},10,{}".format, rows, cells)])
+
+    assert replay.review(sheet("6 5 9 double,K 8"), 10).result == 20
+    assert list(asked(sheet("6 5 9,K 8"))) == [5]
+    assert replay.review(sheet("6 5 9,K 8"), 10, columns=f"ignore={heading}").result == 10
+
+
+def test_a_column_with_a_loss_in_it_needs_no_plus_signs():
+    assert replay.review("Me,Dealer,Bet,Net\n10 8,K Q,25,-25\nA K,9 9,25,37", 10).result == 12
 
 
 def test_a_column_of_amounts_may_be_the_bets():

@@ -16,6 +16,8 @@ SPLIT = ["8 3 10 and 8 K v 6 10 9 10 +3"]
         "8 3 10 d win and 8 K win vs 6 10 9",
         "8 3 10 and 8 K vs 6 10 9 double",
         "8 8 split 8 3 10 dd and 8 K vs 6 10 9",
+        "split 8s: 8 3 10 dd and 8 K vs 6 10 9",
+        "split 8s 3h 10d dd and 8h Kc vs 6 10 9",
         "Me: 8 3 10 double and 8 K  Dealer: 6 10 9",
         "Hand,Me,Dealer,Bet,Net\n1,8 3 10 d,6 10 9,10,+20\n1,8 K,,10,+10",
         "Round,Who,Cards\n1,me,8 3 10 d\n1,me,8 K\n1,dealer,6 10 9",
