@@ -1,5 +1,7 @@
 """Gymnasium environments: `gymnasium.make("dealer.learning:Slackjack-v0")` imports this."""
 
+from collections.abc import Mapping
+
 from gymnasium import register
 
 register(
@@ -12,3 +14,12 @@ register(
     entry_point="dealer.learning.single:DeckEnv",
     vector_entry_point="dealer.learning.vector:DeckVectorEnv",
 )
+
+
+def curve_page(curve: Mapping[int, float]) -> str:
+    """Draw a learner's average, by the number of hands that it had trained on, as an HTML page."""
+    from dealer.reports import as_html, charts
+
+    if not curve:
+        raise ValueError("the curve has no points")
+    return as_html.render("curve.html", chart=charts.learning_curve(curve))

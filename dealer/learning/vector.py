@@ -30,10 +30,19 @@ class _Tables(VectorEnv[Any, Any, Any]):
     _single: type[SumEnv | DeckEnv]
 
     def __init__(
-        self, num_envs: int = 1, rules: Rules = LAB_RULES, render_mode: str | None = None
+        self,
+        num_envs: int = 1,
+        rules: Rules = LAB_RULES,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        disable_env_checker: bool | None = None,
     ) -> None:
-        if not isinstance(num_envs, int | np.integer) or num_envs < 1:
-            raise ValueError(f"num_envs must be a whole number of at least 1, not {num_envs!r}")
+        """The last two are options of `gymnasium.make`, which `make_vec` leaves to us."""
+        # To Gymnasium, -1 also means no limit.
+        self._most_steps = None if max_episode_steps == -1 else max_episode_steps
+        for name, number in ("num_envs", num_envs), ("max_episode_steps", self._most_steps):
+            if number is not None and (not isinstance(number, int | np.integer) or number < 1):
+                raise ValueError(f"{name} must be a whole number of at least 1, not {number!r}")
         self.num_envs = num_envs
         self.rules = checked(rules)
         self.render_mode = render_mode
@@ -54,6 +63,7 @@ class _Tables(VectorEnv[Any, Any, Any]):
         # A hand is the slice first:next of all the tables' cards laid end to end.
         self._first, self._next, self._hands, self._sum_left = np.zeros((4, num_envs), np.int64)
         self._over = np.ones(num_envs, np.bool_)
+        self._cut_short = np.zeros(num_envs, np.bool_)
         self._started = False
 
     def reset(
@@ -65,7 +75,7 @@ class _Tables(VectorEnv[Any, Any, Any]):
         if seed is not None:
             self._sum_left[chosen] = 0
         self._started = True
-        self._over = self._over & ~chosen
+        self._over, self._cut_short = self._over & ~chosen, self._cut_short & ~chosen
         return self._deal(starting=chosen, drawing=chosen), {}
 
     def step(self, actions: Any) -> tuple[Any, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
@@ -77,11 +87,14 @@ class _Tables(VectorEnv[Any, Any, Any]):
             raise ValueError(
                 f"there must be {self.num_envs} actions, each 0 (stand) or 1 (hit), not {actions!r}"
             )
-        drawing = hits | self._over
-        seen = self._deal(starting=self._over, drawing=drawing)
+        starting = self._over | self._cut_short
+        drawing = hits | starting
+        seen = self._deal(starting, drawing)
         self._over = ~drawing | (self._hands >> 1 > self.rules.target)
+        if self._most_steps:  # Each step but a stand has added a card to the hand's first.
+            self._cut_short = self._next - self._first - drawing >= self._most_steps
         rewards = np.where(self._over, self._rewards.take(self._hands), 0.0)
-        return seen, rewards, self._over.copy(), np.zeros_like(self._over), {}
+        return seen, rewards, self._over.copy(), self._cut_short.copy(), {}
 
     def render(self) -> Any:
         """A line for each table. J, Q and K show as 10, since only values are dealt."""
@@ -139,12 +152,10 @@ class SumVectorEnv(_Tables):
 class DeckVectorEnv(_Tables):
     _single = DeckEnv
 
-    def __init__(
-        self, num_envs: int = 1, rules: Rules = LAB_RULES, render_mode: str | None = None
-    ) -> None:
-        super().__init__(num_envs, rules, render_mode)
-        self._seen = np.zeros((num_envs, 1 + len(FULL_DECK)), np.float32)
-        self._before_aces = np.arange(num_envs) * self._seen.shape[1] + 1
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._seen = np.zeros((self.num_envs, 1 + len(FULL_DECK)), np.float32)
+        self._before_aces = np.arange(self.num_envs) * self._seen.shape[1] + 1
 
     def _shuffle(self, tables: Numbers) -> None:
         super()._shuffle(tables)

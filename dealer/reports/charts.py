@@ -85,6 +85,23 @@ def reward_spread(rewards: Mapping[int, int], rules: Rules) -> Chart:
     return chart
 
 
+def learning_curve(averages: Mapping[int, float]) -> Chart:
+    """Chart the average after so many hands of training, with a tick at each power of ten."""
+    points = [(log10(hands or 1), averages[hands]) for hands in sorted(averages)]
+    powers = range(floor(points[0][0]), floor(points[-1][0]) + 2)
+    ys = min(averages.values()) - 0.5, max(averages.values()) + 0.5
+    chart = Chart(
+        xs=(powers[0], powers[-1]),
+        ys=ys,
+        x_title="hands of training",
+        x_ticks={x: f"{10 ** (x % 3)}{('', 'k', 'M', 'G', 'T')[x // 3]}" for x in powers},
+        y_ticks={y: f"{y:g}" for y in _ticks(*ys)},
+        caption=f"The average reward is {points[-1][1]:.2f} after {max(averages):,} hands.",
+    )
+    chart.add("line", [points[0], *points])
+    return chart
+
+
 def _ticks(low: float, high: float) -> list[float]:
     """Round numbers between the two, a step of 1, 2 or 5 times a power of ten apart."""
     powers = count(floor(log10((high - low) / _MOST_TICKS)))

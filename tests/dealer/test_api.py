@@ -52,7 +52,7 @@ def test_even_a_reviewed_run_imports_nothing_heavy(solution):
     )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "click" in imported
-    assert not imported & {"rich", "numpy", "numba", "matplotlib", "jinja2"}
+    assert not imported & {"rich", "numpy", "numba", "jinja2"}
 
 
 def test_a_whole_number_is_a_seed():

@@ -1,7 +1,12 @@
 """Learn when to hit, by Q-learning. Run it with: python train.py
 
-It saves q_table.json, which my_player.py plays from, and learning_curve.png.
+It saves q_table.json, which my_player.py plays from, and learning_curve.html.
 """
+
+import sys
+
+# Import from this folder last, or a dealer.py or random.py of yours would hide the library.
+sys.path.append(sys.path.pop(0))
 
 import json
 from dataclasses import asdict
@@ -9,10 +14,10 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
-from matplotlib.figure import Figure
 from rich.progress import track
 
 import dealer
+from dealer.learning import curve_page
 
 TARGET = 21
 EXACTLY = 42
@@ -62,16 +67,9 @@ def train() -> dict[int, float]:
     return curve
 
 
-def draw(curve: dict[int, float]) -> None:
-    figure = Figure(layout="constrained")
-    axes = figure.add_subplot(xlabel="Hands of training", ylabel="Average of 10,000 games")
-    axes.semilogx(list(curve), list(curve.values()), marker="o")
-    figure.savefig(HERE / "learning_curve.png")
-
-
 if __name__ == "__main__":
     curve = train()
     (HERE / "q_table.json").write_text(json.dumps({"rules": asdict(RULES), "q": q.tolist()}))
-    draw(curve)
+    (HERE / "learning_curve.html").write_text(curve_page(curve), "utf-8")
     print(f"After {max(curve):,} hands it averages {curve[max(curve)]:.2f} on the practice cards.")
-    print("Wrote q_table.json and learning_curve.png. Hand in q_table.json with my_player.py.")
+    print("Wrote q_table.json and learning_curve.html. Hand in q_table.json with my_player.py.")

@@ -32,9 +32,10 @@ from tests.support import (
 
 PAGE = "docs/learning.md"
 SUM, DECK = "dealer.learning:Slackjack-v0", "dealer.learning:SlackjackDeck-v0"
+CORNER = Rules(15, 100, -100, 170)
 both = pytest.mark.parametrize("name", [SUM, DECK])
 any_rules = pytest.mark.parametrize(
-    "rules", [LAB_RULES, OTHER_RULES, Rules(15, 100, -100, 170)], ids=["lab", "other", "corner"]
+    "rules", [LAB_RULES, OTHER_RULES, CORNER], ids=["lab", "other", "corner"]
 )
 
 
@@ -131,6 +132,8 @@ def test_misuse_gets_a_clear_error():
             make(SUM, rules={"target": 19})
     with pytest.raises(ValueError, match="num_envs"):
         gymnasium.make_vec(SUM, 0)
+    with pytest.raises(ValueError, match="max_episode_steps"):
+        gymnasium.make_vec(SUM, 2, max_episode_steps=0)
 
 
 def test_asking_for_pictures_as_stable_baselines_does_is_only_a_warning():
@@ -139,9 +142,11 @@ def test_asking_for_pictures_as_stable_baselines_does_is_only_a_warning():
     assert env.reset()[0] in env.observation_space
 
 
-@any_rules
+@pytest.mark.parametrize(
+    "rules, steps", [(LAB_RULES, None), (OTHER_RULES, 2), (CORNER, -1), (LAB_RULES, 1)]
+)
 @pytest.mark.parametrize("name, native", [(SUM, SumVectorEnv), (DECK, DeckVectorEnv)])
-def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, native, rules):
+def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, native, rules, steps):
     shuffles = [0] * 5
 
     class SameCards(native):
@@ -151,9 +156,9 @@ def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, native
                 shuffles[n] += 1
                 self._cards[n] = [card.value for card in shuffled_deck(str(n), shuffles[n])]
 
-    ours = SameCards(5, rules, "ansi")
-    tables = gymnasium.make_vec(name, 5, "sync", rules=rules, render_mode="ansi")
-    assert type(gymnasium.make_vec(name, 5)) is native
+    options = {"rules": rules, "render_mode": "ansi", "max_episode_steps": steps}
+    ours, tables = SameCards(5, **options), gymnasium.make_vec(name, 5, "sync", **options)
+    assert type(gymnasium.make_vec(name, 5, disable_env_checker=True, **options)) is native
     assert ours.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP
     assert (ours.observation_space, ours.action_space) == (
         tables.observation_space,
@@ -237,7 +242,7 @@ def graded_in_a_class(folder, *options):
 
 def test_the_learner_passes_a_class_as_it_is(learner):
     assert graded_in_a_class(learner)["skill"] >= 17.9
-    assert (learner / "learning_curve.png").read_bytes().startswith(b"\x89PNG")
+    assert re.search(r"reward is 1[78]\.\d\d after", (learner / "learning_curve.html").read_text())
 
 
 def test_the_learners_player_needs_only_its_table_and_the_standard_library(learner):
@@ -249,11 +254,15 @@ def test_the_learners_player_needs_only_its_table_and_the_standard_library(learn
     assert "trained for" in slackjack("grade", "--lab", write("lab.toml", OTHER_LAB), *bare).stderr
 
 
-def test_the_learner_follows_other_rules(tmp_path):
+def test_the_learner_follows_other_rules_beside_files_named_as_libraries_are(tmp_path):
     lab, folder = write(tmp_path / "lab.toml", OTHER_LAB), tmp_path / "learner"
     folder.mkdir()
     slackjack("new", "learner", "--lab", lab, cwd=folder, check=True)
-    execute(sys.executable, folder / "train.py", check=True)
+    names = "dealer", "player", "protocol", "random", "numpy", "json"
+    namesakes = [write(folder / f"{name}.py", "raise SystemExit(1)") for name in names]
+    execute(sys.executable, "train.py", cwd=folder, check=True)
+    for path in namesakes:
+        path.unlink()
     # Well above `aces`, which was made for the lab's rewards.
     assert graded_in_a_class(folder, "--lab", lab)["skill"] > OTHER_EXACT["aces"] + 0.3
 
