@@ -118,7 +118,7 @@ class ClassRuns:
         fingerprint = fingerprint_of(files, entry)
         saved = self._finished(work, fingerprint)
         if isinstance(saved, Result):  # A record holds these notes, but format 1 did not.
-            warnings = *saved.warnings, *passed_over(folder, entry, helpers_too=False)
+            warnings = *saved.warnings, *passed_over(folder, entry)
             return Run(replace(saved, warnings=warnings), reused=True, fingerprint=fingerprint)
 
         secrets = *self.setup.secrets, folder.parent

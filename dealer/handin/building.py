@@ -8,15 +8,16 @@ from pathlib import Path
 
 from dealer import home, system
 from dealer.faults import InputError, PlayerFault
-from dealer.handin.languages import CODE_SUFFIXES, JAR, JAVA, PLUMBING, PYTHON, C
+from dealer.handin.languages import CODE_SUFFIXES, JAR, JAVA, PYTHON, C
 from dealer.handin.source import Source, helpers_of, original_suffix
 from dealer.process.advice import Failure, SourceFacts, advise, headline, windows_would_open
 from dealer.process.workspace import BuildFailed, Command, Workspace, find_tool
+from dealer.starters import PLUMBING
 
 
 def prepare(path: Path, is_bundle: bool, workspace: Workspace) -> tuple[Command, SourceFacts]:
     """Run a trusted file where it is, if it can be. Stage anything else, as a class does."""
-    entry, cwd, others = Source(path), None, []
+    entry, cwd = Source(path), None
     # Java is converted as it is compiled.
     if is_bundle or workspace.enclosed or (entry.needs_converting and entry.language is not JAVA):
         from dealer.handin.entry import Contents
@@ -27,10 +28,8 @@ def prepare(path: Path, is_bundle: bool, workspace: Workspace) -> tuple[Command,
         stage_path(path, copy)
         contents = Contents(copy)
         chosen = contents.entry(workspace.setup.entries) if is_bundle else copy / path.name
-        if is_bundle:
-            for note in contents.passed_over(chosen, helpers_too=False):
-                workspace.warn(note)
-            others = contents.passed_over(chosen, helpers_too=True)
+        for note in contents.passed_over(chosen) if is_bundle else ():
+            workspace.warn(note)
         sources = [file for file in contents.files if file.is_code or file.path == chosen]
         entry = Source(mend(contents, chosen))
         cwd = entry.path.parent if is_bundle or workspace.enclosed else None
@@ -52,7 +51,6 @@ def prepare(path: Path, is_bundle: bool, workspace: Workspace) -> tuple[Command,
         left_its_folder=not at_home,
         only_defines="def " in code and not any(source.reads_input for source in sources),
         not_unicode=next((each.path.name for each in sources if each.is_in_a_code_page), ""),
-        other_programs=tuple(others),
     )
     try:
         return replace(_command(entry, facts, workspace), cwd=cwd), facts
@@ -98,18 +96,18 @@ def _python(entry: Source, code: str, workspace: Workspace) -> Command:
         argv[-1:] = "-m", f"{entry.path.parent.name}.{entry.path.stem}"
     # Our modules come after the player's own on the import path.
     supplied = {}
-    if PLUMBING in code and not (entry.path.parent / f"{PLUMBING}.py").exists():
-        supplied[PLUMBING] = home.read(f"dealer/starters/{PLUMBING}.py")
+    if Path(PLUMBING).stem in code and not (entry.path.parent / PLUMBING).exists():
+        supplied[PLUMBING] = home.read(f"dealer/starters/{PLUMBING}")
     for name in home.PACKAGES if workspace.setup.foresees_class else ():
         # A class hides our packages. A folder without __init__.py would lose to a later module.
         if not any((folder / name).is_dir() for folder in (entry.path.parent, *folders)):
             failure = f"""raise ModuleNotFoundError("No module named '{name}'", name="{name}")"""
-            supplied[name] = failure.encode()
+            supplied[f"{name}.py"] = failure.encode()
     if supplied:
         folders.append(workspace.scratch / "supplied")
         folders[-1].mkdir()
         for name, content in supplied.items():
-            (folders[-1] / f"{name}.py").write_bytes(content)
+            (folders[-1] / name).write_bytes(content)
     if not folders:
         return Command(argv)
     inherited = "" if workspace.enclosed else os.environ.get("PYTHONPATH", "")
@@ -131,7 +129,7 @@ def _c(entry: Source, workspace: Workspace) -> Command:
     included = {name.rpartition("/")[2] for file in (*headers, *sources) for name in file.imports}
     # By the name it had at home, so that a second download of a file is not compiled too.
     parts = {
-        file.path.with_name(file.name): str(file.path)
+        file.original: str(file.path)
         for file in sources[1:]
         if not file.can_start and file.name not in included
     }

@@ -4,35 +4,38 @@ import io
 import os
 import re
 import stat
-import struct
 import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO
 
+from dealer.faults import PlayerFault
 from dealer.files import same_file
-from protocol.text import decode_file, shorten
+from protocol.text import shorten
 
 UNREADABLE = OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipFile, zlib.error
 """What reading a damaged item may raise."""
 
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
-_VENV_MARK = "pyvenv.cfg"
-_VENV_PARTS = {_VENV_MARK, "bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
+_VENV_FILE = "pyvenv.cfg"
+_VENV_PARTS = {_VENV_FILE, "bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
-_UNICODE_PATH_FIELD = 0x7075
-# macOS writes a zip's names in UTF-8 without saying so, and Windows in its country's code page.
-_NAME_ENCODINGS = ["utf_8", "cp437", "cp850", "cp852", "cp866", "cp932", "gbk", "cp949", "cp950"]
+_LONGEST_HEADER = 8192
 _LONGEST_NAME = 1000
 _NOT_A_FILE = "is a link or a special file"
 
 
-class Refusal(Exception):
-    """These files will not be unpacked. The message says why."""
+class Refusal(PlayerFault):
+    """These files will not be unpacked. As text, it is only the reason."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__("not_started", reason)
+        self.cause = f"the submission was refused: {reason}"
 
 
 @dataclass(frozen=True)
@@ -63,54 +66,41 @@ def file_item(path: Path) -> Item:
 
 
 def list_zip(archive: zipfile.ZipFile, most: int) -> list[Item]:
-    names = {info: _zip_name(info) for info in archive.infolist()}
-    encoding = _encoding_of_names([name for name in names.values() if isinstance(name, bytes)])
-    items = []
-    for info, name in names.items():
-        if isinstance(name, str):
-            items.append(_zip_item(archive, info, name))
-        else:
-            item = _zip_item(archive, info, name.decode(encoding, errors="replace"))
-            items.append(replace(item, guessed_name=encoding != "utf_8"))
-    return _without_clutter(items, most)
+    return without_clutter([zip_item(archive, info) for info in archive.infolist()], most)
 
 
-def list_tar(data: bytes, most: int) -> list[Item]:
-    """The entries of a tar, or ValueError if it is damaged.
-
-    Not tarfile.open, which in some versions of Python a crafted header keeps busy for ever.
-    """
+def tar_items(data: bytes) -> Iterator[Item]:
+    """List all the entries of a tar that is not compressed. A damaged one raises ValueError."""
     import tarfile
 
-    items: list[Item] = []
-    place, long_name = 0, b""
-    while any(header := data[place : place + tarfile.BLOCKSIZE]) and len(items) <= most:
-        try:
-            info = tarfile.TarInfo.frombuf(header, "utf-8", "surrogateescape")
-        except tarfile.HeaderError:
-            raise ValueError from None
-        start, size = place + tarfile.BLOCKSIZE, 0 if info.isdir() else info.size
-        if not 0 <= size <= len(data) - start:
+    try:
+        with tarfile.open(fileobj=_Headers(data), mode="r:", encoding="utf-8") as archive:
+            for info in archive:
+                item, start = _named(info.name), info.offset_data
+                if not 0 <= info.size <= len(data) - start and not info.issparse():
+                    raise ValueError
+                if item.refusal or info.isdir():
+                    yield item
+                elif info.isfile() and not info.issparse():
+                    body = data[start : start + info.size]
+                    yield Item(item.parts, info.size, partial(io.BytesIO, body))
+                else:
+                    yield replace(item, refusal=_NOT_A_FILE)
+    except (tarfile.TarError, RecursionError, OverflowError, IndexError):
+        raise ValueError from None
+
+
+class _Headers(io.BytesIO):
+    """A tar with only short headers. Before Python 3.11.10, a long one can take hours to read."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if not 0 <= (size or 0) <= _LONGEST_HEADER:
             raise ValueError
-        body, place = data[start : start + size], start + size + -size % tarfile.BLOCKSIZE
-        if info.type == tarfile.GNUTYPE_LONGNAME:
-            long_name = body
-        elif info.type == tarfile.XHDTYPE:
-            long_name = body.partition(b" path=")[2].partition(b"\n")[0]
-        elif info.type not in (tarfile.XGLTYPE, tarfile.GNUTYPE_LONGLINK):
-            raw = long_name.partition(b"\0")[0] or info.name.encode(errors="surrogateescape")
-            item, long_name = _named(decode_file(raw)), b""
-            if item.refusal or info.isdir():
-                items.append(item)
-            elif info.isfile() and not info.issparse():
-                items.append(Item(item.parts, size, partial(io.BytesIO, body)))
-            else:
-                items.append(replace(item, refusal=_NOT_A_FILE))
-    return _without_clutter(_at_most(items, most), most)
+        return super().read(size)
 
 
-def _without_clutter(items: list[Item], most: int) -> list[Item]:
-    environments = {item.parts[:-1] for item in items if item.parts[-1:] == (_VENV_MARK,)}
+def without_clutter(items: list[Item], most: int) -> list[Item]:
+    environments = {item.parts[:-1] for item in items if item.parts[-1:] == (_VENV_FILE,)}
     wanted, folders = [], set()
     for item in items:
         for depth, name in enumerate(item.parts):
@@ -157,7 +147,7 @@ def _walk(root: Path, skip: Path | None) -> Iterator[Item]:
                 yield Item(parts, refusal=_NOT_A_FILE)
             elif not (skip and same_file(path, skip)):
                 names = os.listdir(path)
-                environment = _VENV_MARK in names
+                environment = _VENV_FILE in names
                 if parts:
                     yield Item(parts)
                 waiting += [(*parts, name) for name in names if not _is_clutter(name, environment)]
@@ -177,44 +167,20 @@ def _named(name: str) -> Item:
     return Item(parts, refusal="has too long a name" if too_long else None)
 
 
-def _zip_name(info: zipfile.ZipInfo) -> str | bytes:
-    """An entry's name, or its bytes if the zip does not say how they are encoded."""
-    name = info.orig_filename.partition("\0")[0]
-    if info.flag_bits & _NAMED_IN_UTF8 or name.isascii():
-        return name
-    raw, extra, place = name.encode("cp437"), info.extra, 0
-    while place + 4 <= len(extra):  # WinZip and others add the name in UTF-8.
-        kind, size = struct.unpack_from("<HH", extra, place)
-        field, place = extra[place + 4 : place + 4 + size], place + 4 + size
-        if kind == _UNICODE_PATH_FIELD and field[1:5] == struct.pack("<I", zlib.crc32(raw)):
-            return field[5:].decode(errors="replace").partition("\0")[0]
-    return raw
-
-
-def _encoding_of_names(names: list[bytes]) -> str:
-    """The encoding in which a zip's names read best, or else the one in the zip standard."""
-    from charset_normalizer import from_bytes
-
-    # A few names are little to go by, so UTF-8 comes first and a tie goes to Western Europe.
-    best = min(
-        from_bytes(b"\n".join(names), cp_isolation=_NAME_ENCODINGS, threshold=1),
-        key=lambda m: (m.encoding != "utf_8", m.chaos, "cp850" not in m.could_be_from_charset),
-        default=None,
-    )
-    return best.encoding if best else "cp437"
-
-
-def _zip_item(archive: zipfile.ZipFile, info: zipfile.ZipInfo, name: str) -> Item:
-    if (item := _named(name)).refusal:
+def zip_item(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Item:
+    name, is_known = info.filename, bool(info.flag_bits & _NAMED_IN_UTF8)
+    if not is_known:  # zipfile has read it as code page 437, but macOS writes UTF-8.
+        with suppress(UnicodeError):
+            name, is_known = name.encode("cp437").decode(), True
+    if (item := replace(_named(name), guessed_name=not is_known)).refusal:
         return item
-    parts = item.parts
     if stat.S_IFMT(info.external_attr >> 16) == stat.S_IFLNK:
-        return Item(parts, refusal="is a link")
+        return replace(item, refusal="is a link")
     if info.flag_bits & _ENCRYPTED:
-        return Item(parts, refusal="is encrypted")
+        return replace(item, refusal="is encrypted")
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         # Python unpacks the other methods without a bound on memory.
-        return Item(parts, refusal="is not compressed in the ordinary way (deflate)")
+        return replace(item, refusal="is not compressed in the ordinary way (deflate)")
     if name.endswith(("/", "\\")):
-        return Item(parts)
-    return Item(parts, info.file_size, partial(archive.open, info))
+        return item
+    return replace(item, size=info.file_size, open=partial(archive.open, info))

@@ -30,16 +30,12 @@ class Language(NamedTuple):
 
 # An unclosed comment runs to the end of its file, so that no text is scanned twice.
 _C_COMMENTS = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
-JS_IMPORT = r"""(?:require\(|import\(?|from)\s*["']"""
-"""What comes before the name of an imported file or package."""
-PLUMBING = "talk_to_dealer"
-"""The module with the Python starter's loop. We supply it to a player that lacks it."""
 
 PYTHON = Language(
     "Python",
     (".py",),
     comments=r"""#[^\n]*|"{3}.*?(?:"{3}|\Z)|'{3}.*?(?:'{3}|\Z)""",  # Docstrings too.
-    reads_input=rf"stdin|input\b|open\(0|read\(0|{PLUMBING}",
+    reads_input=r"stdin|input\b|open\(0|read\(0|talk_to_dealer",
     imports=r"(?m)^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+([^\n;]+)",
 )
 JAVA = Language(
@@ -60,7 +56,7 @@ JAVASCRIPT = Language(
     needs="a JavaScript player needs Node.js",
     comments=_C_COMMENTS,
     reads_input=r"stdin|Sync\(0|read\(0",
-    imports=rf"""{JS_IMPORT}(\.[^"'\n]*)""",
+    imports=r"""(?:require\(|import\(?|from)\s*["'](\.[^"'\n]*)""",
     imports_paths=True,
 )
 C = Language(

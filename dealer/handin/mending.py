@@ -1,66 +1,107 @@
-"""Make a staged copy run as the project did at home, whatever happened to its files since."""
+"""Make the copy of a hand-in run as it did on the student's computer.
+
+Downloads rename files, an IDE starts a player in another folder, and Windows takes a path in any
+letter case and with backslashes. So a file gets a hard link under each name that the code has for
+it. Nothing is removed or replaced, and a file that the code never mentions gets no link.
+"""
 
 import os
 import re
 import shutil
 import sys
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
-from pathlib import Path
+from functools import partial
+from itertools import islice, product
+from pathlib import Path, PurePath
 
 from dealer.handin.entry import Contents
-from dealer.handin.languages import JAVA, PYTHON
-from dealer.handin.source import Source, last_word
+from dealer.handin.languages import JAVA, JAVASCRIPT
+from dealer.handin.source import LONGEST_PATH, Source, original_name
+from dealer.handin.staging import MAX_FILES
+
+_MOST_SPELLINGS = 8  # Of one path. Hostile code could ask for millions.
+_ON_THEIR_COMPUTER = r"^(?:[A-Za-z]:/|/(?=(Users|home|content)/))"  # The last is Colab's.
+# Each name begins with a letter or a digit, so that no link is made outside the copy.
+_IN_FOLDERS = r"(?:\w[\w .,'()@&+-]{0,60}/)+\w[\w .()-]{0,60}"
 
 
 def mend(contents: Contents, entry: Path) -> Path:
-    """Mend the copy, and return the file to start.
+    """Mend the copy, and return the file to start."""
+    root, sources = contents.folder, [f for f in contents.files if f.language and f.text]
+    names = {_key(part) for f in contents.files for part in f.path.relative_to(root).parts}
+    for file in sources:
+        file.rewrite(partial(_portable, names=names))
+        # Java is renamed as it is compiled. A random-2.py must not come to hide the library.
+        may_rename = file.language is not JAVA and file.stem not in sys.stdlib_module_names
+        if may_rename and _link(file.path, file.original) and file.path == entry:
+            entry = file.original
 
-    Source is converted to UTF-8. Nothing is removed, and only names that the code has are added.
-    """
-    names = {name for file in contents.code for name in re.findall(r"[\w.-]+", file.text)}
-    names |= {word for name in names for word in re.findall(r"\w+", name)}
-    data = []
-    for file in contents.files:
-        if file.needs_converting:
-            file.path.write_bytes(file.text.encode())
-        restored = file.path.with_name(file.name)
-        renamed = _needs_its_name(file, names, file.path == entry) and _link(file.path, restored)
-        if renamed and file.path == entry:
-            entry = restored
-        if not file.is_code and file.suffix != ".class":
-            data += [file.path, restored] if renamed else [file.path]
-    _bring_near(entry, data, names, contents.folder)
+    strings = sorted({string for file in sources for string in Source(file.path).strings})
+    data = [file for file in contents.files if not file.is_code or file.language is JAVASCRIPT]
+    _link_as_spelt(data, strings, entry.parent, root)
+    _link_moved(data, strings, entry.parent)
     return entry
 
 
-def _needs_its_name(file: Source, names: set[str], is_entry: bool) -> bool:
-    if file.language is JAVA:  # It is renamed when it is compiled, after what it declares.
-        return False
-    if file.language is PYTHON and file.stem in sys.stdlib_module_names:  # Such as random-2.py.
-        return False
-    if is_entry and file.path.suffix.lower() == ".txt":
-        return True
-    return last_word(file.stem if file.is_code else file.name) in names
+def _key(name: str) -> str:
+    """Reduce a file's name to what is left of it in any letter case and after any download."""
+    return original_name(name).casefold()
 
 
-def _bring_near(entry: Path, data: list[Path], names: set[str], root: Path) -> None:
-    """Link data from the folders above the player, where an IDE starts it, into its own."""
-    for folder in (each for each in entry.parents[1:] if each.is_relative_to(root)):
-        # What is nearer stays as it is: a player may read all of a folder, or all files of a kind.
-        near = set(os.listdir(entry.parent))
-        kinds = {Path(name).suffix for name in near}
-        for path in data:
-            if (
-                path.is_relative_to(folder)
-                and (place := path.relative_to(folder)).parts[0] not in near
-            ):
-                first = place.parts[0]
-                named = last_word(first) in names or last_word(Path(first).stem) in names
-                of_its_kind = (
-                    first == path.name and path.suffix in names and path.suffix not in kinds
-                )
-                if named or of_its_kind:
-                    _link(path, entry.parent / place)
+def _portable(literal: str, names: set[str]) -> str:
+    """Make a string in quotes a relative path with slashes, if it leads to one of `names`."""
+    if len(literal) > LONGEST_PATH or not re.search(r"[/\\]", literal):
+        return literal
+    path = re.sub(r"\\+", "/", literal[1:-1])
+    parts, start = path.split("/"), re.match(_ON_THEIR_COMPUTER, path)
+    if start and _key(start[1] or "") not in names:  # Or it may be the end of a longer path.
+        path, parts = path[start.end() :], parts[-1:]
+    # The rest of a path may be filled in later, as in f"data\\{name}" or "data\\" + name.
+    fixed = [part for part in parts if not re.fullmatch(r"\.{0,2}|.*[{%*].*", part)]
+    is_path = fixed and all(_key(part) in names for part in fixed)
+    return f"{literal[0]}{path}{literal[-1]}" if is_path else literal
+
+
+def _link_as_spelt(data: Iterable[Source], strings: list[str], home: Path, root: Path) -> None:
+    """Link files under the code's spellings, and from the folders above `home` into it."""
+    # A single letter is a card's rank, such as "Q", and does not name q.json.
+    words = {word for string in strings for word in string.split("/") if word not in "AJQK"}
+    spellings = defaultdict(list)
+    for word in sorted(words):
+        spellings[word.casefold()].append(word)
+
+    def spelt(name: str) -> list[str]:
+        """List the code's names for a file or folder. A library may add the suffix."""
+        path = PurePath(original_name(name))
+        bare = [stem + path.suffix for stem in spellings[path.stem.casefold()]]
+        return [*spellings[name.casefold()], *spellings[path.name.casefold()], *bare]
+
+    # A player may read all of a folder, or all files with a suffix. Those beside it come first.
+    near = set(os.listdir(home))
+    kinds = {PurePath(word).suffix for word in words if re.search(r"^\.|[{%*]", word)}
+    kinds = (kinds | words) - {"", *(PurePath(name).suffix for name in near)}
+    for folder in (each for each in (home, *home.parents) if each.is_relative_to(root)):
+        for path in (file.path for file in data if file.path.is_relative_to(folder)):
+            parts = path.relative_to(folder).parts
+            is_wanted = spelt(parts[0]) or PurePath(parts[0]).suffix in kinds
+            ways = product(*(dict.fromkeys([*spelt(part), part]) for part in parts))
+            for way in islice(ways, _MOST_SPELLINGS):
+                _link(path, folder.joinpath(*way))
+                if is_wanted and parts[0] not in near:
+                    _link(path, home.joinpath(*way))
+
+
+def _link_moved(data: Iterable[Source], strings: list[str], home: Path) -> None:
+    """Link a file to a path that has its name but other folders, as an upload drops folders."""
+    by_name = defaultdict(list)
+    for file in data:
+        by_name[_key(file.path.name)].append(file.path)
+    paths = [string for string in strings if re.fullmatch(_IN_FOLDERS, string)]
+    for path in paths[:MAX_FILES]:
+        if len(files := by_name[_key(PurePath(path).name)]) == 1:
+            _link(files[0], home / path)
 
 
 def _link(file: Path, second_name: Path) -> bool:

@@ -2,19 +2,20 @@
 
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePath
 
-from dealer.handin.code import STRING, is_untouched, without_comments
+from dealer.handin.code import STRING, is_untouched, with_strings, without_comments
 from dealer.handin.languages import BY_SUFFIX, CODE_SUFFIXES, JAR, JAVA, PYTHON
 from protocol.text import decode_file, encoding_of
 
 _LONGEST_BYTES = 50 * 2**20  # No longer file can be handed in.
-_LONGEST_PATH = 260
-# Canvas marks a re-upload with -1 to -7 and then with a UUID, before all of a name's suffixes.
-_COPY_MARK = (
-    r"(?<=.)(?: ?\(\d{1,3}\)| - Copy| copy(?: \d)?|-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}){1,9}"
+LONGEST_PATH = 260
+# What browsers and file managers add to a copy's name. Canvas adds -1 to -7 and then a UUID.
+_COPY = (
+    r"^Copy of |(?<=.)(?: ?\(\d{1,3}\)| - Copy| copy| \d|-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}){1,9}"
     r"(?=(?:\.[A-Za-z][A-Za-z0-9]*)*$)"
 )
 
@@ -23,20 +24,15 @@ def original_name(name: str) -> str:
     """`my_player.py` for `my_player (1).py` or `my_player.py.txt`, as downloads and editors go."""
     path = PurePath(name)
     if path.suffix.lower() == ".txt":
-        inner = PurePath(re.sub(_COPY_MARK, "", path.stem))
+        inner = PurePath(re.sub(_COPY, "", path.stem))
         if inner.suffix.lower() in BY_SUFFIX:
             path = inner
-    return re.sub(_COPY_MARK, "", path.stem) + path.suffix
+    return re.sub(_COPY, "", path.stem) + path.suffix
 
 
 def original_suffix(name: str) -> str:
     """The suffix, in lower case, that the file had when it was written."""
     return PurePath(original_name(name)).suffix.lower()
-
-
-def last_word(name: str) -> str:
-    """The part of a file's name to look for among the words of some code."""
-    return re.split(r"[^\w.-]", name)[-1]
 
 
 class Source:
@@ -45,7 +41,10 @@ class Source:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.name = original_name(path.name)
+        self.original = path.parent / self.name
         self.stem = PurePath(self.name).stem
+        self.module = path.parent.name if self.stem == "__init__" else self.stem
+        """The name by which other files use it."""
         self.suffix = PurePath(self.name).suffix.lower()
         self.language = BY_SUFFIX.get(self.suffix)
 
@@ -73,7 +72,7 @@ class Source:
     def strings(self) -> set[str]:
         """The short strings in its code, as they are written, without their quotation marks."""
         found = re.findall(STRING, self.code, re.DOTALL) if self.language else []
-        return {string[1:-1] for string in found if len(string) <= _LONGEST_PATH}
+        return {string[1:-1] for string in found if len(string) <= LONGEST_PATH}
 
     @property
     def needs_converting(self) -> bool:
@@ -87,6 +86,14 @@ class Source:
     def is_in_a_code_page(self) -> bool:
         """Whether it is source that is not Unicode, so that we may have misread its letters."""
         return self.needs_converting and not encoding_of(self._data).startswith("utf_16")
+
+    def rewrite(self, change: Callable[[str], str]) -> None:
+        """Save source with `change` made to its strings, in an encoding that its tools read."""
+        text = with_strings(self.text, self.language.name, change) if self.language else self.text
+        if self.needs_converting:
+            self.path.write_bytes(text.encode())
+        elif text != self.text:  # It may declare its encoding, so keep that.
+            self.path.write_bytes(text.encode(encoding_of(self._data), errors="replace"))
 
     @cached_property
     def can_start(self) -> bool:
@@ -142,7 +149,7 @@ def helpers_of(entry: Source) -> list[Source]:
         for stem in sorted(source.uses):
             for suffix in suffixes:
                 helper = entry.path.parent / (stem[:200] + suffix)
-                if helper not in seen and _is_plain_file(helper):
+                if helper not in seen and os.path.isfile(helper) and not helper.is_symlink():
                     found.append(Source(helper))
                 seen.add(helper)
     return found[1:]
@@ -151,7 +158,3 @@ def helpers_of(entry: Source) -> list[Source]:
 def is_executable(path: Path) -> bool:
     with path.open("rb") as file:
         return file.read(4).startswith((b"#!", b"\x7fELF"))
-
-
-def _is_plain_file(path: Path) -> bool:
-    return os.path.isfile(path) and not os.path.islink(path)

@@ -34,8 +34,6 @@ class SourceFacts(NamedTuple):
     """Whether it has functions but reads no input."""
     not_unicode: str = ""
     """The name of a source file that was saved in a code page, if there is one."""
-    other_programs: tuple[str, ...] = ()
-    """Notes on the files that were not started, worth giving only if this one fails at once."""
 
 
 class Failure(NamedTuple):

@@ -82,9 +82,7 @@ class ProgramSeat(LineSeat):
         return self._child.errors.summary()
 
     def warnings(self) -> tuple[str, ...]:
-        # A player that fails at once may be the wrong file.
-        others = () if self._table.played else self._source.other_programs
-        return tuple(dict.fromkeys((*super().warnings(), *self._program.notes, *others)))
+        return tuple(dict.fromkeys((*super().warnings(), *self._program.notes)))
 
     def _is_gone(self) -> bool:
         """Whether the player has exited. The channel asks when a reply is long in coming."""

@@ -1,14 +1,17 @@
 """Players and archives that several test modules use."""
 
 import io
+import json
 import sys
 import tarfile
 
 import pytest
 
-from tests.support import needs_sandbox
+from dealer.process.sandbox import why_unavailable
+from tests.support import in_process, needs_sandbox
 
 SANDBOXES = ["off", pytest.param("on", marks=needs_sandbox)]
+AS_IN_CLASS = "--sandbox", "off" if why_unavailable() else "on"
 
 # It has the test's folder on its command line, which is how `running` finds it.
 SLEEPER = "[sys.executable, '-c', 'import time; time.sleep(99)', os.getcwd()]"
@@ -25,6 +28,21 @@ LEAVES_CHILDREN = f"""
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
     open("ready", "w").close()
 """
+
+
+def graded(*arguments, code=0, games=20):
+    """The JSON of a short run, whose exit code must be `code`. The dealer is in this process."""
+    done = in_process("grade", "--json", "--games", games, "--seed", "test", *arguments)
+    assert done.returncode == code, done.stderr
+    return json.loads(done.stdout)
+
+
+def java(package="", setup="", name="Player"):
+    return f"""{package and f"package {package};"} import java.io.*; import java.nio.file.*;
+    public class {name} {{ public static void main(String[] a) throws Exception {{ {setup};
+        var in = new BufferedReader(new InputStreamReader(System.in));
+        for (String line; (line = in.readLine()) != null;)
+            if (line.startsWith("hit or")) System.out.println("stand"); }} }}"""
 
 
 def spy(attempts):

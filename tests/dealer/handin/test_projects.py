@@ -1,14 +1,16 @@
 """Projects as IDEs and build tools leave them, and files as editors and downloads save them."""
 
+import os
 import shutil
 from pathlib import Path
 
 import pytest
 
-from tests.dealer.handin.support import tarred
+from dealer.handin.entry import Contents
+from dealer.handin.mending import mend
+from tests.dealer.handin.support import AS_IN_CLASS, graded, java, tarred
 from tests.support import (
     execute,
-    grade,
     needs_java,
     needs_node,
     needs_sandbox,
@@ -18,7 +20,6 @@ from tests.support import (
 )
 
 needs_c = pytest.mark.skipif(not shutil.which("c++"), reason="no C++ compiler is installed")
-AS_IN_CLASS = "--sandbox", "auto"
 
 JUNIT = "import org.junit.Test; class PlayerTest { public static void main(String[] a) {} }"
 WRAPPER = {"gradlew": "#!/bin/sh", "gradle/wrapper/gradle-wrapper.jar": zipped({"x": ""})}
@@ -38,22 +39,13 @@ int main() {
 }"""
 
 
-def java(package="", setup="", name="Player"):
-    return f"""{package and f"package {package};"} import java.io.*; import java.nio.file.*;
-    public class {name} {{ public static void main(String[] a) throws Exception {{ {setup};
-        var in = new BufferedReader(new InputStreamReader(System.in));
-        for (String line; (line = in.readLine()) != null;)
-            if (line.startsWith("hit or")) System.out.println("stand"); }} }}"""
-
-
 def reads(*names):
     return ";".join(f'Files.readString(Path.of("{name}"))' for name in names)
 
 
 def plays(files):
     """Whether it finishes its run with no note."""
-    result = grade(write("work.zip", zipped(files)), *AS_IN_CLASS, games=20)
-    return [note for note in result["warnings"] if not note.startswith("no sandbox")] == []
+    return graded(write("work.zip", zipped(files)), *AS_IN_CLASS)["warnings"] == []
 
 
 RESOURCE = 'Player.class.getResourceAsStream("/table.txt").read()'
@@ -95,6 +87,15 @@ JAVA_PROJECTS = {
         "app/build/reports/tests/test/js/report.js": "input",
         "app/data/q.csv": "",
     },
+    "written on Windows": {
+        "src/Player.java": java(
+            setup=reads(r"Data\\Q.txt", r"C:\\Users\\Ann\\Lab 4\\b.txt")
+            + f"; {RESOURCE.replace('table', 'Table')}"
+        ),
+        "data/q.txt": "",
+        "b.txt": "",
+        "resources/table.txt": "",
+    },
     "renamed": {
         "Player (1).java": java(setup="new Mind(); new Deck()").encode("utf-16"),
         "Mind.java.txt": "\ufeffpublic class Mind {}",
@@ -115,13 +116,13 @@ def test_a_library_anywhere_in_lib_and_the_remedy_without_it():
     jar = zipped({"org/Mind.class": Path("org/Mind.class").read_bytes()})
     project = {"src/App.java": java(setup="new org.Mind()", name="App")}
     assert plays({**project, "lib/org/mind.jar": jar, "lib/damaged.jar": "PK"})
-    assert "in a folder named lib" in grade(write("w.zip", zipped(project)), code=1)["error"]
+    assert "in a folder named lib" in graded(write("w.zip", zipped(project)), code=1)["error"]
 
 
 @needs_java
 def test_a_lone_file_of_a_project_with_a_module():
     write("src/module-info.java", "module Lab4 {}")
-    assert grade(write("src/lab/Player.java", java("lab")), games=20)["status"] == "ok"
+    assert graded(write("src/lab/Player.java", java("lab")))["status"] == "ok"
 
 
 PYTHON_PROJECTS = {
@@ -161,9 +162,53 @@ def test_python_projects(name):
     assert plays(PYTHON_PROJECTS[name])
 
 
+OPENED_AT_HOME = {
+    r'"data\policy.json"': "data/policy.json",
+    r'"data\\table.json"': "data/table.json",
+    r'r".\data\table.json"': "data/table.json",
+    r'"data\\" + "policy" + ".json"': "data/policy.json",
+    r'f"data\\q_{1 + 1}.json"': "data/q_2.json",
+    r'os.path.dirname(__file__) + "\\Q.JSON"': "q.json",
+    r'"..\\Saved\\a.txt"': "../saved/a.txt",
+    '"q_table.json"': "Q_table.json",
+    '"Weights" + ".npy"': "weights.npy",
+    'os.path.join("Models", "Best.pkl")': "models/best.PKL",
+    '"Tables/hard.csv"': "../tables/Hard (1).csv",
+    'glob.glob("*.tsv")[0]': "../soft.tsv",
+    r'r"C:\Users\Zoë O\OneDrive - Uni\Lab (4)\values.txt"': "values.txt",
+    '"/Users/ann/lab/counts.txt"': "data/counts.txt",
+    '"/content/drive/MyDrive/net.bin"': "net.bin",
+    'os.getcwd() + "/home/bets.txt"': "home/bets.txt",
+    '"uploaded/flat.json"': "flat.json",
+}
+
+
+def test_a_file_that_opened_on_the_students_computer_opens_here():
+    """Each file holds its own path, so that opening another one fails too."""
+    lines = [f"assert open({code}).read() == {path!r}" for code, path in OPENED_AT_HOME.items()]
+    unchanged = r"assert len('data\n') == 5 and re.match(r'data\.json', 'data.json')"
+    files = {os.path.normpath(f"src/{path}"): path for path in OPENED_AT_HOME.values()}
+    source = program(before="\n".join(["import glob, re", *lines, unchanged]))
+    assert plays({"src/bot.py": source, **files})
+
+
+def test_no_string_makes_a_link_outside_the_copy(tmp_path):
+    paths = "../../q.json", "a/../../../q.json", f"{tmp_path}/q.json", r"C:\\..\\..\\q.json"
+    write("in/copy/q.json", "")
+    write("in/copy/p.py", "\n".join(f'open("{path}")' for path in paths))
+    mend(Contents(tmp_path / "in/copy"), tmp_path / "in/copy/p.py")
+    assert list(Path().rglob("q.json")) == [Path("in/copy/q.json")]
+
+
+def test_a_declared_encoding_survives_the_mending_of_a_path():
+    check = r"open('data\\q.txt'); assert ord('é') == 233"
+    source = f"# coding: latin-1\n{program(before=check)}".encode("latin-1")
+    assert plays({"p.py": source, "data/q.txt": ""})
+
+
 @pytest.mark.parametrize("name, encoding", [("p.py.txt", "utf-8-sig"), ("p.py", "utf-16")])
 def test_a_lone_file_as_notepad_saves_it(name, encoding):
-    assert grade(write(name, program().encode(encoding)), games=20)["status"] == "ok"
+    assert graded(write(name, program().encode(encoding)))["status"] == "ok"
 
 
 @needs_node
@@ -171,27 +216,34 @@ def test_a_javascript_module_with_a_package():
     player = """import readline from 'readline'; import move from 'mind';
         for await (const line of readline.createInterface({input: process.stdin}))
             if (line.startsWith('hit or')) console.log(move);"""
-    assert plays({"bot.mjs": player, "node_modules/mind/index.js": "module.exports = 'stand'"})
+    player = f"import './Tools.mjs'; {player}"
+    assert plays(
+        {
+            "bot.mjs": player,
+            "tools.mjs": "",
+            "node_modules/mind/index.js": "module.exports = 'stand'",
+        }
+    )
 
 
 @needs_c
 def test_c_and_cpp():
-    mind = {"include/mind.h": "const char *move(void);"}
+    mind = {"include/Mind.h": "const char *move(void);"}
     mind["src/mind.c"] = '#include <math.h>\nchar *move(void) { return sqrt(4) ? "stand" : ""; }'
     assert plays({"src/bot.c": C_PLAYER, **mind, "build/CMakeFiles/id.c": "int main() {}"})
     write("mind.hpp", "const char *move();")
     write("mind.cpp", 'const char *move() { return "stand"; }')
-    assert grade(write("bot.cpp", CPP_PLAYER), games=20)["status"] == "ok"
+    assert graded(write("bot.cpp", CPP_PLAYER))["status"] == "ok"
 
 
 @needs_c
 @needs_sandbox
 def test_the_compiler_runs_in_the_sandbox():
     write("work/bot.c", f'#include "{write("diary", "private").absolute()}"\nint main() {{}}')
-    error = grade("work", "--sandbox", "on", code=1)["error"]
+    error = graded("work", "--sandbox", "on", code=1)["error"]
     assert "bot.c does not compile (bot.c:1:10: fatal error" in error
     assert "private" not in error
-    assert "private" in grade("work", code=1)["error"]
+    assert "private" in graded("work", code=1)["error"]
 
 
 @needs_c
@@ -206,5 +258,5 @@ def test_the_linkers_complaint_is_the_cause():
     write("work/bot.c", C_PLAYER), write("work/mind.h", "char *move(void);")
     for name in "mind.c", "mind_old.c":
         write(f"work/{name}", 'char *move(void) { return "stand"; }')
-    cause = grade("work", code=1)["error"].splitlines()[0]
+    cause = graded("work", code=1)["error"].splitlines()[0]
     assert "move" in cause and ("multiple definition" in cause or "duplicate symbol" in cause)

@@ -4,30 +4,37 @@ import io
 import os
 import random
 import stat
-import struct
 import sys
 import tarfile
 import zipfile
-import zlib
 from pathlib import Path
 from uuid import UUID
 
 import pytest
 
 from dealer.faults import PlayerFault
+from dealer.handin import staging
 from dealer.handin.code import is_untouched
 from dealer.handin.entry import find_entry, passed_over
 from dealer.handin.items import list_zip
 from dealer.handin.staging import MAX_BYTES, MAX_FILES, stage_path
 from dealer.starters import template
 from tests.dealer.handin.support import tarred
-from tests.support import execute, write, zipped
+from tests.support import OTHER_RULES, execute, write, zipped
 
 MAIN = "class %s { public static void main(String[] a) {} }"
 READER = "class %s { public static void main(String[] a) { System.in.read(); } }"
 STARTER = template("my_player.py")
-SIGNED = "# Ann's, CS 3793\r\n" + STARTER.replace('"hit\\n"', "'hit\\n'").replace(" < ", "<")
+SIGNED = "# Ann's, CS 3793\r\n" + STARTER.replace('"__main__"', "'__main__'").replace(" < ", "<")
 SIGNED_JAVA = "/* Ann's */" + template("Player.java").replace("java.util.*", "java.util.List")
+KIT = {
+    "Player.java": template("Player.java"),
+    "talk_to_dealer.py": template("talk_to_dealer.py"),
+    "learn.py": "import my_player\nif __name__ == '__main__': ...",
+    "weights.json": "[]",
+    "slackjack.pyz": b"#!/usr/bin/env python3\n" + zipped({"__main__.py": "input()"}),
+    "handout.html": "",
+}
 
 
 def link_in_a_zip():
@@ -36,6 +43,13 @@ def link_in_a_zip():
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr(link, "../secret")
     return data.getvalue()
+
+
+def with_a_negative_size():
+    """It leads tarfile back to the same header for ever, before Python 3.11.14."""
+    info = tarfile.TarInfo("p.py")
+    info.size = -512
+    return tarfile.TarInfo("a").tobuf() + info.tobuf(tarfile.GNU_FORMAT) + bytes(1024)
 
 
 def nested(depth):
@@ -97,11 +111,11 @@ def test_a_lone_file_is_staged_with_only_the_helpers_it_imports():
         ({"bot.py": "from lib import x, y", "lib/x.py": "", "y.py": ""}, [], "bot.py"),
         ({"bot.py": "", "test_bot.py": "import bot"}, [], "bot.py"),
         ({"a.js": "require('./b')", "b.js": "", "node_modules/c/i.js": ""}, [], "a.js"),
-        ({"B.java": MAIN % "B", "out/b.jar": "", "gradlew": "#!/bin/sh"}, [], "B.java"),
+        ({"B.java": READER % "B", "out/b.jar": "", "gradlew": "#!/bin/sh"}, [], "B.java"),
         ({"bot": "#!/bin/sh", "bot.md": ""}, [], "bot"),
         ({"my_player.py": "", "v2/final.py": ""}, ["nothing.py", "Final.py"], "v2/final.py"),
         ({"p.py": "", "old/p.py": ""}, ["p.py"], "p.py"),
-        ({"my_player.py": "def hit(): ...", "main.py": "import my_player"}, [], "main.py"),
+        ({"my_player.py": "def hit(): ...", "main.py": "import my_player; input()"}, [], "main.py"),
         ({"my_player.py": "input()", "try.py": "import my_player"}, [], "my_player.py"),
         ({"bot.py": ""}, ["final.py"], "bot.py"),
         ({"my_player (1).py": "input()", "plot.py": "input()"}, [], "my_player (1).py"),
@@ -110,17 +124,23 @@ def test_a_lone_file_is_staged_with_only_the_helpers_it_imports():
         ({"bot (1).py": "", "x.py": ""}, ["bot.py"], "bot (1).py"),
         ({"bot-1.v2.py": "", "x.py": ""}, ["bot.v2.py"], "bot-1.v2.py"),
         ({f"bot-{UUID(int=1)}.py": "", "x.py": ""}, ["bot.py"], f"bot-{UUID(int=1)}.py"),
-        ({"bot.py": "input()", "bot (1).py": "input()"}, [], "bot (1).py"),
+        ({"bot.py": "input()", "bot (1).py": "input()"}, [], "bot.py"),
+        ({"bot.py": "input()", "Copy of bot.py": "input()", "bot 2.py": "input()"}, [], "bot.py"),
+        ({"lab4.py": "input()", "tempCodeRunnerFile.py": "input()"}, [], "lab4.py"),
+        ({"B.java": READER % "B", "tempCodeRunnerFile.java": READER % "B"}, [], "B.java"),
+        ({"a.js": "process.stdin", "tempCodeRunnerFile.js": "process.stdin"}, [], "a.js"),
+        ({"a.py": "input()", "a.py~": "#!/bin/python", "run.sh": "#!/bin/sh"}, [], "a.py"),
+        ({"a.py": "import lib", "lib/__init__.py": "input()", "plot.py": ""}, [], "a.py"),
+        ({"a.py": "import talk", "talk.py": "input()", "plot.py": ""}, [], "a.py"),
         ({"src/Main.java": MAIN % "Main", "src/B.java": READER % "B"}, [], "src/B.java"),
         ({"B.java": READER % "B", "BTest.java": READER % "BTest"}, [], "B.java"),
         ({"test/a.py": "input()", "test/build/lib/a.py": "input()"}, [], "test/a.py"),
-        ({"plot.py": "", "test/my_player.py": ""}, [], "test/my_player.py"),
+        ({"plot.py": "", "test/my_player.py": "input()"}, [], "test/my_player.py"),
         ({"bot.py": "", "train.py": "import bot"}, [], "bot.py"),
         ({"BotTest.java": MAIN % "BotTest", "Bot.java": ""}, [], "BotTest.java"),
         ({"run": "#!/bin/sh", "make_table.c": "int main() {}"}, [], "run"),
         ({"a.js": "", "eslint.config.mjs": ""}, [], "a.js"),
         ({"a.c": "int main() { getchar(); }", "b.c": "int f() {}", "a.out": "\x7fELF"}, [], "a.c"),
-        ({"a.py": "input()", "fast.c": "int main() { getchar(); }"}, [], "a.py"),
         ({"bot": "\x7fELF", "lib.c": "int f() {}", "gradlew": "#!/bin/sh"}, [], "bot"),
     ],
 )
@@ -149,6 +169,21 @@ def test_an_unclear_entry_point_names_the_candidates(files, said):
         find_entry(Path("s"), [])
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": "input()", "fast.c": "int main() { getchar(); }"},
+        {"a.py": "if __name__ == '__main__': input()", "simulate.py": "import a"},
+        {"bot (1).py": "input()", "bot (2).py": "input(); 2"},
+    ],
+)
+def test_two_players_are_a_question(files):
+    staged(files)
+    with pytest.raises(PlayerFault, match="Hand in only one of them") as refused:
+        find_entry(Path("copy"), [])
+    assert ", ".join(files) in refused.value.cause
+
+
 def staged(files):
     stage_path(write("s.zip", zipped(files)), copy := Path("copy"))
     return sorted(path.relative_to(copy).as_posix() for path in copy.rglob("*") if path.is_file())
@@ -158,7 +193,12 @@ def staged(files):
     "files, entry, notes",
     [
         ({"my_player.py": STARTER}, "my_player.py", []),
-        ({"my_player.py": STARTER, "bot.py": "input()"}, "bot.py", ["not my_player.py"]),
+        ({**KIT, "my_player.py": STARTER}, "my_player.py", []),
+        ({**KIT, "my_player.py": STARTER.replace("< 2", "< 3")}, "my_player.py", []),
+        ({**KIT, "my_player.py": STARTER, "lab4.py": STARTER + "x = 1"}, "lab4.py", []),
+        ({**KIT, "my_player.py": STARTER, "bot.jar": ""}, "bot.jar", []),
+        ({"my_player.py": STARTER, "plot.py": ""}, "my_player.py", ["although plot.py"]),
+        ({"my_player.py": STARTER, "bot.py": "input()"}, "bot.py", []),
         ({"my_player.py": STARTER, "v2/my_player.py": "input()"}, "v2/my_player.py", []),
         ({"my_player.py": STARTER, "my_player (1).py": "input()"}, "my_player (1).py", []),
         ({"my_player.py": STARTER, "Player.java": READER % "Player"}, "Player.java", []),
@@ -175,15 +215,15 @@ def staged(files):
         ({"my_player.py": SIGNED, "a.7z": ""}, "my_player.py", ["unchanged, although a.7z"]),
         ({"my_player.py": SIGNED, "a.txt": "def f():", "b.txt": ""}, "my_player.py", ["a.txt was"]),
         ({"my_player.py": SIGNED, "a.zip": "cut short"}, "my_player.py", ["although a.zip"]),
-        ({"my_player.py": SIGNED, "lab4.py": "input()"}, "lab4.py", ["not my_player.py"]),
-        ({"Player.java": SIGNED_JAVA, "B.java": READER % "B"}, "B.java", ["not Player.java"]),
+        ({"my_player.py": SIGNED, "lab4.py": "input()"}, "lab4.py", []),
+        ({"Player.java": SIGNED_JAVA, "B.java": READER % "B"}, "B.java", []),
         ({"Player.java": SIGNED_JAVA, "my_player.py": SIGNED}, "my_player.py", []),
     ],
 )
 def test_an_untouched_starter_is_never_chosen_silently_over_other_work(files, entry, notes):
     staged(files)
     assert find_entry(Path("copy"), []) == Path(entry)
-    given = passed_over(Path("copy"), Path(entry), helpers_too=False)
+    given = passed_over(Path("copy"), Path(entry))
     assert len(given) == len(notes)
     assert all(words in note for words, note in zip(notes, given, strict=True))
 
@@ -196,10 +236,10 @@ def test_an_untouched_starter_is_never_chosen_silently_over_other_work(files, en
         ("glob('*.zip')", "weights", True),
         ("sys.path.append('model.zip')", "lib.py", True),
         ("model = 1", "bot.py", False),
-        ("", "weights", False),
+        ("", "weights", True),
     ],
 )
-def test_a_zip_that_the_player_opens_is_left_whole(code, inside, kept):
+def test_a_zip_of_data_or_one_that_the_code_names_is_left_whole(code, inside, kept):
     files = staged({"p.py": code, "model.zip": zipped({inside: ""})})
     assert files == ["model.zip" if kept else f"model-zip/{inside}", "p.py"]
 
@@ -223,8 +263,15 @@ def test_what_is_not_needed_does_not_count_against_the_limits():
     assert staged({"app/a.js": "require('readline')", **modules, **built}) == ["app/a.js"]
     with pytest.raises(PlayerFault, match="larger than 50 MB"):
         staged({"app/c.js": "", "app/out/table.bin": bytes(MAX_BYTES + 1)})
-    with pytest.raises(PlayerFault, match="only the packages that the player needs"):
-        staged({"app/b.js": "require('big/1')", **modules})
+
+
+@pytest.mark.parametrize("name", ["s.zip", "s.tar"])
+@pytest.mark.parametrize("folder", [".git", "__pycache__", "node_modules"])
+def test_what_is_left_out_of_an_archive_has_a_limit_too(name, folder, monkeypatch):
+    monkeypatch.setattr(staging, "MAX_LISTED", 50)
+    files = {"p.py": b"", **{f"{folder}/{number}": b"" for number in range(50)}}
+    with pytest.raises(PlayerFault, match="more than 50 files, hidden ones included"):
+        stage_path(write(name, (zipped if name == "s.zip" else tarred)(files)), Path("copy"))
 
 
 @pytest.mark.parametrize("form", [tarfile.PAX_FORMAT, tarfile.GNU_FORMAT])
@@ -244,6 +291,8 @@ def test_tar_files(form, name, mode):
         ("is a link", lambda: tarred({"p.py": None})),
         ("not a readable tar", lambda: tarred({"p.py": random.Random(1).randbytes(999)})[:-200]),
         ("not a readable tar", lambda: b"junk"),
+        ("not a readable tar", lambda: tarred({"1" * 200_000: b""})),
+        ("not a readable tar", with_a_negative_size),
         ("larger than 50 MB", lambda: tarred({"a": bytes(MAX_BYTES + 1)})),
     ],
 )
@@ -252,46 +301,20 @@ def test_refused_tar_files(said, data):
         stage_path(write("s.tar.gz", data()), Path("copy"))
 
 
-def names_in_a_zip(raw_names, extra=b""):
-    data = io.BytesIO()
-    stand_ins = {(str(n) * len(raw)).encode(): raw for n, raw in enumerate(raw_names)}
-    with zipfile.ZipFile(data, "w") as archive:
-        for stand_in in stand_ins:
-            info = zipfile.ZipInfo(stand_in.decode())
-            info.extra = extra
-            archive.writestr(info, "")
-    data = data.getvalue()
-    for stand_in, raw in stand_ins.items():
-        data = data.replace(stand_in, raw)
-    items = list_zip(zipfile.ZipFile(io.BytesIO(data)), 99)
-    return {"/".join(item.parts): item.guessed_name for item in items}
-
-
 @pytest.mark.parametrize(
-    "page, people",
+    "page, person, read",
     [
-        ("cp437", "José Müller"),
-        ("cp437", "François,Muñoz"),
-        ("cp850", "Søren Ødegård,João"),
-        ("cp852", "Paweł Dąbrowski,Małgorzata Wójcik,Michał Zieliński,Łukasz Wałęsa,Józef Woźniak"),
-        ("cp866", "Иванов Пётр"),
-        ("cp932", "山田太郎,さくら"),
-        ("gbk", "王小明,张伟"),
-        ("cp949", "김민준,이서연"),
-        ("utf-8", "Zoë,王小明"),
-        ("utf-8", "£5"),
+        ("utf-8", "Zoë 王小明", "Zoë 王小明"),
+        ("utf-8", "£5", "£5"),
+        ("cp437", "José Müller", "José Müller"),
+        ("cp850", "Søren", "S¢ren"),
     ],
 )
-def test_names_in_a_legacy_code_page(page, people):
-    names = [f"{person}/my_player.py" for person in people.split(",")]
-    found = names_in_a_zip([b"plain/my_player.py", *(name.encode(page) for name in names)])
-    assert found == {"plain/my_player.py": False, **dict.fromkeys(names, page != "utf-8")}
-
-
-def test_a_zip_that_also_gives_the_name_in_unicode():
-    raw, name = b"\x9d\x9d/my_player.py", "ŁŁ/my_player.py"
-    field = struct.pack("<BI", 1, zlib.crc32(raw)) + name.encode()
-    assert names_in_a_zip([raw], struct.pack("<HH", 0x7075, len(field)) + field) == {name: False}
+def test_a_name_in_a_zip_that_does_not_state_its_encoding(page, person, read):
+    raw = person.encode(page)
+    data = zipped({f"{'x' * len(raw)}/p.py": ""}).replace(b"x" * len(raw) + b"/", raw + b"/")
+    [item] = list_zip(zipfile.ZipFile(io.BytesIO(data)), 99)
+    assert (item.parts, item.guessed_name) == ((read, "p.py"), page != "utf-8")
 
 
 def test_no_text_stalls_the_reading_of_a_submission():
@@ -309,7 +332,7 @@ def test_no_text_stalls_the_reading_of_a_submission():
     reading = (
         "from pathlib import Path; from dealer.handin import entry, mending, staging\n"
         "staging.stage_path(Path('s'), Path('copy')); found = entry.Contents(Path('copy'))\n"
-        "player = found.entry([]); found.passed_over(player, helpers_too=True)\n"
+        "player = found.entry([]); found.passed_over(player)\n"
         "print(mending.mend(found, player).name)"
     )
     assert execute(sys.executable, "-c", reading).stdout == "my_player.py\n"
@@ -321,12 +344,14 @@ def test_only_a_change_to_its_code_touches_a_starter(name):
         assert is_untouched(text.replace("do better", "to do").replace("    ", "\t"))
         assert not is_untouched(text.replace(") < 2", ") < 3"))
     assert not is_untouched(STARTER.replace(") < 2", ") < 2 // 1"))
+    assert is_untouched(template(name, OTHER_RULES, average=15.4632))
 
 
 @pytest.mark.parametrize(
     "other, content, said",
     [
-        ("final.tar.gz", tarred({"my_player.py": b"input()"}), "did not look in final.tar.gz"),
+        ("final.tar.gz", tarred({"bot.py": b"input()"}), "not final-tar-gz/bot.py"),
+        ("my_player (1).py", "input(); better()", "not my_player (1).py"),
         ("final.7z", "", "did not look in final.7z"),
         ("weights.tar.gz", tarred({"w": b""}), None),
         ("out/my_player.py", "input(); better()", "not out/my_player.py"),
@@ -337,5 +362,5 @@ def test_only_a_change_to_its_code_touches_a_starter(name):
 )
 def test_work_that_was_passed_over_is_named(other, content, said):
     staged({"my_player.py": "input(); open('weights.tar.gz')", other: content})
-    notes = passed_over(Path("copy"), find_entry(Path("copy"), []), helpers_too=False)
+    notes = passed_over(Path("copy"), find_entry(Path("copy"), []))
     assert [said in note for note in notes] == ([True] if said else [])

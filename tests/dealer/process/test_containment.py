@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 
 from dealer.home import ROOT
-from tests.dealer.handin.support import SANDBOXES, spy
+from tests.dealer.handin.support import AS_IN_CLASS, SANDBOXES, graded, java, spy
 from tests.support import (
-    JAVA_STARTER,
     execute,
     grade,
     needs_java,
@@ -155,12 +154,11 @@ def test_a_peak_in_the_last_game_counts():
 
 @needs_java
 def test_java_gets_half_the_cap_as_its_heap():
-    hungry = "static long[] keep = new long[30_000_000];\n static int valueOf"
-    write("Player.java", JAVA_STARTER.replace("static int valueOf", hungry))
-    assert (
-        grade("Player.java", "--sandbox", "auto", "--memory", "400M", code=1)["status"] == "memory"
-    )
-    assert grade("Player.java", "--sandbox", "auto")["status"] == "ok"
+    write("Player.java", java(setup="var keep = new long[30_000_000]"))
+    result = graded("Player.java", *AS_IN_CLASS, "--memory", "400M", code=1)
+    assert result["status"] == "memory"
+    assert "Java's heap gets half" in result["error"]
+    assert graded("Player.java", *AS_IN_CLASS)["status"] == "ok"
 
 
 @needs_node
