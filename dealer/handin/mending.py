@@ -12,7 +12,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from itertools import islice, product
 from pathlib import Path, PurePath
 
@@ -21,7 +21,8 @@ from dealer.handin.languages import JAVA, JAVASCRIPT
 from dealer.handin.source import LONGEST_PATH, Source, original_name
 from dealer.handin.staging import MAX_FILES
 
-_MOST_SPELLINGS = 8  # Of one path. Hostile code could ask for millions.
+_MOST_SPELLINGS, _MOST_PATTERNS = 8, 100  # Hostile code could ask for millions of links.
+_PATTERN = r"(?:([\w -]*)(?:\{.*\}|%\d*\w|\*)|(?=\.))([\w -]*\.\w+)"
 _ON_THEIR_COMPUTER = r"^(?:[A-Za-z]:/|/(?=(Users|home|content)/))"  # The last is Colab's.
 # Each name begins with a letter or a digit, so that no link is made outside the copy.
 _IN_FOLDERS = r"(?:\w[\w .,'()@&+-]{0,60}/)+\w[\w .()-]{0,60}"
@@ -40,7 +41,7 @@ def mend(contents: Contents, entry: Path) -> Path:
 
     strings = sorted({string for file in sources for string in Source(file.path).strings})
     data = [file for file in contents.files if not file.is_code or file.language is JAVASCRIPT]
-    _link_as_spelt(data, strings, entry.parent, root)
+    _link_as_spelt(data, _Spellings(strings), entry.parent, root)
     _link_moved(data, strings, entry.parent)
     return entry
 
@@ -64,32 +65,49 @@ def _portable(literal: str, names: set[str]) -> str:
     return f"{literal[0]}{path}{literal[-1]}" if is_path else literal
 
 
-def _link_as_spelt(data: Iterable[Source], strings: list[str], home: Path, root: Path) -> None:
-    """Link files under the code's spellings, and from the folders above `home` into it."""
-    # A single letter is a card's rank, such as "Q", and does not name q.json.
-    words = {word for string in strings for word in string.split("/") if word not in "AJQK"}
-    spellings = defaultdict(list)
-    for word in sorted(words):
-        spellings[word.casefold()].append(word)
+class _Spellings:
+    """How the strings in some code write the names of files and folders."""
 
-    def spelt(name: str) -> list[str]:
-        """List the code's names for a file or folder. A library may add the suffix."""
+    def __init__(self, strings: list[str]) -> None:
+        # "Q" is a queen, and does not name q.json.
+        words = sorted({word for string in strings for word in string.split("/")} - {*"AJQK"})
+        self._words = defaultdict(list)
+        for word in words:
+            self._words[word.casefold()].append(word)
+        patterns = filter(None, (re.fullmatch(_PATTERN, word) for word in words))
+        self._ends = [found.groups("") for found in islice(patterns, _MOST_PATTERNS)]
+
+    def whole(self, name: str) -> list[str]:
+        """List the names that are written out. A library may add the suffix."""
         path = PurePath(original_name(name))
-        bare = [stem + path.suffix for stem in spellings[path.stem.casefold()]]
-        return [*spellings[name.casefold()], *spellings[path.name.casefold()], *bare]
+        bare = [stem + path.suffix for stem in self._words[path.stem.casefold()]]
+        return [*self._words[name.casefold()], *self._words[path.name.casefold()], *bare]
 
+    def by_pattern(self, name: str) -> list[str]:
+        """List the names that a pattern such as `*.csv` or `q_{number}.json` would give."""
+        return [
+            start + name[len(start) : -len(end)] + end
+            for start, end in self._ends
+            if name.lower().startswith(start.lower())
+            if name[len(start) :].lower().endswith(end.lower())
+        ]
+
+
+def _link_as_spelt(data: Iterable[Source], spelt: _Spellings, home: Path, root: Path) -> None:
+    """Link files under the code's spellings, and from the folders above `home` into it."""
     # A player may read all of a folder, or all files with a suffix. Those beside it come first.
     near = set(os.listdir(home))
-    kinds = {PurePath(word).suffix for word in words if re.search(r"^\.|[{%*]", word)}
-    kinds = (kinds | words) - {"", *(PurePath(name).suffix for name in near)}
+    suffixes = {PurePath(name).suffix for name in near}
+    ways = cache(lambda name: dict.fromkeys([*spelt.whole(name), *spelt.by_pattern(name), name]))
     for folder in (each for each in (home, *home.parents) if each.is_relative_to(root)):
         for path in (file.path for file in data if file.path.is_relative_to(folder)):
-            parts = path.relative_to(folder).parts
-            is_wanted = spelt(parts[0]) or PurePath(parts[0]).suffix in kinds
-            ways = product(*(dict.fromkeys([*spelt(part), part]) for part in parts))
-            for way in islice(ways, _MOST_SPELLINGS):
+            first, *_ = parts = path.relative_to(folder).parts
+            is_read = spelt.whole(first) or (
+                path.suffix not in suffixes and spelt.by_pattern(first)
+            )
+            for way in islice(product(*map(ways, parts)), _MOST_SPELLINGS):
                 _link(path, folder.joinpath(*way))
-                if is_wanted and parts[0] not in near:
+                if is_read and first not in near:
                     _link(path, home.joinpath(*way))
 
 

@@ -214,7 +214,7 @@ def _unreadable_source(failure: Failure) -> str | None:
 _NOT_ASCII = r"[^\0-\x7f\u2018\u2019]|\\[ux][0-9a-f]{2}"  # Apart from GCC's quotation marks.
 _MISSING_FILE = r"(?i)No such file|NoSuchFile|FileNotFound|ENOENT|not found|cannot find|not open"
 _TOO_NEW = (
-    r"SyntaxError|ImportError: cannot import name|AttributeError: module"
+    r"SyntaxError|ImportError: cannot import name|AttributeError: module|ModuleNotFoundError"
     r"|java\.lang\.UnsupportedClassVersionError"
 )
 _NOTEBOOK_LINE = (
@@ -288,6 +288,19 @@ _ADVICE = (
     ),
     Advice(
         "exit",
+        lambda failure: last_exception(failure.stderr).startswith("ModuleNotFoundError"),
+        "If that module is a file of your own, hand it in too. Of other packages, use only those"
+        " that the handout allows.",
+    ),
+    Advice(
+        "exit",
+        _in_stderr(r"Error.*: Cannot find (?:module|package) "),
+        "Hand in that file too, or that package in node_modules. Keep only the packages that the"
+        " player needs, as a node_modules that passes a hand-in's limits is left out.",
+        only="JavaScript",
+    ),
+    Advice(
+        "exit",
         _misspelt_file,
         'Write "{}" in the code. Outside Windows, letter case counts and only / divides a path.',
         "the file is named {}",
@@ -297,6 +310,12 @@ _ADVICE = (
         _file_left_behind,
         "It seems to need {}, which lies beside it. Name the whole folder as the player, and hand"
         " in the whole folder.",
+    ),
+    Advice(
+        "exit",
+        lambda failure: re.search(_MISSING_FILE, last_exception(failure.stderr)),
+        "Hand in each file that the player reads, in one zip with it. Open it by its path from the"
+        " player's folder, and not by a path on your own computer.",
     ),
     Advice(
         "build exit",

@@ -22,16 +22,8 @@ OWN_PROCESSES = 2
 
 _ISOLATION = (
     *("--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"),
-    *(
-        "--die-with-parent",
-        "--new-session",
-        "--cap-drop",
-        "ALL",
-        "--proc",
-        "/proc",
-        "--dev",
-        "/dev",
-    ),
+    *("--die-with-parent", "--new-session", "--cap-drop", "ALL"),
+    *("--proc", "/proc", "--dev", "/dev"),
 )
 # Root sets the sandbox up, so that it can show a Python under /root. It needs these to enter the
 # player's folder and to become the player's user, and loses them in doing so.
@@ -117,15 +109,8 @@ def wrap(
 def _command(arguments: list[str], user: User | None, argv: Sequence[str]) -> list[str]:
     rights = _ROOTS_RIGHTS.split() if user else ["--unshare-user-try"]
     inside = user.command() if user else _thread_limit()
-    return [
-        shutil.which("bwrap") or "bwrap",
-        *_ISOLATION,
-        *rights,
-        *arguments,
-        "--",
-        *inside,
-        *argv,
-    ]
+    bwrap = shutil.which("bwrap") or "bwrap"
+    return [bwrap, *_ISOLATION, *rights, *arguments, "--", *inside, *argv]
 
 
 def _way_to(path: Path) -> list[str]:

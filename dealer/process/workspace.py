@@ -123,8 +123,8 @@ class Workspace(ExitStack):
     def tidy(self, text: str) -> str:
         """`text` without the temporary folder's name, which differs on every run."""
         if "scratch" in vars(self):
-            for folder in self.scratch / "submission", self.scratch / "sources", self.scratch:
-                text = text.replace(f"{folder}{os.sep}", "")
+            for folder in f"submission{os.sep}", f"sources{os.sep}", "":
+                text = text.replace(f"{self.scratch}{os.sep}{folder}", "")
         return text
 
     def start(self, command: Command, **options: Any) -> Child:

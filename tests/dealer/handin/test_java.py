@@ -6,7 +6,7 @@ import pytest
 
 from dealer.handin.java import JavaFile
 from tests.dealer.handin.support import SANDBOXES
-from tests.support import execute, grade, needs_java, needs_linux, slackjack, write
+from tests.support import execute, grade, in_process, needs_java, needs_linux, write
 
 CLASSIC = "public static void main(String[] a) {}"
 COMPACT = """record Hand(int total) {}
@@ -37,7 +37,7 @@ def test_the_main_class(source, main_class, needs_java_25):
 def test_check_says_that_a_bare_main_needs_java_25():
     """It is an error on an older JDK, and on a newer one a warning about the course's JDK."""
     is_new = execute("javac", "-source", 25, "-version").returncode == 0
-    done = slackjack("check", write("Player.java", COMPACT), "--games", 5)
+    done = in_process("check", write("Player.java", COMPACT), "--games", 5)
     assert "the main method of Player.java needs Java 25" in done.stderr
     assert "public static void main(String[] args)" in done.stderr
     assert ("5 games" in done.stdout, "this JDK is older" in done.stderr) == (is_new, not is_new)

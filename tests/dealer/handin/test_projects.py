@@ -171,6 +171,8 @@ OPENED_AT_HOME = {
     r'os.path.dirname(__file__) + "\\Q.JSON"': "q.json",
     r'"..\\Saved\\a.txt"': "../saved/a.txt",
     '"q_table.json"': "Q_table.json",
+    'f"hard_{4 * 4}.dat"': "Hard_16.dat",
+    '"soft%d.dat" % 17': "Soft17.DAT",
     '"Weights" + ".npy"': "weights.npy",
     'os.path.join("Models", "Best.pkl")': "models/best.PKL",
     '"Tables/hard.csv"': "../tables/Hard (1).csv",

@@ -1,5 +1,6 @@
 """A hand-in that fails is told its true cause, in words that a student can act on."""
 
+import platform
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,13 +10,14 @@ import pytest
 
 from dealer.handin.languages import LANGUAGES
 from dealer.process.advice import Failure, Kind, SourceFacts, advise
-from tests.dealer.handin.support import SANDBOXES, impatient_dealer
-from tests.support import grade, needs_java, needs_linux, program, slackjack, write
+from dealer.process.interpreters import versions
+from tests.dealer.handin.support import SANDBOXES, graded, impatient_dealer
+from tests.support import in_process, needs_java, needs_linux, needs_node, program, write
 
 
 def checked(player):
     """The cause that `check` gives for a player that fails, and all that follows it."""
-    done = slackjack("check", player, "--games", 5)
+    done = in_process("check", player, "--games", 5)
     assert done.returncode == 1, done.stderr
     cause, _, rest = done.stderr.partition("\n")
     return cause, rest
@@ -120,7 +122,7 @@ def test_check_finds_an_import_of_our_packages(line, player):
 def test_check_lets_a_student_use_the_names_of_our_packages(player):
     write("work/my_player.py", program(before="import player, dealer"))
     write("work/player.py", ""), write("work/dealer/__init__.py", "")
-    assert "5 games\n" in slackjack("check", player, "--games", 5).stdout
+    assert "5 games\n" in in_process("check", player, "--games", 5).stdout
 
 
 JAVA = "class P { public static void main(String[] a) { %s } }"
@@ -153,25 +155,63 @@ JAVA_READER = """class Forgetful { public static void main(String[] a) throws Ex
 @needs_java
 def test_java_that_closes_a_scanner_after_each_line():
     source = JAVA_READER.replace("// close", "in.close();")
-    result = grade(write("Forgetful.java", source), code=1)
+    result = graded(write("Forgetful.java", source), code=1)
     assert result["status"] == "crashed"
     assert "only one Scanner" in result["error"]
 
 
 def test_a_function_alone_is_told_what_it_lacks():
     write("p.py", "def should_hit(position):\n    return position.total < 17\n")
-    error = grade("p.py", code=1)["error"]
+    error = graded("p.py", code=1)["error"]
     assert "no loop that reads the dealer's lines" in error.splitlines()[0]
     assert "slackjack new python" in error
     write("p.py", "import loop\ndef f(): ..."), write("loop.py", "input()")
-    assert "no loop" not in grade("p.py", code=1)["error"]
+    assert "no loop" not in graded("p.py", code=1)["error"]
 
 
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_a_lone_file_that_misses_its_data_is_told_to_name_the_folder(sandbox):
     write("work/p.py", program(before="open('my table.csv')")), write("work/my table.csv", "")
-    error = grade("work/p.py", "--sandbox", sandbox, code=1)["error"]
+    error = graded("work/p.py", "--sandbox", sandbox, code=1)["error"]
     assert "need my table.csv, which lies beside it. Name the whole folder" in error
-    assert grade("work", "--sandbox", sandbox)["status"] == "ok"
+    assert graded("work", "--sandbox", sandbox)["status"] == "ok"
     Path("work/my table.csv").unlink()
-    assert "whole folder" not in grade("work/p.py", "--sandbox", sandbox, code=1)["error"]
+    assert "whole folder" not in graded("work/p.py", "--sandbox", sandbox, code=1)["error"]
+
+
+def test_code_that_needs_a_newer_version_is_told_the_version_here():
+    write("work/p.py", program(before="import mind"))
+    for code in "def f[T](:", "from typing import yet_to_come", "import yet_to_come":
+        write("work/mind.py", code)
+        assert f"is Python {platform.python_version()}, so" in graded("work", code=1)["error"]
+
+
+@needs_java
+def test_java_that_does_not_compile_is_told_the_version_here():
+    error = graded(write("P.java", JAVA % "int a = ;"), code=1)["error"]
+    assert f"The version here is Java {versions()['Java']}" in error
+
+
+@pytest.mark.parametrize(
+    "line, said",
+    [
+        ("open('q_' + 'table' + '.json')", 'Write "Q_table.json" in the code'),
+        ("open('forgotten.json')", "Hand in each file that the player reads"),
+        (r"os.chdir('C:\\Users\\ann')", "not by a path on your own computer"),
+        ("import forgotten", "If that module is a file of your own, hand it in too"),
+    ],
+)
+def test_a_file_that_cannot_be_found(line, said):
+    write("work/p.py", program(before=line)), write("work/Q_table.json", "")
+    assert said in graded("work", code=1)["error"]
+
+
+@needs_linux
+def test_a_lone_file_that_hides_its_failure_to_open_a_file_is_told_of_it():
+    write("p.py", program(before="os.path.exists('data\\\\q.json')")), write("data/Q.json", "")
+    assert 'write "data/Q.json"' in graded("p.py")["warnings"][0]
+
+
+@needs_node
+def test_a_javascript_package_that_was_left_out():
+    assert "in node_modules" in graded(write("p.js", "require('big')"), code=1)["error"]

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from dealer.process.interpreters import lacking_packages
-from tests.dealer.handin.support import SANDBOXES
+from tests.dealer.handin.support import SANDBOXES, graded
 from tests.support import (
     background,
     eventually,
@@ -41,11 +41,11 @@ def test_time_in_which_the_dealer_was_stopped_is_not_the_players():
 def test_no_failed_import_is_the_players_while_an_allowed_package_is_missing():
     write("p.py", "import its_module")
     write("lab.toml", 'packages = ["click", "Some-Distribution>=1"]')
-    result = grade("p.py", "--lab", "lab.toml", code=2)
+    result = graded("p.py", "--lab", "lab.toml", code=2)
     assert result["blame"] == "machine"
     assert "the lab allows Some-Distribution, which" in result["error"]
     write("lab.toml", 'packages = ["click"]')
-    assert grade("p.py", "--lab", "lab.toml", code=1)["blame"] == "player"
+    assert graded("p.py", "--lab", "lab.toml", code=1)["blame"] == "player"
 
 
 def test_a_package_is_known_by_any_spelling_of_its_distribution():
@@ -63,18 +63,18 @@ def test_a_package_is_known_by_any_spelling_of_its_distribution():
     ],
 )
 def test_only_the_last_exception_says_that_memory_ran_out(source, status):
-    assert grade(write("p.py", source), "--memory", "200M", code=1)["status"] == status
+    assert graded(write("p.py", source), "--memory", "200M", code=1)["status"] == status
 
 
 @needs_linux
 def test_an_exit_code_is_the_players_if_no_signal_can_hide_behind_it():
-    error = grade(write("p.py", program("sys.exit(137)")), code=1)["error"]
+    error = graded(write("p.py", program("sys.exit(137)")), code=1)["error"]
     assert "exited with code 137" in error
 
 
 @needs_sandbox
 def test_in_the_sandbox_that_exit_code_may_be_a_kill():
-    error = grade(write("p.py", program("sys.exit(137)")), "--sandbox", "on", code=2)["error"]
+    error = graded(write("p.py", program("sys.exit(137)")), "--sandbox", "on", code=2)["error"]
     assert "SIGKILL (or exited with code 137), and we cannot tell" in error
 
 
@@ -93,7 +93,7 @@ def test_a_kill_is_not_held_against_the_player(sandbox, number, tmp_path):
     assert dealer.returncode == 2
 
     write(name, program(f"os.kill(os.getpid(), {number:d})"))
-    assert "cannot tell" in grade(name, "--sandbox", sandbox, code=2)["error"]
+    assert "cannot tell" in graded(name, "--sandbox", sandbox, code=2)["error"]
 
 
 @needs_linux
@@ -107,12 +107,12 @@ def test_a_kill_is_not_held_against_the_player(sandbox, number, tmp_path):
         ("p.cpp", "int main() {}", ["c++"]),
     ],
 )
-def test_a_missing_tool_or_its_stub_is_ours(name, source, tools, tmp_path):
-    env = {**os.environ, "PATH": str(tmp_path / "bin")}
-    assert "is not installed" in grade(write(name, source), code=2, env=env)["error"]
+def test_a_missing_tool_or_its_stub_is_ours(name, source, tools, tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    assert "is not installed" in graded(write(name, source), code=2)["error"]
     for tool in tools:
         write(f"bin/{tool}", "#!/bin/sh\necho Unable to locate it. >&2; exit 1").chmod(0o755)
-    error = grade(name, code=2, env=env)["error"]
+    error = graded(name, code=2)["error"]
     assert f"`{tools[-1]}` does not work (Unable to locate it.)" in error
 
 
@@ -133,7 +133,7 @@ def test_a_full_disk_is_ours(filled_by, tmp_path):
 
 
 def test_a_player_cannot_just_say_that_the_disk_is_full():
-    grade(write("p.py", "raise OSError(28, 'No space left on device')"), code=1)
+    graded(write("p.py", "raise OSError(28, 'No space left on device')"), code=1)
 
 
 @needs_linux

@@ -67,7 +67,7 @@ def test_what_the_sandbox_hides_is_all_in_reach_without_it(tmp_path, solution):
 def test_only_the_scratch_folder_is_writable_in_the_sandbox():
     places = ["/", "/dev", "/etc", "/usr", sys.prefix + "/lib", "/tmp", "/dev/shm", "."]
     write("p.py", spy({place: f"os.access({place!r}, os.W_OK)" for place in places}))
-    assert succeeded(grade("p.py", "--sandbox", "on", code=1)) == {"/tmp", "/dev/shm", "."}
+    assert succeeded(graded("p.py", "--sandbox", "on", code=1)) == {"/tmp", "/dev/shm", "."}
 
 
 @needs_sandbox

@@ -10,17 +10,17 @@ from dealer.handin.starting import PlayerChoice, Program
 from dealer.process.child import Child
 from dealer.process.sandbox import why_unavailable
 from dealer.process.workspace import Setup
-from tests.dealer.handin.support import SANDBOXES, dealer_after
+from tests.dealer.handin.support import SANDBOXES, dealer_after, graded
 from tests.support import (
     background,
     eventually,
     execute,
     grade,
+    in_process,
     needs_linux,
     needs_sandbox,
     program,
     running,
-    slackjack,
     write,
 )
 
@@ -65,13 +65,13 @@ def test_the_memory_cap_needs_no_library(has_proc, tmp_path):
 def test_a_folder_gets_the_notes_that_a_class_gives():
     write("work/my_player.py", program()), write("work/final.py", program())
     note = "started my_player.py, not final.py (--entry NAME chooses)"
-    assert grade("work")["warnings"] == [note]
-    assert note in slackjack("check", "work", "--games", 20).stderr
+    assert graded("work")["warnings"] == [note]
+    assert note in in_process("check", "work", "--games", 20).stderr
 
 
 def test_a_learner_gets_no_note():
     write("work/my_player.py", program()), write("work/train.py", ""), write("work/q.json", "")
-    assert grade("work")["warnings"] == []
+    assert graded("work")["warnings"] == []
 
 
 @needs_linux
