@@ -102,9 +102,8 @@ def _link_as_spelt(data: Iterable[Source], spelt: _Spellings, home: Path, root: 
     for folder in (each for each in (home, *home.parents) if each.is_relative_to(root)):
         for path in (file.path for file in data if file.path.is_relative_to(folder)):
             first, *_ = parts = path.relative_to(folder).parts
-            is_read = spelt.whole(first) or (
-                path.suffix not in suffixes and spelt.by_pattern(first)
-            )
+            is_new_kind = path.suffix not in suffixes
+            is_read = spelt.whole(first) or (is_new_kind and spelt.by_pattern(first))
             for way in islice(product(*map(ways, parts)), _MOST_SPELLINGS):
                 _link(path, folder.joinpath(*way))
                 if is_read and first not in near:

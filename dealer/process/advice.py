@@ -212,7 +212,8 @@ def _unreadable_source(failure: Failure) -> str | None:
 
 
 _NOT_ASCII = r"[^\0-\x7f\u2018\u2019]|\\[ux][0-9a-f]{2}"  # Apart from GCC's quotation marks.
-_MISSING_FILE = r"(?i)No such file|NoSuchFile|FileNotFound|ENOENT|not found|cannot find|not open"
+_NO_SUCH_FILE = r"No such file|NoSuchFile|FileNotFound|ENOENT"
+_MISSING_FILE = rf"(?i){_NO_SUCH_FILE}|not found|cannot find|not open"
 _TOO_NEW = (
     r"SyntaxError|ImportError: cannot import name|AttributeError: module|ModuleNotFoundError"
     r"|java\.lang\.UnsupportedClassVersionError"
@@ -313,7 +314,7 @@ _ADVICE = (
     ),
     Advice(
         "exit",
-        lambda failure: re.search(_MISSING_FILE, last_exception(failure.stderr)),
+        lambda failure: re.search(_NO_SUCH_FILE, last_exception(failure.stderr)),
         "Hand in each file that the player reads, in one zip with it. Open it by its path from the"
         " player's folder, and not by a path on your own computer.",
     ),

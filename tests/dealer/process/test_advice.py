@@ -206,6 +206,10 @@ def test_a_file_that_cannot_be_found(line, said):
     assert said in graded("work", code=1)["error"]
 
 
+def test_other_things_that_are_not_found_are_not_called_files():
+    assert "Hand in" not in graded(write("p.py", "raise KeyError('not found')"), code=1)["error"]
+
+
 @needs_linux
 def test_a_lone_file_that_hides_its_failure_to_open_a_file_is_told_of_it():
     write("p.py", program(before="os.path.exists('data\\\\q.json')")), write("data/Q.json", "")
