@@ -21,7 +21,7 @@ from course.lms.spreadsheet import (
 from course.lms.submission import Download, Recognized, Submission, is_document
 from dealer.handin.items import Item
 from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
-from dealer.handin.source import original_name
+from dealer.handin.source import without_number
 from dealer.starters import STARTERS
 from protocol.text import listed
 
@@ -173,7 +173,7 @@ def _as_submitted(uploads: list[Upload], download: Download) -> tuple[list[Item]
     versions = defaultdict(list)
     for upload in sorted(uploads, key=lambda each: each.attachment):
         for item in download[upload.name]:
-            versions[(original_name(upload.file), *item.parts[1:])].append((upload.file, item))
+            versions[(without_number(upload.file), *item.parts[1:])].append((upload.file, item))
     items, notes = [], []
     for (original, *inside), named in versions.items():
         as_named = dict(named)

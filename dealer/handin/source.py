@@ -13,11 +13,15 @@ from protocol.text import decode_file, encoding_of
 
 _LONGEST_BYTES = 50 * 2**20  # No longer file can be handed in.
 LONGEST_PATH = 260
-# What browsers and file managers add to a copy's name. Canvas adds -1 to -7 and then a UUID.
-_COPY = (
-    r"^Copy of |(?<=.)(?: ?\(\d{1,3}\)| - Copy| copy| \d|-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}){1,9}"
-    r"(?=(?:\.[A-Za-z][A-Za-z0-9]*)*$)"
-)
+# A browser adds (1) to a name that it has seen. Canvas adds -1 to -7, and then a UUID.
+_NUMBER = r" ?\(\d{1,3}\)|-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}"
+_AT_THE_END = r"(?<=.)(?:%s){1,9}(?=(?:\.[A-Za-z][A-Za-z0-9]*)*$)"
+_COPY = "^Copy of |" + _AT_THE_END % rf"{_NUMBER}| - Copy| copy| \d"  # File managers add these.
+
+
+def without_number(name: str) -> str:
+    """Take off what a browser or an LMS adds to a file that is newer than its namesake."""
+    return re.sub(_AT_THE_END % _NUMBER, "", name)
 
 
 def original_name(name: str) -> str:

@@ -73,6 +73,11 @@ def test_a_file_that_was_uploaded_before_gets_its_name_back(read, mark):
     }
 
 
+def test_a_students_own_copy_does_not_replace_the_player(read):
+    files = {"a_1_10_my_player.py": "p", "a_1_11_my_player copy.py": "old"}
+    assert read(files | OTHER)[0][0][3] == {"my_player.py": "p", "my_player copy.py": "old"}
+
+
 def export_of(*ids):
     return "Student,ID,Lab 4 (1)\n" + "".join(f"Name,{id},\n" for id in ids) if ids else None
 
