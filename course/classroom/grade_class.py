@@ -114,6 +114,7 @@ class _Grading:
         timed.update(self._students if self._request.on_time else ())
         asked = [
             *questions.about_owners(self._students),
+            *questions.about_teams(self._students),
             *questions.about_adjustments(standings, changed),
             *questions.about_lateness(standings, timed, changed, same, lab.late_penalty, self._age),
         ]

@@ -50,13 +50,14 @@ def write_import(
         folder.write(name, content)
     if export.is_worksheet:  # After the grades, as Moodle counts feedback as a change to them.
         steps += _write_moodle_feedback(folder, results, standings, export)
+    again = f"give a fresh export as --gradebook if you have changed a grade in {export.lms}"
     if upload.age == "remembered":
-        said.append("It holds only what has changed since the last run.")
-    if upload.age != "new":
         said.append(
-            f"{export.sheet.name} is as it was last time. Give a fresh export as --gradebook if"
-            f" you have changed a grade in {export.lms}, or have not uploaded the last import."
+            f"It holds only what has changed since the last run. Run this again and {again}, or"
+            " have not uploaded that run's import."
         )
+    elif upload.age == "same":
+        said.append(f"{export.sheet.name} is as it was last time. Run this again and {again}.")
     return [*said, *(f"  {number}. {step}" for number, step in enumerate(steps, 1))]
 
 

@@ -7,6 +7,7 @@ from course.classroom.history import RollEntry
 from course.classroom.results import Standing
 from course.lms.imports import Age
 from course.lms.people import describe
+from course.lms.spreadsheet import ExportRow
 from course.lms.students import Student
 from dealer.reports import words
 from protocol.text import count, listed, printable, quote
@@ -39,8 +40,7 @@ def decision_of(student: Student) -> str:
 
 def about_owners(students: Sequence[Student]) -> list[str]:
     """Ask about each piece of work that may belong to a student who has none."""
-    waiting = {each.row for each in students if not each.work and each.adjustment.grade is None}
-    questions = []
+    waiting, questions = _waiting(students), []
     for each in students:
         if each.row or each.adjustment.where:
             continue
@@ -54,6 +54,21 @@ def about_owners(students: Sequence[Student]) -> list[str]:
                 " Student."
             )
     return questions
+
+
+def about_teams(students: Sequence[Student]) -> list[str]:
+    """Ask who is in a team that names only one member, if the others could be going without."""
+    teams = [
+        f"{each.label} (as {each.team})"
+        for each in students
+        if each.team and not each.adjustment.where
+    ]
+    question = (
+        f"These handed in under a team's name: {listed(teams, len(teams))}. In --adjust, put each"
+        " other member under Student, and the one named here under Same as. Put one who worked"
+        " alone under Student."
+    )
+    return [question] if teams and _waiting(students) else []
 
 
 def about_adjustments(
@@ -104,3 +119,8 @@ def about_lateness(
         remedy += " Or give a fresh worksheet, in English."
     names = listed([each.label for each in students], 50)
     return [f"The download does not tell whether these were late: {names}. {remedy}"]
+
+
+def _waiting(students: Sequence[Student]) -> set[ExportRow | None]:
+    """Find the rows that have neither work nor a grade from staff."""
+    return {each.row for each in students if not each.work and each.adjustment.grade is None}

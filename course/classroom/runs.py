@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from course.classroom.sources import Sources
-from course.classroom.store import DamagedRun, Store, fingerprint_of
+from course.classroom.store import DamagedRun, Store, fingerprint_of, listing_of
 from course.classroom.workers import Job, WorkerPool
 from course.lms.submission import Submission
 from dealer.built_ins import strategy
@@ -113,9 +113,12 @@ class ClassRuns:
         sources.gather(files)
         if work.run_only:
             return self._as_saved(work, folder, sources, pool)
-        entry = _chosen(work.entry, folder) or find_entry(folder, self.setup.entries)
+        # An earlier release chose the player by other rules. Its choice stands for the same files.
+        listing, old = listing_of(files), self.store.old_fingerprint(work.key)
+        as_before = [name for name in files if old and fingerprint_of(listing, name) == old]
+        entry = _chosen(work.entry, folder) or find_entry(folder, [*self.setup.entries, *as_before])
         sources.identify(entry.as_posix(), folder / entry)
-        fingerprint = fingerprint_of(files, entry)
+        fingerprint = fingerprint_of(listing, entry.as_posix())
         saved = self._finished(work, fingerprint)
         if isinstance(saved, Result):  # A record holds these notes, but format 1 did not.
             warnings = *saved.warnings, *passed_over(folder, entry)
@@ -153,16 +156,22 @@ class ClassRuns:
         except DamagedRun:
             self.damaged.add(work.name)
             return None
-        # Format 1 kept no moves, without which no step can be checked and earn its mark.
-        if not saved or (isinstance(saved, Result) and self.lab.named_marks):
-            return None
-        status = saved.status if isinstance(saved, Result) else saved.ending.status
-        cards = saved.seed, saved.games, saved.rules
+        if isinstance(saved, Result):  # Format 1 kept no moves, so no step could earn its mark.
+            is_usable = saved.status == "ok" and not self.lab.named_marks
+        else:
+            is_usable = bool(saved and saved.ending.status == "ok" and self._was_asked_all(saved))
+        cards = self.seed, self.lab.games, self.lab.rules
         return (
             saved
-            if status == "ok" and cards == (self.seed, self.lab.games, self.lab.rules)
+            if saved and is_usable and (saved.seed, saved.games, saved.rules) == cards
             else None
         )
+
+    def _was_asked_all(self, record: Record) -> bool:
+        """False if the scale has gained steps 4 and 5 since, whose marks can rest on answers."""
+        asked = {each.question.part for each in record.answers}
+        is_complete = not asked or "search" in asked or any(a.failure for a in record.answers)
+        return is_complete or not self.lab.is_advanced
 
 
 def _as_fault(error: Exception) -> Fault:

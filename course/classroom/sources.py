@@ -11,8 +11,8 @@ from typing import Literal
 
 from dealer.handin.code import digest, is_untouched, without_comments
 from dealer.handin.languages import BY_SUFFIX, JAR
-from dealer.handin.source import original_suffix
-from dealer.starters import STARTERS, TRAINER, template
+from dealer.handin.source import original_name, original_suffix
+from dealer.starters import PLUMBING, STARTERS, TRAINER, template
 from dealer.system import WINDOWS_DEVICES
 from protocol.text import decode_file
 
@@ -20,6 +20,7 @@ MAX_BYTES = 2**20
 """The most that is kept of one student's sources. Hand-written code comes nowhere near it."""
 
 _SUFFIXES = BY_SUFFIX.keys() - JAR.suffixes
+_HANDED_OUT = PLUMBING, "learn.py"
 _SHORTEST_HELPER = 200  # In characters of code. An IDE's "Hello, world" has fewer.
 
 
@@ -55,6 +56,8 @@ class Sources:
             self.own_code[hashlib.sha256(path.read_bytes()).hexdigest()] = entry
         is_the_learner = False
         for name, content in self.files.items():
+            if name != entry and original_name(name) in _HANDED_OUT:
+                continue
             source, language = decode_file(content), BY_SUFFIX[original_suffix(name)].name
             code = digest(source, language)
             length = len("".join(without_comments(source, language).split()))

@@ -117,6 +117,13 @@ class Store:
         data = {"format": FORMAT, "key": key, "fingerprint": fingerprint}
         self.write(_name(key), json.dumps({**data, "record": formats.record_to_json(record)}))
 
+    def old_fingerprint(self, key: str) -> str | None:
+        """Return the fingerprint of a run that was saved in an earlier format, if there is one."""
+        with suppress(OSError, *DAMAGED):
+            data = json.loads(self.read(_name(key)) or "")
+            return formats.read(str, data["fingerprint"]) if data["format"] < FORMAT else None
+        return None
+
     def fingerprints(self) -> dict[str, str]:
         """Return the fingerprint of each saved run that can be read, by the run's key."""
         found = {}
@@ -127,13 +134,17 @@ class Store:
         return found
 
 
-def fingerprint_of(files: Mapping[str, Path], entry: Path) -> str:
-    """A hash of a submission's files, and of which one is started."""
-    digest = hashlib.sha256(_bytes(entry.as_posix()))
-    for name in sorted(files):
-        content = hashlib.sha256(files[name].read_bytes()).digest()
-        digest.update(b"\0" + _bytes(name) + b"\0" + content)
-    return digest.hexdigest()
+def listing_of(files: Mapping[str, Path]) -> bytes:
+    """Join the name and a hash of each of a submission's files."""
+    return b"".join(
+        b"\0" + _bytes(name) + b"\0" + hashlib.sha256(files[name].read_bytes()).digest()
+        for name in sorted(files)
+    )
+
+
+def fingerprint_of(listing: bytes, entry: str) -> str:
+    """Hash a submission's files, and which one is started."""
+    return hashlib.sha256(_bytes(entry) + listing).hexdigest()
 
 
 def _name(key: str) -> str:

@@ -120,8 +120,7 @@ def adjust(students: list[Student], adjustments: Sequence[Adjustment], path: Pat
     for student in partners:
         source = _source_of(student, partners)
         student.work, student.note = source.work, None
-        if source.row:  # Staff have seen to the team, which is all that its note can ask.
-            source.note = None
+        source.team = None
         if student.row and not source.row and not source.adjustment.where:
             given.add(source)
     for student in students:

@@ -52,6 +52,8 @@ class Student:
     row: ExportRow | None = None
     group: Person | None = None
     """The Moodle group, with its id, if the download names their work after that."""
+    team: str | None = None
+    """The name that Canvas gives their work, if that is not theirs and staff list no partner."""
     note: str | None = None
     """For staff alone: how the row and the work were matched, or why they were not."""
     candidates: frozenset[ExportRow] = frozenset()
@@ -201,7 +203,7 @@ class _Matcher:
         if person.lms == moodle.NAME and not _is_named_like(person, row):
             return []
         if person.lms == canvas.NAME:
-            student.note = f"handed in as {person.name}; if that is a team, list it under Same as"
+            student.team = person.name
         return [row]
 
     def _members(self, person: Person) -> list[ExportRow]:

@@ -60,10 +60,11 @@ def test_the_same_code_is_flagged_whatever_its_comments_and_layout():
 
 def test_what_was_handed_out_is_flagged_as_unchanged_and_not_as_copied():
     learner = {name: template(f"learner/{name}") for name in ("my_player.py", "train.py")}
+    kit = {name: template(name) for name in ("my_player.py", "talk_to_dealer.py")}
     other_rules = template("learner/train.py", Rules(exactly=100, bust=0))
     assert flags_for(
-        ann={"my_player.py": template("my_player.py")},
-        bo={"my_player.py": template("my_player.py")},
+        ann=kit,
+        bo=kit,
         cy=learner,
         di=learner | {"train.py": other_rules},
         ed=learner | {"train.py": learner["train.py"] + "\nprint('My own idea.')"},

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,18 +14,8 @@ from course.classroom.formats import (
     result_from_format_1,
 )
 from dealer.home import ROOT
-from tests.course.classroom.classes import (
-    arguments,
-    asked,
-    rows,
-    run_class,
-    text,
-)
-from tests.support import (
-    in_process,
-    program,
-    write,
-)
+from tests.course.classroom.classes import arguments, asked, rows, run_class, text
+from tests.support import hits_below, in_process, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 
@@ -38,7 +29,9 @@ def saved_run(folder, key):
 def test_a_stored_value_of_the_wrong_type_is_damage(wrong):
     result = saved_run("tests/course/classroom/format_1", "stands")["result"]
     record = saved_run("tests/course/classroom/format_2", "canvas/11")["record"]
-    for read, data in (result_from_format_1, result), (record_from_json, record):
+    latest = saved_run("tests/course/classroom/format_3", "canvas/12")["record"]
+    stored = (result_from_format_1, result), (record_from_json, record), (record_from_json, latest)
+    for read, data in stored:
         assert read(data)
         free = {"format", "player", "seed", "error"} if wrong == "text" else {"format"}
         for key in data.keys() - free:
@@ -96,6 +89,20 @@ def test_a_format_2_folder_opens_whole():
     assert in_process("show", "--class", "out", "--student", 12, "--game", 300).returncode == 0
 
 
+def test_a_format_3_folder_opens_whole():
+    shutil.copytree(ROOT / "tests/course/classroom/format_3", ".", dirs_exist_ok=True)
+    stored = json.loads(text("out/results.json"))["players"]
+    players, done = run_class(games=300)
+    assert "2 taken from saved runs" in done.stdout and "Changed since" not in done.stdout
+    for before in stored:  # The player that is random, and reports, is from an earlier download.
+        for key in "status", "total", "working", "first_wrong", "printed", "grade", "late":
+            assert players[before["name"]].get(key) == before.get(key)
+    assert "Rolling the dice." in text("out/feedback/raobo_12.html")
+    assert rows("out/gradebook.csv") == []
+    shown = in_process("show", "--class", "out", "--student", 14, "--game", 1).stdout
+    assert "It reported: sum 7 (wrong)." in shown
+
+
 @pytest.mark.parametrize("folder, games", [("format_1", 1000), ("format_2", 300)])
 def test_an_old_folder_keeps_those_who_are_absent_from_a_later_download(folder, games):
     shutil.copytree(ROOT / "tests/course/classroom" / folder, ".", dirs_exist_ok=True)
@@ -114,6 +121,19 @@ def test_new_work_under_an_adjustment_that_an_old_folder_holds():
     write("late/wucy_13_905_p.py", program())
     for _ in range(2):
         assert "Wu, Cy (Grade 25; the run now earns 61.91)" in asked(path="late", games=300)
+
+
+def test_an_old_folder_keeps_its_memory_cap_and_its_choice_of_player():
+    write("in/ann/a.py", program()), write("in/ann/b.py", hits_below(12))
+    lab = write("lab.toml", 'title = "Lab 4"')
+    first, _ = run_class("--lab", lab, "--memory", "1G", "--entry", "b.py")
+    for path in Path("out/saved").glob("*.json"):
+        write(path, text(path).replace('"format": 3', '"format": 2'))
+    players, done = run_class("--forget", "memory", "--forget", "entry")
+    assert (players, "1 taken from saved runs" in done.stdout) == (first, True)
+    assert json.loads(text("out/saved/class.json"))["settings"]["memory"] == 2**30
+    run_class("--lab", lab, "--entry", "b.py", out="new")
+    assert json.loads(text("new/saved/class.json"))["settings"]["memory"] == 400 * 2**20
 
 
 def test_a_late_penalty_that_was_remembered_as_a_number_still_holds():

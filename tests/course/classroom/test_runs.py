@@ -15,16 +15,12 @@ from tests.course.classroom.classes import (
     column,
     outputs,
     run_class,
+    shared,
     signing_in,
     starts,
     text,
 )
-from tests.support import (
-    BIN,
-    hits_below,
-    slackjack,
-    write,
-)
+from tests.support import BIN, hits_below, program, slackjack, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 
@@ -69,6 +65,33 @@ def test_a_time_out_is_tried_once_more_and_a_higher_limit_mends_it():
     os.remove("hold")
     players, _ = run_class("--timeout", 0)
     assert (starts(), players["slow"]["status"]) == (["slow"], "ok")
+
+
+def answering(reply):
+    """A player that notes the part of each question, and then runs `reply`."""
+    lines = f"""
+    if line.startswith("tell answers"): print("answers", flush=True)
+    if line.startswith("ask"):
+        print(line.split()[1], file=open({shared("starts")!r}, "a"), flush=True)
+        {reply}
+"""
+    write("in/ann.py", program() + lines)
+
+
+def test_a_player_that_fails_at_a_question_keeps_its_run_and_is_asked_once_more():
+    answering("sys.exit()")
+    players, _ = run_class()
+    assert (players["ann"]["status"], text("starts").split()) == ("ok", ["sum", "sum"])
+
+
+def test_a_scale_that_gains_steps_4_and_5_gets_their_answers():
+    answering("print('done', flush=True)")
+    run_class()
+    assert "search" not in starts()
+    run_class("--scale", "starter:50,search:90")
+    assert "search" in starts()
+    run_class()
+    assert starts() == []
 
 
 def test_our_failure_is_not_the_students():

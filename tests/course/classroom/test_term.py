@@ -164,6 +164,15 @@ def test_every_question_comes_at_once_and_says_what_to_type():
     assert (column(again, "grade"), course.upload()) == (column(players, "grade"), [])
 
 
+def test_the_members_of_a_canvas_team_are_asked_for():
+    write("in/aces_11_901_p.py", hits_below(12)), write("in/kings_13_902_p.py", program())
+    given = *Course("Canvas").export(), "--rank-by", "skill", "--seed", SEED
+    assert "team's name: lee, ann (as aces); wu, cy (as kings)." in asked(*given)
+    players, _ = run_class("--adjust", write("a.csv", "Student,Same as\n12,11\n13"))
+    assert players["rao, bo"]["bonus"] == players["lee, ann"]["bonus"] == 100
+    assert [row["ID"] for row in rows("out/gradebook.csv")] == ["11", "12", "13"]
+
+
 def test_work_of_unknown_lateness_does_not_take_a_bonus_away_unasked():
     write("in/ann.py", hits_below(12)), write("late/bo.py", hits_below(11))
     run_class("--seed", SEED, "--rank-by", "skill")
