@@ -56,6 +56,7 @@ def _lacking(note: Note, written: WrittenRound, played: PlayedRound) -> Iterator
         "a split": len(played.hands) > 1,
         "a surrender": played.hands[0].surrendered,
         "insurance": played.insured or played.dealer[0] not in ("A", UNSEEN),
+        "a hit": any(hand.cards[2:] for hand in played.hands),
         "a bet": written.said("bet", "staked") or not re.search(MENTIONS["a bet"], text),
     }
     for what, pattern in MENTIONS.items():

@@ -91,11 +91,9 @@ def night_of(
             raise ReplayError(f"the rounds hold more than {_MAX_CARDS:,} cards, which is the limit")
     check_amounts(with_notes, questions)
     if without_a_bet:
-        questions.ask(
-            without_a_bet[0],
-            f"there is no bet on {line_numbers(without_a_bet)}. Give your usual one, as in --bet"
-            ' 10, or name a column of bets with --columns "bet=HEADING".',
-        )
+        first, *others = without_a_bet
+        too = f", nor on {line_numbers(others)}" if others else ""
+        questions.ask(first, f"there is no bet here{too}. Give your usual one, as in --bet 10.")
     questions.stop_if_any()
     return night
 

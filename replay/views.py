@@ -141,10 +141,7 @@ def as_text(replay: Findings, *, with_basic: bool, in_full: bool) -> str:
 def table_advice(review: Review) -> list[str]:
     if not review.table_needed:
         return []
-    return [
-        f'Give --table "{review.table_needed}" to have more of your moves priced.',
-        f"These rules cannot price {count(len(review.unpriced), 'round')} of {review.rounds:,}.",
-    ]
+    return [f'Give --table "{review.table_needed}" to have more of your moves priced.']
 
 
 def headline(verdict: Verdict) -> str:

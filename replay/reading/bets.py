@@ -61,7 +61,7 @@ def _may_be_all_staked(heading: str, rounds: Sequence[WrittenRound]) -> list[int
             return []  # Nobody wins or loses so much more than all that was staked.
         else:
             raised[written.line] = bet, stakes
-    if re.search("(?i)total|staked|wagered", heading):
+    if re.search("(?i)total|staked|wagered|incl", heading):
         return [*raised, *(each.line for each in rounds if each.said("insurance"))]
     multiplied = {n: {share(bet, n, 1) for bet in bets} for n in {n for _, n in raised.values()}}
     as_multiples = sum(bet in multiplied[stakes] for bet, stakes in raised.values())

@@ -65,5 +65,7 @@ def are_moves(notes: set[str]) -> bool:
     with suppress(ReplayError):
         cards, words = joined(map(read_part, notes))
         kinds = {word.kind for word in words}
-        return not cards and set() < kinds <= {*_YES_OR_NO} and min(map(len, notes)) > 1
+        return (
+            not cards and set() < kinds <= {*_YES_OR_NO, "even_money"} and min(map(len, notes)) > 1
+        )
     return False

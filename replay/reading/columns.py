@@ -60,7 +60,7 @@ _HEADINGS = {
     "double": ["(?:double[sd]?(?:down)?|dbl|dd)(?:bet|amount)?"],
     "split": ["split"],
     "surrender": ["surrender(?:ed)?"],
-    "insurance": [f"insured|ins|insurance(?:{_BET}|amount|taken)?"],
+    "insurance": [f"insured|ins|evenmoney|insurance(?:{_BET}|amount|taken)?"],
     "notes": ["(?:note|comment|remark)s?"],
     "ignore": [],
 }
@@ -149,6 +149,7 @@ def no_hands(sheet: Sheet, named: Named) -> ReplayError:
         return at_line(sheet.heading_line, "there is no round below these headings.")
     hands = [each for at, each in enumerate(sheet.headings) if each and _most_cards(sheet, at) > 1]
     if len(hands) > 1:
+        hands.sort(key=names_the_dealer)
         option = as_option(player=hands[-2], dealer=hands[-1])
         advice = f"Say which holds your whole hand and which the dealer's, as in {option}."
     else:

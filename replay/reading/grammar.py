@@ -80,7 +80,8 @@ MENTIONS = {
     "a split": r"split|\bspl?\b",
     "a surrender": r"surr|\bsur\b|gave up|half (?:\w+ ){0,2}back",
     "insurance": r"insur|\bins\b|even money",
-    "a bet": r"(?<!side )\b(?:bet|stake|wager)s?\b\D{0,12}\d",
+    "a hit": r"(?:^|\bi |then )(?:hit|drew) (?:an? )?(?:10|[2-9jqk]|ace|ten|jack|queen|king)\b",
+    "a bet": r"(?<!side )\b(?:bet|betting|stake|wager)s?\b\D{0,20}\d",
 }
 """How free text in lower case may tell of something that changes a round's money."""
 
@@ -120,6 +121,9 @@ def _cut(text: str) -> list[str]:
         return [before, after] if len(names) > 1 or read_part(before).cards else [text]
     for divider in _DIVIDERS if len(pieces) == 1 else ():
         if len(pieces := re.split(divider, text.strip(" |"))) > 1:
+            # What follows the hands, as in "10 8 | K Q | loss", is said of the whole round.
+            if not any(map(cards_in, pieces[2:])):
+                pieces[1:] = [" ; ".join(pieces[1:])]
             break
     if len(pieces) != 2:
         raise _not_two_hands(text)

@@ -35,9 +35,10 @@ _NUMBER = re.compile(
     re.IGNORECASE,
 )
 _BARE_NUMBER = re.compile(r"\s*(\d{1,9})[-\s,;|]")
+_LAST_NUMBER = re.compile(r"^(\w+ [\w ]+([|,;\t]) *\w+ [\w ]+)\2 *\d+$")
 _NO_ROUND = re.compile(r"[^\w?]*(?:(?:(?:grand |sub)?totals?|net)\b[^a-z]*)?", re.IGNORECASE)
 _BEARS_ON_ROUNDS = re.compile(
-    rf"\b(?:bets?|stakes?|wagers?|won|lost|push|bust|doubled|split|surrendered)\b|{CURRENCY}"
+    rf"\b(?:bet(?:s|ting)?|stakes?|wagers?|won|lost|push|bust|doubled|split|surrendered)\b|{CURRENCY}"
     rf"|(?<!\S)[-+]\d|\b(?:{DEALER})\b.*\b(?:{PLAYER})\b",
     re.IGNORECASE,
 )
@@ -60,7 +61,9 @@ def shows_rounds(lines: TextLines) -> bool:
         return True
     if len(sample) == 1 and re.fullmatch(r"\w+ \w+", sample[0].text):  # As in the list AT KJ.
         return False
-    return 2 * sum(line.is_hashed or is_a_round(line.text) for line in sample) >= len(sample) > 0
+    # A number after two hands, as in "10 8 | K Q | 25", is more likely a bet than cards.
+    rounds = (line.is_hashed or is_a_round(_LAST_NUMBER.sub(r"\1", line.text)) for line in sample)
+    return 2 * sum(rounds) >= len(sample) > 0
 
 
 def says_round(text: str) -> bool:

@@ -171,6 +171,11 @@ def test_two_bare_hands_are_a_round():
     assert (done.stdout, done.stderr) == ("110\n", "")
 
 
+def test_rounds_without_a_bet_are_named():
+    said = nights.run("10 8 vs K Q", "10 8 vs K Q $5", "10 8 vs K Q").stderr
+    assert "line 1: there is no bet here, nor on line 3. Give your usual one" in said
+
+
 def test_a_file_needs_no_option():
     assert run(write("night.csv", "Me,Dealer\n10 8,K Q")).stdout.startswith("You were unlucky")
     write("ATKT", "9 9 9 9")

@@ -90,7 +90,7 @@ def test_what_cannot_be_found(text, columns, said):
 TRACKED = "Me,Dealer,{}\n10 8,K Q,10\n6 5 9 double,K 8,20\n10 9,K 8,10\n8 9 and 8 K,6 K 9,20"
 
 
-@pytest.mark.parametrize("heading", ["Total bet", "Wagered", "Bet"])
+@pytest.mark.parametrize("heading", ["Total bet", "Wagered", "Bet (incl. doubles)", "Bet"])
 def test_bets_that_may_include_the_doubles_are_asked_about(heading):
     text = TRACKED.format(heading)
     questions = asked(text)

@@ -67,6 +67,8 @@ def test_one_hand_is_not_taken_for_a_split(hand):
         ("Me,Dealer,Insurance Bet\n10 6,A K,5", "+0"),
         ("Me,Dealer,Insurance\n10 6,A 7,0", "-1"),
         ("Me,Dealer,Moves\n10 6,A K,I", "+0"),
+        ("Me,Dealer,Even money\nA K,A 9,yes", "+1"),
+        ("Me,Dealer,Notes\nA K,A K,even money", "+1"),
     ],
 )
 def test_surrender_and_insurance(text, won):
