@@ -8,7 +8,6 @@ raises a ReplayError that says what to write.
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
 
 from protocol.cards import TWENTY_ONE
 from replay.casino import HALF_BET, MOST_HANDS, SIX_TO_FIVE, TENTHS, THREE_TO_TWO
@@ -29,12 +28,6 @@ class NoBet(ReplayError):
 
 def settle(written: WrittenRound, usual_bet: Money | None, pays: int) -> PlayedRound:
     """Find a round's money. A Blackjack `pays` so many tenths of a bet, unless said to differ."""
-    played = _settle(written._replace(line=0, notes=()), usual_bet, pays)
-    return played._replace(line=written.line)
-
-
-@lru_cache(maxsize=2**14)  # A long night holds the same rounds many times over.
-def _settle(written: WrittenRound, usual_bet: Money | None, pays: int) -> PlayedRound:
     written = _with_blackjacks(written)
     doubled, surrendered = _made_by(written, "double", 3), _made_by(written, "surrender", 2)
     hands = tuple(
@@ -43,7 +36,7 @@ def _settle(written: WrittenRound, usual_bet: Money | None, pays: int) -> Played
     )
     insured = bool(written.said("insurance", "even_money"))
     bet, amount = _bet(written, hands, usual_bet), _amount(written)
-    played = PlayedRound(0, hands, _dealers_hand(written.dealer.cards), insured, bet)
+    played = PlayedRound(written.line, hands, _dealers_hand(written.dealer.cards), insured, bet)
     if flaw := next(_flaws(written, played), ""):
         return _at_the_amount(written, played, amount, flaw)
     if written.said("even_money"):  # It is the same as insuring a Blackjack that pays 3 to 2.
@@ -76,6 +69,8 @@ def _with_blackjacks(written: WrittenRound) -> WrittenRound:
                     return Part(whole, hand.words)
         return hand
 
+    if not written.said("blackjack"):
+        return written
     first, *rest = written.hands
     hands = (filled(first, Part()), *rest)
     return written._replace(hands=hands, dealer=filled(written.dealer, first))
@@ -188,6 +183,9 @@ def _flaws(written: WrittenRound, played: PlayedRound) -> Iterator[str]:
 def _ends(written: WrittenRound, played: PlayedRound, pays: int) -> list[Showdown]:
     """List the endings that agree with the words for the result, such as `win` and `bust`."""
     signs = [_SIGNS[word.kind] for word in written.said(*_SIGNS)]
+    claims = written.said("bust", "dealer_bust", "blackjack")
+    if not signs and not claims:
+        return showdowns_of(played, pays)
     # A "bust" may be the dealer's, unless it may as well stand for a card left out of your hand.
     dealer = written.dealer
     of_either = dealer.says("bust") and dealer.cards == played.dealer
@@ -201,7 +199,6 @@ def _ends(written: WrittenRound, played: PlayedRound, pays: int) -> list[Showdow
             "blackjack": end.dealer == BLACKJACK
             or any(is_blackjack(h.cards) for h in played.hands),
         }
-        claims = written.said("bust", "dealer_bust", "blackjack")
         return (of_each_hand or of_the_round) and all(is_true[word.kind] for word in claims)
 
     return list(filter(agrees, showdowns_of(played, pays)))

@@ -13,7 +13,7 @@ from itertools import chain
 
 from protocol.text import listed
 from replay.errors import ReplayError, as_option, at_line, quoted
-from replay.reading.cards import is_cards
+from replay.reading.cards import is_cards, limited
 from replay.reading.cells import are_moves
 from replay.reading.grammar import DEALER, PLAYER, cards_in, names_the_dealer
 from replay.reading.sheet import Sheet
@@ -125,7 +125,7 @@ def roles_of(sheet: Sheet, named: Named) -> Roles:
     if roles.get("staked") and "bet" not in named:
         roles["bet"] = []
     for at in [*roles.get("notes", ())] if "notes" not in named else ():
-        if not are_moves({row.cells[at] for row in sheet.rows() if at in row.cells}):
+        if not are_moves({row.cells[at] for row in limited(sheet.rows(), 8) if at in row.cells}):
             roles["notes"].remove(at)
     return roles
 

@@ -9,7 +9,8 @@
     sum    = "(" number ")"
 
 Each word in quotation marks has the other spellings that are given below. A line of text holds a
-`round`, and a sheet's cell holds `hands` or a `part`.
+`round`, and a sheet's cell holds `hands` or a `part`. Whether the round is possible is for
+`replay.settling` to say.
 """
 
 import re

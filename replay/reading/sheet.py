@@ -80,6 +80,7 @@ class Sheet:
                     if number <= self.heading_line or _is_no_row(line, self.delimiter):
                         continue
                     start = number
+                    # "#2" is a round's number only if no row has a bare one, such as "1".
                     label = re.match(rf'\s*"?(#?)\d+"? *[{self.delimiter}]', line)
                     ways_of_numbering.update(label.groups() if label else ())
                     if len(ways_of_numbering) > 1 or (is_comment(line) and not label):

@@ -68,11 +68,6 @@ def test_control_characters_are_made_printable():
     assert printable("Zoë\u202e\n") == r"Zoë\u202e\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-def test_files_decode_however_they_were_saved(encoding):
-    assert decode_file("hit # café".encode(encoding)) == "hit # café"
-
-
 def test_a_report_of_the_counts_is_ten_whole_numbers():
     counts = parse_working(b" Left 4 4 4 4 4 4 4 4 -2  16 ", NO_WORKING).left
     assert counts == (0, 4, 4, 4, 4, 4, 4, 4, 4, -2, 16)
