@@ -1,12 +1,14 @@
 """The zip that an instructor uploads to Gradescope: our packages, and two scripts to run them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib import metadata
 from math import ceil, inf
 from pathlib import Path
 
 from course.assignment.archive import package_files, zipped
 from dealer.faults import MachineFault
+from dealer.files import MB
 from dealer.home import PACKAGES, ROOT
 from dealer.lab.settings import LAB_MEMORY, Lab, to_toml
 from dealer.seats.lines import START_SECONDS
@@ -15,6 +17,9 @@ from protocol.text import printable
 
 DEFAULTS = Lab(grade_by="skill", memory=LAB_MEMORY)
 """By skill, since an average can be rolled again by resubmitting."""
+
+VERSIONS = {"Python": "3.10", "Java": "17"}
+"""The oldest that a player can meet there: Ubuntu 22.04's Python, and the JDK of setup.sh."""
 
 _SCRIPTS = ("setup.sh", "run_autograder")
 _USUAL_MINUTES, _MOST_MINUTES = 10, 40
@@ -34,27 +39,38 @@ def build_bundle(lab: Lab, entries: Sequence[str] = ()) -> bytes:
     return zipped(files)
 
 
-def misfits(lab: Lab) -> Iterator[str]:
-    """How the lab's limits go beyond Gradescope's, which would stop a run without a result."""
-    limits = lab.time_limits
-    seconds = _COMPILE_SECONDS + START_SECONDS + limits.timeout + limits.time_limit
-    minutes = (seconds + _ANALYSIS_SECONDS * lab.games / LAB_GAMES) / 60
-    if minutes > _MOST_MINUTES:
-        longest = "any time" if minutes == inf else f"{ceil(minutes)} minutes"
-        yield (
-            f"with these time limits a run may take {longest}, and Gradescope allows"
-            f" {_MOST_MINUTES} minutes at most. A slow player would get no result there."
+def why_it_cannot_fit(lab: Lab) -> str | None:
+    """Say how a run within the lab's limits could be stopped by Gradescope, without a result."""
+    if _minutes(lab) > _MOST_MINUTES:
+        seconds = 60 * _MOST_MINUTES - _seconds_besides_the_run(replace(lab, timeout=5))
+        remedy = f"time_limit to {seconds:.0f} or less, and timeout to 5"
+        return (
+            f"a run could take longer than Gradescope's {_MOST_MINUTES} minutes, so set"
+            f" {remedy if seconds >= 60 else 'games to 100000 or less'}"
         )
-    elif minutes > _USUAL_MINUTES:
-        yield (
-            f"with these time limits a run may take {ceil(minutes)} minutes. Raise the autograder"
-            f" timeout in Gradescope's settings, which is {_USUAL_MINUTES} minutes by default."
-        )
-    if (lab.memory or 0) > (DEFAULTS.memory or 0):
-        yield (
-            "a player may use more than 400 MB. In Gradescope's settings, choose a container with"
-            " about 400 MB more than the player's memory limit."
-        )
+    if lab.memory == inf:
+        return 'a Gradescope container needs a cap, so set memory to a size such as "400M"'
+    return None
+
+
+def settings_needed(lab: Lab) -> Iterator[str]:
+    """List what must be done on Gradescope, since an autograder cannot do it for itself."""
+    if (minutes := _minutes(lab)) > _USUAL_MINUTES:
+        yield f"In its settings, set the autograder timeout to at least {ceil(minutes)} minutes."
+    if lab.memory and lab.memory > LAB_MEMORY:
+        size = (lab.memory + LAB_MEMORY) / MB
+        yield f"In its settings, choose a container with at least {size:,.0f} MB of memory."
+    if lab.late_penalty:
+        yield "Its scores have no late penalty. To apply that, give its export to `class`."
+
+
+def _minutes(lab: Lab) -> float:
+    return (lab.time_limits.time_limit + _seconds_besides_the_run(lab)) / 60
+
+
+def _seconds_besides_the_run(lab: Lab) -> float:
+    analysis = _ANALYSIS_SECONDS * lab.games / LAB_GAMES
+    return _COMPILE_SECONDS + START_SECONDS + lab.timeout + analysis
 
 
 def _script(name: str) -> Path:

@@ -3,6 +3,7 @@
 import re
 from itertools import count
 
+from course.assignment import autograder
 from dealer.answers import PRACTICE_SEEDS
 from dealer.answers.solved import solved_answers
 from dealer.check.questions import branches_of
@@ -10,6 +11,7 @@ from dealer.home import KIT_FILE
 from dealer.lab.questions import few_cards
 from dealer.lab.settings import Lab
 from dealer.lab.steps import STEP_OF_PLAYER
+from dealer.process.interpreters import versions
 from dealer.reports.as_html import render
 from dealer.reports.questions import deck_table
 from dealer.score.marks import free_steps, step_marks
@@ -31,6 +33,8 @@ def handout(lab: Lab, averages: dict[str, float], practice_games: int) -> str:
         free_steps=free_steps(lab),
         own_paragraphs=re.split(r"\n\s*\n", lab.handout_text) if lab.handout_text else [],
         kit=KIT_FILE,
+        versions=versions(),
+        on_gradescope=autograder.VERSIONS,
         practice_seeds=PRACTICE_SEEDS,
         practice_games=practice_games,
         few_cards=few_cards(lab.rules),

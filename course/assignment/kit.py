@@ -42,6 +42,7 @@ _LEFT_OUT = (
     "dealer/reports/gradescope.py",
     "dealer/starters/lab.toml",
 )
+_ONLY_IF_ADVANCED = "dealer/cli/learn.py", "dealer/starters/learn.py", "dealer/training.py"
 _LIBRARIES = "charset_normalizer", "click", "colorama", "jinja2", "markupsafe", "rich", "tomli"
 
 # It must parse on any Python, to be able to say that one is too old.
@@ -83,7 +84,7 @@ def _dealer(lab: Lab, averages: dict[str, float], progress: built_ins.Progress) 
         name: content
         for package in _PACKAGES
         for name, content in package_files(ROOT / package).items()
-        if not name.startswith(_LEFT_OUT)
+        if not name.startswith(_LEFT_OUT) and (lab.is_advanced or name not in _ONLY_IF_ADVANCED)
     }
     files["player/__init__.py"] = b""  # Ours exports the strategies.
     files[KIT_LAB] = to_toml(lab).encode()

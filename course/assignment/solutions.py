@@ -3,67 +3,109 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 from textwrap import dedent, indent
+from typing import Any, NamedTuple
 
 from course.assignment import worked
 from dealer import built_ins
+from dealer.deck import secret_seed
 from dealer.examiner import Examiner
-from dealer.faults import INTERRUPTED, MachineFault
+from dealer.faults import INTERRUPTED
 from dealer.handin.starting import PlayerChoice
 from dealer.lab.settings import Lab
 from dealer.lab.steps import STEPS, Step
 from dealer.process.workspace import Setup
 from dealer.programs import play_and_ask, program_of
 from dealer.reports import words
-from dealer.starters import STARTERS, template
+from dealer.starters import LEARN, STARTERS, template, with_weights
+from dealer.training import Learner, train
 from protocol.rules import Rules
 
 # For each language: its answers, a function's head and then its body, and a body's indentation.
 _LANGUAGES = {
     "python": (worked.PYTHON, r'^(def {}\(.*?""".*?"""\n)(?:\n?    [^\n]*\n)*', " " * 4),
-    "java": (worked.JAVA, r"^(    static \w+ {}\([^\n]*\n).*?(?=^    }})", " " * 8),
+    "java": (worked.JAVA, r"^(    static \S+ {}\([^\n]*\n).*?(?=^    }})", " " * 8),
+}
+# What some steps have besides the starter's functions, and the text that it goes before.
+_ADDED = {
+    ("python", "5"): (worked.PYTHON_PLANNING, "\ndef should_hit"),
+    ("python", "5c"): (worked.PYTHON_LEARNING, "\ndef should_hit"),
+    ("java", "5"): (worked.JAVA_PLANNING, "\n    /** True to hit"),
+    ("java", "5c"): (worked.JAVA_LEARNING, "\n    /** True to hit"),
 }
 
 
 def solution(language: str, step: str, rules: Rules, *, advanced: bool = False) -> str:
-    """Give the starter with every step up to this one filled in."""
-    answers, function, margin = _LANGUAGES[language]
-    average = None
-    if advanced or step not in STEPS:
-        average = built_ins.exact_averages(["optimal"], rules, built_ins.quietly)["optimal"]
+    """Give the starter with every step up to this one filled in. Step 5c is still untrained."""
+    average = _average(rules) if advanced or step not in STEPS else None
     source = template(STARTERS[language], rules, average=average)
-    steps = list(answers)
+    steps = list(answers := _LANGUAGES[language][0])
     for each in steps[: steps.index(step) + 1]:
-        for name, body in answers[each].items():
-            code = indent(dedent(body).strip(), margin)
-            source = re.sub(function.format(name), rf"\g<1>{code}\n", source, flags=re.M | re.S)
-    if step == "5" and language == "python":
-        source = source.replace("\ndef should_hit", f"{worked.PYTHON_PLANNING[1:]}def should_hit")
+        source = _filled_in(source, language, answers[each])
+        if (language, each) in _ADDED:
+            added, before = _ADDED[language, each]
+            source = source.replace(before, added + before.lstrip("\n"))
+    if "@cache" in source:
         source = source.replace("import sys\n", "import sys\nfrom functools import cache\n")
-    elif step == "5":
-        source = source.replace(
-            "\n    /** True to hit", f"{worked.JAVA_PLANNING}    /** True to hit"
-        )
     return source
 
 
-def solution_files(lab: Lab) -> Iterator[tuple[Path, Step, str]]:
-    """Each file's path, the step whose check it must pass, and its text."""
+def learn_solution() -> str:
+    """Give learn.py with both its functions filled in."""
+    return _filled_in(template(LEARN), "python", worked.LEARN)
+
+
+def solution_files(lab: Lab) -> Iterator[tuple[Path, Step | None, str]]:
+    """Each file's path, the step whose check it must pass if it is a player, and its text."""
     for language, name in STARTERS.items():
         for step in lab.steps:
             source = solution(language, step, lab.rules, advanced=lab.is_advanced)
             yield Path(f"step{step}", name), step, source
-        if lab.is_advanced:
+    if lab.is_advanced:
+        weights = _trained_weights(lab.rules)
+        yield Path("step5c", LEARN), None, learn_solution()
+        for language, name in STARTERS.items():
             yield Path("step5", name), "4", solution(language, "5", lab.rules)
+            both_ways = with_weights(solution(language, "5c", lab.rules), weights)
+            yield Path("step5c", name), "4", both_ways
 
 
-def verify(path: Path, step: Step, lab: Lab, seed: str) -> None:
-    """Check a written solution as a student would. Raises MachineFault unless its step holds."""
+def _filled_in(source: str, language: str, bodies: dict[str, str]) -> str:
+    _, function, margin = _LANGUAGES[language]
+    for name, body in bodies.items():
+        code = indent(dedent(body).strip(), margin)
+        source = re.sub(function.format(name), rf"\g<1>{code}\n", source, flags=re.M | re.S)
+    return source
+
+
+def _average(rules: Rules) -> float:
+    return built_ins.exact_averages(["optimal"], rules, built_ins.quietly)["optimal"]
+
+
+def _trained_weights(rules: Rules) -> list[float]:
+    """Train the solution's learn.py. The dice are seeded, so a lab always gets the same files."""
+    names: dict[str, Any] = {"__name__": "learn"}
+    exec(learn_solution(), names)
+    learner = Learner(*(names[name] for name in Learner._fields))
+    *_, (_, weights) = train(learner, rules, _average(rules), Random(0))
+    return weights
+
+
+class Failure(NamedTuple):
+    cause: str
+    is_past_a_limit: bool
+
+
+def failure_of(path: Path, step: Step, lab: Lab) -> Failure | None:
+    """Check a written solution as a student would, and say why if its step does not hold."""
     examiner = Examiner(lab, check=True, grade=False)
     with program_of(PlayerChoice((str(path),)), Setup(), lab) as program:
-        record = play_and_ask(examiner, examiner.table(seed), program)
+        record = play_and_ask(examiner, examiner.table(secret_seed()), program)
     if record.ending == INTERRUPTED:
         raise KeyboardInterrupt
     check = examiner.result(str(path), record).check
-    if not check or step not in check.held or check.wrong_number:
-        raise MachineFault(words.cause(record.ending.error) or f"it fails step {step}")
+    if check and step in check.held and not check.wrong_number:
+        return None
+    cause = words.cause(record.ending.error) or f"it fails step {step}"
+    return Failure(cause, record.ending.status in ("timeout", "memory"))

@@ -7,45 +7,70 @@ from tempfile import TemporaryFile
 
 from course.assignment import autograder
 from course.assignment.kit import build_kit, ladder_of
-from course.assignment.solutions import solution_files, verify
-from course.assignment.weak_marks import weak_marks
+from course.assignment.solutions import failure_of, solution_files
+from course.assignment.weak_marks import unfair_marks, weak_steps
 from dealer.built_ins import Progress
-from dealer.deck import secret_seed
-from dealer.faults import InputError, MachineFault
+from dealer.faults import InputError
 from dealer.files import write_atomically
-from dealer.lab.settings import Lab, LabFile
+from dealer.lab.settings import Lab
 from dealer.table import LAB_GAMES
 
+_GAMES_OF_A_TRIAL = 500
+_TWO_MEASURES = (
+    "The scale has only numbers, so say what they measure: under [grading], set grade_by ="
+    ' "skill", or "average" as in the original lab, where luck counts and resubmitting can pay.'
+)
 
-def assign(
-    file: LabFile, out: Path, progress: Progress, storing: Progress, warn: Callable[[str], object]
-) -> int:
-    """Write the kit, the solutions and the autograder, and return how many solutions passed.
 
-    `progress` is for the solver, and `storing` for the answers that go into the kit.
-    """
-    lab, on_gradescope = file.over(Lab()), file.over(autograder.DEFAULTS)
+def check_lab(lab: Lab, out: Path, solving: Progress, warn: Callable[[str], object]) -> None:
+    """Refuse a lab that would not give fair grades, with all that must be changed."""
     try:  # Before the solver's slow work.
         out.mkdir(parents=True, exist_ok=True)
         TemporaryFile(dir=out).close()
     except OSError as error:
         raise InputError(f"cannot write into {out}: {error.strerror}") from None
-    weak = list(weak_marks(lab, ladder_of(lab, progress)))
-    write_atomically(out / "student.zip", build_kit(lab, progress, storing))
-    write_atomically(out / "autograder.zip", autograder.build_bundle(on_gradescope))
-    for problem in (*weak, *autograder.misfits(on_gradescope)):
-        warn(problem)
+    averages = ladder_of(lab, solving)
+    # Left open, it would be the average in the handout and a class, and skill on Gradescope.
+    problems = [] if lab.grade_by or lab.named_marks else [_TWO_MEASURES]
+    if problems := problems + list(unfair_marks(lab, averages)):
+        raise InputError(" ".join(["this lab file needs a change.", *problems]))
+    for weakness in weak_steps(lab, averages):
+        warn(weakness)
 
+
+def write_solutions(lab: Lab, out: Path, checking: Progress, warn: Callable[[str], object]) -> int:
+    """Write the solutions, check each as a student would, and return how many passed."""
     passed, problems = 0, dict[str, list[str]]()
-    for name, step, source in solution_files(lab):
-        path = out / "solutions" / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, source)
-        try:
-            verify(path, step, replace(lab, games=min(lab.games, LAB_GAMES)), secret_seed())
-            passed += 1
-        except MachineFault as fault:
-            problems.setdefault(fault.cause, []).append(name.as_posix())
+    with checking() as advance:
+        files = list(solution_files(lab))
+        for number, (name, step, source) in enumerate(files):
+            advance(number / len(files))
+            path = out / "solutions" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, source)
+            if not step:
+                continue
+            # The answer to the last step that is required shows whether the limits are enough.
+            is_required = name.parent.name == f"step{lab.steps[-1]}"
+            games = min(lab.games, LAB_GAMES if is_required else _GAMES_OF_A_TRIAL)
+            if not (failure := failure_of(path, step, replace(lab, games=games))):
+                passed += 1
+            elif is_required and failure.is_past_a_limit:
+                raise InputError(
+                    f"a right answer would get no grade, as {name.as_posix()} does not finish"
+                    f" ({failure.cause}). Raise that limit under [limits] in the lab file."
+                )
+            else:
+                problems.setdefault(failure.cause, []).append(name.as_posix())
     for cause, names in problems.items():
         warn(f"these solutions did not pass `check`: {', '.join(names)} ({cause}).")
     return passed
+
+
+def write_zips(lab: Lab, out: Path, solving: Progress, storing: Progress) -> None:
+    """Write the kit, and the autograder if the lab fits Gradescope."""
+    write_atomically(out / "student.zip", build_kit(lab, solving, storing))
+    if autograder.why_it_cannot_fit(lab):
+        (out / "autograder.zip").unlink(missing_ok=True)  # It would grade by an older lab file.
+    else:
+        write_atomically(out / "autograder.zip", autograder.build_bundle(lab))

@@ -1,4 +1,7 @@
-"""Warnings about a lab whose steps or marks would not give grades that can be defended."""
+"""Find the steps of a lab that teach nothing, and the marks that would not give fair grades.
+
+`averages` has the exact average of each built-in player that the lab uses, weakest first.
+"""
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -6,7 +9,6 @@ from math import ceil, hypot, sqrt
 
 from dealer.answers.solved import solved_answers
 from dealer.examiner import Examiner
-from dealer.faults import InputError
 from dealer.lab.settings import Lab
 from dealer.lab.steps import STEP_OF_PLAYER
 from dealer.score import marks
@@ -15,16 +17,7 @@ from dealer.table import LAB_GAMES
 _WORTH_A_STEP = 0.001
 
 
-def weak_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
-    """`averages` has the exact average of each built-in player that the lab uses, weakest first.
-
-    Marks in the wrong order raise InputError, since a better player would get a lower grade.
-    """
-    yield from _weak_steps(lab, averages)
-    yield from _close_marks(lab, averages)
-
-
-def _weak_steps(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
+def weak_steps(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
     for (before, was), (name, average) in pairwise(averages.items()):
         step = STEP_OF_PLAYER.get(name)
         if step and marks.is_free(step, lab.rules):
@@ -39,7 +32,7 @@ def _weak_steps(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
             )
 
 
-def _close_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
+def unfair_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
     scale = lab.scale or marks.default_scale(lab.rules)
     scores = [averages[mark] if isinstance(mark, str) else mark for mark, _ in scale]
     nearest = [min(averages, key=lambda name: abs(averages[name] - score)) for score in scores]
@@ -50,15 +43,15 @@ def _close_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
         first, second = (_described(*scale[each], scores[each]) for each in (low, high))
         gap, blur = scores[high] - scores[low], hypot(noise[nearest[low]], noise[nearest[high]])
         if gap <= 0:
-            raise InputError(
-                f"the marks {first} and {second} are in the wrong order: the higher grade does not"
+            yield (
+                f"The marks {first} and {second} are in the wrong order: the higher grade does not"
                 " have the higher score. Change or leave out one of them in grading.scale."
             )
-        if gap < blur:
+        elif gap < blur:
             enough = ceil(lab.games * (blur / gap) ** 2 / 1000) * 1000
             yield (
-                f"the marks {first} and {second} are too close for {lab.games:,} games to tell"
-                f" apart. Leave one out, or play about {enough:,} games."
+                f"The marks {first} and {second} are too close for {lab.games:,} games to tell"
+                f" apart. Leave one out of grading.scale, or set games = {enough}."
             )
 
 

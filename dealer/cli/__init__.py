@@ -29,6 +29,7 @@ _MODULES = {
     "show": "show",
     "ask": "ask",
     "compare": "compare",
+    "learn": "learn",
     "serve": "network",
     "connect": "network",
     "players": "solve",

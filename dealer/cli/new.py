@@ -39,7 +39,7 @@ def new_command(*, kind: str, choice: LabChoice, advanced: bool = False) -> None
     if kind in STARTERS:
         name = STARTERS[kind]
         files = starter_files(kind, lab.rules, _best_average(lab), for_kit=home.ROOT.is_file())
-        # The file that talks to the dealer is the same for every player in a folder.
+        # The other files serve every player in a folder, so one that is there is kept.
         _write(
             {
                 each: text

@@ -86,17 +86,34 @@ def reward_spread(rewards: Mapping[int, int], rules: Rules) -> Chart:
 
 
 def learning_curve(averages: Mapping[int, float]) -> Chart:
-    """Chart the average after so many hands of training, with a tick at each power of ten."""
-    points = [(log10(hands or 1), averages[hands]) for hands in sorted(averages)]
+    """Chart the average after so many hands of training."""
+    hands, last = max(averages.items())
+    chart = _over_training(averages, (min(averages.values()) - 0.5, max(averages.values()) + 0.5))
+    chart.caption = f"The average reward is {last:.2f} after {hands:,} hands."
+    return chart
+
+
+def error_curve(errors: Mapping[int, float]) -> Chart:
+    """Chart the error after so many hands of training, beside the error after none."""
+    first, (hands, last) = errors[0], max(errors.items())
+    # An error that has overflowed, or is no number, is drawn as leaving the top.
+    drawn = {x: y if y < 20 * first else 20 * first for x, y in errors.items()}
+    chart = _over_training(drawn, (0, 2 * first))
+    chart.add("mark", [(x, first) for x in chart.xs])
+    chart.caption = f"The error is {last:,.1f} after {hands:,} hands."
+    return chart
+
+
+def _over_training(heights: Mapping[int, float], ys: Range) -> Chart:
+    """Draw a line over the hands of training, with a tick at each power of ten."""
+    points = [(log10(hands or 1), heights[hands]) for hands in sorted(heights)]
     powers = range(floor(points[0][0]), floor(points[-1][0]) + 2)
-    ys = min(averages.values()) - 0.5, max(averages.values()) + 0.5
     chart = Chart(
         xs=(powers[0], powers[-1]),
         ys=ys,
         x_title="hands of training",
         x_ticks={x: f"{10 ** (x % 3)}{('', 'k', 'M', 'G', 'T')[x // 3]}" for x in powers},
         y_ticks={y: f"{y:g}" for y in _ticks(*ys)},
-        caption=f"The average reward is {points[-1][1]:.2f} after {max(averages):,} hands.",
     )
     chart.add("line", [points[0], *points])
     return chart

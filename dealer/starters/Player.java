@@ -18,6 +18,7 @@ public class Player {
     // <advanced>
     static final int SHUFFLE_AT = 21; // The deck is shuffled once it sums to this or less.
     static final double AVERAGE = 18.1101; // What a hand pays on average with perfect play.
+    static final double[] WEIGHTS = {}; // Step 5c. `python learn.py Player.java` saves them here.
     // </advanced>
 
     /** The values of the cards in this hand: an ace is 1; J, Q and K are 10. */
@@ -71,6 +72,32 @@ public class Player {
      */
     static double deckValue(int[] counts) {
         throw new UnsupportedOperationException(NOT_WRITTEN);
+    }
+
+    /** Step 5c. Your function in learn.py, in Java. Beware that dividing two ints gives an int. */
+    static double[] features(int[] counts) {
+        throw new UnsupportedOperationException(NOT_WRITTEN);
+    }
+
+    /** Step 5c. The learned estimate of deckValue, for any deck. This one is written for you. */
+    static double learnedValue(int[] counts) {
+        int sumLeft = 0;
+        for (int value = 1; value <= 10; value++) {
+            sumLeft += value * counts[value];
+        }
+        if (sumLeft <= SHUFFLE_AT) {
+            return 0;
+        }
+        double[] described = features(counts);
+        if (described.length != WEIGHTS.length) {
+            throw new IllegalStateException(
+                    "WEIGHTS does not fit these features. Run: python learn.py Player.java");
+        }
+        double estimate = 0;
+        for (int at = 0; at < WEIGHTS.length; at++) {
+            estimate += WEIGHTS[at] * described[at];
+        }
+        return estimate;
     }
 
     // </advanced>

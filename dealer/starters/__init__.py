@@ -10,6 +10,8 @@ from protocol.rules import LAB_RULES, Rules
 STARTERS = {"python": "my_player.py", "java": "Player.java"}
 PLUMBING = "talk_to_dealer.py"
 """The file that speaks the protocol for the Python starter."""
+LEARN = "learn.py"
+"""Where a student of the advanced lab learns the value of a deck, in either language."""
 TRAINER = "train.py"
 LAB_FILE = "lab.toml"
 
@@ -20,6 +22,10 @@ _ADVANCED_LAB = {
 }
 
 CONSTANTS = "TARGET|EXACTLY|BUST|SHUFFLE_AT|AVERAGE"
+WEIGHTS = re.compile(
+    r"(?m)^([\w \t\[\]]*\bWEIGHTS(?::[^=\n]*| *)=\s*(?:new double\[\] *)?[{\[])[^\]}]*"
+)
+"""The statement that sets a player's learned weights, up to its closing bracket."""
 _NUMBER = re.compile(rf"\b({CONSTANTS}) = -?[0-9.]+")
 _COMMAND = re.compile(r"\bslackjack(?= (?:check|serve|grade)\b)")
 _ADVANCED = re.compile(r"^ *(?:#|//) <advanced>\n(.*?)^ *(?:#|//) </advanced>\n", re.M | re.S)
@@ -48,7 +54,14 @@ def starter_files(
 ) -> dict[str, str]:
     """Give the text of each file that a student of this language starts with, by its name."""
     names = [STARTERS[language], PLUMBING] if language == "python" else [STARTERS[language]]
+    names += [LEARN] if average else []
     return {name: template(name, rules, for_kit=for_kit, average=average) for name in names}
+
+
+def with_weights(source: str, weights: list[float]) -> str:
+    """Put weights into a player's source. It then needs no other file to be handed in with it."""
+    numbers = ", ".join(f"{weight:.6g}" for weight in weights)
+    return WEIGHTS.sub(lambda found: found[1] + numbers, source)
 
 
 def every_form(language: str) -> list[str]:

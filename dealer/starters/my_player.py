@@ -14,6 +14,7 @@ BUST = -10  # The reward above it.
 # <advanced>
 SHUFFLE_AT = 21  # Before a hand, the deck is shuffled if the cards left sum to this or less.
 AVERAGE = 18.1101  # What a hand pays on average with perfect play.
+WEIGHTS: list[float] = []  # Step 5c. `python learn.py my_player.py` saves the weights here.
 # </advanced>
 
 hand: list[int] = []  # The values of the cards in this hand: an ace is 1; J, Q and K are 10.
@@ -65,6 +66,20 @@ def deck_value(counts: list[int]) -> float:
     Each hand is charged AVERAGE, and a deck that is about to be shuffled has the value 0.
     """
     raise NotImplementedError
+
+
+def features(counts: list[int]) -> list[float]:
+    """Step 5c. A copy of your function in learn.py."""
+    raise NotImplementedError
+
+
+def learned_value(counts: list[int]) -> float:
+    """Step 5c. The learned estimate of deck_value, for any deck. This one is written for you."""
+    if sum(value * counts[value] for value in range(1, 11)) <= SHUFFLE_AT:
+        return 0
+    if len(described := features(counts)) != len(WEIGHTS):
+        raise ValueError("WEIGHTS does not fit these features. Run: python learn.py my_player.py")
+    return sum(weight * feature for weight, feature in zip(WEIGHTS, described, strict=True))
 
 
 # </advanced>

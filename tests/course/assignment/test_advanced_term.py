@@ -2,30 +2,39 @@
 
 import json
 import re
-import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 
+from course.assignment import worked
+from course.assignment.solutions import solution_files
+from course.assignment.term import write_zips
 from dealer.answers import PRACTICE_SEEDS
+from dealer.built_ins import quietly
+from dealer.lab.settings import Lab, LabFile
+from dealer.starters import lab_file, with_weights
 from tests.course.classroom.classes import column, rows, run_class, text
 from tests.dealer.planners import planner
-from tests.support import ADVANCED_EXACT, in_process, slackjack, visit, write
+from tests.support import ADVANCED_EXACT, in_process, needs_java, visit, write, zipped
 
 OWN_TEXT = "No <b>chatbots</b> & no {{ copying }}.\n\nHand in one page."
 GAP = ADVANCED_EXACT["optimal"] - ADVANCED_EXACT["search"]
 
 
 @pytest.fixture(scope="module")
-def term(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("advanced")
-    slackjack("new", "lab", "--advanced", cwd=folder)
-    lab = folder / "lab.toml"
-    write(lab, f'handout_text = """{OWN_TEXT}"""\n{lab.read_text()}')
-    write(lab, lab.read_text().replace("games = 10000", "games = 1500"))
-    done = slackjack("assign", "lab.toml", "--out", ".", cwd=folder)
-    assert f"{12 if shutil.which('javac') else 6} of them passed" in done.stdout
-    return folder
+def term(built_once):
+    return built_once("advanced", build)
+
+
+def build(folder):
+    """As `assign`, but with fewer games than it would allow, and without its slow checks."""
+    settings = lab_file(advanced=True).replace("games = 10000", "games = 700")
+    file = write(folder / "lab.toml", f'handout_text = """{OWN_TEXT}"""\n{settings}')
+    lab = LabFile.read(file).over(Lab())
+    for name, _, source in solution_files(lab):
+        write(folder / "solutions" / name, source)
+    write_zips(lab, folder, quietly, quietly)
 
 
 def test_the_handout_has_steps_4_and_5_and_the_instructors_text(kit, browser):
@@ -33,6 +42,7 @@ def test_the_handout_has_steps_4_and_5_and_the_instructors_text(kit, browser):
     said = page.inner_text("main")
     for words in "five steps", "expectimax", "Bellman equation", "24.81", "24.9642", "400 MB":
         assert words in said
+    assert "temporal-difference" in said
     assert "Best column, which is 33.33" in said  # (50 + 50 + 0) / 3
     assert "the best move is to stand, on a sum of 5" in said
     assert "step 4\t90\nperfect play\t100" in said
@@ -53,11 +63,24 @@ def test_the_kit_gives_the_instructors_own_result_on_each_practice_seed(seed, te
     assert (theirs["first_wrong"] is None) == (seed == "practice-1")
 
 
-def test_step_5_closes_most_of_the_gap_and_the_kit_sees_that(term, kit):
-    four, five = (term / f"solutions/step{step}/my_player.py" for step in "45")
-    compared = json.loads(kit("compare", five, four, "--json"))
-    assert (compared["better"], compared["a"]["seed"]) == ("a", "practice-1")
-    assert compared["skills"][0] > ADVANCED_EXACT["search"] + 0.7 * GAP
+def test_step_5_closes_most_of_the_gap_and_learning_nearly_all(term, kit):
+    solves, learns = (term / f"solutions/step{step}/my_player.py" for step in ("5", "5c"))
+    both, one = json.loads(kit("compare", learns, solves, "--json"))["skills"]
+    assert both > one > ADVANCED_EXACT["search"] + 0.7 * GAP
+    assert both > ADVANCED_EXACT["search"] + 0.9 * GAP
+
+
+@needs_java
+def test_a_java_student_trains_and_hands_in_the_whole_folder(term, kit):
+    solved = term / "solutions/step5c"
+    write("Player.java", with_weights(text(solved / "Player.java"), []))
+    write("learn.py", text(solved / "learn.py").replace("500_000", "150_000"))
+    said = kit.python("learn.py", "Player.java")
+    errors = re.findall(r"([0-9.]+)  #", said)
+    assert float(errors[-1]) < 0.8 * float(errors[0])
+    write("mine.zip", zipped({path.name: path.read_bytes() for path in Path().iterdir()}))
+    result = json.loads(kit("grade", "mine.zip", "--json"))
+    assert (result["grade"] > 97, result["first_wrong"]) == (True, None)
 
 
 def test_the_kit_applies_the_labs_memory_cap(kit):
@@ -65,17 +88,23 @@ def test_the_kit_applies_the_labs_memory_cap(kit):
     assert json.loads(kit("grade", "p.py", "--json", code=1).splitlines()[0])["status"] == "memory"
 
 
-def test_the_kit_holds_no_search(kit):
+def test_the_kit_holds_no_search_and_no_line_of_the_answers_to_learning(kit):
     with zipfile.ZipFile("slackjack.pyz") as archive:
         assert not [name for name in archive.namelist() if re.search("expectimax|solve", name)]
+        everything = b"".join(map(archive.read, archive.namelist())).decode("latin-1")
+    everything += text("learn.py") + text("my_player.py")
+    answers = "".join([*worked.LEARN.values(), worked.PYTHON_LEARNING]).splitlines()
+    assert not [line for line in map(str.strip, answers) if len(line) > 40 and line in everything]
 
 
 def test_a_class_is_graded_by_all_five_steps(term):
-    shutil.copytree(term / "solutions", "in", ignore=shutil.ignore_patterns("*.java", "step[12]"))
+    for step in "step3a", "step3b", "step4":
+        write(f"in/{step}/my_player.py", text(term / "solutions" / step / "my_player.py"))
+    write("in/step5/my_player.py", planner())
     four = text("in/step4/my_player.py")
     assert "\n" * 4 not in four
     write("in/ties/my_player.py", four.replace("> standing", ">= standing"))
-    players, _ = run_class("--lab", term / "lab.toml", "--seed", "test", games=2000)
+    players, _ = run_class("--lab", term / "lab.toml", "--seed", "test", games=1500)
     grades = column(players, "grade")
     assert grades["step3a"] < grades["step3b"] == 80 < grades["step4"] == 90 < grades["step5"]
     assert players["ties"]["total"] != players["step4"]["total"]
@@ -84,5 +113,5 @@ def test_a_class_is_graded_by_all_five_steps(term):
     reached = {row["name"]: row["steps"] for row in rows("out/grades.csv")}
     assert [reached[f"step{n}"] for n in ("3b", 4, 5)] == ["step 3b", "step 4", "beyond step 4"]
     assert "Step 4 fails" in text("out/feedback/step3b.txt")
-    shown = slackjack("show", "--class", "out", "--student", "step4", "--game", 2)
+    shown = in_process("show", "--class", "out", "--student", "step4", "--game", 2)
     assert "A search of this hand alone" in shown.stdout

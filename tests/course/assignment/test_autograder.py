@@ -21,9 +21,9 @@ from tests.support import (
     JAVA_STARTER,
     execute,
     hits_below,
+    in_process,
     needs_java,
     program,
-    slackjack,
     write,
     zipped,
 )
@@ -32,7 +32,7 @@ pytestmark = pytest.mark.usefixtures("solution")
 
 
 def results_for(player, *more):
-    done = slackjack("grade", player, "--gradescope", "results.json", "--games", 300, *more)
+    done = in_process("grade", player, "--gradescope", "results.json", "--games", 300, *more)
     results = json.loads(Path("results.json").read_text())
     assert results["output_format"] == "text"
     assert not re.search("[0-9a-f]{32}", done.stdout + done.stderr + results["output"])
@@ -68,7 +68,7 @@ def autograder(solution):
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
         root.chmod(0o755)
-        assert slackjack("autograder", root / "a.zip", "--games", 300).returncode == 0
+        assert in_process("autograder", root / "a.zip", "--games", 300).returncode == 0
         with zipfile.ZipFile(root / "a.zip") as bundle:
             assert bundle.getinfo("run_autograder").external_attr >> 16 & 0o111
             bundle.extractall(root / "source")
@@ -94,6 +94,8 @@ def test_the_bundle_grades_by_skill_on_fresh_cards(autograder):
     skill = first["leaderboard"][1]["value"]
     assert first["score"] == pytest.approx(80 + 10 * (skill - 16), abs=0.006)
     assert first["leaderboard"] != second["leaderboard"]
+    assert "slackjack show" not in first["output"]
+    assert first["output"].index("holds") < first["output"].index("Costliest habits")
 
 
 @needs_java
@@ -116,7 +118,9 @@ def test_the_bundles_player_is_unprivileged_and_capped(autograder):
 
 def test_a_failure_of_ours_fails_the_autograder_instead_of_scoring_0(autograder):
     root = autograder.root
-    autograder("Player.java", JAVA_STARTER)
+    shutil.rmtree(root / "submission", ignore_errors=True)
+    write(root / "submission/Player.java", JAVA_STARTER)
+    write(root / "results/results.json", "from an earlier run")
     write("bin/javac", "#!/bin/sh\necho 'Unable to locate a Java Runtime.' >&2; exit 1").chmod(
         0o755
     )
@@ -128,17 +132,11 @@ def test_a_failure_of_ours_fails_the_autograder_instead_of_scoring_0(autograder)
     assert not (root / "results/results.json").exists()
 
 
-def test_the_steps_and_the_cause_lead_the_output(autograder):
-    output = autograder("bot.py", hits_below(12))["output"]
-    assert "slackjack show" not in output
-    assert output.index("holds") < output.index("Costliest habits")
-
-
 def test_an_old_image_gets_a_new_jdk_and_node_and_the_labs_packages(autograder, solution):
     """The set-up talks to a stand-in for apt, and to a Node.js release and a wheel made here."""
     root = autograder.root / "old"
     write("lab.toml", "games = 50\npackages = ['tinylib']\n[grading]\nscale = 'starter:1,aces:9'")
-    slackjack("autograder", "a.zip", "--lab", "lab.toml")
+    in_process("autograder", "a.zip", "--lab", "lab.toml")
     with zipfile.ZipFile("a.zip") as bundle:
         bundle.extractall(root / "source")
     (root / "results").mkdir()
@@ -190,13 +188,21 @@ def test_an_old_image_gets_a_new_jdk_and_node_and_the_labs_packages(autograder, 
 @pytest.mark.parametrize(
     "options, said",
     [
-        ([], ""),
-        (["--time-limit", 900], "Raise the autograder timeout"),
-        (["--games", 100_000], "40 minutes at most"),
-        (["--time-limit", 0], "any time"),
-        (["--memory", "1G"], "choose a container"),
+        ([], "It grades by skill."),
+        (["--time-limit", 900], "set the autograder timeout to at least 18 minutes."),
+        (["--memory", "1G"], "choose a container with at least 1,424 MB of memory."),
     ],
 )
-def test_limits_that_do_not_fit_gradescopes_get_a_warning(options, said):
-    done = slackjack("autograder", *options)
-    assert (done.returncode, bool(done.stderr), said in done.stderr) == (0, bool(said), True)
+def test_the_settings_that_a_labs_limits_need_are_named(options, said):
+    assert in_process("autograder", *options).stdout.endswith(f"{said}\n")
+
+
+@pytest.mark.parametrize(
+    "options", ["--games=100000", "--time-limit=0", "--timeout=0", "--memory=0"]
+)
+def test_limits_that_gradescope_cannot_hold_are_refused_with_ones_that_it_can(options):
+    done = in_process("autograder", options)
+    assert (done.returncode, os.path.exists("autograder.zip")) == (2, False)
+    advised = re.findall(r"(time_limit|timeout|memory) to\D*(\d+M?)", done.stderr)
+    more = [f"--{key.replace('_', '-')}={value}" for key, value in advised]
+    assert in_process("autograder", options, *more).returncode == 0

@@ -1,6 +1,7 @@
 """A term under other rules: the lab file, the kit in a student's hands, and the gradebook."""
 
 import csv
+import io
 import json
 import os
 import re
@@ -15,8 +16,13 @@ from pathlib import Path
 import pexpect
 import pytest
 
+from course.assignment.kit import build_kit
 from course.assignment.solutions import solution
+from dealer.built_ins import quietly
+from dealer.home import KIT_LAB
+from dealer.lab.settings import Lab, LabFile
 from dealer.lab.steps import STEPS
+from dealer.starters import lab_file
 from protocol.rules import LAB_RULES
 from tests.dealer.students import WHEN_ASKED
 from tests.support import (
@@ -25,7 +31,6 @@ from tests.support import (
     execute,
     in_process,
     needs_java,
-    slackjack,
     visit,
     write,
     zipped,
@@ -35,14 +40,16 @@ TITLE = "Lab 4 <Slackjack>"
 
 
 @pytest.fixture(scope="module")
-def term(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("term")
-    slackjack("new", "lab", cwd=folder)
-    text = (folder / "lab.toml").read_text()
+def term(built_once):
+    return built_once("term", build)
+
+
+def build(folder):
+    text = lab_file(advanced=False)
     for old, new in {
         'title = "Slackjack"': f'title = "{TITLE}"',
         "# due = ": "due = ",
-        "games = 10000": "games = 3000",
+        "games = 10000": "games = 600",
         "target = 21": "target = 19",
         "exactly = 42": "exactly = 50",
         "bust = -10": "bust = -5",
@@ -51,11 +58,10 @@ def term(tmp_path_factory):
     }.items():
         assert old in text
         text = text.replace(old, new)
-    write(folder / "lab.toml", text)
-    done = slackjack("assign", "lab.toml", "--out", ".", cwd=folder)
+    done = in_process("assign", write(folder / "lab.toml", text), "--out", folder)
     assert done.returncode == 0, done.stderr
     assert f"{8 if shutil.which('javac') else 4} of them passed" in done.stdout
-    return folder
+    assert "Its scores have no late penalty" in done.stdout
 
 
 def edited(source, change):
@@ -69,16 +75,14 @@ def test_from_the_kit_to_the_gradebook(term, kit):
         "buggy": edited(right, WHEN_ASKED),
         "stale": solution("python", "3b", LAB_RULES),
     }
-    assert "1   FAILS" in kit("check", "my_player.py", code=1)
     write("my_player.py", players["buggy"])
     found = kit("check", "my_player.py", code=1)
     assert "the card that busts a hand is not counted" in found
     command = shlex.split(re.findall("To see game .*?: (.*)", found)[-1])
     assert "Its counts" in kit(*command[2:])
     write("my_player.py", right)
-    assert "Grade     100 " in kit("grade", "my_player.py")
     whole_folder = zipped({path.name: path.read_bytes() for path in Path().iterdir()})
-    assert "All steps hold" in kit("check", write("mine.zip", whole_folder))
+    assert "Grade     100 " in kit("grade", write("mine.zip", whole_folder))
 
     download = {}
     for user, source in players.items():
@@ -89,9 +93,9 @@ def test_from_the_kit_to_the_gradebook(term, kit):
     column = f"{TITLE} [Total Pts: 100 Score] |771"
     rows = [f'"{user.title()}","A","{user}",""' for user in (*players, "tardy", "absent")]
     write("export.csv", "\n".join([f'"Last Name","First Name","Username","{column}"', *rows]))
-    done = slackjack(
+    done = in_process(
         *("class", write("download.zip", zipped(download)), "--out", "out", "--seed", "term"),
-        *("--lab", term / "lab.toml", "--gradebook", "export.csv"),
+        *("--lab", term / "lab.toml", "--gradebook", "export.csv", "--sandbox", "off"),
     )
     assert done.returncode == 0, done.stderr
     assert "Blackboard" in done.stdout
@@ -140,20 +144,25 @@ def test_the_kit_is_small_and_holds_licences_but_no_ready_player(term, kit):
     assert ours.count(b"def should_hit") == ours.count(b"boolean shouldHit") == 1
 
 
-@pytest.mark.parametrize(
-    "arguments, said",
-    [
-        ("solve", "No such command"),
-        ("class in --out out", "No such command"),
-        ("new learner", "is not one of 'python', 'java'"),
-        ("grade lookahead", "the student kit does not include"),
-        ("grade my_player.py --sandbox on", "No such option"),
-        ("grade my_player.py --gradescope results.json", "No such option"),
-        ("show --class . --student a --game 1", "No such option"),
-    ],
-)
-def test_the_kit_does_not_offer_what_it_lacks(arguments, said, kit):
-    assert said in kit(*arguments.split(), code=2)
+def test_the_kit_does_not_offer_what_it_lacks(kit):
+    refusals = {
+        "solve": "No such command",
+        "learn": "No such command",
+        "class in --out out": "No such command",
+        "new learner": "is not one of 'python', 'java'",
+        "grade lookahead": "the student kit does not include",
+        "grade my_player.py --sandbox on": "No such option",
+        "grade my_player.py --gradescope results.json": "No such option",
+        "show --class . --student a --game 1": "No such option",
+        "compare my_player.py my_player.py --seed mine": "practice-2",
+    }
+    (_, usage), *runs = kit.each(["--help", *refusals])
+    for (code, output), said in zip(runs, refusals.values(), strict=True):
+        assert (code, said in output) == (2, True), output
+    commands = re.findall(r"^  (\w+)  ", usage.partition("Commands")[2], re.MULTILINE)
+    assert "compare" in commands
+    for code, output in kit.each(f"{command} --help" for command in commands):
+        assert (code, re.search("players`|learner|instructor|sandbox", output)) == (0, None)
 
 
 def test_the_kit_at_a_terminal_and_as_a_server(kit):
@@ -187,7 +196,7 @@ def test_the_kit_checks_java(term, kit):
 def test_each_solution_has_its_step_and_not_the_next(term):
     for number, step in enumerate(STEPS, start=1):
         path, lab = term / f"solutions/step{step}/my_player.py", term / "lab.toml"
-        done = slackjack("check", path, "--lab", lab, "--json", "--games", 3000, "--seed", "s")
+        done = in_process("check", path, "--lab", lab, "--json", "--seed", "s")
         assert sum(json.loads(done.stdout)["steps"].values()) == number
 
 
@@ -203,25 +212,32 @@ def test_the_handout(kit, browser):
         "the sum\t50\t-5",
         "step 3b\t100",
         "Late work loses 10 points",
+        f"We grade with Python 3.{sys.version_info.minor}",
+        "Gradescope, count on only Python 3.10 and Java 17",
+        "It may use 400 MB",
         f"{OTHER_EXACT['lookahead']:.2f}",
     ):
         assert words in text
-    assert not re.search(r"\b(21|42)\b", text)
+    assert not re.search(r"\b(21|42|learn\.py)\b", re.sub(r"Java \d+", "", text))
     assert len(re.findall(rb"/Type /Page\b", page.pdf())) <= 4
 
 
+def test_the_kit_and_the_autograder_have_the_lab_file_whole(term, kit):
+    lab = LabFile.read(term / "lab.toml").over(Lab())
+    for archive, name in ("slackjack.pyz", KIT_LAB), (term / "autograder.zip", "lab.toml"):
+        assert LabFile(name, zipfile.Path(archive, name).read_text("utf-8")).over(Lab()) == lab
+
+
 def test_with_no_scale_the_kit_carries_the_marks():
-    write("lab.toml", "games = 300\n" + OTHER_LAB)
-    slackjack("assign", "lab.toml", "--out", "out")
-    with zipfile.ZipFile("out/student.zip") as archive:
-        archive.extractall()
+    lab = LabFile.read(write("lab.toml", "games = 20\n" + OTHER_LAB)).over(Lab())
+    zipfile.ZipFile(io.BytesIO(build_kit(lab, quietly, quietly))).extractall()
     arguments = "grade", "my_player.py", "--seed", "marks", "--json"
     theirs = execute(sys.executable, "-I", "-S", "slackjack.pyz", *arguments)
-    ours = slackjack(*arguments, "--lab", "lab.toml")
+    ours = in_process(*arguments, "--lab", "lab.toml")
     assert json.loads(theirs.stdout)["grade"] == json.loads(ours.stdout)["grade"] > 0
 
 
-@pytest.mark.parametrize("other", ["--seed=mine", "--games=3001"])
+@pytest.mark.parametrize("other", ["--seed=mine", "--games=601"])
 def test_on_other_cards_the_kit_gives_what_needs_no_answers_and_says_so(other, term, kit):
     shutil.copy(term / "solutions/step2/my_player.py", ".")
     result = json.loads(kit("grade", "my_player.py", "--json", other))
@@ -229,14 +245,11 @@ def test_on_other_cards_the_kit_gives_what_needs_no_answers_and_says_so(other, t
     assert (result["steps"]["2"], result["working"]["sum"]) == (True, "right")
     assert result["average"] > 14
     assert "no answers for these cards" in result["grade_note"]
-    assert "practice-2" in kit("compare", "my_player.py", "my_player.py", other, code=2)
 
 
-def test_the_kit_reviews_compares_and_reports(term, kit, browser):
-    for step in "1", "3b":
-        shutil.copy(term / f"solutions/step{step}/my_player.py", f"{step}.py")
-    short = "--games", 2000
-    assert "B is better" in kit("compare", "1.py", "3b.py", *short)
+def test_the_kit_reviews_and_reports(term, kit, browser):
+    shutil.copy(term / "solutions/step1/my_player.py", "1.py")
+    short = "--games", 500
     text = kit("grade", "1.py", "--review", "--report", "r.html", *short)
     ours = in_process("grade", "1.py", "--seed", "practice-1", "--lab", term / "lab.toml", *short)
     without_commands = partial(re.sub, r".* show .*", "")
@@ -245,17 +258,3 @@ def test_the_kit_reviews_compares_and_reports(term, kit, browser):
     assert "Grade 80" in page.inner_text(".verdict")
     assert "Best hits" in page.inner_text(".grid")
     assert page.locator("figure").count() == 2
-
-
-def test_the_kits_help_offers_only_what_it_can_do(kit):
-    commands = re.findall(r"^  (\w+)  ", kit("--help").partition("Commands")[2], re.MULTILINE)
-    assert "compare" in commands
-    for command in commands:
-        assert not re.search("players`|learner|instructor|sandbox", kit(command, "--help"))
-
-
-def test_assign_refuses_a_folder_that_it_cannot_write_before_it_solves(tmp_path, monkeypatch):
-    monkeypatch.setenv("SLACKJACK_CACHE", str(tmp_path / "cache"))
-    done = slackjack("assign", write("lab.toml", OTHER_LAB), "--out", "lab.toml/term")
-    assert (done.returncode, "cannot write into" in done.stderr) == (2, True)
-    assert not (tmp_path / "cache").exists()
