@@ -11,7 +11,6 @@ import zlib
 from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict
 from heapq import nlargest
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -84,7 +83,8 @@ def _packed(
         "whole": whole,
         "start": start,
         "lastStep": last_step,
-        "rules": asdict(rules),
+        "shuffleAt": rules.shuffle_at,
+        "average": answers and answers.average,
         "deck": DECK,
         "afterDraw": {
             f"{total} {soft:d}": after for (total, soft), after in rules.after_draw.items()

@@ -80,8 +80,8 @@ function kindsOf() {
   return [
     { name: "Where they part", weigh: parts, isParting: true },
     { name: "Costly moves", weigh: (frame) => frame.cost },
-    { name: `Costly and unlike ${step}`, tone: "bad", weigh: (frame) => frame.cost && !isSteps(frame) && frame.cost },
-    { name: "Wrong numbers", tone: "bad", weigh: (frame) => frame.said.includes("-") },
+    { name: `Costly, unlike ${step}`, tone: "bad", weigh: (frame) => frame.cost && !isSteps(frame) && frame.cost },
+    { name: "Wrong numbers", tone: "bad", weigh: (frame) => frame.said.includes("-"), describe: firstWrong },
     { name: `Better than ${step}`, tone: "plan", weigh: (frame) => isPlan(frame) && Math.abs(leadOf(frame)) },
   ].map((each) => {
     const found = [];
@@ -163,7 +163,7 @@ function handView(frame, run) {
   const scores = [
     `Score ${whole(score)}`,
     played && `average ${(score / played).toFixed(2)}`,
-    run.deck && `moves have cost ${lost.toFixed(2)}`,
+    run.deck && `moves cost ${lost.toFixed(2)}`,
   ];
   return element("section", "felt",
     element("small", "", `${name}Game ${whole(frame.game)}`, data.whole && `, shuffle ${whole(frame.stretch + 1)}`),
@@ -184,7 +184,7 @@ function worthView(frame, run) {
     const bar = styled(element("i"), { width: percent(Math.abs(more) / widest / 2), [more > 0 ? "right" : "left"]: "50%" });
     return row(className, name, cell(figure(stand + more)), cell(figure(stand)), cell(element("div", "lean", bar)));
   };
-  const heads = [element("th", "", "Hit"), element("th", "", "Stand"), element("th", "leans", "← hit · stand →")];
+  const heads = [element("th", "", "Hit"), element("th", "", "Stand"), element("th", "leans", "hit · stand")];
   return element("section", "worth",
     element("h3", `judgement ${toneOf(frame)}`, judgement(frame), whose(run)),
     element("table", "",
@@ -194,7 +194,7 @@ function worthView(frame, run) {
         line("", "Deck left", deck, deckLead),
         line("total", "Worth", pays + deck, lead))),
     element("p", "", reason(handLead, deckLead)),
-    run === data.runs[0] && element("p", "aside", "Both assume perfect play afterwards. A deck is worth what it pays above the average, until the shuffle."));
+    run === data.runs[0] && element("p", "aside", `Both assume perfect play afterwards, which averages ${data.average.toFixed(2)}. A deck is worth what its hands pay above that, until the shuffle.`));
 }
 
 function deckView(frames) {
@@ -210,7 +210,7 @@ function deckView(frames) {
     const name = frames.length > 1 ? frame.run.name : "Its counts";
     return row("told", name, VALUES.map((value) => cell(counts?.[value] ?? "?", counts?.[value] !== left[value] && "wrong")));
   });
-  const sum = sumOf(left), limit = data.rules.shuffle_at;
+  const sum = sumOf(left), limit = data.shuffleAt;
   const full = data.deck.reduce((total, card) => total + card[2], 0);
   const distance = sum > limit ? `the shuffle at ${limit} is ${sum - limit} away` : "the shuffle follows this hand";
   return element("section", "deck",
@@ -236,6 +236,12 @@ function rightNumbers(frame) {
     search: ["Search of this hand", known(run.search?.[move])],
     deck: ["Value of this deck", known(run.deck?.[move])],
   };
+}
+
+function firstWrong(frame) {
+  if (frame.said.includes("-left")) return "Its counts are wrong";
+  const part = frame.said.match(/-(\w+)/)[1], [name, right] = rightNumbers(frame)[part];
+  return `${name}: ${frame.text?.[part] ?? LEFT_OUT}, and it should be ${right}`;
 }
 
 function workingView(frame, run) {
@@ -312,7 +318,7 @@ function chooseKind(chosen) {
   kind = chosen;
   const found = kind.found.filter(({ frame }) => !kind.isParting || frame.run === data.runs[0]);
   const item = ({ index, frame }) => {
-    const about = [judgement(frame), `${count(sizeOf(frame.left), "card")} left`, data.runs.length > 1 && frame.run.name];
+    const about = [(kind.describe ?? judgement)(frame), `${count(sizeOf(frame.left), "card")} left`, data.runs.length > 1 && frame.run.name];
     const button = element("button", "", `Game ${whole(frame.game)}: ${deed(frame)}`, element("small", "", about.filter(Boolean).join(" · ")));
     button.value = index;
     return element("li", "", button);
