@@ -123,6 +123,7 @@ class _Grading:
             raise questions.Unanswered(asked)
 
         results = ClassResult(
+            answers=examiner.answers(seed),
             title=self._title(),
             layout=self._roster.layout,
             seed=seed,

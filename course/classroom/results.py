@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from course.classroom.places import Place
+from dealer.answers import Answers
 from dealer.lab.scheme import Scheme
 from dealer.score.result import Result
 
@@ -69,6 +70,8 @@ class ClassResult:
     ignored: tuple[str, ...]
     """The loose files of the download that are not code."""
     warnings: tuple[str, ...] = ()
+    answers: Answers | None = None
+    """What moves are worth, for the feedback pages."""
 
     @property
     def bonus_places(self) -> list[Place]:

@@ -85,7 +85,7 @@ def watch_command(
         if record.ending == INTERRUPTED:
             break
 
-    data = viewer.whole_runs(runs, lab.rules, answers, lab.steps[-1], game)
+    data = viewer.packed(runs, lab.rules, answers, lab.steps[-1], start=game)
     note = None if answers else examiner.no_answers()
     write_atomically(out, watch_page(results, data, note))
     output.say(f"Wrote {printable(str(out))}, with the seed {printable(seed)}.")

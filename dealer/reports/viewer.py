@@ -15,7 +15,7 @@ from heapq import nlargest
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from dealer.answers import Answers
+from dealer.answers import DECIMALS, Answers
 from dealer.lab.steps import Step, asks_for
 from dealer.record import Game
 from dealer.reports.game import as_reported, judged
@@ -26,9 +26,8 @@ from protocol.replies import NO_WORKING, Working
 from protocol.rules import HIT, NO_CARDS, Move, Position, Rules
 
 MOST_GAMES = 10_000
-"""With this many games of two players, and the most text, a page is under 1 MB."""
-_PACKED_TEXT_BYTES = 200_000
-_PLAIN_TEXT_BYTES = 4_000_000  # More would make the page slow to open.
+_PACKED_BYTES = 600_000  # In base 64, and with what zlib holds back, the page is then under 1 MB.
+_PLAIN_TEXT_BYTES = 3_000_000  # More would make the page slow to open.
 _COSTLIEST_GAMES = 30
 
 _NUMBER_OF_CARD = {card: number for number, card in enumerate(DECK)}
@@ -42,13 +41,6 @@ class Run(NamedTuple):
     games: Iterable[Game]
     working: Mapping[int, Working]
     printed: Mapping[int, str]
-
-
-def whole_runs(
-    runs: Sequence[Run], rules: Rules, answers: Answers | None, last_step: Step, game: int | None
-) -> str:
-    """Pack runs on the same cards. The viewer opens at `game`, if there is one."""
-    return _packed(runs, rules, answers, last_step, whole=True, start=game)
 
 
 def cited_games(moves: Sequence[WrongMove], rules: Rules, answers: Answers, last_step: Step) -> str:
@@ -65,19 +57,22 @@ def cited_games(moves: Sequence[WrongMove], rules: Rules, answers: Answers, last
             position = position.draw(card)
             decisions.append((position, move.move if position.hand == move.hand else HIT))
         games.append(Game(move.game, number, decisions, move.hand, 0, 0))
-    return _packed([Run("", games, {}, {})], rules, answers, last_step, whole=False, start=None)
+    return packed([Run("", games, {}, {})], rules, answers, last_step, whole=False)
 
 
-def _packed(
+def packed(
     runs: Sequence[Run],
     rules: Rules,
     answers: Answers | None,
     last_step: Step,
     *,
-    whole: bool,
-    start: int | None,
+    start: int | None = None,
+    whole: bool = True,
 ) -> str:
-    """The data and then each run's text, compressed and in base 64, with spaces between."""
+    """Pack runs on the same cards, to open at game `start`.
+
+    The data and then each run's text are compressed, in base 64, with spaces between them.
+    """
     described = [_described(run, answers, last_step) for run in runs]
     data = {
         "whole": whole,
@@ -92,8 +87,10 @@ def _packed(
         "rewards": [rules.reward(total) for total in range(2 * rules.target)],
         "runs": [about for about, _ in described],
     }
-    texts = (_text_that_fits(games, start or 1, len(runs)) for _, games in described)
-    return " ".join(b64encode(part).decode() for part in (zlib.compress(_json(data)), *texts))
+    figures = zlib.compress(_json(data))
+    room = (_PACKED_BYTES - len(figures)) // len(runs)
+    texts = (_text_that_fits(games, start or 1, room) for _, games in described)
+    return " ".join(b64encode(part).decode() for part in (figures, *texts))
 
 
 class _GameText(NamedTuple):
@@ -142,15 +139,18 @@ def _stretch(games: Sequence[Game]) -> dict[str, object]:
 def _worths(
     position: Position, move: Move, working: Working, answers: Answers, last_step: Step
 ) -> dict[str, float | None]:
-    """The deck's part of a hit is what remains of its lead, so that the rounded figures add up."""
-    lead, reward = answers.hit(position)
-    hand_lead = round(100 * reward) - 100 * position.rules.reward(position.total)
+    """A hit is given by its leads over standing, which are small numbers and so compress well."""
+    hit, stand = answers.worths(position)
+    hand_lead = round(100 * hit.hand) - round(100 * stand.hand)
+    deck_lead = round(100 * hit.deck) - round(100 * stand.deck)
+    lead = round(hit.total - stand.total, DECIMALS)
     has_search = (last_step == "4" or working.search is not None) and gain(position) <= 0
     search = answers.search(position) if has_search else 0
     return {
-        "deck": round(100 * answers.deck_value(position.left)),
+        "deck": round(100 * stand.deck),
         "handLead": hand_lead,
-        "deckLead": round(100 * lead) - hand_lead,
+        "deckLead": deck_lead,
+        "rounding": round(100 * hit.total) - round(100 * stand.total) - hand_lead - deck_lead,
         "cost": max({"hit": -lead, "stand": lead, "quit": 0}[move], 0),
         "search": round(100 * search) if has_search else None,
         "isSteps": int(asks_for(position, move, last_step, lambda _: search)),
@@ -176,21 +176,21 @@ def _said(
     return " ".join([_SIGNS[is_right] + part for part, is_right in verdicts.items()]), text
 
 
-def _text_that_fits(games: Sequence[_GameText], start: int, runs: int) -> bytes:
+def _text_that_fits(games: Sequence[_GameText], start: int, room: int) -> bytes:
     """Pack a line for each game while there is room, beginning with those most likely to be read.
 
     They are game `start`, the costliest games, and then all in order from `start`.
     """
     onward = [*games[start - 1 :], *games[: start - 1]]
     first = [*onward[:1], *nlargest(_COSTLIEST_GAMES, games, key=lambda game: game.cost)]
-    packer, packed, plain = zlib.compressobj(), bytearray(), 0
+    packer, text, plain = zlib.compressobj(), bytearray(), 0
     for game in {game.number: game for game in (*first, *onward) if game.by_move}.values():
         line = _json(game.by_move) + b"\n"
-        packed += packer.compress(line)
+        text += packer.compress(line)
         plain += len(line)
-        if len(packed) * runs > _PACKED_TEXT_BYTES or plain * runs > _PLAIN_TEXT_BYTES:
+        if len(text) > room or plain > _PLAIN_TEXT_BYTES:
             break
-    return bytes(packed + packer.flush())
+    return bytes(text + packer.flush())
 
 
 def _json(data: object) -> bytes:

@@ -45,6 +45,7 @@ def as_page(standing: Standing, results: ClassResult) -> str:
         result = replace(result, error=None, warnings=(), games=0, review=None, check=None)
     return as_html.run_page(
         result,
+        answers=results.answers,
         template="feedback.html",
         package=__package__,
         title=_title(standing, results),

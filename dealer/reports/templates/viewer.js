@@ -66,7 +66,7 @@ function stepsOf(runs) {
 const isMove = (frame) => frame?.event === "h" || frame?.event === "s";
 const hasWorths = (frame) => frame.run.deck?.[frame.move] !== undefined;
 const isSteps = (frame) => frame.run.isSteps[frame.move];
-const leadOf = ({ run, move }) => run.handLead[move] + run.deckLead[move];
+const leadOf = ({ run, move }) => run.handLead[move] + run.deckLead[move] + run.rounding[move];
 const isPlan = (frame) => isMove(frame) && hasWorths(frame) && !frame.cost && !isSteps(frame) && leadOf(frame) !== 0;
 const toneOf = (frame) => (frame.cost ? (isSteps(frame) ? "mild" : "bad") : isPlan(frame) ? "plan" : "good");
 const sumOf = (left) => VALUES.reduce((sum, value) => sum + value * left[value], 0);
@@ -134,10 +134,10 @@ function judgement(frame) {
   return `Costs ${amount(frame.cost)}, ${isSteps(frame) ? `but follows ${step}` : `and is unlike ${step}`}`;
 }
 
-function reason(hand, deck) {
-  const [better, sign] = hand + deck > 0 ? ["Hitting", 1] : ["Standing", -1];
-  const by = (lead) => `${figure(Math.abs(lead))} ${sign * lead < 0 ? "less" : "more"}`;
-  if (!hand && !deck) return "The two moves are worth the same.";
+function reason(hand, deck, lead) {
+  if (!lead) return "The two moves are worth about the same.";
+  const [better, sign] = lead > 0 ? ["Hitting", 1] : ["Standing", -1];
+  const by = (part) => `${figure(Math.abs(part))} ${sign * part < 0 ? "less" : "more"}`;
   if (!deck) return `${better} pays ${by(hand)} in this hand, and the deck left makes no difference.`;
   return `${better} pays ${by(hand)} in this hand, ${hand * deck < 0 ? "but" : "and"} leaves a deck worth ${by(deck)}.`;
 }
@@ -169,7 +169,7 @@ function handView(frame, run) {
     element("small", "", `${name}Game ${whole(frame.game)}`, data.whole && `, shuffle ${whole(frame.stretch + 1)}`),
     element("div", "hand", hand.map((card) => cardView(card, card === hand.at(-1)))),
     element("p", "deed", deed(frame)),
-    data.whole && element("small", "score", scores.filter(Boolean).join(" · ")));
+    data.whole && element("small", "score", scores.filter(Boolean).map((text) => element("span", "", text))));
 }
 
 function worthView(frame, run) {
@@ -193,7 +193,7 @@ function worthView(frame, run) {
         line("", "This hand", pays, handLead),
         line("", "Deck left", deck, deckLead),
         line("total", "Worth", pays + deck, lead))),
-    element("p", "", reason(handLead, deckLead)),
+    element("p", "", reason(handLead, deckLead, lead)),
     run === data.runs[0] && element("p", "aside", `Both assume perfect play afterwards, which averages ${data.average.toFixed(2)}. A deck is worth what its hands pay above that, until the shuffle.`));
 }
 

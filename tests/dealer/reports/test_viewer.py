@@ -61,11 +61,11 @@ def test_it_steps_through_every_card_with_the_true_figures(browser):
             assert numbers(page, ".counts") == list(position.left[1:])
             hit, stand = answers.worths(position)
             right = [hit.hand, stand.hand, hit.deck, stand.deck, hit.total, stand.total]
-            assert numbers(page, ".worth td") == pytest.approx(right, abs=0.02)
+            assert numbers(page, ".worth td") == pytest.approx(right, abs=0.00501)
             last = page.inner_text(".score")
             page.keyboard.press("ArrowRight")
         score += game.reward
-        assert last.startswith(f"Score {score:,} · average {score / game.number:.2f}")
+        assert last.startswith(f"Score {score:,}\naverage {score / game.number:.2f}")
 
 
 def test_keys_buttons_and_play_under_the_pages_own_policy(browser):
@@ -155,9 +155,9 @@ def test_a_players_text_stays_text_and_a_failed_run_is_shown_to_its_end(browser)
 
 
 def test_a_whole_run_that_prints_too_much_stays_under_a_megabyte(browser):
-    talks = "print(asked, os.urandom(40).hex(), file=sys.stderr); print('stand', flush=True)"
+    talks = "print(asked, os.urandom(99).hex(), file=sys.stderr); print('stand', flush=True)"
     page = watch(browser, write("p.py", program(talks)), "--game", 9000, games=10_000)
-    assert Path("slackjack-watch.html").stat().st_size < 600_000
+    assert Path("slackjack-watch.html").stat().st_size < 1_000_000
     assert page.inner_text("#stage pre").startswith("9000 ")
     page.keyboard.press("Shift+ArrowLeft")
     assert "--game 8999" in page.inner_text(".working")
