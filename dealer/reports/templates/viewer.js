@@ -163,7 +163,7 @@ function handView(frame, run) {
   const scores = [
     `Score ${whole(score)}`,
     played && `average ${(score / played).toFixed(2)}`,
-    run.deck && `moves cost ${lost.toFixed(2)}`,
+    run.deck && `mistakes cost ${lost.toFixed(2)}`,
   ];
   return element("section", "felt",
     element("small", "", `${name}Game ${whole(frame.game)}`, data.whole && `, shuffle ${whole(frame.stretch + 1)}`),

@@ -258,3 +258,14 @@ def test_the_kit_reviews_and_reports(term, kit, browser):
     assert "Grade 80" in page.inner_text(".verdict")
     assert "Best hits" in page.inner_text(".grid")
     assert page.locator("figure").count() == 2
+
+
+@pytest.mark.parametrize(("seed", "said"), [("practice-1", "Deck left"), ("mine", "not known")])
+def test_the_kit_watches_on_any_cards(seed, said, term, kit, browser):
+    shutil.copy(term / "solutions/step3b/my_player.py", ".")
+    kit("watch", "my_player.py", "--seed", seed, "--games", 50, "--no-open")
+    page = visit(browser, "slackjack-watch.html")
+    assert said in page.inner_text(".worth")
+    assert page.inner_text(".numbers").count("✓") == 3
+    page.keyboard.press("Shift+ArrowRight")
+    assert "Game 2," in page.inner_text(".felt")

@@ -10,6 +10,7 @@ import pytest
 from course.assignment.solutions import solution as worked
 from dealer.answers.solved import solved_answers
 from protocol.rules import LAB_RULES
+from tests.course.classroom.classes import SEED, run_class
 from tests.dealer.planners import changed
 from tests.support import PHONE, grade, hits_below, in_process, program, slackjack, visit, write
 
@@ -163,12 +164,14 @@ def test_a_whole_run_that_prints_too_much_stays_under_a_megabyte(browser):
     assert "--game 8999" in page.inner_text(".working")
 
 
-def test_a_report_holds_no_card_beyond_its_worst_moves(browser):
-    result = grade(write("p.py", hits_below(19)), "--report", "r.html")
-    page = visit(browser, "r.html")
+def test_feedback_holds_no_card_beyond_its_worst_moves(browser):
+    write("in/ann.py", hits_below(19))
+    result = run_class("--seed", SEED)[0]["ann"]
+    page = visit(browser, "out/feedback/ann.html")
     page.wait_for_selector(".felt")
     dealt = page.evaluate("steps.map(([{hand}]) => `${hand.at(-1).rank} ${hand.at(-1).suit}`)")
     assert dealt == [card for move in result["worst_moves"] for card in move["hand"]]
+    assert SEED not in page.content() + page.evaluate("unpack(viewer.dataset.packed.split(' ')[0])")
     page.locator(".jumps button").last.click()
     last = result["worst_moves"][-1]
     assert numbers(page, ".counts") == list(last["left"].values())

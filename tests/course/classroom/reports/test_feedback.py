@@ -22,7 +22,9 @@ def test_feedback_holds_none_of_the_staffs_options():
     players, _ = run_class("--memory", "60M")
     assert "--memory" in players["cy"]["error"] and "--entry" in players["ann"]["error"]
     for page in Path("out/feedback").iterdir():
-        assert not re.search(r"--[a-z]", text(page).rpartition("</style>")[2])
+        assert not re.search(
+            r"--[a-z]", text(page).rpartition("</style>")[2].partition("<script")[0]
+        )
     assert "a.py, b.py" in text("out/feedback/ann.html")
 
 
