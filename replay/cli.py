@@ -55,7 +55,12 @@ class _Command(click.Command):
 @click.option("--file", metavar="PATH", help="Read a text, CSV, .xlsx or .ods file; - is stdin.")
 @click.option("--bet", metavar="AMOUNT", help="The bet, where a round names none.")
 @click.option("--table", metavar="WORDS", help='The casino\'s rules: "6 decks, H17, 6:5".')
-@click.option("--columns", metavar="NAMES", help='A sheet\'s columns: "player=Mine,dealer=Bank".')
+@click.option(
+    "--columns",
+    metavar="NAMES",
+    multiple=True,
+    help='A sheet\'s columns: "player=Mine,dealer=Bank".',
+)
 @click.option("--sheet", metavar="NAME", help="The sheet of a workbook that holds several nights.")
 @click.option("--report", metavar="PATH", help="Also write the verdict as an HTML page.")
 @click.option("--odds", metavar="HAND", help='Print what each move is worth: "8 8 vs 10".')
@@ -87,6 +92,7 @@ def blackjack_replay(**chosen: Any) -> None:
     CARDS may be a plain list in the order dealt (you, dealer, you, dealer, then the draws):
     ATKJ, "A,10,K,J", AS 10h Kd Jc, ace ten king jack.
     """
+    chosen["columns"] = ",".join(chosen["columns"]) or None  # Each question gives its own.
     if chosen["file"] is None and _names_a_file(chosen["cards"]):
         chosen["file"], chosen["cards"] = chosen["cards"][0], ()
     table = read_table(chosen["table"])

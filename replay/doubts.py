@@ -25,23 +25,25 @@ _NOT_MADE = re.compile(
 _ALL_STAKED = re.compile(r"(?i)(?:total|final).*(?:bet|stake|wager)|staked|wagered")
 
 
-def check_notes(written: WrittenRound, played: PlayedRound) -> None:
-    """Raise a ReplayError if a note tells of a move, a bet or cards that the round lacks."""
+def check_notes(written: WrittenRound, played: PlayedRound, questions: Questions) -> None:
+    """Ask about each note that tells of a move, a bet or cards that the round lacks."""
     if played.flaw and written.said("net", "amount"):
         return  # The round counts at that amount, whatever its moves were.
-    for note in (each for each in written.notes if not is_nothing(each.text)):
-        if not (lacking := " or ".join(_lacking(note, written, played))):
+    for note in written.notes:
+        if is_nothing(note.text) or not (lacking := " or ".join(_lacking(note, written, played))):
             continue
-        if not note.heading:
-            raise ReplayError(
+        if note.heading:
+            question = (
+                f"{quoted(note.text)} under {quoted(note.heading)} may mean {lacking} that the"
+                " round lacks. Write that in the hand, or if it is no part of the round, give"
+                f" {as_option(ignore=note.heading)}."
+            )
+        else:
+            question = (
                 f"the remark {quoted(note.text)} mentions {lacking} that the round lacks. Write"
                 " that in the round, or put the remark on a line of its own."
             )
-        raise ReplayError(
-            f"{quoted(note.text)} under {quoted(note.heading)} may mean {lacking} that the round"
-            " lacks. Write that in the hand, or if it is no part of the round, give"
-            f" {as_option(ignore=note.heading)}."
-        )
+        questions.ask(written.line, question)
 
 
 def _lacking(note: Note, written: WrittenRound, played: PlayedRound) -> Iterator[str]:

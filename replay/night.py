@@ -85,7 +85,7 @@ def night_of(
                 continue
             _add(night, written, played)
             if written.notes:
-                check_notes(written, played)
+                check_notes(written, played, questions)
                 with_notes.append((written, played))
         if len(night.ranks) > _MAX_CARDS:
             raise ReplayError(f"the rounds hold more than {_MAX_CARDS:,} cards, which is the limit")

@@ -96,7 +96,9 @@ def read_named(option: str | None) -> Named:
                 f"{quoted(piece.strip())} does not name a column. Write --columns like"
                 f' "player=My cards,dealer=House". The roles are {", ".join(_NAMEABLE)}.'
             )
-        if role in named:
+        if role == "ignore" and role in named:
+            heading = f"{named[role]}+{heading}"
+        elif role in named:
             raise ReplayError(f"--columns names {role} twice. Join its columns with +.")
         named[role] = heading.strip()
     return named

@@ -190,6 +190,15 @@ def test_an_unclear_night_gets_every_question_and_no_verdict():
     assert "put # and a space before it" in done.stderr
 
 
+def test_the_answers_can_be_typed_as_they_are_given():
+    write("night.csv", "Me,Dealer,Total bet,Memo,Tip\n6 5 9 d,K 8,20,split?,split")
+    questions = nights.run("night.csv").stderr
+    answers = set(re.findall(r'--columns "((?:staked|ignore)=.*?)"', questions))
+    assert len(answers) == 3
+    done = nights.run("night.csv", "--json", *(f"--columns={each}" for each in answers))
+    assert json.loads(done.stdout)["review"]["result"] == 20
+
+
 def test_basic_strategys_rounds():
     basic = run("TT6T4", "--basic").stdout.split("Basic strategy on the same cards:")[1]
     assert "10 6 4 (20)  10 10 (20)  hit, stand  push" in basic
