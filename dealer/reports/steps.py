@@ -175,11 +175,11 @@ def _wrong_move(case: Evidence, result: Result) -> list[str]:
 
 
 def _unplanned_move(case: Evidence, result: Result) -> list[str]:
-    values = working.function("deck_value", result)
+    deck_value = working.function("deck_value", result)
     return [
         *wrap(
-            f"{values} is right, but with {case.most_left} cards left or fewer, perfect play would"
-            f" not make {count(case.times, 'move')} of this run. The costliest is in game"
+            f"{deck_value} is right, but with {case.most_left} cards left or fewer, perfect play"
+            f" would not make {count(case.times, 'move')} of this run. The costliest is in game"
             f" {case.game}.",
             words.WIDTH,
         ),

@@ -20,7 +20,7 @@ class Transcript:
         self._recent.append((direction, lines))
         if self._log and not self._log_error:
             try:
-                self._log.writelines(f"{line}\n" for line in _marked(direction, lines))
+                self._log.writelines(f"{line}\n" for line in _with_direction(direction, lines))
             except OSError as error:  # A full disk should not cost the run.
                 self._log_error = error
 
@@ -34,9 +34,9 @@ class Transcript:
         return self._log_error
 
     def last_lines(self) -> list[str]:
-        lines = [line for entry in self._recent for line in _marked(*entry)]
+        lines = [line for entry in self._recent for line in _with_direction(*entry)]
         return [shorten(line, _WIDTH) for line in lines[-_LAST_LINES:]]
 
 
-def _marked(direction: str, lines: bytes) -> list[str]:
+def _with_direction(direction: str, lines: bytes) -> list[str]:
     return [f"{direction} {printable(line)}" for line in lines.removesuffix(b"\n").split(b"\n")]

@@ -19,7 +19,7 @@ from player.solver.sweep import find_price, guess_price, records
 from protocol.cards import FULL_DECK
 from protocol.rules import LAB_RULES, Position, Rules
 from tests.player.small_decks import ONE_SUIT, TWO_SUITS, UNEVEN, UNUSUAL
-from tests.support import OTHER_RULES, eventually, execute, position, slackjack, write
+from tests.support import OTHER_RULES, eventually, execute, in_process, position, slackjack, write
 
 
 def plain_solver(price, rules):
@@ -119,12 +119,12 @@ def test_indexes_are_unique_and_every_draw_leads_to_an_earlier_block():
 
 
 def test_the_value_of_the_full_game(solution):
-    figures = json.loads(slackjack("solve", "--json").stdout)
+    figures = json.loads(in_process("solve", "--json").stdout)
+    assert figures.keys() == {"format", "average", "residual", "seconds", "path"}
     assert round(figures["average"], 5) == 18.11009
     assert 0 < abs(figures["residual"]) < 1e-4
     assert figures["path"] == str(solution.path)
-    assert figures["seconds"] >= 0
-    assert "18.11009" in slackjack("solve").stdout
+    assert "18.11009" in in_process("solve").stdout
 
 
 @pytest.mark.parametrize(
