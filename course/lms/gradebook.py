@@ -126,8 +126,11 @@ def _titled(export: Export, title: str) -> list[GradeColumn]:
     def plain(text: str) -> str:
         return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
+    # In Moodle's "Lab 4: Cards (Real)", the words before the colon may be part of the name.
     found = [
-        each for each in export.columns if plain(title) in (plain(each.title), plain(each.heading))
+        each
+        for each in export.columns
+        if plain(title) in map(plain, (each.title, each.heading, each.heading.rpartition(" (")[0]))
     ]
     # Moodle can export one item in several ways at once.
     return [each for each in found if not each.unfit] or found[:1]

@@ -91,7 +91,7 @@ class Import:
             f"{name} has {count(len(rows) - 1, 'row')}" for name, rows in self._tables().items()
         ]
         title, lms = quote(self.book.column.title), self.book.export.lms
-        scaled = f" Each point counts {self._factor:g} there." if self._factor != 1 else ""
+        scaled = f" Points are multiplied by {self._factor:g} to fit." if self._factor != 1 else ""
         return f"The import for {title} in {lms}: {', and '.join(sizes)}.{scaled}"
 
     def steps(self) -> list[str]:

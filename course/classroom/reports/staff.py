@@ -36,9 +36,11 @@ def so_far(standing: Standing) -> list[str]:
     result = standing.result
     if standing.would_earn is None or not result.review:
         return []
+    doubt = "" if result.interval else ", but are too few to go by"
     return [
         f"its {count(result.games, 'finished game')} (average {words.figure(result.average)}, skill"
         f" {words.figure(result.review.skill)}) would earn {words.points(standing.would_earn)}"
+        + doubt
     ]
 
 

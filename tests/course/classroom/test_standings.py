@@ -124,4 +124,5 @@ def test_staff_see_what_a_failed_run_was_worth():
     assert all(
         said in each for each in (done.stdout, text("out/report.html"), text("out/grades.csv"))
     )
+    assert "too few to go by" in done.stdout
     assert "would earn" not in text("out/feedback/ann.txt")

@@ -97,3 +97,9 @@ def test_headings_that_lie_too_far_down_name_the_limit():
     assert gradebook("A title\n" * 19 + CANVAS(5)).column.maximum == 5
     with pytest.raises(InputError, match="in the first 20 lines"):
         gradebook("A title\n" * 20 + CANVAS(5))
+
+
+def test_a_moodle_item_with_a_colon_in_its_name():
+    headings = "First name,Last name,Assignment: Lab 4: Cards (Real),Lab 4: Cards bonus (Real)"
+    book = gradebook(f"{headings}\nAnn,Lee,-,-", "Lab 4: Cards")
+    assert (book.column.place, book.bonus_column.place) == (2, 3)
