@@ -37,7 +37,7 @@ def record_to_json(record: Record) -> dict[str, Any]:
     data = {name: getattr(record, name) for name in ("seed", "games", "moves", "printed")}
     hits = b64encode(record.hits).decode()
     data |= {"rules": asdict(record.rules), "ending": asdict(record.ending), "hits": hits}
-    # The working of 1,500 games is about eight times smaller for being compressed.
+    # The working of 1,500 games is about five times smaller for being compressed.
     reports = json.dumps([list(record.working.items()), list(map(asdict, record.answers))])
     data["reports"] = b64encode(zlib.compress(reports.encode())).decode()
     return data | {"checksum": _checksum(data)}

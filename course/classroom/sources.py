@@ -12,7 +12,7 @@ from typing import Literal
 from dealer.handin.code import digest, is_untouched, without_comments
 from dealer.handin.languages import BY_SUFFIX, JAR
 from dealer.handin.source import original_name, original_suffix
-from dealer.starters import PLUMBING, STARTERS, TRAINER, template
+from dealer.starters import LEARN, PLUMBING, STARTERS, TRAINER, template
 from dealer.system import WINDOWS_DEVICES
 from protocol.text import decode_file
 
@@ -20,7 +20,7 @@ MAX_BYTES = 2**20
 """The most that is kept of one student's sources. Hand-written code comes nowhere near it."""
 
 _SUFFIXES = BY_SUFFIX.keys() - JAR.suffixes
-_HANDED_OUT = PLUMBING, "learn.py"
+_HANDED_OUT = PLUMBING, LEARN
 _SHORTEST_HELPER = 200  # In characters of code. An IDE's "Hello, world" has fewer.
 
 
