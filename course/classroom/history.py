@@ -193,6 +193,7 @@ def _from_results(data: dict[str, Any], roll: Roll | None, store: Store) -> Roll
             late=formats.read(bool, team[0][1]["late"]),
             timed=True,
             sources=Path(team[0][1]["feedback"]).stem,
+            refusal=None if team[0][1].get("absence") else team[0][1]["error"],
         )
         for key, team in teams.items()
     ]

@@ -36,6 +36,8 @@ class KeptWork:
     doubt: str | None = None
     sources: str = ""
     """Its folder in `sources/`, which is all that formats 1 and 2 kept of its files."""
+    refusal: str | None = None
+    """Why it could not be started then. Those formats saved no run for such work."""
 
 
 def with_kept_work(
@@ -128,7 +130,7 @@ def _restored(kept: KeptWork, store: Store) -> Submission:
     work.late, work.timed, work.notes, work.doubt = kept.late, kept.timed, [*kept.notes], kept.doubt
     work.handed_in = datetime.fromisoformat(kept.handed_in) if kept.handed_in else None
     files = _files(kept.version, store)
-    work.items, work.run_only = files or [], files is None
+    work.items, work.run_only, work.refusal = files or [], files is None, kept.refusal
     if files is None and kept.sources:
         with suppress(Refusal, OSError):
             work.items = list_folder(store.out / "sources" / kept.sources, MAX_FILES)

@@ -138,6 +138,8 @@ class ClassRuns:
         saved = None
         with suppress(DamagedRun):
             saved = self.store.load(work.key)
+        if not saved and work.refusal:
+            raise PlayerFault("not_started", work.refusal)
         if not saved:
             raise InputError(
                 "the folder has no copy of this work. Give the download that holds it."

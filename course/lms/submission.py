@@ -50,6 +50,8 @@ class Submission(Person):
     """Whether it is from an earlier download."""
     run_only: bool = False
     """Whether the output folder lacks its files, so that only its saved run stands for it."""
+    refusal: str | None = None
+    """For such work without a saved run, why it could not be started."""
 
     def hold_to(self, due: datetime) -> None:
         """Decide lateness. If only the work's time has a zone, `due` is this machine's time."""

@@ -116,6 +116,15 @@ def test_an_old_folder_keeps_those_who_are_absent_from_a_later_download(folder, 
                 assert players[before["name"]][key] == before[key]
 
 
+def test_an_old_folder_keeps_a_failure_for_which_it_saved_no_run():
+    shutil.copytree(ROOT / "tests/course/classroom/format_2", ".", dirs_exist_ok=True)
+    (failed,) = [path for path in Path("out/saved").glob("*.json") if "canvas/13" in text(path)]
+    failed.unlink()
+    write("late/poeal_LATE_15_904_p.py", program())
+    cy = run_class(path="late", games=300)[0]["Wu, Cy"]
+    assert (cy["absence"], cy["grade"], "banana" in cy["error"]) == (None, 25, True)
+
+
 def test_new_work_under_an_adjustment_that_an_old_folder_holds():
     shutil.copytree(ROOT / "tests/course/classroom/format_2", ".", dirs_exist_ok=True)
     write("late/wucy_13_905_p.py", program())

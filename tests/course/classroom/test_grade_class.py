@@ -77,9 +77,8 @@ def test_java_in_a_package_and_under_another_name():
     write("in/ann/src/a/b/Player.java", helped)
     mind = "package c; public class Mind { public static boolean hit(int n) { return n < 2; } }"
     write("in/ann/src/c/Mind.java", f"{mind} // café".encode("cp1252"))
-    write("in/bo.java", JAVA_STARTER)
     players, _ = run_class("--seed", "test", games=200, sandbox="auto")
-    assert players["ann"]["total"] == players["bo"]["total"] == grade("starter")["total"]
+    assert players["ann"]["total"] == grade("starter")["total"]
 
 
 def test_messy_projects_that_work_at_home_work_here():

@@ -25,10 +25,10 @@ from dealer.lab.settings import Lab
 from dealer.reports import as_html, as_json, as_text, game, gradescope
 from dealer.score.comparison import comparison_of
 from dealer.score.result import history_of
-from player.strategies import aces
+from player.strategies import aces, lookahead
 from protocol.rules import LAB_RULES
 from tests.course.classroom.classes import column, rows, run_class, text
-from tests.course.classroom.played import played
+from tests.course.classroom.played import played, with_an_endgame
 from tests.support import in_process, needs_linux, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
@@ -110,6 +110,12 @@ def test_the_views_of_a_class(runs):
         assert said in text(f"out/feedback/{name}.txt") and said in text(
             f"out/feedback/{name}.html"
         )
+
+
+def test_feedback_calls_no_move_wrong_that_the_solver_agrees_with():
+    written({"planner": played(with_an_endgame(lookahead, 12), 1000), "aces": played(aces, 1000)})
+    assert "FAILS" in text("out/feedback/aces.txt")
+    assert "FAILS" not in text("out/feedback/planner.txt") + text("out/feedback/planner.html")
 
 
 @needs_linux
