@@ -44,9 +44,9 @@ class _Stop(click.ClickException):
 @click.argument("player", type=_FILE, required=False)
 @options.lab()
 def learn_command(*, file: Path, player: Path | None, choice: LabChoice) -> None:
-    """Learn the value of a deck, with the functions in FILE.
+    """Learn the value of a deck, for the advanced lab.
 
-    FILE is the advanced lab's learn.py, and running it does the same. The weights are saved in
+    FILE is your learn.py, and running it does the same. The weights are saved in
     PLAYER's source file, in place of its WEIGHTS.
     """
     lab = choice.lab()

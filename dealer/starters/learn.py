@@ -27,11 +27,11 @@ def td_update(
     raise NotImplementedError
 
 
-if __name__ == "__main__":  # The dealer beside this file does the rest.
+if __name__ == "__main__":  # The dealer does the rest.
     import sys
     from pathlib import Path
 
     sys.path.insert(0, str(Path(__file__).with_name("slackjack.pyz")))
-    from dealer.__main__ import main
+    from dealer.__main__ import main  # This needs slackjack.pyz to be beside this file.
 
     main(["learn", __file__, *sys.argv[1:]])
