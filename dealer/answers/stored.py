@@ -88,6 +88,8 @@ class StoredAnswers(Answers):
         return Hit(self._leads[number] / _UNIT, self._rewards[number] / _UNIT)
 
     def deck_value(self, left: tuple[int, ...]) -> float:
+        if self.rules.needs_shuffle(sum_of(left)):  # Those that a bust leaves are not stored.
+            return 0
         if (number := self._cards.decks.get(left)) is None:
             raise NoAnswer
         return self._deck_values[number] / _UNIT
