@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from math import dist, isfinite
 from pathlib import Path
-from random import Random
+from random import Random, random
 from textwrap import fill
 
 import click
@@ -65,7 +65,8 @@ def learn_command(*, file: Path, player: Path | None, choice: LabChoice) -> None
         curve = {0: (first := training.rms_error([], described, values))}
         output.say(f"\nThe error of the estimates, for {len(truth):,} decks of the practice cards")
         output.say(f"{'Hands':>11}{'Error':>10}\n{_row(0, first, first)}")
-        for hands, weights in training.train(learner, lab.rules, answers.average, Random()):
+        dice = Random(random())  # New shuffles each time, unless the file calls random.seed.
+        for hands, weights in training.train(learner, lab.rules, answers.average, dice):
             curve[hands] = error = training.rms_error(weights, described, values)
             output.say(_row(hands, error, first))
             if not error < _DIVERGED * first:

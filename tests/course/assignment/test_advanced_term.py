@@ -54,7 +54,7 @@ def test_the_kit_gives_the_instructors_own_result_on_each_practice_seed(seed, te
     bug = {
         "practice-1": ("", ""),
         "practice-2": (" - AVERAGE +", " +"),
-        "practice-3": ("1e-9", "4"),
+        "practice-3": ("1e-9", "40"),
     }
     run = "grade", write("p.py", planner(*bug[seed])), "--json", "--seed", seed
     theirs = json.loads(kit(*run))
@@ -74,11 +74,12 @@ def test_step_5_closes_most_of_the_gap_and_learning_nearly_all(term, kit):
 def test_a_java_student_trains_and_hands_in_the_whole_folder(term, kit):
     solved = term / "solutions/step5c"
     write("Player.java", with_weights(text(solved / "Player.java"), []))
-    write("learn.py", text(solved / "learn.py").replace("500_000", "150_000"))
+    shorter = text(solved / "learn.py").replace("500_000", "150_000")
+    write("learn.py", f"import random; random.seed(1)\n{shorter}")
     said = kit.python("learn.py", "Player.java")
     errors = re.findall(r"([0-9.]+)  #", said)
     assert float(errors[-1]) < 0.8 * float(errors[0])
-    write("mine.zip", zipped({path.name: path.read_bytes() for path in Path().iterdir()}))
+    write("mine.zip", zipped({path.name: path.read_bytes() for path in Path().glob("*.*")}))
     result = json.loads(kit("grade", "mine.zip", "--json"))
     assert (result["grade"] > 97, result["first_wrong"]) == (True, None)
 

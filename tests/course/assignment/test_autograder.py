@@ -95,7 +95,7 @@ def test_the_bundle_grades_by_skill_on_fresh_cards(autograder):
     assert first["score"] == pytest.approx(80 + 10 * (skill - 16), abs=0.006)
     assert first["leaderboard"] != second["leaderboard"]
     assert "slackjack show" not in first["output"]
-    assert first["output"].index("holds") < first["output"].index("Costliest habits")
+    assert first["output"].index("FAILS") < first["output"].index("Costliest habits")
 
 
 @needs_java

@@ -81,7 +81,7 @@ def test_from_the_kit_to_the_gradebook(term, kit):
     command = shlex.split(re.findall("To see game .*?: (.*)", found)[-1])
     assert "Its counts" in kit(*command[2:])
     write("my_player.py", right)
-    whole_folder = zipped({path.name: path.read_bytes() for path in Path().iterdir()})
+    whole_folder = zipped({path.name: path.read_bytes() for path in Path().glob("*.*")})
     assert "Grade     100 " in kit("grade", write("mine.zip", whole_folder))
 
     download = {}

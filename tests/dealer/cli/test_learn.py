@@ -2,7 +2,6 @@
 
 import re
 from pathlib import Path
-from random import Random
 
 import pytest
 
@@ -31,9 +30,8 @@ def learn(old="", new="", *arguments, code=1, source=None):
     """Run the solution with one change, and with seeded dice."""
     source = changed(source or learn_solution(), old, new).replace("500_000", "40_000")
     write("lab.toml", lab_file(advanced=True).replace("games = 10000", "games = 300"))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("dealer.cli.learn.Random", lambda: Random(1))
-        done = in_process("learn", write(LEARN, source), *arguments, "--lab", "lab.toml")
+    file = write(LEARN, f"import random; random.seed(1)\n{source}")
+    done = in_process("learn", file, *arguments, "--lab", "lab.toml")
     assert done.returncode == code, done.stdout + done.stderr
     return " ".join((done.stdout + done.stderr).split())
 
