@@ -16,10 +16,6 @@ from dealer.lab.settings import Lab
 from dealer.table import LAB_GAMES
 
 _GAMES_OF_A_TRIAL = 500
-_TWO_MEASURES = (
-    "The scale has only numbers, so say what they measure: under [grading], set grade_by ="
-    ' "skill", or "average" as in the original lab, where luck counts and resubmitting can pay.'
-)
 
 
 def check_lab(lab: Lab, out: Path, solving: Progress, warn: Callable[[str], object]) -> None:
@@ -30,9 +26,7 @@ def check_lab(lab: Lab, out: Path, solving: Progress, warn: Callable[[str], obje
     except OSError as error:
         raise InputError(f"cannot write into {out}: {error.strerror}") from None
     averages = ladder_of(lab, solving)
-    # Left open, it would be the average in the handout and a class, and skill on Gradescope.
-    problems = [] if lab.grade_by or lab.named_marks else [_TWO_MEASURES]
-    if problems := problems + list(unfair_marks(lab, averages)):
+    if problems := list(unfair_marks(lab, averages)):
         raise InputError(" ".join(["this lab file needs a change.", *problems]))
     for weakness in weak_steps(lab, averages):
         warn(weakness)

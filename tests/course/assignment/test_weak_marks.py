@@ -40,10 +40,8 @@ def refusal(lab, out="term"):
     return done.stderr
 
 
-def test_assign_stops_with_all_that_must_be_changed():
-    said = refusal("games = 50")
-    assert 'set grade_by = "skill", or "average"' in said
-    assert "or set games = 1000." in said
+def test_assign_stops_and_says_what_to_change():
+    assert "or set games = 1000." in refusal("games = 50")
 
 
 def test_assign_stops_if_a_right_answer_would_break_a_limit():
