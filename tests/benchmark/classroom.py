@@ -8,10 +8,8 @@ from pathlib import Path
 from dealer.examiner import Examiner
 from dealer.handin.starting import PlayerChoice
 from dealer.lab.settings import Lab
-from dealer.loop import play
 from dealer.process.workspace import Setup
-from dealer.seats.program import ProgramSeat
-from dealer.seats.transcript import Transcript
+from dealer.programs import play_and_ask, program_of
 from dealer.starters import template
 from tests.benchmark.measure import (
     SLACKJACK,
@@ -55,13 +53,11 @@ def seconds(command, games=10_000):
 
 
 def play_and_review(path):
-    """All that a class must do for a student, with nothing checked, stored or written."""
-    examiner, setup = (
-        Examiner(Lab(), review=True, check=False),
-        Setup(sandbox="auto", trusted=False),
-    )
-    seat = ProgramSeat(PlayerChoice((str(path),)), setup, examiner.lab.time_limits, Transcript())
-    assert examiner.analysed("", play(examiner.table("bare"), seat)).status == "ok"
+    """All that a class must do for a student, with nothing stored or written."""
+    examiner, setup = Examiner(Lab(), review=True), Setup(sandbox="on", trusted=False)
+    with program_of(PlayerChoice((str(path),)), setup, examiner.lab) as program:
+        record = play_and_ask(examiner, examiner.table("bare"), program)
+    assert examiner.analysed("", record).status == "ok"
 
 
 def classroom(folder):

@@ -23,7 +23,8 @@ from tests.support import (
 )
 from tests.windows.wine import NAME, PYTHON, REPLAY, SLACKJACK, Console, background, run, slackjack
 
-CLASS = "class", "in", "--out", "out", "--games", 100, "--seed", "é", "--jobs", 2
+BY_DEFAULT = "class", "in", "--out", "out", "--games", 100, "--seed", "é", "--jobs", 2
+CLASS = *BY_DEFAULT, "--sandbox", "off"
 
 
 def results():
@@ -75,6 +76,7 @@ def test_a_small_class():
     # A Mac or Linux allows these names, and Windows does not.
     odd = {"lab: final?/my_player.py": program(), "aux.txt": "", "a*b.txt": "", "end./x": ""}
     write("in/odd.zip", zipped(odd))
+    assert "WSL 2" in slackjack(*BY_DEFAULT, code=2).stderr
     slackjack(*CLASS)
 
     players = results()

@@ -29,7 +29,6 @@ def marker(tmp_path):
 
 @pytest.fixture(params=["installed", "kit"])
 def dealer(request):
-    """The kit has no psutil."""
     if request.param == "installed":
         return (SLACKJACK,)
     return BARE["3.13"], request.getfixturevalue("kit_file")

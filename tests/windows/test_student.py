@@ -24,10 +24,10 @@ def test_the_starter_gets_the_same_cards_and_grade_as_on_linux(kit):
 
 def test_check_finds_the_bug_and_its_command_shows_it(kit):
     write("mój gracz.py", student("def should_hit(): print('Łoś', file=sys.stderr)"))
-    checked = run(*kit, "check", "mój gracz.py", "--seed", "a", code=1).stdout
+    checked = run(*kit, "check", "mój gracz.py", code=1).stdout
     assert re.search(r"3b +FAILS", checked)
-    game = re.search(r'python slackjack.pyz show "mój gracz.py" --seed a --game (\d+)', checked)[1]
-    with Console(*kit, "show", "mój gracz.py", "--seed", "a", "--game", game) as console:
+    options = re.search('python slackjack.pyz show "mój gracz.py" (.*)', checked)[1].split()
+    with Console(*kit, "show", "mój gracz.py", *options) as console:
         code, shown = console.ending()
     assert code == 0
     assert "Łoś" in shown
@@ -53,9 +53,8 @@ def test_play_in_a_console(kit):
 
 def test_play_with_its_output_in_a_code_page(kit):
     arguments, typed = ("play", "--seed", "é", "--games", 2), "h\nwhat?\ns\ns\n"
-    games, _ = support.slackjack(*arguments, stdin=typed).stdout.split("  Grade")
     shown = run(*kit, *arguments, stdin=typed).stdout
-    assert shown.startswith(f"{games}  Grade     about 50")
+    assert shown == support.slackjack(*arguments, stdin=typed).stdout
     assert "  Seed      é\n" in shown
 
 
