@@ -205,7 +205,7 @@ def _fits_the_labs_rules(part: Part, report: _Report) -> bool:
         [card.value for card in report.position.hand], report.position.left
     )
     right = right_number(part, position, None)
-    return right is not None and agrees(report.text, right)
+    return right is not None and agrees(report.text, right) and report.soft in (None, position.soft)
 
 
 def _misadds_an_ace(report: _Report) -> bool:

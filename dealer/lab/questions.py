@@ -120,6 +120,8 @@ def _decks(draws: Iterator[list[int]], rules: Rules) -> Iterator[_Deck]:
     good, poor = [ACE, ACE, TEN, TEN], [9, 8, 7]
     yield counts_of([*good, 5, *[TEN] * tens])
     yield counts_of([*poor, TEN, 4, *[TEN] * tens])
+    # The best play can hit a soft 21 here, to be rid of a ten.
+    yield counts_of([ACE, *[TEN] * min(4 + tens, FULL_DECK[TEN])])
     # With five cards, a shuffle follows every bust. It takes more for a bust to leave a deck.
     yield counts_of([*poor, TEN, TEN, 4, *[TEN] * tens])
     yield counts_of([*good, 8, 8, 6, *[TEN] * tens])

@@ -100,6 +100,11 @@ def test_a_wrong_deck_value_is_traced_to_one_hand(pattern):
     assert paid / sum(wrong.left) == pytest.approx(wrong.right, abs=1e-3)
 
 
+def test_a_plan_that_never_hits_21_is_found():
+    found = asked(planner(BUSTS, BUSTS.replace("<=", "<")))
+    assert found.first_wrong == "deck"
+
+
 def test_a_search_that_stops_early_is_told_where_it_goes_wrong():
     wrong = asked(searcher(AGAIN, "mean_after_hit(longer, rest))")).wrong_number
     assert (wrong.pattern, wrong.only_where) == (None, "hits_twice_more")

@@ -141,6 +141,12 @@ def test_last_terms_solution_is_named(step):
     assert found.likely_cause == "other_rules"
 
 
+def test_a_wrong_soft_is_not_blamed_on_last_terms_rules():
+    source = student(step="2") + "\ndef is_soft(cards): return 1 in cards\n"
+    found = checked(ModuleSeat(source, "working"), 300, **ADVANCED)
+    assert (found.first_wrong, found.likely_cause) == ("sum", None)
+
+
 @pytest.mark.parametrize(
     "change, cause",
     [
