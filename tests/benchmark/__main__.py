@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from dealer.starters import PLUMBING, template
 from tests.benchmark.classroom import classroom
 from tests.benchmark.learning import learning
 from tests.benchmark.playing import analyses, api, grade
@@ -26,5 +27,6 @@ if __name__ == "__main__":
         os.environ["SLACKJACK_CACHE"] = f"{name}/cache"
         for unusual in "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE":
             os.environ.pop(unusual, None)
+        Path(name, PLUMBING).write_text(template(PLUMBING), "utf-8")
         for section in sys.argv[1:] or SECTIONS:
             SECTIONS[section](Path(name))
