@@ -1,6 +1,6 @@
 """The answers for any position, from the solved game. The student kit leaves this file out."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from dealer import built_ins
 from dealer.answers import DECIMALS, Answers, Hit
@@ -19,10 +19,12 @@ class SolvedAnswers(Answers):
         self._rules = rules
         self._solution = built_ins.solution(rules)
         self.average = self._solution.average
+        # The review and the check ask in turn about the moves of each game.
+        self._after_hit = lru_cache(maxsize=32)(self._solution.after_hit)
 
     def hit(self, position: Position) -> Hit:
         solution = self._solution
-        reward, deck = solution.after_hit(position)
+        reward, deck = self._after_hit(position)
         standing = self._rules.reward(position.total) + solution.deck_value(position.left)
         lead = reward + deck - standing
         # Where the two are within rounding of each other, neither move is a mistake.
