@@ -10,7 +10,8 @@ from dealer import home, system
 from dealer.faults import InputError, PlayerFault
 from dealer.handin.languages import CODE_SUFFIXES, JAR, JAVA, PYTHON, C
 from dealer.handin.source import Source, helpers_of, original_suffix
-from dealer.process.advice import Failure, SourceFacts, advise, headline, windows_would_open
+from dealer.process.advice import Failure, SourceFacts, advise, windows_would_open
+from dealer.process.error_lines import headline
 from dealer.process.workspace import BuildFailed, Command, Workspace, find_tool
 from dealer.starters import PLUMBING
 

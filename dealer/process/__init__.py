@@ -2,5 +2,5 @@
 
 A `workspace` starts a `child`, in the `sandbox` if that is asked for. `processes` finds all that
 the child starts, and the `guard` holds them to the caps. When a player fails, `stderr` has its last
-words and `advice` has the hint.
+words, `error_lines` finds the error in them, and `advice` has the hint.
 """

@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from dealer.home import PACKAGES
-from protocol.text import printable, quote, shorten
+from dealer.process.error_lines import last_exception
+from protocol.text import printable, quote
 
 Kind = Literal["build", "start", "exit", "bad_reply", "no_reply", "input_unread", "input_full"]
 
@@ -71,39 +72,6 @@ def advise(failure: Failure, cause: str) -> tuple[str, str]:
     if may_be_too_new and (version := failure.source.version()):
         hints.append(f"The version here is {version}, so use nothing that needs a newer one.")
     return cause, "\n".join(hints)
-
-
-# Reading a compiler's or a runtime's errors.
-
-_COMPILER_ERROR = r"(?m)^.*:[0-9]+: (?:fatal )?error: .*"
-_LINKER_ERROR = (
-    r"(?:multiple definition of|duplicate symbol|undefined (?:reference to|symbol:)) [^;\n]*"
-)
-# It is known by its name, or by its place: before Java's and Node's frames, or after Python's.
-_EXCEPTION = (
-    r'(?m)^(?:Exception in thread ".*?" |Caused by: |\t)?'
-    r"((?:[\w.$]*(?:Error|Exception)\b|(?<!\t)(?=\w.*\n[ \t]+at )).*)"
-    r'|^  File ".*\n(?:    .*\n){0,9}(\w.*)'
-)
-
-
-def exceptions(stderr: str) -> list[str]:
-    """Find the lines that name an exception, such as `KeyError: 'x'`."""
-    return list(map("".join, re.findall(_EXCEPTION, stderr)))
-
-
-def last_exception(stderr: str) -> str:
-    return "".join(exceptions(stderr)[-1:])
-
-
-def headline(stderr: str) -> str:
-    """Put a build's first error or the last exception in brackets, to add to a one-line cause."""
-    found = (
-        re.findall(_COMPILER_ERROR, stderr)
-        or exceptions(stderr)[-1:]
-        or re.findall(_LINKER_ERROR, stderr)
-    )
-    return f" ({shorten(printable(found[0]), 120)})" if found else ""
 
 
 def windows_would_open(path: str, folder: Path) -> str | None:

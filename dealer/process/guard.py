@@ -14,7 +14,7 @@ from pathlib import Path
 
 from dealer.faults import PlayerFault
 from dealer.files import MB
-from dealer.process.advice import last_exception
+from dealer.process.error_lines import last_exception
 from dealer.process.processes import Process, ProcessTree, need_more_than, unlinked_files
 
 MAX_PROCESSES = 32

@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from dealer.process.advice import exceptions
+from dealer.process.error_lines import exceptions
 from protocol.text import printable, shorten
 
 _KEPT_BYTES = 2**15

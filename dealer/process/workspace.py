@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any, Literal
 from dealer import system
 from dealer.faults import MachineFault, PlayerFault
 from dealer.files import MB, scratch_folder
-from dealer.process.advice import headline
 from dealer.process.child import Child
+from dealer.process.error_lines import headline
 from dealer.process.guard import MAX_THREADS, MAX_WRITTEN_BYTES, Guard
 from dealer.process.stderr import Stderr
 

@@ -10,8 +10,9 @@ from dealer.built_ins import HUMAN
 from dealer.faults import Fault, MachineFault, PlayerFault
 from dealer.handin.starting import Program
 from dealer.loop import Dealing
-from dealer.process.advice import Failure, advise, headline, last_exception
+from dealer.process.advice import Failure, advise
 from dealer.process.child import Child
+from dealer.process.error_lines import headline, last_exception
 from dealer.process.one_core import GAMES_PER_LOOK, OneCore
 from dealer.process.workspace import find_python
 from dealer.seats.channel import Channel, PipeChannel, ThreadedPipeChannel
