@@ -1,13 +1,16 @@
-"""Files that are never found half written, and folders that are never left behind."""
+"""Finding, reading and writing files, and scratch folders that are never left behind."""
 
 import errno
 import os
+import re
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from dealer.faults import InputError, MachineFault, explain
 from protocol import files
+from protocol.text import printable
 
 MB = 2**20
 DISK_FULL = errno.ENOSPC, errno.EDQUOT
@@ -25,11 +28,27 @@ def read_at_most(path: Path, most: int) -> bytes:
 
 
 def same_file(one: Path, other: Path) -> bool:
-    """Comparing paths is not enough on a Mac, where a name may be spelt in any case."""
+    """Tell whether two paths lead to one file. On a Mac, a name may be spelt in any case."""
     try:
         return one.samefile(other)
     except OSError:  # One of them is yet to be made.
         return os.path.realpath(one) == os.path.realpath(other)
+
+
+def names_in(folder: Path | str) -> list[str]:
+    """List a folder in order. One that has gone or cannot be read holds nothing."""
+    with suppress(OSError, ValueError):
+        return sorted(os.listdir(folder))
+    return []
+
+
+def windows_would_open(path: str, folder: Path) -> str | None:
+    """Find the file that `path` names only where letter case is ignored and \\ is a separator."""
+    found = folder
+    for part in filter(None, re.split(r"[/\\]", path)):
+        found /= next((name for name in names_in(found) if name.lower() == part.lower()), part)
+    is_misspelt = os.path.isfile(found) and not os.path.exists(f"{folder}/{path}")
+    return printable(found.relative_to(folder).as_posix()) if is_misspelt else None
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
@@ -55,7 +74,7 @@ def scratch_folder(inside: Path | None = None) -> Iterator[Path]:
 
 
 def _remove(root: Path) -> None:
-    """Not shutil.rmtree, which a player's locked or very deep folders would make raise.
+    """Remove a folder. A player's locked or very deep folders would make shutil.rmtree raise.
 
     Each folder is first moved up into the root, so that no path grows long.
     """
@@ -63,19 +82,13 @@ def _remove(root: Path) -> None:
     with suppress(OSError):
         root.chmod(0o700)
     for folder in folders:
-        for entry in _entries(folder):
+        for path in map(folder.joinpath, names_in(folder)):
             with suppress(OSError):
-                if entry.is_dir(follow_symlinks=False):
-                    os.chmod(entry, 0o700)
-                    folders.append(Path(entry).rename(root / f"{root.name}-{len(folders)}"))
+                if stat.S_ISDIR(path.lstat().st_mode):
+                    path.chmod(0o700)
+                    folders.append(path.rename(root / f"{root.name}-{len(folders)}"))
                 else:
-                    os.unlink(entry)
+                    path.unlink()
     for folder in reversed(folders):
         with suppress(OSError):
             folder.rmdir()
-
-
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    with suppress(OSError):
-        return list(os.scandir(folder))
-    return []

@@ -11,14 +11,12 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic, sleep
 from types import FrameType
 
 POSIX = sys.platform != "win32"
-UTF8_PIPES = {} if POSIX else {"PYTHONIOENCODING": "utf-8"}
-"""Variables for a player. We read UTF-8, and on Windows Python writes to a pipe in a code page."""
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 """No file can have one of these names there, with or without a suffix."""
 
@@ -97,7 +95,7 @@ def interrupt_on_signals() -> None:
 
 @contextmanager
 def interrupts_held() -> Iterator[None]:
-    """For a short step that must not be left half done. An interrupt comes after it instead."""
+    """Put an interrupt off until the end of a short step that must not be left half done."""
     here = threading.current_thread() is threading.main_thread()
     _interrupter.holds += here
     try:
@@ -121,7 +119,7 @@ def _interrupt_soon() -> None:
 
 
 def quote(words: Sequence[str]) -> str:
-    """A command line for this system's shell."""
+    """Write a command line for this system's shell."""
     if sys.platform == "win32":
         from subprocess import list2cmdline
 
@@ -132,7 +130,7 @@ def quote(words: Sequence[str]) -> str:
 
 
 def readiness(fd: int, *, writing: bool) -> Callable[[float], object]:
-    """A function that waits some milliseconds at most, and is truthy once `fd` is ready."""
+    """Return a function that waits some milliseconds at most, and is truthy once `fd` is ready."""
     if sys.platform == "win32":
         reads, writes = ([], [fd]) if writing else ([fd], [])
         return lambda milliseconds: any(select.select(reads, writes, [], milliseconds / 1000))
@@ -147,7 +145,7 @@ def never_block(pipe: int) -> None:
 
 
 def has_unread_input(pipe: int) -> bool:
-    """Whether bytes written to a pipe are known to be still in it."""
+    """Tell whether bytes written to a pipe are known to be still in it."""
     if sys.platform != "linux":
         return False
     import fcntl
@@ -165,7 +163,7 @@ def adopt_orphans() -> None:
 
 
 def minimal_environment(home: Path) -> dict[str, str]:
-    """The variables that programs cannot do without, with `home` as their only folder."""
+    """Give the variables that programs cannot do without, with `home` as their only folder."""
     folders = dict.fromkeys(("HOME", "TMPDIR", "TEMP", "TMP"), str(home))
     if POSIX:
         homebrew = "/opt/homebrew/bin:" if sys.platform == "darwin" else ""
@@ -175,49 +173,22 @@ def minimal_environment(home: Path) -> dict[str, str]:
     return {**folders, **kept, "USERNAME": "player"}
 
 
+def find_program(name: str) -> str | None:
+    """Find the full path of a program, as a shell would."""
+    from shutil import which
+
+    found = which(os.path.expanduser(name))
+    return found and os.path.abspath(found)
+
+
 def can_execute(path: Path) -> bool:
-    """Whether a file can be run as it is. Windows goes by its suffix, and reads no `#!` line."""
+    """Tell whether a file runs as it is. Windows goes by its suffix, and reads no `#!` line."""
     return os.access(path, os.X_OK) if POSIX else path.suffix.lower() in _WINDOWS_PROGRAMS
 
 
 def file_name(name: str) -> str:
-    """`name`, with underscores for whatever this system does not allow in a file's name."""
+    """Put underscores for whatever this system does not allow in a file's name."""
     if POSIX:
         return name
     name = re.sub(r'[<>:"|?*\x00-\x1f]|[. ]$', "_", name)
     return f"_{name}" if WINDOWS_DEVICES.fullmatch(name.partition(".")[0].rstrip()) else name
-
-
-def utf8_locale() -> dict[str, str]:
-    """Variables that let a program open files with accents in their names, if it needs any."""
-    if sys.platform == "linux":
-        import locale
-
-        if locale.nl_langinfo(locale.CODESET) != "UTF-8":
-            return {"LC_ALL": "C.UTF-8"}
-    return {}
-
-
-def duplicate_stdin() -> int | None:
-    """A copy of our stdin that a child can be given beside its own."""
-    with suppress(OSError):
-        return os.dup(0) if POSIX else None
-    return None
-
-
-def lower_limits(file_bytes: int, user_threads: int | None) -> Callable[[], None]:
-    """Return a function for a child to call: the kernel holds it to these limits from then on."""
-    if sys.platform == "win32":
-        return lambda: None
-    import resource
-
-    limits = {resource.RLIMIT_FSIZE: file_bytes, resource.RLIMIT_CORE: 0}
-    if user_threads:
-        limits[resource.RLIMIT_NPROC] = user_threads
-
-    def apply() -> None:
-        for kind, most in limits.items():
-            with suppress(ValueError):  # A lower limit is in force already.
-                resource.setrlimit(kind, (most, most))
-
-    return apply

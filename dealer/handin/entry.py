@@ -16,8 +16,8 @@ from dealer.starters import PLUMBING, STARTERS
 _BUILD_FOLDER = r"bin|build|dist|out|target|CMakeFiles|cmake-build-.*"
 _TOOL_FOLDER = r"tests?|docs?|javadoc|site-packages"
 _TOOL = (
-    r"(?:__init__|setup|conftest|train|learn|test_.*)\.py|.*[._](?:test|spec|config)\.\w+"
-    r"|.*Tests?\.java|tempCodeRunnerFile\..*"
+    r"(?:__init__|setup|conftest|train|learn|test_.*)\.py|.*[._](?:test|spec)\.\w+"
+    r"|.*\.config\.\w+|.*Tests?\.java|tempCodeRunnerFile\..*"
 )
 _NOT_THE_STUDENTS = "-wrapper.jar", "gradlew", "mvnw", ".class", ".pyc", PLUMBING, KIT_FILE
 _STARTERS = {name.casefold() for name in STARTERS.values()}

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
@@ -57,7 +58,7 @@ class Item:
 
 
 def list_folder(folder: Path, most: int, skip: Path | None = None) -> list[Item]:
-    """Everything under a folder, but for `skip`. Links are listed as refused, not followed."""
+    """List everything under a folder, but for `skip`. Links are listed as refused, not followed."""
     return _at_most(_walk(folder, skip), most)
 
 
@@ -100,6 +101,7 @@ class _Headers(io.BytesIO):
 
 
 def without_clutter(items: list[Item], most: int) -> list[Item]:
+    """Leave out hidden files, caches and virtual environments."""
     environments = {item.parts[:-1] for item in items if item.parts[-1:] == (_VENV_FILE,)}
     wanted, folders = [], set()
     for item in items:
@@ -115,22 +117,20 @@ def without_clutter(items: list[Item], most: int) -> list[Item]:
 def open_zip(file: Path | IO[bytes], name: str) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(file)
-    except (zipfile.BadZipFile, NotImplementedError, ValueError, OSError):
+    except UNREADABLE:
         raise Refusal(f"{name} is not a readable zip file") from None
 
 
 def _is_clutter(name: str, in_environment: bool) -> bool:
-    """What an operating system, an editor, git or a virtual environment leaves behind."""
+    """Tell whether an operating system, an editor, git or a virtual environment left a file."""
     hidden = name.startswith(".") and name != ".."
     return hidden or name in _CLUTTER or (in_environment and name in _VENV_PARTS)
 
 
 def _at_most(items: Iterable[Item], most: int) -> list[Item]:
-    listed = []
-    for item in items:
-        listed.append(item)
-        if len(listed) > most:
-            raise Refusal(f"there are more than {most:,} files")
+    """Sort items by their paths, or refuse them if there are more than `most`."""
+    if len(listed := list(islice(items, most + 1))) > most:
+        raise Refusal(f"there are more than {most:,} files")
     return sorted(listed, key=lambda item: item.parts)
 
 
@@ -158,7 +158,7 @@ def _walk(root: Path, skip: Path | None) -> Iterator[Item]:
 
 
 def _named(name: str) -> Item:
-    """An archive's entry by that name, as a folder, or refused if the name is not safe."""
+    """Make a folder's item from a name in an archive, or a refused one if the name is not safe."""
     too_long = len(name) > _LONGEST_NAME
     name = unicodedata.normalize("NFC", shorten(name, _LONGEST_NAME)).replace("\\", "/")
     parts = tuple(part for part in name.split("/") if part not in ("", "."))

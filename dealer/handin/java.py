@@ -4,19 +4,18 @@ No build tool is run. javac is given the main class, and finds the sources that 
 """
 
 import re
-from collections.abc import Iterable
 from contextlib import suppress
 from math import inf
 from os import pathsep
 from pathlib import Path
+from zipfile import ZipFile
 
-from dealer import system
 from dealer.faults import PlayerFault
 from dealer.handin.entry import is_side_file
-from dealer.handin.items import Refusal, open_zip
+from dealer.handin.items import UNREADABLE
 from dealer.handin.languages import JAVA
 from dealer.handin.source import Source, original_suffix
-from dealer.process.workspace import BuildFailed, Command, Workspace, find_tool
+from dealer.process.workspace import Command, Workspace, find_tool
 
 _JVM_OPTIONS = "-XX:+UseSerialGC", "-XX:-UsePerfData"
 _JAVAC_OPTIONS = [f"-J{each}" for each in (*_JVM_OPTIONS, "-XX:TieredStopAtLevel=1", "-Xmx512m")]
@@ -31,53 +30,36 @@ _STATIC_MAIN = rf"\bstatic\b[\w\s]{{0,200}}{JAVA.main}\s*[^\s)]"
 _OLDER_MAIN = "Put your code in a class, with `public static void main(String[] args)`."
 
 
-class JavaFile:
+class JavaFile(Source):
     """What a Java file declares. Its own name is no guide, as downloads rename files."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self._source = source = Source(path)
-        self._package = ""
+        super().__init__(path)
+        self.package: list[str] = []
         public_class, with_main = "", []
         depth, public, outermost, is_compact = 0, False, "", False
-        for mark in re.finditer(_TOKEN, source.bare_code):
-            if mark[0] in "{}":
-                depth += 1 if mark[0] == "{" else -1
-            elif mark["main"] and depth == 0:
-                is_compact = True
-            elif mark["main"]:
+        for token in re.finditer(_TOKEN, self.bare_code):
+            if token[0] in "{}":
+                depth += 1 if token[0] == "{" else -1
+            elif token["main"]:
                 with_main.append(outermost)
-            elif depth == 0 and mark["type"]:
-                outermost = mark["type"]
-                public_class = public_class or (outermost if public else "")
-                public = False
+                is_compact |= depth == 0
+            elif token["package"]:
+                self.package = token["package"].split(".")
             elif depth == 0:
-                self._package = mark["package"] or self._package
-                public = mark[0] == "public"
+                outermost = token["type"] or outermost
+                public_class = public_class or (outermost if public else "")
+                public = token[0] == "public"
         if is_compact:  # From Java 25 on, a file with a bare main is one class, named after it.
-            public_class = source.stem if source.stem.isidentifier() else "Main"
+            public_class = self.stem if self.stem.isidentifier() else "Main"
             with_main = [public_class]
-        self._proper_name = f"{public_class or source.stem}.java"
+        self.proper_path = Path(*self.package, f"{public_class or self.stem}.java")
+        """Where javac insists on finding it."""
         main = public_class if public_class in with_main else "".join(with_main[:1])
-        self.main_class = main and f"{self._package}.{main}".lstrip(".")
+        self.main_class = main and ".".join([*self.package, main])
         """With its package. It is empty if the file has no main method."""
-        self.needs_java_25 = is_compact or not re.search(_STATIC_MAIN, source.bare_code)
+        self.needs_java_25 = is_compact or not re.search(_STATIC_MAIN, self.bare_code)
         """Whether its main method, if it has one, is of a kind that older versions cannot start."""
-
-    @property
-    def package_folder(self) -> Path:
-        return Path(*self._package.split("."))
-
-    @property
-    def is_well_named(self) -> bool:
-        return self.path.name == self._proper_name
-
-    def copy_into(self, root: Path) -> Path:
-        """Write it as UTF-8, under the folder and the name that javac insists on."""
-        copy = root / self.package_folder / self._proper_name
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        copy.write_bytes(self._source.text.encode())
-        return copy
 
 
 def run_jar(jar: Path, workspace: Workspace) -> Command:
@@ -87,42 +69,61 @@ def run_jar(jar: Path, workspace: Workspace) -> Command:
 
 def compile_java(entry: Path, workspace: Workspace) -> Command:
     find_tool(JAVA.needs, *JAVA.tools)
-    source = JavaFile(entry)
-    if not source.main_class:
+    player = JavaFile(entry)
+    if not player.main_class:
         raise PlayerFault("not_started", f"{entry.name} has no main method")
-    if source.needs_java_25:
+    if player.needs_java_25:
         _require_java_25(entry.name, workspace)
-    copies, classes = workspace.scratch / "sources", workspace.scratch / "classes"
-    classes.mkdir()
-    package = source.package_folder.parts
-    in_its_package = package and entry.parent.parts[-len(package) :] == package
-    root = entry.parents[len(package)] if in_its_package else entry.parent
-
-    # Of two files for one class, the one nearer to the player is copied later, and so wins.
-    project = sorted((workspace.copy or root).rglob("*")) if _is_project(root, workspace) else []
-    own = [path for path in project if not is_side_file(path, entry)]
-    _copy_sources((path for path in own if not path.is_relative_to(root)), copies)
-    _copy_sources((path for path in project if path.is_relative_to(root)), copies)
-    neighbours = _copy_sources(entry.parent.iterdir(), copies)
-    main = source.copy_into(copies)
-    libraries = [path for path in own if _is_library(path, source.main_class)]
+    depth = len(player.package)
+    root = entry.parents[depth if list(entry.parent.parts[-depth:]) == player.package else 0]
+    # A lone file may lie in a huge folder, so only a project is searched.
+    is_project = workspace.holds(root) or (root / _MODULE).exists()
+    found = sorted((workspace.copy or root).rglob("*") if is_project else entry.parent.iterdir())
+    own = [path for path in found if is_project and not is_side_file(path, entry)]
+    libraries = [path for path in own if _is_library(path, player.main_class)]
     resources = [path for path in own if path.name in ("resources", "res") and path.is_dir()]
 
+    copies, classes = workspace.scratch / "sources", workspace.scratch / "classes"
+    classes.mkdir()
+    wanted = {*own, *(path for path in found if path.is_relative_to(root))}
+    others = _copy_sources(player, wanted, root, copies)
     arguments = [
         *("-proc:none", "-encoding", "UTF-8", "-nowarn", "-Xmaxerrs", "3"),
         *("-d", str(classes), "-cp", _path(classes, *libraries), "-Xprefer:source"),
-        *("-sourcepath", _path(copies) if project else _path(copies, root)),
-        str(main),
+        *("-sourcepath", _path(copies) if is_project else _path(copies, root)),
+        str(copies / player.proper_path),
     ]
-    errors = workspace.build(_javac(*arguments))
     # javac finds a class by its file's name, so one tucked into another file must be handed over.
-    others = [str(path) for path in neighbours - {main} if not is_side_file(path, main)]
-    if errors is not None and (
-        not others or workspace.build(_javac(*arguments, *others)) is not None
-    ):
-        workspace.verify(_javac("-version"), JAVA.needs)
-        raise BuildFailed(errors)
-    return _java(workspace, "-cp", _path(classes, root, *resources, *libraries), source.main_class)
+    attempts = [_javac(*arguments), _javac(*arguments, *others)] if others else [_javac(*arguments)]
+    workspace.compile(attempts, _javac("-version"), JAVA.needs)
+    return _java(workspace, "-cp", _path(classes, root, *resources, *libraries), player.main_class)
+
+
+def _copy_sources(player: JavaFile, paths: set[Path], root: Path, copies: Path) -> list[str]:
+    """Copy sources to where javac expects them, as UTF-8. List the copies of those beside `player`.
+
+    Of two files for one class, the one that is nearer to the player wins, or else the better named.
+    """
+
+    def rank(file: JavaFile) -> tuple[int, bool, int]:
+        nearness = (file.path.parent == player.path.parent) + file.path.is_relative_to(root)
+        return nearness, file.path.name == file.proper_path.name, -len(file.path.parts)
+
+    sources = [
+        JavaFile(path)
+        for path in sorted(paths)
+        if original_suffix(path.name) == ".java" and not path.name.startswith((".", "module-info"))
+    ]
+    winners = {copies / file.proper_path: file for file in [*sorted(sources, key=rank), player]}
+    for copy, file in winners.items():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(file.text.encode())
+    return [
+        str(copy)
+        for copy, file in winners.items()
+        if file.path.parent == player.path.parent and file is not player
+        if not is_side_file(file.original, player.path)
+    ]
 
 
 def _require_java_25(name: str, workspace: Workspace) -> None:
@@ -131,26 +132,22 @@ def _require_java_25(name: str, workspace: Workspace) -> None:
         workspace.verify(_javac("-version"), JAVA.needs)
         raise PlayerFault("not_started", f"{problem}, and this JDK is older", _OLDER_MAIN)
     if workspace.setup.foresees_class:
-        workspace.warn(f"{problem}, and your course may grade with an older JDK. {_OLDER_MAIN}")
-
-
-def _is_project(root: Path, workspace: Workspace) -> bool:
-    """Whether all that is under it is the player's. A lone file may lie in a huge folder."""
-    return workspace.holds(root) or (root / _MODULE).exists()
+        note = f"{problem}, and your course may grade with an older JDK. {_OLDER_MAIN}"
+        workspace.notes.append(note)
 
 
 def _is_library(path: Path, main_class: str) -> bool:
-    """Whether it is a jar, but not a damaged one, which stops javac, or a build of the player."""
+    """Tell whether a file is a jar, but no damaged one, which stops javac, nor the player's own."""
     if path.suffix.lower() == ".jar":
-        with suppress(Refusal), open_zip(path, path.name) as jar:
+        with suppress(*UNREADABLE), ZipFile(path) as jar:
             return main_class.replace(".", "/") + ".class" not in jar.namelist()
     return False
 
 
 def _tool(name: str, *arguments: str) -> Command:
-    return Command(
-        [find_tool(JAVA.needs, name), *arguments], env=system.utf8_locale(), hides_signals=True
-    )
+    # In an ASCII locale, Java cannot open a file with an accent in its name.
+    argv = [find_tool(JAVA.needs, name), *arguments]
+    return Command(argv, env={"LC_ALL": "C.UTF-8"}, hides_signals=True)
 
 
 def _javac(*arguments: str) -> Command:
@@ -161,16 +158,6 @@ def _java(workspace: Workspace, *arguments: str) -> Command:
     heap = [f"-Xmx{int(workspace.memory) // 2048}k"] if workspace.memory < inf else []
     utf8 = [f"-D{stream}.encoding=UTF-8" for stream in ("file", "stdout", "stderr")]
     return _tool("java", *_JVM_OPTIONS, *heap, *utf8, *arguments)
-
-
-def _copy_sources(paths: Iterable[Path], copies: Path) -> set[Path]:
-    """Copy sources to where javac expects them. Of two for one class, the better placed wins."""
-    sources = []
-    for path in sorted(paths):
-        if original_suffix(path.name) == ".java" and not path.name.startswith((".", "module-info")):
-            sources.append(JavaFile(path))
-    sources.sort(key=lambda source: (source.is_well_named, -len(source.path.parts)))
-    return {source.copy_into(copies) for source in sources}
 
 
 def _path(*places: Path) -> str:

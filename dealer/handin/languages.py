@@ -63,6 +63,7 @@ C = Language(
     "C, C++",
     (".c", ".cpp", ".cc", ".cxx"),
     tools=("cc", "gcc", "clang"),
+    needs="a C player needs a C compiler",
     comments=_C_COMMENTS,
     main=r"(?m)^[ \t]*(?:(?:int|void|auto|signed|int32_t)[ \t]+)?main\s*\(",
     reads_input=r"stdin|STDIN|read\(0|\bcin\b|scanf|getchar",

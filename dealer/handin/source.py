@@ -13,6 +13,7 @@ from protocol.text import decode_file, encoding_of
 
 _LONGEST_BYTES = 50 * 2**20  # No longer file can be handed in.
 LONGEST_PATH = 260
+_LINUX_BINARY = b"\x7fELF"
 # A browser adds (1) to a name that it has seen. Canvas adds -1 to -7, and then a UUID.
 _NUMBER = r" ?\(\d{1,3}\)|-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}"
 _AT_THE_END = r"(?<=.)(?:%s){1,9}(?=(?:\.[A-Za-z][A-Za-z0-9]*)*$)"
@@ -25,7 +26,7 @@ def without_number(name: str) -> str:
 
 
 def original_name(name: str) -> str:
-    """`my_player.py` for `my_player (1).py` or `my_player.py.txt`, as downloads and editors go."""
+    """Undo a renaming: `my_player (1).py` and `my_player.py.txt` were both `my_player.py`."""
     path = PurePath(name)
     if path.suffix.lower() == ".txt":
         inner = PurePath(re.sub(_COPY, "", path.stem))
@@ -35,7 +36,7 @@ def original_name(name: str) -> str:
 
 
 def original_suffix(name: str) -> str:
-    """The suffix, in lower case, that the file had when it was written."""
+    """Find the suffix, in lower case, that a file had when it was written."""
     return PurePath(original_name(name)).suffix.lower()
 
 
@@ -46,31 +47,27 @@ class Source:
         self.path = path
         self.name = original_name(path.name)
         self.original = path.parent / self.name
-        self.stem = PurePath(self.name).stem
+        self.stem, self.suffix = self.original.stem, self.original.suffix.lower()
         self.module = path.parent.name if self.stem == "__init__" else self.stem
         """The name by which other files use it."""
-        self.suffix = PurePath(self.name).suffix.lower()
         self.language = BY_SUFFIX.get(self.suffix)
-
-    @property
-    def is_code(self) -> bool:
+        self.is_code = self.suffix in CODE_SUFFIXES
         """Whether it is in one of our languages, and no header."""
-        return self.suffix in CODE_SUFFIXES
 
     @cached_property
     def text(self) -> str:
         """The file as it was written. Empty for a jar or a binary."""
-        return "" if self._data.startswith(b"\x7fELF") else decode_file(self._data)
+        return "" if self._data.startswith(_LINUX_BINARY) else decode_file(self._data)
 
     @cached_property
     def code(self) -> str:
         """The text without its comments."""
-        return self._without_comments(keep_strings=True)
+        return without_comments(self.text, self.language.name) if self.language else self.text
 
     @cached_property
     def bare_code(self) -> str:
         """The text without its comments and its strings."""
-        return self._without_comments(keep_strings=False)
+        return re.sub(STRING, " ", self.code, flags=re.DOTALL)
 
     @cached_property
     def strings(self) -> set[str]:
@@ -117,11 +114,9 @@ class Source:
     @cached_property
     def imports(self) -> list[str]:
         """What it imports or includes, as written. For Java, every name that could be a class."""
-        if not (self.language and self.language.imports):
-            return []
-        return [
-            " ".join(found.groups("")) for found in re.finditer(self.language.imports, self.code)
-        ]
+        pattern = self.language and self.language.imports
+        matches = re.finditer(pattern, self.code) if pattern else ()
+        return [" ".join(found.groups("")) for found in matches]
 
     @cached_property
     def uses(self) -> set[str]:
@@ -139,14 +134,9 @@ class Source:
                 return self.path.read_bytes()
         return b""
 
-    def _without_comments(self, *, keep_strings: bool) -> str:
-        if not (self.language and self.language.comments):
-            return self.text
-        return without_comments(self.text, self.language.name, keep_strings=keep_strings)
 
-
-def helpers_of(entry: Source) -> list[Source]:
-    """The files beside `entry`, in its language, that it or they refer to."""
+def with_helpers(entry: Source) -> list[Source]:
+    """List `entry`, and the files beside it in its language that it or they refer to."""
     suffixes = [suffix for suffix, language in BY_SUFFIX.items() if language is entry.language]
     found, seen = [entry], {entry.path}
     for source in found:
@@ -156,9 +146,9 @@ def helpers_of(entry: Source) -> list[Source]:
                 if helper not in seen and os.path.isfile(helper) and not helper.is_symlink():
                     found.append(Source(helper))
                 seen.add(helper)
-    return found[1:]
+    return found
 
 
 def is_executable(path: Path) -> bool:
     with path.open("rb") as file:
-        return file.read(4).startswith((b"#!", b"\x7fELF"))
+        return file.read(4).startswith((b"#!", _LINUX_BINARY))

@@ -26,7 +26,7 @@ from dealer.handin.items import (
     zip_item,
 )
 from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
-from dealer.handin.source import Source, helpers_of, is_executable, original_suffix
+from dealer.handin.source import Source, is_executable, original_suffix, with_helpers
 from protocol.text import shorten
 
 MAX_BYTES = 50 * 2**20
@@ -46,11 +46,11 @@ def stage_path(path: Path, target: Path) -> None:
     if path.is_dir():
         stage(list_folder(path, MAX_LISTED), target)
     else:
-        stage([file_item(each.path) for each in (Source(path), *helpers_of(Source(path)))], target)
+        stage([file_item(each.path) for each in with_helpers(Source(path))], target)
 
 
 def stage(items: Sequence[Item], target: Path) -> None:
-    """Raises Refusal if any item is refused, and MachineFault if the disk is full."""
+    """Write items into `target`. Raise Refusal, or MachineFault if the disk is full."""
     target.mkdir(exist_ok=True)
     _Stager(target).add(items, (), 0)
 
@@ -165,13 +165,13 @@ def _essential(items: Sequence[Item]) -> Sequence[Item]:
 
 
 def _is_a_product(item: Item) -> bool:
-    """Whether a build made it. Never what could be data, which a player might play on without."""
+    """Tell whether a build made a file. Data never counts, as a player might play on without it."""
     built = item.is_folder or item.parts[-1].lower().endswith(_PRODUCTS)
     return built and any(map(is_side_folder, item.parts[:-1]))
 
 
 def _archive_suffix(item: Item) -> str:
-    """The suffix of an archive, or nothing for any other item."""
+    """Give the suffix of an archive, or nothing for any other item."""
     name = item.parts[-1].lower() if item.open else ""
     return next((suffix for suffix in ARCHIVE_SUFFIXES if name.endswith(suffix)), "")
 

@@ -1,23 +1,20 @@
 """From what the user named as PLAYER to a command that plays."""
 
 import os
-import shlex
-import shutil
 import sys
-from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from dealer import built_ins, system
 from dealer.built_ins import HUMAN, LADDER
 from dealer.faults import Fault, InputError, MachineFault, explain
+from dealer.files import names_in
 from dealer.handin.languages import ARCHIVE_SUFFIXES
 from dealer.home import ROOT
 from dealer.process.advice import SourceFacts
 from dealer.process.child import Child
 from dealer.process.workspace import Command, Setup, Workspace
-from player.errors import CannotPlay
 
 BUILT_INS = (*LADDER, HUMAN)
 
@@ -30,7 +27,7 @@ class PlayerChoice:
     is_command: bool = False
 
     def __str__(self) -> str:
-        return shlex.join(self.words) if self.is_command else self.words[0]
+        return system.quote(self.words) if self.is_command else self.words[0]
 
     @property
     def built_in(self) -> str | None:
@@ -53,74 +50,73 @@ class PlayerChoice:
         return original_suffix(str(self)) == ".txt"
 
 
-class Program(ExitStack):
+class Program(Workspace):
     """A player that is built once, and may be started again whenever its last run has stopped."""
 
     def __init__(self, player: PlayerChoice, setup: Setup) -> None:
-        super().__init__()
+        if player.built_in or player.is_script:  # Our own code needs no caps.
+            setup = Setup(show_stderr=setup.show_stderr, spool_stderr=setup.spool_stderr)
+        super().__init__(setup)
         self.player = player
-        self.setup = setup
         self.facts = SourceFacts()
         """What its files show, from the first start on."""
-        self.notes: list[str] = []
-        """What its author or grader should know."""
 
     def start(self) -> Child:
         """Start the player, or raise a Fault. The first call also stages and builds it."""
-        workspace = self._workspace
         try:
-            start = _start_human if self.player.built_in == HUMAN else Workspace.start
-            return self.enter_context(start(workspace, self._command))
+            if self.player.built_in == HUMAN:
+                return self._start_human()
+            return self.start_player(self._command, harmless=bool(self.player.built_in))
         except Fault as fault:
-            fault.cause = workspace.tidy(fault.cause)
+            fault.cause = self.tidy(fault.cause)
             raise
-        except CannotPlay as problem:
-            raise InputError(str(problem)) from None
         except OSError as problem:
-            raise MachineFault(workspace.tidy(explain(problem))) from None
+            raise MachineFault(self.tidy(explain(problem))) from None
 
-    @cached_property
-    def _workspace(self) -> Workspace:
-        setup = self.setup
-        if self.player.built_in or self.player.is_script:  # Our own code needs no caps.
-            setup = Setup(show_stderr=setup.show_stderr, spool_stderr=setup.spool_stderr)
-        if setup.encloses and self.player.is_command:
-            raise InputError(
-                "--sandbox and --user copy the player, so it must be a file, folder or zip"
-            )
-        return self.enter_context(Workspace(setup, self.notes.append))
+    def _start_human(self) -> Child:
+        """Start the human, and lend it our stdin to read. Without that it opens the terminal."""
+        command = our_module("player", HUMAN)
+        if not (system.POSIX and sys.stdin):
+            return self.start_player(command, at_terminal=True)
+        self.callback(os.close, keyboard := os.dup(0))
+        command = command._replace(env={**command.env, "SLACKJACK_KEYBOARD_FD": str(keyboard)})
+        return self.start_player(command, at_terminal=True, pass_fds=[keyboard])
 
     @cached_property
     def _command(self) -> Command:
         player, first = self.player, self.player.words[0]
+        if player.built_in:
+            built_ins.require("the built-in players")
+            return our_module("player", first)
         if player.is_command:
-            if not (program := shutil.which(first)):
+            if self.setup.encloses:
+                raise InputError(
+                    "--sandbox and --user copy the player, so it must be a file, folder or zip"
+                )
+            if not (program := system.find_program(first)):
                 raise InputError(f"there is no command {first}")
             self.facts = SourceFacts(str(player))
-            return Command([program, *player.words[1:]], hides_signals=True)
-        if player.built_in in LADDER:
-            built_ins.require("the built-in players")
-        if player.built_in:
-            return our_module("player", first)
-        if not first or not os.path.exists(first):
+            return Command([program, *player.words[1:]], hides_signals=True, is_the_players=True)
+        if not os.path.exists(first):
             raise InputError(_not_found(first))
         if player.is_script:
-            from player.script import read_moves
-
-            read_moves(Path(first))
-            return our_module("player", os.path.abspath(first))
+            return _script(Path(first))
         from dealer.handin.building import prepare
 
-        command, self.facts = prepare(Path(first).absolute(), player.is_bundle, self._workspace)
+        command, self.facts = prepare(Path(first).absolute(), player.is_bundle, self)
         return command
 
 
-def _start_human(workspace: Workspace, command: Command) -> Child:
-    if (keyboard := system.duplicate_stdin()) is None:
-        return workspace.start(command, at_terminal=True)
-    workspace.callback(os.close, keyboard)
-    command = replace(command, env={**command.env, "SLACKJACK_KEYBOARD_FD": str(keyboard)})
-    return workspace.start(command, at_terminal=True, pass_fds=[keyboard])
+def _script(path: Path) -> Command:
+    """Read a list of moves before it is played, since a mistake in it is the user's."""
+    from player.errors import CannotPlay
+    from player.script import read_moves
+
+    try:
+        read_moves(path)
+    except CannotPlay as problem:
+        raise InputError(str(problem)) from None
+    return our_module("player", str(path.absolute()))
 
 
 def our_module(*arguments: str) -> Command:
@@ -138,10 +134,8 @@ def _not_found(name: str) -> str:
 
     problem = f'there is no file or built-in player named "{name}"'
     folder = os.path.dirname(name)
-    files = os.listdir(folder or ".") if os.path.isdir(folder or ".") else []
-    choices = {
-        each.lower(): each for each in (*(os.path.join(folder, f) for f in files), *BUILT_INS)
-    }
+    files = [os.path.join(folder, file) for file in names_in(folder or ".")]
+    choices = {each.lower(): each for each in (*files, *BUILT_INS)}
     if close := get_close_matches(name.lower(), choices, n=1, cutoff=0.7):
         return f'{problem}. Did you mean "{choices[close[0]]}"?'
     return f"{problem}. `slackjack players` lists the built-ins; put -- before a command."

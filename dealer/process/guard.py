@@ -6,16 +6,16 @@ Memory is what is resident, because a limit on address space stops the JVM from 
 import os
 import re
 import threading
-from collections.abc import Callable
-from contextlib import suppress
-from itertools import count
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import cycle
 from math import inf
 from pathlib import Path
 
 from dealer.faults import PlayerFault
 from dealer.files import MB
-from dealer.process.error_lines import last_exception
-from dealer.process.processes import Process, ProcessTree, need_more_than, unlinked_files
+from dealer.process.processes import ProcessTree, need_more_than, unlinked_files
+from dealer.process.stderr import last_exception
 
 MAX_PROCESSES = 32
 MAX_THREADS = 512
@@ -35,8 +35,6 @@ class Guard:
     the sandbox's own.
     """
 
-    _tree: ProcessTree
-
     def __init__(self, memory: float, folder: Path | None = None, wrappers: int = 0) -> None:
         self._memory = memory
         self._folder = folder
@@ -45,15 +43,26 @@ class Guard:
         self._most_bytes = size + MAX_WRITTEN_BYTES
         self._most_files = files + MAX_WRITTEN_FILES
         self._breach: PlayerFault | None = None
-        self._stopping = threading.Event()
-        self._thread: threading.Thread | None = None
 
-    def watch(self, tree: ProcessTree, kill: Callable[[], None]) -> None:
-        """From now until `stop`, call `kill` at the first breach."""
-        self._tree = tree
-        thread = threading.Thread(target=self._watch, args=(kill,), daemon=True)
+    @contextmanager
+    def watching(self, tree: ProcessTree, kill: Callable[[], None]) -> Iterator[None]:
+        """Look at a player from another thread, and call `kill` at the first breach."""
+        self._tree, over = tree, threading.Event()
+
+        def watch() -> None:
+            searches = cycle(looks == 0 for looks in range(_LOOKS_PER_SEARCH))
+            while not self._breach and not over.wait(_LOOK_SECONDS):
+                self._breach = self._look(search=next(searches))
+            if self._breach:
+                kill()
+
+        thread = threading.Thread(target=watch, daemon=True)
         thread.start()
-        self._thread = thread
+        try:
+            yield
+        finally:
+            over.set()
+            thread.join()
 
     def check(self, stderr: str) -> None:
         """Raise the breach, if any. A failed player's `stderr` may show that its heap ran out."""
@@ -66,39 +75,25 @@ class Guard:
         if died and self._memory < inf:
             raise self._out_of_memory(is_java=exception.startswith("java."))
 
-    def stop(self) -> None:
-        self._stopping.set()
-        if self._thread:
-            self._thread.join()
-
-    def _watch(self, kill: Callable[[], None]) -> None:
-        for looks in count():
-            if self._stopping.wait(_LOOK_SECONDS):
-                return
-            if breach := self._look(search=looks % _LOOKS_PER_SEARCH == 0):
-                self._breach = breach
-                kill()
-                return
-
     def _look(self, *, search: bool) -> PlayerFault | None:
         members = self._tree.members()
         if self._folder and len(members) > self._most_processes:
             return PlayerFault("crashed", f"the player ran more than {MAX_PROCESSES} processes")
         if need_more_than(self._memory, members):
             return self._out_of_memory()
-        excess = search and self._folder and self._written_in_excess(self._folder, members)
-        return PlayerFault("crashed", f"the player {excess}") if excess else None
-
-    def _written_in_excess(self, folder: Path, members: list[Process]) -> str | None:
+        if not (search and self._folder):
+            return None
         try:
-            size, files = _usage(folder, self._most_files)
+            size, files = _usage(self._folder, self._most_files)
         except OSError:
-            return "made a folder that cannot be measured"
+            return PlayerFault("crashed", "the player made a folder that cannot be measured")
         if files > self._most_files:
-            return f"wrote more than {MAX_WRITTEN_FILES:,} files"
+            return PlayerFault("crashed", f"the player wrote more than {MAX_WRITTEN_FILES:,} files")
         unlinked = {file.st_ino: file for each in members for file in unlinked_files(each.pid)}
         if size + sum(map(_on_disk, unlinked.values())) > self._most_bytes:
-            return f"wrote more than {MAX_WRITTEN_BYTES // MB} MB"
+            return PlayerFault(
+                "crashed", f"the player wrote more than {MAX_WRITTEN_BYTES // MB} MB"
+            )
         return None
 
     def _out_of_memory(self, *, is_java: bool = False) -> PlayerFault:
@@ -126,5 +121,5 @@ def _usage(folder: Path, enough: float = inf) -> tuple[int, int]:
 
 
 def _on_disk(file: os.stat_result) -> int:
-    """Blocks can be reserved past a file's end, and some disks count them late or not at all."""
+    """Measure a file. Blocks can be reserved past its end, and some disks count them late."""
     return max(file.st_size, 512 * getattr(file, "st_blocks", 0))

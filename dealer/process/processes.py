@@ -16,10 +16,12 @@ from contextlib import contextmanager, suppress
 from time import monotonic, sleep
 from typing import Any, NamedTuple
 
+from dealer.files import names_in
+
 _KILL_SECONDS = 5
 _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 _HAS_PROC = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
-_STATE, _THREADS, _BORN = 0, 17, 19  # Fields of /proc/PID/stat, counted from after the name.
+_STATE, _THREADS, _BORN, _CORE = 0, 17, 19, 36  # Fields of /proc/PID/stat, after the name.
 
 if sys.platform == "win32":
     from dealer.process import windows
@@ -89,7 +91,7 @@ class ProcessTree:
 
     def threads(self) -> list[int]:
         """List the ids of the members' threads. Only Linux shows them."""
-        return [int(thread) for pid in self._descendants() for thread in _names(pid, "task")]
+        return [thread for pid in self._descendants() for thread in _threads(pid)]
 
     def kill(self) -> None:
         """End them all and wait, since Windows removes no file that a process still uses."""
@@ -111,7 +113,7 @@ class ProcessTree:
         found: dict[int, list[bytes]] = {}
         parents = [os.getpid()] if self._first_stat else []
         for parent in parents:
-            lists = (_read(parent, f"task/{each}/children") for each in _names(parent, "task"))
+            lists = (_read(parent, f"task/{each}/children") for each in _threads(parent))
             for pid in {*map(int, b" ".join(lists).split())} - {self._apart_from, *found}:
                 if (fields := _stat(pid)) and int(fields[_BORN]) >= int(self._first_stat[_BORN]):
                     found[pid] = fields
@@ -131,11 +133,16 @@ def need_more_than(memory: float, members: Sequence[Process]) -> bool:
 
 def unlinked_files(pid: int) -> Iterator[os.stat_result]:
     """Find the files that a process holds open but that no folder lists. Only Linux shows them."""
-    for name in _names(pid, "fd"):
+    for name in names_in(f"/proc/{pid}/fd"):
         with suppress(OSError):
             found = os.stat(f"/proc/{pid}/fd/{name}")
             if stat.S_ISREG(found.st_mode) and not found.st_nlink:
                 yield found
+
+
+def our_core() -> int:
+    """Find the core on which we are running. Only Linux shows it."""
+    return int(_stat(os.getpid())[_CORE])
 
 
 def _listed_by_ps(group: int) -> list[Process]:
@@ -156,10 +163,8 @@ def _share(process: Process) -> int:
 # In /proc, a process that has gone reads as nothing.
 
 
-def _names(pid: int, folder: str) -> list[str]:
-    with suppress(OSError):
-        return os.listdir(f"/proc/{pid}/{folder}")
-    return []
+def _threads(pid: int) -> list[int]:
+    return list(map(int, names_in(f"/proc/{pid}/task")))
 
 
 def _read(pid: int, name: str) -> bytes:

@@ -14,7 +14,7 @@ from dealer import built_ins
 from dealer.faults import MachineFault
 from dealer.home import PACKAGES, ROOT
 from dealer.process.guard import MAX_THREADS
-from dealer.process.interpreters import Python, describe_python, needed_by
+from dealer.process.interpreters import Python, describe_python
 from dealer.process.users import User, closed_folder, player_user
 from protocol.text import printable
 
@@ -30,6 +30,9 @@ _ISOLATION = (
 _ROOTS_RIGHTS = "--cap-add CAP_DAC_READ_SEARCH --cap-add CAP_SETUID --cap-add CAP_SETGID"
 _APPARMOR_SIGNS = "setting up uid map: Permission denied", "RTM_NEWADDR: Operation not permitted"
 _INSTALLERS = "apt install", "dnf install", "zypper install", "pacman -S", "apk add"
+# Not the whole prefix, which can be a project or a home folder.
+_PARTS_OF_A_PREFIX = "bin", "lib", "lib64", "libexec", "jre", "conf", "release", "pyvenv.cfg"
+_MOST_LINKS = 20
 _SYSTEM = (
     *("usr", "bin", "sbin", "lib", "lib32", "lib64"),
     *("etc/alternatives", "etc/ld.so.cache", "etc/java*", "etc/ssl/openssl.cnf", "etc/localtime"),
@@ -90,8 +93,11 @@ def wrap(
     user: User | None,
 ) -> list[str]:
     """Make `argv` run with only `scratch`, which holds `temporary`, to write in."""
+    use_sandbox("on")
     program, python = Path(argv[0]), describe_python(interpreter)
-    visible = _system() | (set() if program.is_relative_to(scratch) else needed_by(program, python))
+    visible = _system()
+    if not program.is_relative_to(scratch):
+        visible |= _installed_with(program, python)
     if user and (closed := closed_folder(visible)):
         raise MachineFault(f"players need {closed}. Let them read it: chmod -R o+rX {closed}")
     mounts, seals = _mounts(visible, {*secrets, *_ours(python), Path(os.path.expanduser("~"))})
@@ -119,8 +125,18 @@ def _way_to(path: Path) -> list[str]:
 
 
 def _system() -> set[Path]:
-    root = Path("/")
-    return {path for pattern in _SYSTEM for path in root.glob(pattern)}
+    return {path for pattern in _SYSTEM for path in Path("/").glob(pattern)}
+
+
+def _installed_with(program: Path, python: Python) -> set[Path]:
+    """Find what a program is installed with, at every step of the links that lead to it."""
+    steps = [program]
+    while steps[-1].is_symlink() and len(steps) < _MOST_LINKS:
+        steps.append(Path(os.path.normpath(steps[-1].parent / os.readlink(steps[-1]))))
+    prefixes = python.prefixes if str(program) == python.executable else []
+    prefixes = [*prefixes, str(program.resolve().parent.parent)]
+    parts = {Path(prefix, part) for prefix in prefixes for part in _PARTS_OF_A_PREFIX}
+    return {*parts, *steps, program.resolve()}
 
 
 def _ours(python: Python) -> list[Path]:
@@ -128,7 +144,7 @@ def _ours(python: Python) -> list[Path]:
     places = [ROOT / package for package in PACKAGES]
     if (ROOT / "scripts" / "gradescope").exists():
         places.append(ROOT)  # A checkout, whose tests and history hold the answers too.
-    for folder in python.import_path:
+    for folder in map(Path, python.import_path):
         if any(folder.glob("slackjack-*.dist-info")):
             places += [folder / package for package in PACKAGES]
     return [*places, built_ins.cache_folder()]

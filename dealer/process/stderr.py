@@ -1,6 +1,10 @@
-"""What a child writes to stderr: taken in so that it never blocks, and shown briefly."""
+"""What a child writes to stderr: taken in so that it never blocks, and searched for its errors.
+
+A player writes all that is searched here, so each pattern must take time in proportion to the text.
+"""
 
 import os
+import re
 import sys
 import threading
 from collections import Counter
@@ -9,15 +13,24 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from dealer.process.error_lines import exceptions
 from protocol.text import printable, shorten
 
 _KEPT_BYTES = 2**15
 _KEPT_LINES = 15
-_SUMMARY_LINES = 5
-_SUMMARY_EXCEPTIONS = 3
+_SUMMARY_LINES, _SUMMARY_EXCEPTIONS = 5, 3
 _MOST_REPEATS = 3
 _WIDTH = 300
+
+_COMPILER_ERROR = r"(?m)^.*:[0-9]+: (?:fatal )?error: .*"
+_LINKER_ERROR = (
+    r"(?:multiple definition of|duplicate symbol|undefined (?:reference to|symbol:)) [^;\n]*"
+)
+# It is known by its name, or by its place: before Java's and Node's frames, or after Python's.
+_EXCEPTION = (
+    r'(?m)^(?:Exception in thread ".*?" |Caused by: |\t)?'
+    r"((?:[\w.$]*(?:Error|Exception)\b|(?<!\t)(?=\w.*\n[ \t]+at )).*)"
+    r'|^  File ".*\n(?:    .*\n){0,9}(\w.*)'
+)
 
 
 class Stderr:
@@ -54,7 +67,6 @@ class Stderr:
         self._catch_up()
         if self._spooled:
             self._spooled.close()
-            self._spooled = None
 
     def last_lines(self) -> str:
         """Return the end of the text, with the line of its last exception."""
@@ -69,7 +81,7 @@ class Stderr:
 
     def new_lines(self) -> str:
         """Return the end of what has been spooled since the last call."""
-        self._read_spool()
+        self._catch_up()
         new, self._new = self._new, b""
         return self._brief(new, _KEPT_LINES, 1) if new else ""
 
@@ -80,18 +92,15 @@ class Stderr:
         folded = _folded(every) if len(every) > lines else every
         shown = folded[-lines:]
         if earlier or len(folded) > lines:
-            named = _distinct([*earlier, *exceptions(text)])[-errors:]
+            named = _last_exceptions(text, errors, earlier)
             lost = [line for line in named if not any(line in each for each in shown)]
-            shown = [*lost, "(earlier lines left out)" if not lost else "(lines left out)", *shown]
+            shown = [*lost, "(lines left out)" if lost else "(earlier lines left out)", *shown]
         return "\n".join(shorten(self._tidy(printable(line, keep="\t")), _WIDTH) for line in shown)
 
     def _catch_up(self) -> None:
         if self._thread:
             self._thread.join(1)
-        self._read_spool()
-
-    def _read_spool(self) -> None:
-        if spooled := self._spooled:
+        elif (spooled := self._spooled) and not spooled.closed:
             end = os.fstat(spooled.fileno()).st_size  # The child may be writing on.
             while spooled.tell() < end and (data := spooled.read(_KEPT_BYTES)):
                 self._take(data)
@@ -109,20 +118,38 @@ class Stderr:
     def _take(self, data: bytes) -> None:
         tail = self._tail + data
         if len(tail) > 2 * _KEPT_BYTES:
-            named = _distinct([*self._earlier_exceptions, *exceptions(_decoded(tail))])
-            self._earlier_exceptions = named[-_SUMMARY_EXCEPTIONS:]
+            self._earlier_exceptions = _last_exceptions(
+                _decoded(tail), _SUMMARY_EXCEPTIONS, self._earlier_exceptions
+            )
             tail = tail[-_KEPT_BYTES:]
             tail = tail.partition(b"\n")[2] or tail
         self._tail = tail
 
 
+def last_exception(stderr: str) -> str:
+    """Find the last line that names an exception, such as `KeyError: 'x'`, if there is one."""
+    return "".join(_last_exceptions(stderr, 1))
+
+
+def headline(stderr: str) -> str:
+    """Put a build's first error or the last exception in brackets, to add to a one-line cause."""
+    found = (
+        re.findall(_COMPILER_ERROR, stderr)
+        or _last_exceptions(stderr, 1)
+        or re.findall(_LINKER_ERROR, stderr)
+    )
+    return f" ({shorten(printable(found[0]), 120)})" if found else ""
+
+
+def _last_exceptions(stderr: str, most: int, earlier: Sequence[str] = ()) -> list[str]:
+    """List the last different lines that name an exception, among `earlier` ones and in a text."""
+    lines = [*earlier, *map("".join, re.findall(_EXCEPTION, stderr))]
+    latest_first = list(dict.fromkeys(reversed(lines)))
+    return latest_first[:most][::-1]
+
+
 def _decoded(data: bytes) -> str:
     return data.decode(errors="backslashreplace").replace("\r\n", "\n")
-
-
-def _distinct(lines: list[str]) -> list[str]:
-    """Keep the last of each set of equal lines."""
-    return list(dict.fromkeys(reversed(lines)))[::-1]
 
 
 def _folded(lines: list[str]) -> list[str]:

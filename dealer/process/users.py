@@ -1,16 +1,22 @@
-"""Run root's players as an unprivileged user, since no limit on processes binds root."""
+"""The kernel's limits on a player. Root's players run as another user, whom those limits bind."""
 
 import os
-import shutil
 import stat
 import subprocess
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from shutil import which
 from typing import NamedTuple
 
 from dealer.faults import InputError, MachineFault
+from dealer.files import MB
+from dealer.process.guard import MAX_THREADS, MAX_WRITTEN_BYTES
+
+if sys.platform != "win32":
+    import resource
 
 _SPARE_IDS = range(60706, 61184)  # Neither Debian nor systemd gives these to anyone.
 _KEEP_READING = (
@@ -29,24 +35,10 @@ class User(NamedTuple):
             for path in paths:
                 os.chown(path, *self, follow_symlinks=False)
 
-    def take_streams(self) -> None:
-        """In a child, make its pipes this user's, or it could not open /dev/stdin."""
-        if sys.platform != "win32":
-            for stream in range(3):
-                if not stat.S_ISCHR(os.fstat(stream).st_mode):
-                    os.fchown(stream, *self)
-
-    def become(self) -> None:
-        """In a child, give up being root."""
-        if sys.platform != "win32":
-            os.setgroups([])
-            os.setgid(self.group)
-            os.setuid(self.id)
-
     def command(self, *, keep_reading: bool = False) -> list[str]:
         """Return the words that run the rest of a command as this user, on Linux."""
         return [
-            shutil.which("setpriv", path="/usr/bin:/bin") or "setpriv",
+            which("setpriv", path="/usr/bin:/bin") or "setpriv",
             *(f"--reuid={self.id}", f"--regid={self.group}", "--clear-groups", "--no-new-privs"),
             *(_KEEP_READING if keep_reading else ["--inh-caps=-all"]),
             "--",
@@ -74,6 +66,25 @@ def player_user(name: str | None = None) -> User | None:
     return User(entry.pw_uid, entry.pw_gid)
 
 
+def restrict(user: User | None, *, become: bool) -> None:
+    """In a child, set the limits and give its streams to `user`. It may also `become` that user."""
+    if sys.platform != "win32":
+        # A file may grow just past the guard's cap, so that the guard names the cause.
+        limits = {resource.RLIMIT_FSIZE: MAX_WRITTEN_BYTES + MB, resource.RLIMIT_CORE: 0}
+        if user:
+            limits[resource.RLIMIT_NPROC] = MAX_THREADS
+        for kind, most in limits.items():
+            with suppress(ValueError):  # A lower limit is in force already.
+                resource.setrlimit(kind, (most, most))
+        for stream in range(3):
+            if user and not stat.S_ISCHR(os.fstat(stream).st_mode):
+                os.fchown(stream, *user)  # Or it could not open /dev/stdin.
+        if user and become:
+            os.setgroups([])
+            os.setgid(user.group)
+            os.setuid(user.id)
+
+
 def closed_folder(paths: Iterable[Path]) -> Path | None:
     """Find a folder among `paths` that other users may not enter."""
     closed = (path for path in paths if path.is_dir() and not path.stat().st_mode & stat.S_IXOTH)
@@ -85,7 +96,7 @@ def reading_command(user: User, closed: Path) -> list[str]:
     """Return the words that run a command as `user`, who may still read in a `closed` folder."""
     words = user.command(keep_reading=True)
     trial = [*words, "/bin/sh", "-c", ":"]
-    if not shutil.which(words[0]) or subprocess.run(trial, capture_output=True).returncode:
+    if not which(words[0]) or subprocess.run(trial, capture_output=True).returncode:
         raise MachineFault(
             f"root runs players as an unprivileged user, who needs files in {closed} but may not"
             f" enter it. Allow that with `chmod o+x {closed}`, or run this as an ordinary user."

@@ -1,32 +1,31 @@
 """Where a player's programs are built and run."""
 
+import errno
 import os
-import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
+from functools import cached_property, partial
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from dealer import system
 from dealer.faults import MachineFault, PlayerFault
 from dealer.files import MB, scratch_folder
+from dealer.process.advice import NOT_EXECUTABLE
 from dealer.process.child import Child
-from dealer.process.error_lines import headline
-from dealer.process.guard import MAX_THREADS, MAX_WRITTEN_BYTES, Guard
-from dealer.process.stderr import Stderr
-
-if TYPE_CHECKING:
-    from dealer.process.users import User
+from dealer.process.guard import Guard
+from dealer.process.stderr import Stderr, headline
+from protocol.text import quote
 
 Sandbox = Literal["auto", "on", "off"]
 DEFAULT_MEMORY = 1024 * MB
 
 _BUILD_SECONDS = 120
+_SHORTAGES = errno.EAGAIN, errno.ENOMEM, errno.EMFILE, errno.ENFILE
 _BARE_ENVIRONMENT = {
     "USER": "player",
     "LANG": "C.UTF-8",
@@ -42,14 +41,15 @@ class BuildFailed(Exception):
     """The player does not compile. The message is the compiler's errors."""
 
 
-@dataclass(frozen=True)
-class Command:
+class Command(NamedTuple):
     argv: list[str]
     cwd: Path | None = None
-    env: Mapping[str, str] = field(default_factory=dict)
+    env: Mapping[str, str] = {}
     """Added to the workspace's environment."""
     hides_signals: bool = False
     """Whether it may exit with code 128 + n when signal n ends it, as the JVM and a shell do."""
+    is_the_players: bool = False
+    """Whether it came with the player, which is then at fault if it cannot be started."""
 
 
 @dataclass(frozen=True)
@@ -84,24 +84,19 @@ class Setup:
 class Workspace(ExitStack):
     """A temporary folder for what gets built, and the way that programs are started.
 
-    A trusted player runs in the user's own folder and environment. An `enclosed` one gets a
+    A trusted player runs in the user's own folder and environment. An enclosed one gets a
     scratch copy, a bare environment and caps, and the sandbox if the setup asks for it.
     """
 
-    def __init__(self, setup: Setup, warn: Callable[[str], object]) -> None:
+    def __init__(self, setup: Setup) -> None:
         super().__init__()
         self.setup = setup
-        self.warn = warn
-        self.enclosed = setup.encloses
-        self.memory = setup.memory or (DEFAULT_MEMORY if self.enclosed else inf)
+        self.memory = setup.memory or (DEFAULT_MEMORY if setup.encloses else inf)
+        self.notes: list[str] = []
+        """What the player's author or grader should know."""
         self.copy: Path | None = None
         """Where the submission has been staged, if it has."""
         self._has_played = False
-        self._sandboxed = False
-        if setup.sandbox != "off":
-            from dealer.process.sandbox import use_sandbox
-
-            self._sandboxed = use_sandbox(setup.sandbox)
 
     @cached_property
     def scratch(self) -> Path:
@@ -109,7 +104,7 @@ class Workspace(ExitStack):
 
     def python(self) -> str:
         python = find_python(self.setup.python)
-        if self.enclosed and self.setup.python:
+        if self.setup.encloses and self.setup.python:
             from dealer.process.interpreters import describe_python
 
             # A version manager's shim would not work in the bare environment.
@@ -117,33 +112,33 @@ class Workspace(ExitStack):
         return python
 
     def holds(self, path: Path) -> bool:
-        """Whether `path` is in the copy of a submission, all of which belongs to the player."""
+        """Tell whether `path` is in the copy of a submission, all of which is the player's."""
         return self.copy is not None and path.is_relative_to(self.copy)
 
     def tidy(self, text: str) -> str:
-        """`text` without the temporary folder's name, which differs on every run."""
+        """Take the temporary folder's name, which differs on every run, out of a text."""
         if "scratch" in vars(self):
             for folder in f"submission{os.sep}", f"sources{os.sep}", "":
                 text = text.replace(f"{self.scratch}{os.sep}{folder}", "")
         return text
 
-    def start(self, command: Command, **options: Any) -> Child:
-        """Start the player. `options` go to Child."""
+    def start_player(self, command: Command, **options: Any) -> Child:
+        """Start the player, until it is closed or the workspace is. `options` go to Child."""
         spool = self._new_folder() / "stderr" if self.setup.spool_stderr else None
         errors = Stderr(echo=self.setup.show_stderr, spool=spool, tidy=self.tidy)
-        child = self._start(command, self.memory, errors=errors, **options)
+        child = self.enter_context(self._start(command, self.memory, errors=errors, **options))
         self._has_played = True
         return child
 
     def build(self, command: Command) -> str | None:
-        """Run a tool such as a compiler to its end. Its errors if it fails, or else None."""
+        """Run a tool such as a compiler to its end. Return its errors if it fails, or else None."""
         memory = max(self.memory, DEFAULT_MEMORY)  # A low cap is meant for the player.
         errors = Stderr(tidy=self.tidy)
         with self._start(command, memory, errors=errors, stdout=subprocess.DEVNULL) as tool:
             tool.stdin.close()
             if not tool.wait(_BUILD_SECONDS):
                 raise PlayerFault("not_started", f"compiling took over {_BUILD_SECONDS} s")
-            if not tool.exit_code:
+            if not tool.has_failed():
                 return None
             tool.check_caps()
             tool.check_machine(Path(command.argv[0]).name)
@@ -155,54 +150,54 @@ class Workspace(ExitStack):
             said = headline(errors) or (errors and f" ({errors.splitlines()[0]})")
             raise MachineFault(f"`{Path(trial.argv[0]).name}` does not work{said}: {needed_for}")
 
-    def _start(self, command: Command, memory: float, **options: Any) -> Child:
-        options["hides_signals"] = command.hides_signals or self._sandboxed
-        if not self.enclosed:
-            guard = Guard(memory) if memory < inf else None
-            env = {**system.UTF8_PIPES, **os.environ, **command.env}
-            return Child(command.argv, cwd=command.cwd, env=env, guard=guard, **options)
+    def compile(self, attempts: Sequence[Command], trial: Command, needed_for: str) -> None:
+        """Try each way to compile until one works, or raise BuildFailed with the first errors."""
+        errors = self.build(attempts[0])
+        if errors is not None and all(self.build(each) is not None for each in attempts[1:]):
+            self.verify(trial, needed_for)
+            raise BuildFailed(errors)
 
-        from dealer.process.users import player_user
+    def _start(self, command: Command, memory: float, **options: Any) -> Child:
+        options["hides_signals"] = command.hides_signals or self.setup.sandbox != "off"
+        try:
+            if self.setup.encloses:
+                return self._start_enclosed(command, memory, **options)
+            # We read UTF-8, and on Windows Python would write to a pipe in a code page.
+            env = {"PYTHONIOENCODING": "utf-8", **os.environ, **command.env}
+            guard = Guard(memory) if memory < inf else None
+            return Child(command.argv, cwd=command.cwd, env=env, guard=guard, **options)
+        except subprocess.SubprocessError:
+            raise MachineFault("cannot give the player its limits and its user") from None
+        except OSError as error:
+            program = str(error.filename or command.argv[0])
+            cause = f"cannot start {quote(self.tidy(program))}: {error.strerror}"
+            is_its_own = command.is_the_players and program == command.argv[0]
+            if error.errno in _SHORTAGES or not is_its_own:
+                raise MachineFault(cause) from None
+            hint = "" if isinstance(error, PermissionError) else NOT_EXECUTABLE
+            raise PlayerFault("not_started", cause, hint) from None
+
+    def _start_enclosed(self, command: Command, memory: float, **options: Any) -> Child:
+        from dealer.process import users
 
         setup, argv, cwd, wrappers = self.setup, command.argv, command.cwd or self.scratch, 0
-        home, user = self._new_folder(), player_user(setup.user)
+        home, user = self._new_folder(), users.player_user(setup.user)
         if user:
             user.give([home] if self._has_played else [self.scratch, *self.scratch.rglob("*")])
-        if self._sandboxed:
+        if setup.sandbox != "off":
             from dealer.process import sandbox
 
             argv = sandbox.wrap(argv, self.scratch, home, cwd, self.python(), setup.secrets, user)
             wrappers = sandbox.OWN_PROCESSES
-        elif user and not setup.user:
-            argv = [*self._keep_reading(Path(argv[0]), user), *argv]
-        # A file may grow just past the guard's cap, so that the guard names the cause.
-        lower_limits = system.lower_limits(MAX_WRITTEN_BYTES + MB, MAX_THREADS if user else None)
-
-        def prepare() -> None:
-            lower_limits()
-            if user:
-                user.take_streams()
-                if argv == command.argv:  # Or else the words before it change the user.
-                    user.become()
-
-        return Child(
-            argv,
-            ours=not Path(argv[0]).is_relative_to(self.scratch),
-            cwd=cwd,
-            env={**_BARE_ENVIRONMENT, **system.minimal_environment(home), **command.env},
-            guard=Guard(memory, self.scratch, wrappers),
-            preexec_fn=prepare if system.POSIX else None,
-            **options,
-        )
-
-    def _keep_reading(self, program: Path, user: "User") -> list[str]:
-        """Return the words that let `user` read a program in a folder such as /root, if any."""
-        from dealer.process.users import closed_folder, reading_command
-
-        closed = closed_folder(
-            {*self.scratch.parents, *program.parents, *program.resolve().parents} - {self.scratch}
-        )
-        return reading_command(user, closed) if closed else []
+        elif user and not setup.user:  # The program may lie in a folder such as /root.
+            program = Path(argv[0])
+            way_there = {*self.scratch.parents, *program.parents, *program.resolve().parents}
+            if closed := users.closed_folder(way_there - {self.scratch}):
+                argv = [*users.reading_command(user, closed), *argv]
+        if system.POSIX:  # Any words that were put before the command change the user themselves.
+            options["preexec_fn"] = partial(users.restrict, user, become=argv == command.argv)
+        env = {**_BARE_ENVIRONMENT, **system.minimal_environment(home), **command.env}
+        return Child(argv, cwd=cwd, env=env, guard=Guard(memory, self.scratch, wrappers), **options)
 
     def _new_folder(self) -> Path:
         """Make a folder with a name that an earlier run of the player cannot have taken."""
@@ -212,15 +207,13 @@ class Workspace(ExitStack):
 
 
 def find_python(name: str | None) -> str:
-    if name is None:
-        return sys.executable
-    if found := shutil.which(os.path.expanduser(name)):
-        return os.path.abspath(found)
+    if python := (sys.executable if name is None else system.find_program(name)):
+        return python
     raise MachineFault(f"--python: there is no program {name}")
 
 
 def find_tool(needed_for: str, *names: str) -> str:
-    """The path of the first of `names` that is installed, or MachineFault."""
-    if found := next(filter(None, map(shutil.which, names)), None):
-        return os.path.abspath(found)
+    """Find the first of `names` that is installed, or raise MachineFault."""
+    if found := next(filter(None, map(system.find_program, names)), None):
+        return found
     raise MachineFault(f"`{names[0]}` is not installed, or not on PATH: {needed_for}")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from math import inf
-from textwrap import indent
 
 from dealer import system
 from dealer.built_ins import HUMAN
@@ -11,10 +10,8 @@ from dealer.faults import Fault, MachineFault, PlayerFault
 from dealer.handin.starting import Program
 from dealer.loop import Dealing
 from dealer.process.advice import Failure, advise
-from dealer.process.child import Child
-from dealer.process.error_lines import headline, last_exception
 from dealer.process.one_core import GAMES_PER_LOOK, OneCore
-from dealer.process.workspace import find_python
+from dealer.process.stderr import headline, last_exception
 from dealer.seats.channel import Channel, PipeChannel, ThreadedPipeChannel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
@@ -29,8 +26,6 @@ _EXIT_SECONDS = 1
 class ProgramSeat(LineSeat):
     """Starts a player as a child process. However the run goes, no process is left after it."""
 
-    _child: Child
-
     def __init__(
         self,
         program: Program,
@@ -42,17 +37,16 @@ class ProgramSeat(LineSeat):
         super().__init__(Channel(), TimeLimits() if human else limits, transcript)
         self.questions = questions
         self._program = program
-        self._setup = program.setup
         self._running = ExitStack()
 
     def join(self, table: Dealing) -> None:
         super().join(table)
         self._child = child = self._running.enter_context(self._program.start())
         self._source = self._program.facts
-        self._core = OneCore(child.tree, self._source.code)
+        self._core = OneCore(child.tree)
         self._running.callback(self._core.release)
         # A class keeps every core busy, so there confining gains nothing and could crowd one core.
-        self._next_look = inf if self._setup.encloses else 0
+        self._next_look = inf if self._program.setup.encloses else 0
         self._last_game = table.games - 1 if isinstance(table, Table) else None
         connect = PipeChannel if system.POSIX else ThreadedPipeChannel
         self._channel = connect(child.stdout, child.stdin, self._is_gone)
@@ -70,14 +64,14 @@ class ProgramSeat(LineSeat):
     def dismiss(self, messages: Sequence[Message]) -> None:
         self._core.release()
         super().dismiss(messages)
-        self._child.stop()
+        self._child.close()
 
     def leave(self) -> None:
         self._running.close()
 
     def evidence(self) -> str:
-        stderr = indent(self._child.errors.last_lines(), "  ")
-        return super().evidence() + (stderr and f"\nEnd of the player's stderr:\n{stderr}")
+        stderr = self._child.errors.last_lines().replace("\n", "\n  ")
+        return super().evidence() + (stderr and f"\nEnd of the player's stderr:\n  {stderr}")
 
     def printed(self) -> str:
         return self._child.errors.summary()
@@ -86,7 +80,7 @@ class ProgramSeat(LineSeat):
         return tuple(dict.fromkeys((*super().warnings(), *self._program.notes)))
 
     def _is_gone(self) -> bool:
-        """Whether the player has exited. The channel asks when a reply is long in coming."""
+        """Tell whether the player has exited. The channel asks when a reply is long in coming."""
         self._core.release()
         return self._child.has_exited()
 
@@ -95,7 +89,7 @@ class ProgramSeat(LineSeat):
         super()._start_clock()
 
     def _left_early(self) -> Fault:
-        """Why the player's output ended. A fault that is not the player's own is raised."""
+        """Find why the player's output ended. A fault that is not the player's own is raised."""
         child = self._child
         exited = child.wait(_EXIT_SECONDS)
         child.check_caps()
@@ -103,28 +97,30 @@ class ProgramSeat(LineSeat):
             return PlayerFault("crashed", "the player closed its output while a reply was needed")
         child.check_machine("the player")
         errors = child.errors.last_lines()
-        self._check_packages(errors)
+        self._check_python(errors)
         cause = f"the player {child.describe_exit()} while a reply was needed{headline(errors)}"
         failure = Failure("exit", stderr=errors, source=self._source)
         return PlayerFault("crashed", *advise(failure, cause))
 
-    def _check_packages(self, errors: str) -> None:
-        """Raise MachineFault if an import failed while a package that the lab allows is missing.
+    def _check_python(self, errors: str) -> None:
+        """Raise MachineFault if the --python is broken, or an import failed that may be allowed.
 
         Only an installed package can say which modules it brings, as scikit-learn brings sklearn
-        and scipy. So until then, no failed import is held against the player.
+        and scipy. So while one of the lab's is missing, no failed import is the player's fault.
         """
-        setup = self._setup
-        if setup.packages and last_exception(errors).startswith("ModuleNotFoundError"):
-            from dealer.process.interpreters import lacking_packages
+        from dealer.process.interpreters import describe_python, lacking_packages
 
-            python = find_python(setup.python)
-            if lacking := lacking_packages(setup.packages, python, isolated=setup.encloses):
-                raise MachineFault(
-                    f"an import failed{headline(errors)}, and the lab allows {listed(lacking)},"
-                    " which the player's Python lacks. Install that, or give --python.",
-                    "crashed",
-                )
+        setup, python = self._program.setup, self._program.python()
+        if setup.python and self._source.language == "Python":
+            describe_python(python, isolated=setup.encloses)
+        if last_exception(errors).startswith("ModuleNotFoundError") and (
+            lacking := lacking_packages(setup.packages, python, isolated=setup.encloses)
+        ):
+            raise MachineFault(
+                f"an import failed{headline(errors)}, and the lab allows {listed(lacking)},"
+                " which the player's Python lacks. Install that, or give --python.",
+                "crashed",
+            )
 
 
 class StderrKeepingSeat(ProgramSeat):

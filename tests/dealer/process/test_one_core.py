@@ -20,7 +20,7 @@ def test_one_core_is_shared_until_the_player_thinks():
     starts_a_helper = f"input(); print(subprocess.Popen({SLEEPER}).pid, flush=True); input()"
     with Child([sys.executable, "-c", f"import os, subprocess, sys; {starts_a_helper}"]) as child:
         (player,) = child.tree.threads()
-        core = OneCore(child.tree, "", clock=iter([0, 0, 9, 9]).__next__)
+        core = OneCore(child.tree, clock=iter([0, 0, 9, 9]).__next__)
         try:
             core.look(), core.look()
             assert len(os.sched_getaffinity(0)) == 1
@@ -33,16 +33,12 @@ def test_one_core_is_shared_until_the_player_thinks():
             core.release()
 
 
-@pytest.mark.parametrize(
-    "code",
-    ["import threading; threading.Timer(99, int).start()", "import os; os.cpu_count()"],
-    ids=["has threads", "counts its cores"],
-)
-def test_a_player_that_can_use_several_cores_keeps_them(code):
+def test_a_player_with_threads_keeps_its_cores():
     everywhere = os.sched_getaffinity(0)
-    with Child([sys.executable, "-c", f"{code}; print(flush=True); input()"]) as child:
+    code = "import threading; threading.Timer(99, int).start(); print(flush=True); input()"
+    with Child([sys.executable, "-c", code]) as child:
         child.stdout.readline()
-        core = OneCore(child.tree, code, clock=lambda: 0)
+        core = OneCore(child.tree, clock=lambda: 0)
         try:
             core.look(), core.look()
             assert [os.sched_getaffinity(pid) for pid, *_ in child.tree.members()] == [everywhere]
@@ -51,8 +47,7 @@ def test_a_player_that_can_use_several_cores_keeps_them(code):
 
 
 def test_a_player_gets_its_cores_back_while_it_thinks():
-    # Its code must not name the call, which would keep it from being confined.
-    cores = "getattr(os, 'sched_getaf' + 'finity')(0)"
+    cores = "os.sched_getaffinity(0)"
     thinks = f"assert len({cores}) == 1\n    while len({cores}) == 1: time.sleep(0.01)"
     write("p.py", program(f"if asked == 150:\n    {thinks}\nprint('stand')"))
     # However slow this machine is, the player counts as quick until a reply takes a second.
