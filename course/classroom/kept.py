@@ -5,12 +5,12 @@ import json
 import zipfile
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 
-from course.classroom.formats import DAMAGED, checksum
+from course.classroom.formats import DAMAGED, KeptWork, checksum
+from course.classroom.request import Request
 from course.classroom.store import Store
 from course.lms.people import Person, PersonIndex
 from course.lms.submission import Submission, only_documents, peek
@@ -20,31 +20,14 @@ from dealer.handin.staging import MAX_BYTES, MAX_FILES
 _LIST = "files.json"
 
 
-@dataclass(frozen=True, kw_only=True)
-class KeptWork:
-    """One piece of work as its download gave it. Its files are in `saved/work/{version}.zip`."""
-
-    people: tuple[Person, ...]
-    version: str
-    replaced: tuple[str, ...] = ()
-    """The versions that were graded before this one."""
-    download: str = ""
-    late: bool
-    timed: bool
-    handed_in: str | None = None
-    notes: tuple[str, ...] = ()
-    doubt: str | None = None
-    sources: str = ""
-    """Its folder in `sources/`, which is all that formats 1 and 2 kept of its files."""
-    refusal: str | None = None
-    """Why it could not be started then. Those formats saved no run for such work."""
-
-
-def with_kept_work(
-    download: Sequence[Submission], path: Path, kept: Sequence[KeptWork], store: Store
+def latest_work(
+    download: Sequence[Submission], kept: Sequence[KeptWork], request: Request, store: Store
 ) -> dict[Submission, KeptWork]:
-    """Return everybody's latest work, from the download at `path` or else from the folder."""
-    place, latest = str(path.resolve()), {}
+    """Return everybody's latest work, from the download or else from the folder."""
+    index = PersonIndex((person, each) for each in kept for person in each.people)
+    dropped = {index.one(name, "--drop") for name in request.drop}
+    kept = [each for each in kept if each not in dropped]
+    place, latest = str(request.path.resolve()), {}
     earlier = {_who(person): each for each in kept for person in each.people}
     for work in download:
         work.version = _save_files(work.items, store)
@@ -71,24 +54,17 @@ def with_kept_work(
     return latest
 
 
-def without(names: Sequence[str], kept: Sequence[KeptWork]) -> list[KeptWork]:
-    """Leave out the work of those whom `--drop` names."""
-    index = PersonIndex((person, each) for each in kept for person in each.people)
-    dropped = {index.one(name, "--drop") for name in names}
-    return [each for each in kept if each not in dropped]
-
-
 def plain_person(person: Person) -> Person:
     return Person(person.key, person.name, person.id, person.lms, person.aliases)
 
 
 def _who(person: Person) -> str:
-    """Without an LMS, ann.zip takes the place of ann.py."""
+    """Identify a student across downloads. Without an LMS, ann.zip takes the place of ann.py."""
     return person.key if person.lms else person.name.casefold()
 
 
 def _is_outdated(work: Submission, was: KeptWork, download: str) -> bool:
-    """Whether work is from a download that a later one has overtaken, or only adds a report."""
+    """Tell whether work is from a download that has been overtaken, or only adds a report."""
     if work.handed_in and was.handed_in and work.handed_in < datetime.fromisoformat(was.handed_in):
         return True
     return (work.version in was.replaced and download != was.download) or only_documents(work.items)

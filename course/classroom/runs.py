@@ -1,14 +1,15 @@
-"""Get a run for every piece of work: a saved one if it still holds, else by playing."""
+"""Get a run for every piece of work: a saved one if it still holds, or else by playing."""
 
-from collections.abc import Collection, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
-from course.classroom.sources import Sources
-from course.classroom.store import DamagedRun, Store, fingerprint_of, listing_of
+from course.classroom.copying import Sources
+from course.classroom.formats import FORMAT
+from course.classroom.store import Store
 from course.classroom.workers import Job, WorkerPool
 from course.lms.submission import Submission
 from dealer.built_ins import strategy
@@ -24,10 +25,8 @@ from dealer.record import Record
 from dealer.score.result import Result, conclude
 from dealer.score.review import SkillReview
 
-_GLANCE_SECONDS = 0.2
 
-
-@dataclass
+@dataclass(eq=False)
 class Run:
     """What came of one piece of work."""
 
@@ -36,12 +35,14 @@ class Run:
     """None if nothing was played, the fault was ours, or only the result was stored."""
     reused: bool = False
     """Whether it was taken from the saved runs, and not played this time."""
-    sources: Sources = field(default_factory=Sources)
     fingerprint: str = ""
+    sources: Sources = field(default_factory=Sources)
 
-    @property
-    def is_saved(self) -> bool:
-        return bool(self.record or self.reused)
+    @classmethod
+    def unplayed(cls, name: str, lab: Lab, seed: str, ending: Ending) -> "Run":
+        """Make a run that ended before its first card."""
+        result = conclude(name, seed, lab.rules, (), ending)
+        return cls(replace(result, review=SkillReview(), check=Check()))
 
     @property
     def is_ungraded(self) -> bool:
@@ -54,15 +55,12 @@ class Run:
         unanswered = self.record and any(each.failure for each in self.record.answers)
         return not self.reused and (self.result.status == "timeout" or bool(unanswered))
 
-
-def unplayed(name: str, lab: Lab, seed: str, ending: Ending) -> Result:
-    """The result of a run that ended before its first card."""
-    result = conclude(name, seed, lab.rules, (), ending)
-    return replace(result, review=SkillReview(), check=Check())
+    def warn(self, notes: Sequence[str]) -> None:
+        self.result = replace(self.result, warnings=(*self.result.warnings, *notes))
 
 
 @dataclass
-class ClassRuns:
+class Runner:
     """Plays the work of a class on one seed, and saves each run as it ends."""
 
     store: Store
@@ -75,105 +73,103 @@ class ClassRuns:
     damaged: set[str] = field(default_factory=set)
     """The names of those whose saved run could not be read."""
 
-    def play(self, works: Sequence[Submission], jobs: int) -> None:
+    def play(self, works: Sequence[Submission], jobs: int | None) -> None:
         """Play `jobs` at a time, and then those that may have been hurried once more, alone."""
-        with scratch_folder() as temporary:
-            pool, threads = WorkerPool(temporary), ThreadPoolExecutor(jobs)
-            settle = partial(self._settle, pool=pool, temporary=temporary)
-            try:
-                for job in [threads.submit(settle, work, alone=False) for work in works]:
-                    _finish(job)
-                for work in works:
-                    if work not in self.runs:
-                        _finish(threads.submit(settle, work, alone=True))
-            finally:
-                threads.shutdown(wait=False, cancel_futures=True)
-                pool.close()
-                threads.shutdown()
+        with scratch_folder() as temporary, WorkerPool(temporary, jobs) as pool:
+            pool.for_each(works, partial(self._settle, pool=pool, alone=False))
+            for work in works:
+                if work not in self.runs:
+                    pool.for_each([work], partial(self._settle, pool=pool, alone=True))
 
-    def _settle(self, work: Submission, *, pool: WorkerPool, temporary: Path, alone: bool) -> None:
+    def _settle(self, work: Submission, *, pool: WorkerPool, alone: bool) -> None:
         sources = Sources()
         try:
             if work.doubt:
                 raise InputError(f"{work.doubt}. Name the right files under Files in --adjust.")
-            with scratch_folder(temporary) as folder:
-                run = self._run(work, folder, sources, pool)
+            with scratch_folder(pool.temporary) as folder:
+                stage(work.items, folder)
+                sources.gather(_files_in(folder))
+                get = self._as_saved if work.run_only else self._run
+                run = get(work, folder, sources, pool)
             if run.may_be_hurried and not alone:
                 return
             if run.record and not run.reused:
-                self.store.save(work.key, run.fingerprint, run.record)
+                self.store.save_run(work.key, run.fingerprint, run.record)
         except Exception as error:  # Not even a bug of ours may cost the others their grades.
-            run = Run(unplayed(work.name, self.lab, self.seed, ending_of(_as_fault(error))))
-        result = replace(run.result, warnings=(*run.result.warnings, *work.notes))
-        self.runs[work] = replace(run, result=result, sources=sources)
+            run = Run.unplayed(work.name, self.lab, self.seed, ending_of(_as_fault(error)))
+        run.warn(work.notes)
+        run.sources = sources
+        self.runs[work] = run
 
     def _run(self, work: Submission, folder: Path, sources: Sources, pool: WorkerPool) -> Run:
-        stage(work.items, folder)
-        files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
-        sources.gather(files)
-        if work.run_only:
-            return self._as_saved(work, folder, sources, pool)
+        files, saved = _files_in(folder), self.store.run(work.key)
+        if not saved and self.store.has_run(work.key):
+            self.damaged.add(work.name)
+        listing, wanted = _listing(files), [*self.setup.entries]
         # An earlier release chose the player by other rules. Its choice stands for the same files.
-        listing, old = listing_of(files), self.store.old_fingerprint(work.key)
-        as_before = [name for name in files if old and fingerprint_of(listing, name) == old]
-        entry = _chosen(work.entry, folder) or find_entry(folder, [*self.setup.entries, *as_before])
+        if saved and saved.format < FORMAT:
+            wanted += [name for name in files if _fingerprint(name, listing) == saved.fingerprint]
+        entry = _chosen(work.entry, folder) if work.entry else find_entry(folder, wanted)
         sources.identify(entry.as_posix(), folder / entry)
-        fingerprint = fingerprint_of(listing, entry.as_posix())
-        saved = self._finished(work, fingerprint)
-        if isinstance(saved, Result):  # A record holds these notes, but format 1 did not.
-            warnings = *saved.warnings, *passed_over(folder, entry)
-            return Run(replace(saved, warnings=warnings), reused=True, fingerprint=fingerprint)
+        fingerprint, before = _fingerprint(sources.entry, listing), None
+        if saved and saved.fingerprint == fingerprint and work not in self.regrade:
+            before = saved.run if self._still_holds(saved.run) else None
+        if isinstance(before, Result):
+            run = Run(before, reused=True, fingerprint=fingerprint)
+            run.warn(passed_over(folder, entry))  # A record holds these notes, but no result did.
+            return run
 
-        secrets = *self.setup.secrets, folder.parent
+        secrets = *self.setup.secrets, pool.temporary
         setup = replace(self.setup, entries=[str(entry)], secrets=secrets)
-        record, result = pool.play(Job(sources.entry, folder, self.lab, self.seed, setup, saved))
+        record, result = pool.play(Job(sources.entry, folder, self.lab, self.seed, setup, before))
+        run = Run(result, record, reused=bool(before), fingerprint=fingerprint)
         if len(files) > 1 and result.status == "ok" and _makes_the_starters_moves(record):
-            notes = Contents(folder).notes_on_starter_moves(folder / entry)
-            result = replace(result, warnings=(*result.warnings, *notes))
-        run = Run(result, reused=bool(saved), fingerprint=fingerprint)
-        return run if run.is_ungraded else replace(run, record=record)
+            run.warn(Contents(folder).notes_on_starter_moves(folder / entry))
+        return replace(run, record=None) if run.is_ungraded else run
 
     def _as_saved(self, work: Submission, folder: Path, sources: Sources, pool: WorkerPool) -> Run:
         """Take the saved run of work whose files the folder lacks, however that run ended."""
-        saved = None
-        with suppress(DamagedRun):
-            saved = self.store.load(work.key)
-        if not saved and work.refusal:
-            raise PlayerFault("not_started", work.refusal)
-        if not saved:
+        if not (saved := self.store.run(work.key)):
+            if work.refusal:
+                raise PlayerFault("not_started", work.refusal)
             raise InputError(
                 "the folder has no copy of this work. Give the download that holds it."
             )
-        if isinstance(saved, Result):
-            return Run(saved, reused=True)
+        if isinstance(saved.run, Result):
+            return Run(saved.run, reused=True)
         if name := max(sources.files, key=lambda name: len(sources.files[name]), default=""):
             sources.identify(name, folder / name)
-        job = Job(name or work.name, folder, self.lab, self.seed, self.setup, saved)
-        return Run(pool.play(job)[1], saved, reused=True)
+        job = Job(name or work.name, folder, self.lab, self.seed, self.setup, saved.run)
+        return Run(pool.play(job)[1], saved.run, reused=True)
 
-    def _finished(self, work: Submission, fingerprint: str) -> Record | Result | None:
-        """The saved run of these very files, if it finished. A failure may have been mended."""
-        try:
-            saved = None if work in self.regrade else self.store.load(work.key, fingerprint)
-        except DamagedRun:
-            self.damaged.add(work.name)
-            return None
-        if isinstance(saved, Result):  # Format 1 kept no moves, so no step could earn its mark.
-            is_usable = saved.status == "ok" and not self.lab.named_marks
-        else:
-            is_usable = bool(saved and saved.ending.status == "ok" and self._was_asked_all(saved))
-        cards = self.seed, self.lab.games, self.lab.rules
-        return (
-            saved
-            if saved and is_usable and (saved.seed, saved.games, saved.rules) == cards
-            else None
-        )
+    def _still_holds(self, run: Record | Result) -> bool:
+        """Tell whether a saved run finished, and has all that its grade now rests on."""
+        if (run.seed, run.games, run.rules) != (self.seed, self.lab.games, self.lab.rules):
+            return False
+        if isinstance(run, Result):  # Without its moves, no step could earn its mark.
+            return run.status == "ok" and not self.lab.named_marks
+        # The scale may have gained steps 4 and 5 since, whose marks can rest on answers.
+        asked = {each.question.part for each in run.answers}
+        is_complete = not asked or "search" in asked or any(each.failure for each in run.answers)
+        return run.ending.status == "ok" and (is_complete or not self.lab.is_advanced)
 
-    def _was_asked_all(self, record: Record) -> bool:
-        """False if the scale has gained steps 4 and 5 since, whose marks can rest on answers."""
-        asked = {each.question.part for each in record.answers}
-        is_complete = not asked or "search" in asked or any(a.failure for a in record.answers)
-        return is_complete or not self.lab.is_advanced
+
+def _files_in(folder: Path) -> dict[str, Path]:
+    paths = filter(Path.is_file, folder.rglob("*"))
+    return {path.relative_to(folder).as_posix(): path for path in paths}
+
+
+def _listing(files: Mapping[str, Path]) -> bytes:
+    """Join the name and a hash of each file."""
+    return b"".join(
+        f"\0{name}\0".encode(errors="surrogatepass") + sha256(files[name].read_bytes()).digest()
+        for name in sorted(files)
+    )
+
+
+def _fingerprint(entry: str, listing: bytes) -> str:
+    """Hash a submission's files, and which one is started."""
+    return sha256(entry.encode(errors="surrogatepass") + listing).hexdigest()
 
 
 def _as_fault(error: Exception) -> Fault:
@@ -185,22 +181,12 @@ def _as_fault(error: Exception) -> Fault:
 
 
 def _makes_the_starters_moves(record: Record) -> bool:
-    """Whether every move of a run is the one that the unchanged starter makes."""
     starter = strategy("starter")
     return all(starter(at) == move for game in record.deal_again() for at, move in game.decisions)
 
 
-def _finish(job: Future[None]) -> None:
-    """Wait for a job in short spells, since on Windows Ctrl-C does not end a wait for a thread."""
-    while not job.done():
-        wait([job], _GLANCE_SECONDS)
-    job.result()
-
-
-def _chosen(name: str, folder: Path) -> Path | None:
-    """The file that staff have named as Entry, if any. A wrong name is not the student's fault."""
-    if not name:
-        return None
+def _chosen(name: str, folder: Path) -> Path:
+    """Find the file that staff have named as Entry. A wrong name is not the student's fault."""
     ending = "/" + Path(name.replace("\\", "/")).as_posix().casefold()
     with suppress(PlayerFault):
         entry = find_entry(folder, [name])

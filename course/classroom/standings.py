@@ -3,172 +3,187 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from course.classroom.copying import copying_flags
-from course.classroom.places import FinishedRun, Place, places_of
-from course.classroom.results import Absence, Standing
-from course.classroom.runs import Run, unplayed
+from course.classroom.formats import RollEntry
+from course.classroom.places import Contest, Place
+from course.classroom.runs import Run
+from course.lms.imports import Written
 from course.lms.students import Student
 from course.lms.submission import Submission
-from dealer.answers.solved import solved_answers
+from dealer.answers import Answers
 from dealer.faults import Ending
 from dealer.lab.scheme import Scheme
 from dealer.lab.settings import Lab
 from dealer.reports import words
+from dealer.score.marks import score_of
 from dealer.score.result import graded
 from dealer.system import WINDOWS_DEVICES
 
+Absence = Literal["missing", "unmatched", "ungraded"]
+"""Nothing was handed in; it is not known which work is theirs; or the failure may be our fault."""
+
 _MOST_PARTNERS = 20
+_ROUNDING = 1e-9
 
 
-class Ranking:
-    """Works out each student's row. A team has one run, and so takes one place."""
+@dataclass(kw_only=True)
+class ClassResult:
+    """All that the reports of one class say."""
 
-    def __init__(
+    title: str
+    layout: str
+    seed: str
+    lab: Lab
+    scheme: Scheme
+    answers: Answers
+    ignored: Sequence[str] = ()
+    """The loose files of the download that are not code."""
+    warnings: Sequence[str] = ()
+    standings: list["Standing"] = field(default_factory=list)
+    """Best first, and then by name."""
+    places: list[Place] = field(default_factory=list)
+    """Best first."""
+    provisional: bool = False
+    """Whether work that we failed to run could still take a bonus."""
+
+    def rank(
         self,
         students: Sequence[Student],
         runs: Mapping[Submission, Run],
-        lab: Lab,
-        seed: str,
-        scheme: Scheme,
-        starter: float,
-        placed_before: Collection[Student],
+        before: Mapping[Student, RollEntry],
     ) -> None:
-        """`starter` is the score to beat. `placed_before` keep what an earlier release gave."""
-        self._starter, self._placed_before = starter, placed_before
-        self._students, self._runs = students, runs
-        self._lab, self._seed, self._scheme = lab, seed, scheme
-        self._stems = _stems(students)
-        self._teams: dict[Submission, list[Student]] = defaultdict(list)
-        for student in students:
+        """Give each student their row. A team has one run, and so takes one place."""
+        teams: dict[Run, list[Standing]] = defaultdict(list)
+        names = defaultdict(list)
+        for student, stem in _stems(students).items():
+            run = runs[student.work] if student.work else self._without_work(student)
+            self.standings.append(each := Standing(student, stem, run, before.get(student), self))
             if student.work:
-                self._teams[student.work].append(student)
-        self._results = {work: graded(runs[work].result, scheme) for work in self._teams}
-        flags = copying_flags(
-            [runs[work].sources for work in self._teams],
-            [team[0].label for team in self._teams.values()],
-        )
-        self._flags = dict(zip(self._teams, flags, strict=True))
-        self._places = places_of(self._finished_runs(), scheme, solved_answers(lab.rules))
+                teams[run].append(each)
+            if each.score is not None and not each.exclusion:
+                names[run].append(each.label)
+            if run.is_ungraded and not each.exclusion and any(self.scheme.bonuses):
+                self.provisional = True
+
+        places = Contest(self.scheme, self.answers).places(names)
+        self.places = list({place.rank: place for place in places.values()}.values())
+        flags = copying_flags([run.sources for run in teams], [t[0].label for t in teams.values()])
+        for (run, team), copying in zip(teams.items(), flags, strict=True):
+            for each in team:
+                each.place = None if each.exclusion else places.get(run)
+                each.partners = [o.label for o in team[: _MOST_PARTNERS + 1] if o is not each]
+                each.copying = copying
+        self.standings.sort(key=lambda s: (s.score is None, not s.student.work, -(s.score or 0)))
 
     @property
-    def places(self) -> tuple[Place, ...]:
-        return tuple({place.rank: place for place in self._places.values()}.values())
+    def bonus_places(self) -> list[Place]:
+        return [place for place in self.places if place.bonus]
 
-    @property
-    def provisional(self) -> bool:
-        """Whether work that we failed to run could still take a bonus."""
-        return any(self._scheme.bonuses) and any(
-            self._runs[work].is_ungraded and any(map(self._competes, team))
-            for work, team in self._teams.items()
-        )
+    def beats_the_starter(self, score: float) -> bool:
+        starter = score_of(self.answers, self.scheme.rank_by, "starter", self.seed, self.lab.games)
+        return score > starter + _ROUNDING
 
-    def standings(self) -> dict[Student, Standing]:
-        """Best first, and then by name."""
-        found = {student: self._standing(student) for student in self._students}
+    def _without_work(self, student: Student) -> Run:
+        cause = "no work was matched to this row" if student.note else "nothing was handed in"
+        return Run.unplayed("", self.lab, self.seed, Ending("not_started", cause))
 
-        def order(student: Student) -> tuple[bool, bool, float]:
-            score = found[student].result.score(self._scheme.rank_by)
-            return score is None, not student.work, -(score or 0)
 
-        return {student: found[student] for student in sorted(found, key=order)}
+class Standing:
+    """One student's row. `ClassResult.rank` adds the place, the partners and the flags."""
 
-    def _finished_runs(self) -> dict[Submission, FinishedRun]:
-        finished = {}
-        for work, team in self._teams.items():
-            names = tuple(each.label for each in team if self._competes(each))
-            if names and self._results[work].score(self._scheme.rank_by) is not None:
-                finished[work] = FinishedRun(names, self._results[work], self._runs[work].record)
-        return finished
-
-    def _standing(self, student: Student) -> Standing:
-        person, work = student.person, student.work
-        absence: Absence | None
-        if work:
-            result = self._results[work]
-            absence = "ungraded" if self._runs[work].is_ungraded else None
-        else:
-            absence = "unmatched" if student.note else "missing"
-            cause = "no work was matched to this row" if student.note else "nothing was handed in"
-            result = unplayed("", self._lab, self._seed, Ending("not_started", cause))
-        team = self._teams[work][: _MOST_PARTNERS + 1] if work else []
-        grade, reasons = self._grade(student)
-        exclusion = self._why_no_bonus(student)
-        competed = result.status == "ok" and any(self._scheme.bonuses)
-        midway = result.status != "ok" and result.games
-        notes = [student.note] if student.note else []
+    def __init__(
+        self, student: Student, stem: str, run: Run, was: RollEntry | None, results: ClassResult
+    ) -> None:
+        work, scheme = student.work, results.scheme
+        self.student, self.run, self.label = student, run, student.label
+        self.name, self.id = student.person.name, student.person.id
+        self.stem = stem
+        """The name of their files without a suffix."""
+        self.late, self.comment = bool(work and work.late), student.adjustment.comment
+        self.absence: Absence | None = "ungraded" if run.is_ungraded else None
+        if not work:
+            self.absence = "unmatched" if student.note else "missing"
+        self.notes = [student.note] if student.note else []
+        """Remarks that only staff see."""
         if work and any(item.guessed_name for item in work.items):
-            notes.append("the zip does not say how its names are encoded, so they may be garbled")
-        return Standing(
-            name=person.name,
-            label=student.label,
-            id=person.id,
-            stem=self._stems[student],
-            late=bool(work and work.late),
-            result=result,
-            absence=absence,
-            grade=grade,
-            place=self._places.get(work) if work and not exclusion else None,
-            no_place=exclusion if competed else None,
-            would_earn=graded(replace(result, status="ok"), self._scheme).grade if midway else None,
-            partners=tuple(each.label for each in team if each is not student),
-            adjustments=(*_changes_of_work(student), *reasons),
-            comment=student.adjustment.comment,
-            notes=tuple(notes),
-            copying=tuple(self._flags[work]) if work else (),
-        )
+            self.notes.append(
+                "the zip does not say how its names are encoded, so they may be garbled"
+            )
 
-    def _earned(self, student: Student) -> float | None:
-        return self._results[student.work].grade if student.work else None
+        # An old folder's roll has a run's fingerprint in place of the work's version.
+        versions = (work.version, run.fingerprint or work.version) if work else ("",)
+        self.was = was
+        """Their entry on the last roll."""
+        self.same = was if was and was.version in (None, *versions) else None
+        """That entry, if their work has not changed since."""
+        self.written = was.written if was else Written()
 
-    def _grade(self, student: Student) -> tuple[float | None, list[str]]:
-        """The grade that counts, and each reason why it is not what the run earned."""
-        change, earned, reasons = student.adjustment, self._earned(student), []
-        late = student.work and student.work.late and change.grade is None
-        usual = self._lab.late_penalty if late else 0
-        grade = earned
+        self.result = result = graded(run.result, scheme)
+        self.score = result.score(scheme.rank_by)
+        midway = result.status != "ok" and result.games
+        self.would_earn = graded(replace(result, status="ok"), scheme).grade if midway else None
+        """For a run that failed midway, the grade that its finished games are worth."""
+        self.adjustments = _changes_of_work(student)
+        self.grade = self._adjusted_grade(results.lab.late_penalty)
+        self.exclusion = self._exclusion(results)
+        self.no_place = self.exclusion if result.status == "ok" and any(scheme.bonuses) else None
+        self.place: Place | None = None
+        self.partners: list[str] = []
+        self.copying: list[str] = []
+
+    @property
+    def rank(self) -> int | None:
+        return self.place.rank if self.place else None
+
+    @property
+    def bonus(self) -> float:
+        return self.place.bonus if self.place else 0.0
+
+    def _adjusted_grade(self, late_penalty: float) -> float | None:
+        """Return the grade that counts, and note each reason why it is not what the run earned."""
+        change, grade, note = self.student.adjustment, self.result.grade, self.adjustments.append
         if change.grade is not None:
+            instead = "" if grade is None else f", in place of {words.points(grade)}"
+            note(f"grade set to {words.points(change.grade)} by staff{instead}")
             grade = change.grade
-            instead = "" if earned is None else f", in place of {words.points(earned)}"
-            reasons.append(f"grade set to {words.points(grade)} by staff{instead}")
+        usual = late_penalty if self.late and change.grade is None else 0
         penalty = usual if change.penalty is None else change.penalty
         if penalty and grade is not None:
             kind = "late penalty" if change.penalty is None else "penalty"
-            reasons.append(f"{kind} of {words.points(penalty)} taken off {words.points(grade)}")
+            note(f"{kind} of {words.points(penalty)} taken off {words.points(grade)}")
             grade = round(max(grade - penalty, min(grade, 0)), 6)
         elif change.penalty:
-            reasons.append(f"penalty of {words.points(penalty)}, but no grade to take it off")
+            note(f"penalty of {words.points(penalty)}, but no grade to take it off")
         elif usual and not penalty:
-            reasons.append("late penalty waived")
-        return grade, reasons
+            note("late penalty waived")
+        return grade
 
-    def _competes(self, student: Student) -> bool:
-        return not self._why_no_bonus(student)
-
-    def _why_no_bonus(self, student: Student) -> str | None:
-        """Say why a student is out of the contest, if they are."""
-        work, allowed = student.work, student.adjustment.bonus
-        if allowed is not None or not work:
-            return None if allowed else "staff have decided so"
-        result = self._results[work]
-        score, grade = result.score(self._scheme.rank_by), self._grade(student)[0]
-        if grade == 0 and result.grade != 0:
+    def _exclusion(self, results: ClassResult) -> str | None:
+        """Say why the student is out of the contest for the bonuses, if they are."""
+        student, score, review = self.student, self.score, self.result.review
+        if student.adjustment.bonus is not None:
+            return None if student.adjustment.bonus else "staff have decided so"
+        if self.grade == 0 and self.result.grade != 0:
             return "the grade was lowered to 0"
+        if self.same and self.same.keeps_place:
+            return None
         reasons = {
             student.left_out: student.left_out,
-            "the work was late": work.late,
-            "it does not beat the starter": score is not None and score <= self._starter,
-            "its grade is 0": grade == 0,
-            "its luck is beyond what fair play gives": result.review and result.review.suspicious,
+            "the work was late": self.late,
+            "it does not beat the starter": score is not None
+            and not results.beats_the_starter(score),
+            "its grade is 0": self.grade == 0,
+            "its luck is beyond what fair play gives": review and review.suspicious,
         }
-        found = (reason for reason, holds in reasons.items() if holds)
-        return None if student in self._placed_before else next(found, None)
+        return next((reason for reason, holds in reasons.items() if holds), None)
 
 
 def _changes_of_work(student: Student) -> list[str]:
-    """How staff changed what is run for this student."""
+    """Say how staff changed what is run for a student."""
     if not (work := student.work):
         return []
     changes = {
@@ -180,9 +195,9 @@ def _changes_of_work(student: Student) -> list[str]:
 
 
 def _stems(students: Sequence[Student]) -> dict[Student, str]:
-    """A name for each student's files.
+    """Name each student's files, safely and distinctly on any file system.
 
-    It comes from the download where it can, so that adding a gradebook does not rename the files.
+    A name comes from the download where it can, so that adding a gradebook does not change it.
     """
     owners = Counter(each.owner for each in students)
     people = {

@@ -14,10 +14,12 @@ import queue
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, TypeVar, cast
 
 from dealer import system
 from dealer.examiner import Examiner
@@ -30,7 +32,10 @@ from dealer.programs import play_and_ask
 from dealer.record import Record
 from dealer.score.result import Result
 
+T = TypeVar("T")
+
 _EXIT_SECONDS = 10
+_GLANCE_SECONDS = 0.2
 _WORKER_DIED = "the process that dealt this run was killed"
 
 
@@ -52,16 +57,24 @@ class Job:
         return record, examiner.analysed(self.name, record)
 
 
-class WorkerPool:
-    """Long-lived workers, one for each thread that asks."""
+class WorkerPool(AbstractContextManager["WorkerPool"]):
+    """Threads, and a long-lived worker for each that asks. The default is one for each core."""
 
-    def __init__(self, temporary: Path) -> None:
-        self._temporary = temporary
+    def __init__(self, temporary: Path, size: int | None) -> None:
+        self.temporary = temporary
+        self._threads = ThreadPoolExecutor(size or os.cpu_count() or 1)
         self._lock = threading.Lock()
         self._workers: list[ProcessGroup] = []
         self._idle: list[ProcessGroup] = []
         self._tree: ProcessTree | None = None
         self._closed = False
+
+    def for_each(self, items: Iterable[T], task: Callable[[T], None]) -> None:
+        """Do a task for each item, in the threads, and wait until all are done."""
+        for future in [self._threads.submit(task, item) for item in items]:
+            while not future.done():  # On Windows, Ctrl-C does not end a long wait for a thread.
+                wait([future], _GLANCE_SECONDS)
+            future.result()
 
     def play(self, job: Job) -> tuple[Record, Result]:
         """Have a worker do the job, and wait for it. Any number of threads may call this."""
@@ -76,8 +89,9 @@ class WorkerPool:
             return outcome
         raise MachineFault(_WORKER_DIED, "crashed")
 
-    def close(self) -> None:
+    def __exit__(self, *_: object) -> None:
         """Stop the workers, mid-job if need be, and whatever a dead one left running."""
+        self._threads.shutdown(wait=False, cancel_futures=True)
         with self._lock:
             self._closed = True
         for worker in self._workers:
@@ -88,6 +102,7 @@ class WorkerPool:
                 worker.wait(_EXIT_SECONDS)
         if self._tree:
             self._tree.kill()
+        self._threads.shutdown()
 
     def _take(self) -> ProcessGroup:
         with self._lock:
@@ -101,7 +116,7 @@ class WorkerPool:
             worker = ProcessGroup(
                 command.argv,
                 cwd=command.cwd,
-                env={**os.environ, **command.env, "TMPDIR": str(self._temporary)},
+                env={**os.environ, **command.env, "TMPDIR": str(self.temporary)},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
             )

@@ -1,21 +1,19 @@
 """`slackjack class`."""
 
-import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
-from course.classroom.grade_class import Outcome, grade_class
+from course.classroom.grade_class import grade_class
 from course.classroom.questions import Unanswered
 from course.classroom.reports import staff
 from course.classroom.reports.as_json import class_to_json
-from course.classroom.request import Request
-from course.classroom.settings import RememberedOptions, as_typed
+from course.classroom.request import OPTIONS, Request
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.files import same_file
@@ -26,7 +24,7 @@ from protocol.text import count, printable
 _FILE = click.Path(dir_okay=False)
 _SCHEME = *options.GRADING, "rank_by", "bonuses", "ties", "late_penalty"
 _LAB_OPTIONS = "games", *_SCHEME, *options.TIMING, "memory"
-_REMEMBERED = "lab", "gradebook", "assignment", "out_of", "adjust", "entry", "python", *_LAB_OPTIONS
+_REMEMBERED = *OPTIONS, *_LAB_OPTIONS
 
 
 def _remembered_option(text: str) -> str:
@@ -81,7 +79,6 @@ def _remembered_option(text: str) -> str:
 )
 @click.option(
     "--replace",
-    "replaced",
     multiple=True,
     metavar="STUDENT",
     help="When asked: import this student's result, or all, over the LMS's. May be repeated.",
@@ -99,57 +96,20 @@ def _remembered_option(text: str) -> str:
 @options.seed
 @options.setup("entries", "python", "sandbox", sandbox="auto")
 @options.json
-def class_command(
-    *,
-    path: Path,
-    out: Path,
-    gradebook: str | None,
-    assignment: str | None,
-    out_of: float | None,
-    adjust: str | None,
-    regrade: tuple[str, ...],
-    drop: tuple[str, ...],
-    keep: tuple[str, ...],
-    replaced: tuple[str, ...],
-    on_time: bool,
-    forget: tuple[str, ...],
-    jobs: int | None,
-    choice: LabChoice,
-    seed: str | None,
-    setup: Setup,
-    as_json: bool,
-) -> None:
+def class_command(*, choice: LabChoice, setup: Setup, as_json: bool, **typed: Any) -> None:
     """Grade a whole class on the same cards.
 
     PATH is a download from Canvas, Blackboard, Brightspace, Moodle or Gradescope as it comes, or
     a folder or zip with one file, folder or archive per student.
     """
-    if same_file(path, out):
+    if same_file(typed["path"], typed["out"]):
         raise click.UsageError("--out must not be the folder of submissions itself.")
-    given = RememberedOptions(
-        lab=choice.file.name if choice.file else None,
-        adjust=adjust,
-        gradebook=gradebook,
-        entry=tuple(setup.entries) or None,
-        assignment=assignment,
-        out_of=out_of,
-        python=setup.python,
-        over_lab={key: as_typed(key, value) for key, value in choice.options.items()},
-    )
+    typed["lab"] = choice.file.name if choice.file else None
+    typed |= {"entry": setup.entries or None, "python": setup.python}
+    given = {name: value for name in OPTIONS if (value := typed.pop(name)) is not None}
+    sandbox = use_sandbox(setup.sandbox)
     request = Request(
-        path=path,
-        out=out,
-        given=given,
-        lab_file=choice.file,
-        forget=forget,
-        seed=seed,
-        setup=replace(setup, sandbox="on" if use_sandbox(setup.sandbox) else "off"),
-        regrade=regrade,
-        drop=drop,
-        keep=keep,
-        replace=replaced,
-        on_time=on_time,
-        jobs=jobs or os.cpu_count() or 1,
+        given={**given, **choice.options}, lab_file=choice.file, sandbox=sandbox, **typed
     )
     say = partial(click.echo, err=True) if as_json else output.say
 
@@ -164,34 +124,18 @@ def class_command(
             raise
 
     try:
-        outcome = grade_class(request, playing, output.solving)
+        results, paragraphs, errors = grade_class(request, playing, output.solving)
     except Unanswered as unanswered:
         click.echo(f"Error: {unanswered}", err=True)
         sys.exit(2)
-    results, errors = outcome.results, outcome.errors
     if as_json:
         output.say_json(class_to_json(results))
     else:
         say(f"\n{staff.leaderboard(results)}")
-    say("\n" + "\n\n".join(_paragraphs(outcome, out)))
+    for lines in filter(None, [*staff.paragraphs(results), *paragraphs]):
+        say("\n" + "\n".join(map(printable, lines)))
     for warning in results.warnings:
         output.warn(warning)
     for error in errors:
         click.echo(f"Error: {printable(error)}", err=True)
     sys.exit(2 if errors else 0)
-
-
-def _paragraphs(outcome: Outcome, out: Path) -> list[str]:
-    results = outcome.results
-    changes = "\n  ".join(["Changed since the last run:", *outcome.changes])
-    tally = (
-        f"{staff.tally(results)}. {outcome.reused:,} taken from saved runs. Results are in {out}."
-    )
-    return [
-        *staff.notes(results),
-        *staff.bonuses(results),
-        *staff.copying(results),
-        *([changes] if outcome.changes else []),
-        "\n".join(map(printable, [*outcome.notes, tally])),
-        *(["\n".join(map(printable, outcome.uploads))] if outcome.uploads else []),
-    ]

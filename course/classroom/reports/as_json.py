@@ -1,23 +1,18 @@
 """A class's results as JSON. Keys may be added, but never changed or removed."""
 
-import json
 from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
 
 from course.classroom.places import Lead, Place
 from course.classroom.reports.feedback import path_of
-from course.classroom.results import ClassResult, Standing
+from course.classroom.standings import ClassResult, Standing
 from dealer.reports.as_json import FORMAT, result_to_json
 
 _AS_THEY_ARE = (
     "name id late rank bonus no_place grade would_earn absence partners adjustments comment notes"
     " copying"
 )
-
-
-def results_json(results: ClassResult) -> str:
-    return json.dumps(class_to_json(results), indent=1) + "\n"
 
 
 def class_to_json(results: ClassResult) -> dict[str, Any]:
@@ -30,8 +25,8 @@ def class_to_json(results: ClassResult) -> dict[str, Any]:
         "format": FORMAT,
         "layout": results.layout,
         "seed": results.seed,
-        "games": results.games,
-        "scheme": asdict(results.scheme) | {"late_penalty": results.late_penalty},
+        "games": results.lab.games,
+        "scheme": asdict(results.scheme) | {"late_penalty": results.lab.late_penalty},
         "bonuses_provisional": results.provisional,
         "bonuses_within_noise": bool(close_calls),
         "close_calls": close_calls,

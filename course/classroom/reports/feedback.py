@@ -9,7 +9,7 @@ from dataclasses import replace
 from textwrap import fill
 
 from course.classroom.places import Place
-from course.classroom.results import ClassResult, Standing
+from course.classroom.standings import ClassResult, Standing
 from dealer.reports import as_html, as_text, words
 from dealer.score.result import Result
 from protocol.text import count, listed, printable

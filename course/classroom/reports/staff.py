@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 from math import ceil, floor
-from textwrap import fill
+from textwrap import wrap
 
 from course.classroom.places import Lead, LeadVerdict, Place
 from course.classroom.reports import feedback
-from course.classroom.results import ClassResult, Standing
+from course.classroom.standings import ClassResult, Standing
 from dealer.reports import words
 from dealer.reports.as_html import render
 from dealer.score.result import Result
@@ -129,27 +129,18 @@ def leaderboard(results: ClassResult) -> str:
     return "\n".join(table(rows, right=(0, 2, 3, 4, 5)))
 
 
-def copying(results: ClassResult) -> list[str]:
-    """The paragraph that lists the flags for copying, if there are any."""
-    lines = [
-        printable(f"  {each.label}: {'; '.join(each.copying)}")
-        for each in results.standings
-        if each.copying
-    ]
-    return ["\n".join([f"Copying? {COPYING}", *lines])] if lines else []
-
-
-def bonuses(results: ClassResult) -> list[str]:
-    """The paragraph that accounts for the bonuses, if anybody gets one."""
-    lines = []
-    for place in results.bonus_places:
-        each = " each" if len(place.names) > 1 else ""
-        who = listed(place.names, 5)
-        lines.append(f"  Place {place.rank}, bonus {words.points(place.bonus)}{each}: {who}")
-        lines += [f"    {reason}" for reason in reasons_for(place)]
-    return (
-        ["\n".join([fill(f"Bonuses. {bonus_rule(results)}", words.WIDTH), *lines])] if lines else []
-    )
+def paragraphs(results: ClassResult) -> list[list[str]]:
+    """Write what follows the leaderboard: the notes, the bonuses and the flags for copying."""
+    found = [[note] for note in notes(results)]
+    if results.bonus_places:
+        found.append(lines := wrap(f"Bonuses. {bonus_rule(results)}", words.WIDTH))
+        for place in results.bonus_places:
+            bonus = words.points(place.bonus) + (" each" if len(place.names) > 1 else "")
+            lines.append(f"  Place {place.rank}, bonus {bonus}: {listed(place.names, 5)}")
+            lines += [f"    {reason}" for reason in reasons_for(place)]
+    if flags := [f"  {s.label}: {'; '.join(s.copying)}" for s in results.standings if s.copying]:
+        found.append([f"Copying? {COPYING}", *flags])
+    return found
 
 
 def bonus_rule(results: ClassResult) -> str:

@@ -1,18 +1,39 @@
 """Runs that are played in this process, for the tests that need no real hand-in."""
 
 from course.classroom.runs import Run
+from course.classroom.standings import ClassResult
+from course.lms.students import enrol, label
+from course.lms.submission import Submission
+from dealer.answers.solved import solved_answers
 from dealer.examiner import Examiner
+from dealer.lab.scheme import Scheme
 from dealer.lab.settings import Lab
 from dealer.loop import play
 from dealer.seats.local import StrategySeat
 from player.strategies import lookahead, optimal
-from protocol.rules import HIT
+from protocol.rules import HIT, LAB_RULES
 
 
 def played(strategy, games, seed="test"):
     examiner = Examiner(Lab(games=games), review=True)
     record = play(examiner.table(seed), StrategySeat(strategy))
     return Run(examiner.analysed("p.py", record), record)
+
+
+def ranked(runs, **scheme):
+    """The results of a class that made these runs, which are given by the students' names."""
+    by_work = {Submission(name, name): run for name, run in runs.items()}
+    label(students := enrol(list(by_work), None))
+    results = ClassResult(
+        title="Lab",
+        layout="any",
+        seed="test",
+        lab=Lab(games=20),
+        scheme=Scheme(**scheme),
+        answers=solved_answers(LAB_RULES),
+    )
+    results.rank(students, by_work, {})
+    return results
 
 
 def hitting_on_ties(when):

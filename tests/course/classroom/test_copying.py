@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 from course.assignment.solutions import solution as worked
-from course.classroom.copying import copying_flags
-from course.classroom.sources import Sources
+from course.classroom.copying import Sources, copying_flags
 from dealer.starters import template
 from protocol.rules import LAB_RULES, Rules
 from tests.course.classroom.classes import SEED, column, run_class, text

@@ -7,12 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from course.classroom.formats import (
-    DAMAGED,
-    options_from_json,
-    record_from_json,
-    result_from_format_1,
-)
+from course.classroom.formats import DAMAGED, record_from_json
+from course.classroom.old_formats import result_from_format_1
 from dealer.home import ROOT
 from tests.course.classroom.classes import arguments, asked, rows, run_class, text
 from tests.support import hits_below, in_process, program, write
@@ -40,15 +36,18 @@ def test_a_stored_value_of_the_wrong_type_is_damage(wrong):
 
 
 @pytest.mark.parametrize(
-    "old, new, said",
+    "folder, old, new, said",
     [
-        ('"games": 1000', '"games": "1000"', "is damaged"),
-        ('"timeout": 5.0', '"timeout": []', "is damaged"),
-        ('"format": 1', '"format": 99', "newer Slackjack"),
+        ("format_1", '"games": 1000', '"games": "1000"', "is damaged"),
+        ("format_1", '"timeout": 5.0', '"timeout": []', "is damaged"),
+        ("format_1", '"format": 1', '"format": 99', "newer Slackjack"),
+        ("format_2", '"late_penalty": 5.0', '"late_penalty": "much"', "is damaged"),
+        ("format_3", '"games": "300"', '"colour": "1"', "is damaged"),
+        ("format_3", '"entry": null', '"entry": 7', "is damaged"),
     ],
 )
-def test_stored_settings_that_cannot_be_used(old, new, said):
-    shutil.copytree(ROOT / "tests/course/classroom/format_1", ".", dirs_exist_ok=True)
+def test_stored_settings_that_cannot_be_used(folder, old, new, said):
+    shutil.copytree(ROOT / "tests/course/classroom" / folder, ".", dirs_exist_ok=True)
     write("out/saved/class.json", text("out/saved/class.json").replace(old, new))
     done = in_process(*arguments(games=1000))
     assert (done.returncode, said in done.stderr) == (2, True)
@@ -75,6 +74,7 @@ def test_a_format_2_folder_opens_whole():
     stored = json.loads(text("out/results.json"))["players"]
     players, done = run_class(games=300)
     assert "2 taken from saved runs" in done.stdout and "Changed since" not in done.stdout
+    assert "--late-penalty 5." in done.stdout  # It is stored as a number.
     for before in stored:  # One plays at random, so only its record can give the same result.
         for key in "id", "status", "total", "steps", "grade", "bonus", "late", "adjustments":
             assert players[before["name"]][key] == before[key]
@@ -143,10 +143,3 @@ def test_an_old_folder_keeps_its_memory_cap_and_its_choice_of_player():
     assert json.loads(text("out/saved/class.json"))["settings"]["memory"] == 2**30
     run_class("--lab", lab, "--entry", "b.py", out="new")
     assert json.loads(text("new/saved/class.json"))["settings"]["memory"] == 400 * 2**20
-
-
-def test_a_late_penalty_that_was_remembered_as_a_number_still_holds():
-    assert options_from_json({"late_penalty": 12.5}).lab_values() == {"late_penalty": 12.5}
-    for damaged in {"late_penalty": "much"}, {"over_lab": {"colour": "1"}}:
-        with pytest.raises(DAMAGED):
-            options_from_json(damaged)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from course.classroom.places import FinishedRun, places_of
+from course.classroom.places import Contest
+from course.classroom.runs import Run
 from dealer.answers.solved import solved_answers
 from dealer.check.findings import Check
 from dealer.lab.scheme import Scheme
@@ -20,12 +21,12 @@ NOISE = Scheme(rank_by="skill", ties="noise")
 
 
 def finished(strategies, games):
-    runs = {name: played(strategy, games) for name, strategy in strategies.items()}
-    return {name: FinishedRun((name,), run.result, run.record) for name, run in runs.items()}
+    return {name: played(strategy, games) for name, strategy in strategies.items()}
 
 
 def placed(runs, scheme):
-    return places_of(runs, scheme, solved_answers(LAB_RULES))
+    places = Contest(scheme, solved_answers(LAB_RULES)).places(dict.fromkeys(runs.values(), ()))
+    return {name: places[run] for name, run in runs.items()}
 
 
 def bonuses(runs, scheme):
@@ -70,7 +71,7 @@ def test_a_chain_of_close_players_is_cut_at_its_widest_gap(averages, ranks):
             (average,), check = average, played(lookahead, 50).result.check
         interval = average - 0.5, average + 0.5
         figures = replace(result, average=average, interval=interval, check=check)
-        runs[number] = FinishedRun((), figures, None)
+        runs[number] = Run(figures)
     places = placed(runs, Scheme(ties="noise"))
     assert [places[number].rank for number in runs] == ranks
 

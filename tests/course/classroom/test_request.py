@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from course.classroom.settings import as_typed
+from course.classroom.request import as_typed
 from dealer.lab.settings import SETTINGS
 from tests.course.classroom.classes import (
     SEED,

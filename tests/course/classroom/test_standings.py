@@ -4,11 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from course.classroom.standings import Ranking
-from course.lms.students import enrol
-from course.lms.submission import Submission
-from dealer.lab.scheme import Scheme
-from dealer.lab.settings import Lab
 from dealer.starters import template
 from player.strategies import lookahead
 from tests.course.classroom.classes import (
@@ -20,7 +15,7 @@ from tests.course.classroom.classes import (
     run_class,
     text,
 )
-from tests.course.classroom.played import played
+from tests.course.classroom.played import played, ranked
 from tests.support import hits_below, in_process, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
@@ -108,9 +103,8 @@ def test_who_takes_a_place():
 def test_impossible_luck_takes_no_place():
     run = played(lookahead, 200)
     lucky = replace(run.result, review=replace(run.result.review, suspicious=True))
-    runs = {Submission("a", "a"): run, Submission("b", "b"): replace(run, result=lucky)}
-    ranking = Ranking(enrol(list(runs), None), runs, Lab(), "test", Scheme(), 0, ())
-    assert [each.bonus for each in ranking.standings().values()] == [100, 0]
+    results = ranked({"a": run, "b": replace(run, result=lucky)})
+    assert [each.bonus for each in results.standings] == [100, 0]
 
 
 def test_staff_see_what_a_failed_run_was_worth():

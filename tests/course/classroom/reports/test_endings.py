@@ -8,19 +8,13 @@ from typing import get_args
 
 import pytest
 
-from course.classroom.folder import OutputFolder
-from course.classroom.outputs import write_outputs
+from course.classroom.outputs import OutputFolder, write_reports
 from course.classroom.reports import staff
-from course.classroom.results import ClassResult
 from course.classroom.runs import Run
-from course.classroom.standings import Ranking
 from course.classroom.store import Store
-from course.lms.roster import open_roster
-from course.lms.students import enrol, label
 from dealer.answers.solved import solved_answers
 from dealer.examiner import Examiner
 from dealer.faults import Blame, Ending, Status
-from dealer.lab.scheme import LAB
 from dealer.lab.settings import Lab
 from dealer.reports import as_html, as_json, as_text, game, gradescope
 from dealer.score.comparison import comparison_of
@@ -28,7 +22,7 @@ from dealer.score.result import history_of
 from player.strategies import aces, lookahead
 from protocol.rules import LAB_RULES
 from tests.course.classroom.classes import column, rows, run_class, text
-from tests.course.classroom.played import played, with_an_endgame
+from tests.course.classroom.played import played, ranked, with_an_endgame
 from tests.support import in_process, needs_linux, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
@@ -55,26 +49,8 @@ def runs(solution):
 
 def written(runs):
     """Write the outputs of a class that made these runs, and give its results and their folder."""
-    for name in runs:
-        write(f"in/{name}.py", "")
-    with open_roster(Path("in"), Path("out")) as roster, Store(Path("out")).locked() as store:
-        by_work = {work: runs[work.name] for work in roster.submissions}
-        label(students := enrol(roster.submissions, None))
-        ranking = Ranking(students, by_work, Lab(), "test", LAB, 0, ())
-        standings, folder = ranking.standings(), OutputFolder(store)
-        results = ClassResult(
-            title="Lab",
-            layout="any",
-            seed="test",
-            games=20,
-            scheme=LAB,
-            late_penalty=0,
-            provisional=False,
-            ignored=(),
-            standings=tuple(standings.values()),
-            places=ranking.places,
-        )
-        write_outputs(folder, results, standings, by_work)
+    results, folder = ranked(runs), OutputFolder(Store(Path("out")))
+    write_reports(folder, results)
     return results, folder
 
 
@@ -98,7 +74,7 @@ def test_the_views_of_one_run(runs):
 
 def test_the_views_of_a_class(runs):
     results, folder = written(runs)
-    assert folder.failures == []
+    assert folder.failures == {}
     table = {row["name"]: row for row in rows("out/grades.csv")}
     for_staff = staff.leaderboard(results), text("out/report.html"), text("out/results.json")
     for status, blame, moves in ENDINGS:
