@@ -7,10 +7,8 @@ normal.
 """
 
 import math
-from bisect import bisect
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from replay.casino import TENTHS, CasinoTable
 from replay.endless_shoe import Chances, least_variance, whole_round
@@ -18,6 +16,7 @@ from replay.odds import Slip, round_worth
 
 _SHORT_NIGHT = 30  # The most rounds whose every result is worked out.
 _STEPS = 120  # In a short night, money counts in so many steps to the largest bet.
+_WIDEST = 9  # A result hardly ever lies further out than this times the root of the squared bets.
 _NEGLIGIBLE = 1e-9
 
 
@@ -62,72 +61,32 @@ def _short(table: CasinoTable, large: Sequence[RoundResult], small: Sequence[Rou
     all that could follow that move. It is swapped for the result of the same rank after the best
     move. Whatever the player's habits, what comes out is distributed as best play's result.
     """
+    import numpy as np
+
     chances = whole_round(table).chances
     # Each bet is an even number of steps, so that half of it is whole.
     bets = [2 * max(1, round(_STEPS / 2 * each.bet / large[0].bet)) for each in large]
     common = math.gcd(*(round(bet * gain / TENTHS) for bet in bets for gain in chances))
     step = large[0].bet * common / _STEPS  # In money. Every result is a whole number of them.
     luck, deviation = _luck_and_deviation(table, small)
-    result, rest = luck / step, _Results.normal(deviation / step)
+    # Each result is spread evenly between the two edges that it is the middle of.
+    reach = math.ceil(6 * deviation / step + _WIDEST * math.hypot(*bets) / common)
+    edges = np.arange(-reach, reach + 2) - 0.5
+
+    def with_round(ranks: Any, gains: Chances, weight: float) -> Any:
+        """Add a round to the results whose ranks are given at each edge."""
+        return sum(
+            chance * np.interp(edges - round(weight * gain), edges, ranks)
+            for gain, chance in gains.items()
+        )
+
+    result, ranks = luck / step, [_normal(edge * step, deviation) for edge in edges.tolist()]
     for played, bet in zip(reversed(large), reversed(bets), strict=True):
         weight = bet / common / TENTHS
         result += round(weight * played.gain)
         for slip in reversed(played.slips):
-            rank = rest.rank_with(_in_steps(slip.taken.chances, weight), result)
-            result = rest.result_with(_in_steps(slip.missed.chances, weight), rank)
-        rest = rest.with_round(_in_steps(chances, weight))
-    return rest.rank(result)
-
-
-_Steps = list[tuple[int, float]]
-"""A round's gains in steps, each with its chance."""
-
-
-def _in_steps(chances: Chances, weight: float) -> _Steps:
-    return sorted((round(weight * gain), chance) for gain, chance in chances.items())
-
-
-@dataclass(frozen=True)
-class _Results:
-    """The results of some rounds, each spread evenly over the step that it is the middle of."""
-
-    lowest: float
-    below: list[float]
-    """`below[i]` is the chance of less than `lowest + i`."""
-
-    @classmethod
-    def normal(cls, deviation: float) -> "_Results":
-        reach = math.ceil(6 * deviation)
-        return cls(-reach - 0.5, [_normal(i - 0.5, deviation) for i in range(-reach, reach + 2)])
-
-    def rank(self, result: float) -> float:
-        at, part = divmod(result - self.lowest, 1)
-        if not 0 <= at < len(self.below) - 1:
-            return float(at >= 0)
-        return (1 - part) * self.below[int(at)] + part * self.below[int(at) + 1]
-
-    def rank_with(self, gains: _Steps, result: float) -> float:
-        """The rank of a result that includes one more round."""
-        return sum(chance * self.rank(result - gain) for gain, chance in gains)
-
-    def result_with(self, gains: _Steps, rank: float) -> float:
-        """The result that has this rank, when it includes one more round."""
-        low = self.lowest + gains[0][0]
-        high = self.lowest + len(self.below) + gains[-1][0]
-        while high - low > 1e-4:
-            middle = (low + high) / 2
-            if self.rank_with(gains, middle) < rank:
-                low = middle
-            else:
-                high = middle
-        return (low + high) / 2
-
-    def with_round(self, gains: _Steps) -> "_Results":
-        least, most = gains[0][0], gains[-1][0]
-        below = [0.0] * (len(self.below) + most - least)
-        for gain, chance in gains:
-            moved = [0.0] * (gain - least) + self.below + [1.0] * (most - gain)
-            below = [so_far + chance * more for so_far, more in zip(below, moved, strict=True)]
-        start = max(0, bisect(below, _NEGLIGIBLE) - 1)
-        end = bisect(below, 1 - _NEGLIGIBLE) + 1
-        return _Results(self.lowest + least + start, below[start:end])
+            rank = np.interp(result, edges, with_round(ranks, slip.taken.chances, weight))
+            rank = np.clip(rank, _NEGLIGIBLE, 1 - _NEGLIGIBLE)  # Many results have a rank of 1.
+            result = np.interp(rank, with_round(ranks, slip.missed.chances, weight), edges)
+        ranks = with_round(ranks, chances, weight)
+    return float(np.interp(result, edges, ranks))
