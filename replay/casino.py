@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from protocol.cards import ACE, FULL_DECK, TWENTY_ONE
-from replay.errors import ReplayError, quoted
+from replay.errors import ReplayError, checked_text, quoted
 from replay.rules import DEALER_STANDS, DOUBLES, score
 
 Move = Literal["stand", "hit", "double", "split", "surrender"]
@@ -101,7 +100,8 @@ _WORDS: dict[str, tuple[str, Any]] = {
     "3:2": ("blackjack_pays", THREE_TO_TWO),
     "6:5": ("blackjack_pays", SIX_TO_FIVE),
 }
-_OTHER_SPELLINGS = {
+_SPELLINGS = {
+    **{word: word for word in _WORDS},
     **{f"{decks} deck": f"{decks} decks" for decks in range(2, 9)},
     "1 decks": "1 deck",
     "single deck": "1 deck",
@@ -119,21 +119,13 @@ _THE_LIST = (
 
 def read_table(sign: str | None) -> CasinoTable:
     """Read words such as `6 decks, H17, 6:5`, in any order and case, or the one word `puzzle`."""
-    if sign is None:
-        return CasinoTable()
-    if not isinstance(sign, str):
-        raise ReplayError(f"the table must be a string, not a {type(sign).__name__}")
-    return PUZZLE if _squeezed(sign) == "puzzle" else _table_of(sign)
-
-
-@lru_cache(maxsize=100)  # A program may ask for the odds of many hands at one table.
-def _table_of(sign: str) -> CasinoTable:
-    spellings = {word: word for word in _WORDS} | _OTHER_SPELLINGS
-    known = {_squeezed(spelling): word for spelling, word in spellings.items()}
+    if sign is not None and _squeezed(checked_text(sign, "the table")) == "puzzle":
+        return PUZZLE
+    known = {_squeezed(spelling): word for spelling, word in _SPELLINGS.items()}
     # The longest come first, so that "6 decks" is not "6 deck" and a stray "s".
     one_word = "|".join(sorted(known, key=len, reverse=True))
     said: dict[str, str] = {}
-    for piece in re.split("[,;]", sign):
+    for piece in re.split("[,;]", sign or ""):
         found = re.findall(f"({one_word})(?=(?:{one_word})*$)", _squeezed(piece))
         if "".join(found) != _squeezed(piece):
             raise ReplayError(

@@ -45,6 +45,12 @@ def at_line(line: int, message: str) -> ReplayError:
     return ReplayError(f"line {line}: {message}")
 
 
+def checked_text(text: str, name: str) -> str:
+    if not isinstance(text, str):
+        raise ReplayError(f"{name} must be a string, not a {type(text).__name__}")
+    return text
+
+
 def quoted(text: str) -> str:
     """Quote the user's text for a message: short, and with control characters escaped."""
     return repr(text if len(text) <= 30 else text[:27] + "...")

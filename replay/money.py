@@ -17,10 +17,10 @@ _ROUNDING = Context(prec=4 * MAX_DIGITS, rounding=ROUND_HALF_UP)
 CURRENCY = "[$€£¥]"
 MINUS = "-\u2212\u2013"
 _AMOUNT = re.compile(
-    rf"(?P<sign>[{MINUS}+(]?) ?(?:{CURRENCY} ?)?(?P<inner_sign>[{MINUS}+]?)"
-    r"(?:(?P<with_point>(?:[1-9]\d{0,2}(?:[, ']\d{3})+|\d+)(?:\.\d+)?|\.\d+)"
-    r"|(?P<with_comma>(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d+),\d\d?))"
-    rf"(?: ?{CURRENCY})?\)?",
+    rf"(?P<sign>[{MINUS}+(]?) ?(?:{CURRENCY} ?)?(?P<inner_sign>[{MINUS}+]?)(?P<number>"
+    r"[1-9]\d{0,2}(?P<gap>[,. '])\d{3}(?:(?P=gap)\d{3})*(?:(?!(?P=gap))[.,]\d+)?"
+    r"|\d+|\d*\.\d+|\d+,\d\d?|\d+(?:[.,]\d+)?[Ee][-+]?\d{1,3}"
+    rf")(?: ?{CURRENCY})?\)?",
     re.ASCII,
 )
 _ONE_OR_A_THOUSAND = re.compile(r"[1-9]\d{0,2}\.\d{3}")
@@ -31,15 +31,15 @@ def is_amount(text: str) -> bool:
 
 
 def read_amount(text: str, name: str) -> Money:
-    """Read `25`, `2.50`, `2,50`, `$1,000`, `+25`, `-25`, or an accountant's `(25.00)` for -25."""
+    """Read `25`, `2.50`, `2,50`, `$1,000`, `2.5E+01`, `+25`, `-25`, or `(25.00)` for -25."""
     found = _AMOUNT.fullmatch(text.strip())
-    if not found or _ONE_OR_A_THOUSAND.fullmatch(found["with_point"] or ""):
+    if not found or _ONE_OR_A_THOUSAND.fullmatch(found["number"]):
         hint = "" if text else " (a shell swallows an unquoted $)"
         raise ReplayError(
             f"{name} must be written like 25, 2.50 or 1,000, not {quoted(text)}{hint}"
         )
-    digits = found["with_point"] or found["with_comma"].replace(".", "").replace(",", ".")
-    size = checked(Decimal(re.sub("[, ']", "", digits)), name)
+    digits = found["number"].replace(found["gap"] or "", "").replace(",", ".")
+    size = checked(Decimal(digits), name)
     return size if found["sign"] + found["inner_sign"] in ("", "+") else difference(0, size)
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from protocol.cards import ACE, VALUE_OF_RANK
 from replay.money import Money, add_half_bets, half_bets
-from replay.rules import BET, DEALT, DOUBLE_BET, Finish, Outcome, Way, score, ways
+from replay.rules import BET, DEALT, DOUBLE_BET, Outcome, Way, score, ways
 
 Planner = Callable[[Sequence[int], int], list[Way]]
 
@@ -64,17 +64,14 @@ def _choose(cards: Sequence[int], start: int, purse: int) -> Way:
     choices = ways(cards, start)
     if choices[0].finish is None:
         return choices[0]
-    hand, upcard = list(cards[start : start + DEALT : 2]), cards[start + 1]
+    hand, upcard = cards[start : start + DEALT : 2], cards[start + 1]
     if purse >= DOUBLE_BET and _doubles(score(hand)[0], upcard):
-        return _finishing(choices, "double")[0]
-    for way in _finishing(choices, "stand"):
-        if _stands(*score([*hand, *cards[start + DEALT : start + DEALT + way.draws]]), upcard):
+        return next(way for way in choices if way.finish == "double")
+    for way in choices:
+        drawn = cards[start + DEALT : start + DEALT + way.draws]
+        if way.finish == "stand" and _stands(*score([*hand, *drawn]), upcard):
             return way
-    return _finishing(choices, "hit")[0]
-
-
-def _finishing(choices: list[Way], finish: Finish) -> list[Way]:
-    return [way for way in choices if way.finish == finish]
+    return next(way for way in choices if way.finish == "hit")
 
 
 def _doubles(total: int, upcard: int) -> bool:
