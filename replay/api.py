@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 
-from protocol.cards import TWENTY_ONE, VALUES
+from protocol.cards import TWENTY_ONE
 from replay.casino import TENTHS, CasinoTable, read_table
-from replay.errors import ReplayError, quoted
+from replay.errors import ReplayError, checked_text, quoted
 from replay.money import Money, checked
-from replay.night import night_of
+from replay.night import night_of, ranks_as_dealt
 from replay.odds import move_worths, round_worth
 from replay.optimizer import best_line
 from replay.plan import Plan, Planner, basic_line, make_plan
 from replay.reading import read
 from replay.reading.grammar import read_part
-from replay.rules import UNSEEN, hand_score, is_blackjack, values_of
+from replay.rules import UNSEEN, Ranks, hand_score, is_blackjack, values_of
 from replay.verdict import Review, judge
 
 
@@ -43,8 +43,8 @@ def review(
     `table` and `columns` are as the command's options. Bad input raises ReplayError.
     """
     bet, rules = checked(bet, "the bet", positive=True), read_table(table)
-    found = read(rounds, rounds=True, columns=columns)
-    return judge(night_of(found.rounds or (), bet, rules, found.questions)).review
+    found = read(rounds, bet, rounds=True, columns=columns)
+    return judge(night_of(found.rounds or (), rules, found.questions), rules).review
 
 
 def move_values(hand: str, dealer: str, table: str | None = None) -> dict[str, float]:
@@ -62,7 +62,7 @@ def house_edge(table: str | None = None) -> float:
     return -round_worth(read_table(table))
 
 
-def read_position(hand: str, dealer: str, table: CasinoTable) -> tuple[tuple[str, ...], str]:
+def read_position(hand: str, dealer: str, table: CasinoTable) -> tuple[Ranks, str]:
     """Read the ranks of a hand that is still in play, and the rank of the dealer's face-up card."""
     cards, shown = _ranks(hand), _ranks(dealer)
     if len(cards) < 2 or len(shown) != 1:
@@ -71,15 +71,13 @@ def read_position(hand: str, dealer: str, table: CasinoTable) -> tuple[tuple[str
         )
     if hand_score(cards)[0] > TWENTY_ONE:
         raise ReplayError(f"{' '.join(cards)} is bust, so it has no move")
-    seen = values_of(cards + shown)
-    if table.decks and any(seen.count(v) > n for v, n in zip(VALUES, table.shoe, strict=True)):
+    if not table.holds(cards + shown):
         raise ReplayError("the shoe does not hold so many cards of one value")
     return cards, shown[0]
 
 
-def _ranks(text: str) -> tuple[str, ...]:
-    if not isinstance(text, str):
-        raise ReplayError(f"cards must be a string, not a {type(text).__name__}")
+def _ranks(text: str) -> Ranks:
+    checked_text(text, "cards")
     with suppress(ReplayError):
         cards, words = read_part(text)
         # Here 22 is more likely a sum than two cards.
@@ -90,11 +88,6 @@ def _ranks(text: str) -> tuple[str, ...]:
 
 def _plan(planner: Planner, cards: str, bet: Money, money: Money, rounds: bool) -> Plan:
     bet, money = checked(bet, "the bet", positive=True), checked(money, "the money")
-    found = read(cards, rounds=rounds)
-    ranks = found.ranks
-    if found.rounds is not None:
-        night = night_of(found.rounds, bet, CasinoTable(), found.questions)
-        if night.no_maximum:
-            raise ReplayError(night.no_maximum)
-        ranks = night.ranks
-    return make_plan(planner, ranks, bet, money)
+    found = read(cards, bet, rounds=rounds)
+    night = night_of(found.rounds or (), CasinoTable(), found.questions)
+    return make_plan(planner, found.ranks or ranks_as_dealt(night), bet, money)

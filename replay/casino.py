@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from protocol.cards import ACE, FULL_DECK, TWENTY_ONE
 from replay.errors import ReplayError, checked_text, quoted
-from replay.rules import DEALER_STANDS, DOUBLES, score
+from replay.rules import DEALER_STANDS, DOUBLES, score, values_of
 
 Move = Literal["stand", "hit", "double", "split", "surrender"]
 
@@ -37,6 +37,13 @@ class CasinoTable(NamedTuple):
     def shoe(self) -> tuple[int, ...]:
         """How many cards of each value a full shoe holds, from the aces to the tens."""
         return tuple(self.decks * each for each in FULL_DECK[ACE:])
+
+    def holds(self, ranks: Sequence[str]) -> bool:
+        """Tell whether the shoe has enough cards of each value for these."""
+        if not self.decks or len(ranks) <= self.decks * FULL_DECK[ACE]:
+            return True
+        values = values_of(ranks)
+        return all(values.count(value) <= self.decks * FULL_DECK[value] for value in values)
 
     def dealer_draws(self, total: int, soft: bool) -> bool:
         return total < DEALER_STANDS or (total == DEALER_STANDS and soft and self.hits_soft_17)

@@ -16,21 +16,22 @@ from replay import api, views
 from replay.casino import PUZZLE, CasinoTable, read_table
 from replay.errors import ReplayError
 from replay.money import Money, checked, plain, read_amount
-from replay.night import Night, night_of
+from replay.night import night_of, ranks_as_dealt
 from replay.optimizer import best_line
 from replay.plan import basic_line, make_plan
-from replay.reading import CardsRead, read
+from replay.reading import Reading, read
 from replay.reading.cards import is_cards
 from replay.reading.files import read_file
 from replay.reading.grammar import VERSUS
 from replay.reading.lines import is_a_round
-from replay.verdict import judge
+from replay.verdict import Verdict, judge
 
 Options = dict[str, Any]
 
-# Each option, and those that cannot be used with it.
+# Each option, and those that cannot be used with it. --table puzzle goes with any.
 _CLASHES = {
-    "quiet": ["json", "report"],
+    "quiet": ["json", "report", "table"],
+    "basic": ["table"],
     "odds": ["file", "sheet", "columns", "report", "quiet", "basic", "ended_with"],
 }
 
@@ -97,40 +98,54 @@ def blackjack_replay(**chosen: Any) -> None:
         chosen["file"], chosen["cards"] = chosen["cards"][0], ()
     table = read_table(chosen["table"])
     is_casino = chosen["table"] is not None and table != PUZZLE
-    _check_clashes(chosen, is_casino)
+    _check_clashes(chosen if is_casino else {**chosen, "table": None})
     if chosen["odds"] is not None:
-        _print_odds(chosen, table)
-        return
-    bet, money = _amount(chosen, "bet"), _amount(chosen, "money")
-    ended_with = _amount(chosen, "ended_with")
-    found = _read(chosen, rounds=chosen["rounds"] or is_casino or chosen["report"] is not None)
-    night = None if found.rounds is None else night_of(found.rounds, bet, table, found.questions)
-    no_maximum = views.AT_A_NAMED_TABLE if is_casino else _no_maximum(night, bet, money)
-    if no_maximum and (chosen["quiet"] or not night):
-        remedy = "leave out --quiet" if night else "or write rounds like 10 8 vs K Q"
-        raise ReplayError(f"{no_maximum}; {remedy} for the verdict")
-
-    ranks, best, basic = night.ranks if night else found.ranks, None, None
-    if not no_maximum and bet is not None and money is not None:
-        best = make_plan(best_line, ranks, bet, money)
-        if chosen["quiet"]:
-            click.echo(plain(best.money))
-            return
-        basic = make_plan(basic_line, ranks, bet, money)
-    verdict = judge(night) if night else None
-    replay = views.Findings(
-        bet, money, ended_with, len(ranks), found.columns, verdict, best, basic, no_maximum
-    )
-    if verdict and chosen["report"] is not None:
-        from replay.report import as_html
-
-        _write(chosen["report"], as_html(replay, verdict))
-    if chosen["json"]:
-        click.echo(views.as_json(replay, with_basic=chosen["basic"]))
+        click.echo(_odds(chosen, table))
     else:
-        click.echo(views.as_text(replay, with_basic=chosen["basic"], in_full=chosen["all"]))
-        if chosen["report"] is not None:
-            click.echo(f"\nThe report is in {printable(chosen['report'])}")
+        click.echo(_replay(chosen, table, is_casino))
+
+
+def _odds(chosen: Options, table: CasinoTable) -> str:
+    sides = VERSUS.split(chosen["odds"])
+    if len(sides) != 2:
+        raise ReplayError('give --odds a hand and the dealer\'s face-up card, like "8 8 vs 10"')
+    hand, upcard = api.read_position(sides[0], sides[1], table)
+    worths = api.move_values(sides[0], sides[1], chosen["table"])
+    view = views.odds_as_json if chosen["json"] else views.odds_as_text
+    return view(table, hand, upcard, worths)
+
+
+def _replay(chosen: Options, table: CasinoTable, is_casino: bool) -> str:
+    bet, money, ended_with = (_amount(chosen, name) for name in ("bet", "money", "ended_with"))
+    report = chosen["report"]
+    found = _read(chosen, bet, rounds=chosen["rounds"] or is_casino or report is not None)
+    night = night_of(found.rounds or (), table, found.questions)
+    replay = views.Findings(bet, money, ended_with, found.columns)
+    try:
+        if is_casino:
+            raise ReplayError(views.AT_A_NAMED_TABLE)
+        replay.ranks = found.ranks or ranks_as_dealt(night)
+        if bet is None or money is None:
+            missing = [f"--{name}" for name in ("bet", "money") if chosen[name] is None]
+            raise ReplayError(f"the most money needs {' and '.join(missing)}")
+    except ReplayError as error:
+        if chosen["quiet"] or not night:
+            remedy = "leave out --quiet" if night else "or write rounds like 10 8 vs K Q"
+            raise ReplayError(f"{error}; {remedy} for the verdict") from None
+        replay.no_maximum = str(error)
+    else:
+        replay.best = make_plan(best_line, replay.ranks, bet, money)
+        if chosen["quiet"]:
+            return plain(replay.best.money)
+        replay.basic = make_plan(basic_line, replay.ranks, bet, money)
+    if night:
+        replay.verdict = judge(night, table)
+        if report is not None:
+            _write_report(report, replay, replay.verdict)
+    if chosen["json"]:
+        return views.as_json(replay, with_basic=chosen["basic"])
+    text = views.as_text(replay, with_basic=chosen["basic"], in_full=chosen["all"])
+    return text if report is None else f"{text}\n\nThe report is in {printable(report)}"
 
 
 def _names_a_file(cards: tuple[str, ...]) -> bool:
@@ -140,14 +155,12 @@ def _names_a_file(cards: tuple[str, ...]) -> bool:
     return cards[0] == "-" or bool(has_a_suffix) or os.path.exists(cards[0])
 
 
-def _check_clashes(chosen: Options, is_casino: bool) -> None:
+def _check_clashes(chosen: Options) -> None:
     given = {name for name, value in chosen.items() if value not in (None, False, ())}
     for first, others in _CLASHES.items():
         for second in others:
             if {first, second} <= given:
                 raise ReplayError(f"choose one of --{first} and --{second.replace('_', '-')}")
-    for option in given & {"quiet", "basic"} if is_casino else ():
-        raise ReplayError(f"choose one of --{option} and --table")
     if {"odds", "cards"} <= given:
         raise ReplayError('put the whole hand in quotation marks: --odds "8 8 vs 10"')
     for option, needed in ("ended_with", "money"), ("sheet", "file"):
@@ -166,17 +179,7 @@ def _amount(chosen: Options, name: str) -> Money | None:
     return checked(read_amount(chosen[name], option), option, positive=name == "bet")
 
 
-def _print_odds(chosen: Options, table: CasinoTable) -> None:
-    sides = VERSUS.split(chosen["odds"])
-    if len(sides) != 2:
-        raise ReplayError('give --odds a hand and the dealer\'s face-up card, like "8 8 vs 10"')
-    hand, upcard = api.read_position(sides[0], sides[1], table)
-    worths = api.move_values(sides[0], sides[1], chosen["table"])
-    view = views.odds_as_json if chosen["json"] else views.odds_as_text
-    click.echo(view(table, hand, upcard, worths))
-
-
-def _read(chosen: Options, *, rounds: bool) -> CardsRead:
+def _read(chosen: Options, bet: Money | None, *, rounds: bool) -> Reading:
     cards, path = chosen["cards"], chosen["file"]
     if bool(cards) == (path is not None):
         raise ReplayError("give the cards either as arguments or in a file (see --help)")
@@ -184,7 +187,7 @@ def _read(chosen: Options, *, rounds: bool) -> CardsRead:
         text = ("\n" if any(map(is_a_round, cards)) else " ").join(cards)
     else:
         text = _file(path, chosen["sheet"], chosen["columns"])
-    found = read(text, rounds=rounds, columns=chosen["columns"])
+    found = read(text, bet, rounds=rounds, columns=chosen["columns"])
     if not found.ranks and not found.rounds:
         found.questions.stop_if_any()
         if path is not None or found.rounds is not None:
@@ -203,19 +206,13 @@ def _file(path: str, sheet: str | None, columns: str | None) -> str:
         raise ReplayError(f"cannot read {path!r}: {error.strerror}") from None
 
 
-def _write(path: str, page: str) -> None:
+def _write_report(path: str, replay: views.Findings, verdict: Verdict) -> None:
+    from replay.report import as_html
+
     try:
-        write_atomically(Path(path), page)
+        write_atomically(Path(path), as_html(replay, verdict))
     except OSError as error:
         raise ReplayError(f"cannot write {path!r}: {error.strerror}") from None
-
-
-def _no_maximum(night: Night | None, bet: Money | None, money: Money | None) -> str | None:
-    """Say why the most money cannot be worked out, if it cannot."""
-    if night and night.no_maximum:
-        return night.no_maximum
-    missing = [name for name, amount in [("--bet", bet), ("--money", money)] if amount is None]
-    return f"the most money needs {' and '.join(missing)}" if missing else None
 
 
 def main() -> None:

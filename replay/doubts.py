@@ -11,11 +11,9 @@ from itertools import chain
 
 from replay.errors import Questions, ReplayError, as_option, quoted
 from replay.money import is_amount, read_amount, signed
-from replay.played import PlayedRound
-from replay.reading.cells import is_nothing
-from replay.reading.grammar import MENTIONS, cards_in
+from replay.reading.grammar import MENTIONS, cards_in, is_nothing
+from replay.rounds import Note, PlayedRound
 from replay.rules import UNSEEN
-from replay.written import Note, WrittenRound
 
 # "Should have split" and "no insurance" tell of moves that were not made.
 _NOT_MADE = re.compile(
@@ -25,28 +23,31 @@ _NOT_MADE = re.compile(
 _ALL_STAKED = re.compile(r"(?i)(?:total|final).*(?:bet|stake|wager)|staked|wagered")
 
 
-def check_notes(written: WrittenRound, played: PlayedRound, questions: Questions) -> None:
-    """Ask about each note that tells of a move, a bet or cards that the round lacks."""
-    if played.flaw and written.said("net", "amount"):
-        return  # The round counts at that amount, whatever its moves were.
-    for note in written.notes:
-        if is_nothing(note.text) or not (lacking := " or ".join(_lacking(note, written, played))):
-            continue
-        if note.heading:
-            question = (
-                f"{quoted(note.text)} under {quoted(note.heading)} may mean {lacking} that the"
-                " round lacks. Write that in the hand, or if it is no part of the round, give"
-                f" {as_option(ignore=note.heading)}."
-            )
-        else:
-            question = (
-                f"the remark {quoted(note.text)} mentions {lacking} that the round lacks. Write"
-                " that in the round, or put the remark on a line of its own."
-            )
-        questions.ask(written.line, question)
+def check_notes(night: Sequence[PlayedRound], questions: Questions) -> None:
+    """Ask about each note that tells of a move, a bet or cards that its round lacks."""
+    for played in night:
+        if played.flaw and played.written.said("net", "amount"):
+            continue  # The round counts at that amount, whatever its moves were.
+        for note in played.written.notes:
+            if not is_nothing(note.text) and (lacking := " or ".join(_lacking(note, played))):
+                questions.ask(played.line, _question(note, lacking))
 
 
-def _lacking(note: Note, written: WrittenRound, played: PlayedRound) -> Iterator[str]:
+def _question(note: Note, lacking: str) -> str:
+    if not note.heading:
+        return (
+            f"the remark {quoted(note.text)} mentions {lacking} that the round lacks. Write that in"
+            " the round, or put the remark on a line of its own."
+        )
+    return (
+        f"{quoted(note.text)} under {quoted(note.heading)} may mean {lacking} that the round lacks."
+        " Write that in the hand, or if it is no part of the round, give"
+        f" {as_option(ignore=note.heading)}."
+    )
+
+
+def _lacking(note: Note, played: PlayedRound) -> Iterator[str]:
+    written = played.written
     heading, text = note.heading.lower(), _NOT_MADE.sub("", note.text.lower())
     if re.fullmatch("[hp ,/]*d[hsd ,/]*", text) and "suit" not in heading:
         text = "double"
@@ -74,14 +75,14 @@ def _lacking(note: Note, written: WrittenRound, played: PlayedRound) -> Iterator
             yield "cards"
 
 
-def check_amounts(rounds: Sequence[tuple[WrittenRound, PlayedRound]], questions: Questions) -> None:
+def check_amounts(night: Sequence[PlayedRound], questions: Questions) -> None:
     """Hold the rounds to any column that agrees with most of them, such as a running balance."""
     columns: dict[str, dict[int, float]] = defaultdict(dict)
-    for written, played in rounds:
-        for heading, text in written.notes:
+    for played in night:
+        for heading, text in played.written.notes:
             if heading and (amount := _amount(text)) is not None:
                 columns[heading][played.line] = amount
-    by_line = {played.line: played for _, played in rounds}
+    by_line = {played.line: played for played in night}
     for heading, cells in columns.items():
         for gains in _as_gains(cells, by_line):
             wrong = [n for n, gain in gains.items() if abs(gain - float(by_line[n].won)) > 0.005]

@@ -2,10 +2,11 @@
 
 import re
 import shlex
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 
-from protocol.text import printable
+from protocol.text import printable, shorten
+
+_LINES_NAMED = 5
 
 
 class ReplayError(ValueError):
@@ -20,14 +21,6 @@ class Questions:
 
     def ask(self, line: int, question: str) -> None:
         self._asked.append((line, question))
-
-    @contextmanager
-    def about(self, line: int) -> Iterator[None]:
-        """Turn a ReplayError into a question about this line, and carry on."""
-        try:
-            yield
-        except ReplayError as error:
-            self.ask(line, str(error))
 
     def stop_if_any(self) -> None:
         if not self._asked:
@@ -45,6 +38,14 @@ def at_line(line: int, message: str) -> ReplayError:
     return ReplayError(f"line {line}: {message}")
 
 
+def line_numbers(lines: Sequence[int]) -> str:
+    """Write `line 3`, or `lines 3, 4, 8, 9, 12 and 7 more`."""
+    named = ", ".join(map(str, lines[:_LINES_NAMED]))
+    if len(lines) > _LINES_NAMED:
+        named += f" and {len(lines) - _LINES_NAMED:,} more"
+    return f"lines {named}" if len(lines) > 1 else f"line {named}"
+
+
 def checked_text(text: str, name: str) -> str:
     if not isinstance(text, str):
         raise ReplayError(f"{name} must be a string, not a {type(text).__name__}")
@@ -53,7 +54,7 @@ def checked_text(text: str, name: str) -> str:
 
 def quoted(text: str) -> str:
     """Quote the user's text for a message: short, and with control characters escaped."""
-    return repr(text if len(text) <= 30 else text[:27] + "...")
+    return repr(shorten(text, 30))
 
 
 def as_option(**named: str) -> str:

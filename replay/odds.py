@@ -8,27 +8,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from protocol.cards import TEN
+from protocol.cards import TEN, VALUE_OF_RANK
 from replay import endless_shoe
 from replay.casino import CasinoTable, Move
 from replay.endless_shoe import Prospect
-from replay.played import PlayedHand
-from replay.rules import UNSEEN, values_of
-
-
-class Choice(NamedTuple):
-    """A move that the player made."""
-
-    held: tuple[str, ...]
-    move: Move
-    hands: int
-    """How many hands the player had then."""
+from replay.rounds import Choice, Hand, PlayedRound, choices
+from replay.rules import UNSEEN, Ranks, values_of
 
 
 class Slip(NamedTuple):
     """A move that was not the best. Its `cost` is in bets."""
 
-    held: tuple[str, ...]
+    held: Ranks
     move: str
     better: str
     cost: float
@@ -71,42 +62,25 @@ def insurance_worth(table: CasinoTable, hand: Sequence[int]) -> float:
     return (2 * ten - (1 - ten)) / 2
 
 
-def first_two(hands: Sequence[PlayedHand]) -> tuple[str, ...]:
-    """Find the cards that the player was dealt."""
-    return hands[0].cards[:2] if len(hands) == 1 else (hands[0].cards[0], hands[1].cards[0])
-
-
-def choices(hands: Sequence[PlayedHand]) -> list[Choice]:
-    """List the moves that finished hands show, bar those that were made on an unseen card."""
-    made = [
-        Choice((hands[0].cards[0], hand.cards[0]), "split", so_far)
-        for so_far, hand in enumerate(hands[1:], start=1)
-    ]
-    for cards, doubled, surrendered in hands:
-        if doubled:
-            made.append(Choice(cards[:2], "double", len(hands)))
-        else:
-            made += [Choice(cards[:held], "hit", len(hands)) for held in range(2, len(cards))]
-            made.append(Choice(cards, "surrender" if surrendered else "stand", len(hands)))
-    return [choice for choice in made if UNSEEN not in choice.held]
+def slips(table: CasinoTable, played: PlayedRound) -> list[Slip]:
+    """Find the mistakes among a round's moves, all of which the table must allow."""
+    found = []
+    if played.insured and UNSEEN not in (held := played.as_dealt()[:3:2]):
+        # From a full shoe, insurance always loses on average.
+        taken = endless_shoe.before_the_look(table, values_of(held), insured=True)
+        missed = endless_shoe.before_the_look(table, values_of(held), insured=False)
+        cost = -insurance_worth(table, values_of(held))
+        found.append(Slip(held, "insurance", "no insurance", cost, taken, missed))
+    if not played.dealer_had_blackjack:  # Or else there was no move to make.
+        found += _slips_in(table, played.hands, VALUE_OF_RANK[played.dealer[0]])
+    return found
 
 
 @lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
-def slips(table: CasinoTable, hands: tuple[PlayedHand, ...], upcard: int) -> tuple[Slip, ...]:
-    """Find the mistakes among these hands' moves, all of which the table must allow."""
-    found = (_slip(table, choice, upcard) for choice in choices(hands))
-    return tuple(slip for slip in found if slip)
+def _slips_in(table: CasinoTable, hands: tuple[Hand, ...], upcard: int) -> list[Slip]:
+    return [slip for choice in choices(hands) if (slip := _slip(table, choice, upcard))]
 
 
-def insurance_slip(table: CasinoTable, held: tuple[str, ...]) -> Slip:
-    """Price taking insurance, which from a full shoe always loses on average."""
-    hand = values_of(held)
-    taken = endless_shoe.before_the_look(table, hand, insured=True)
-    missed = endless_shoe.before_the_look(table, hand, insured=False)
-    return Slip(held, "insurance", "no insurance", -insurance_worth(table, hand), taken, missed)
-
-
-@lru_cache(maxsize=2**14)
 def _slip(table: CasinoTable, choice: Choice, upcard: int) -> Slip | None:
     hand = values_of(choice.held)
     if len(table.moves(hand, choice.hands)) == 1:

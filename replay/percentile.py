@@ -24,7 +24,7 @@ class RoundResult(NamedTuple):
     bet: float
     gain: float
     """In tenths of a bet."""
-    slips: tuple[Slip, ...]
+    slips: Sequence[Slip]
 
 
 def percentile(table: CasinoTable, night: Sequence[RoundResult]) -> float:

@@ -13,10 +13,10 @@ from protocol.cards import VALUE_OF_RANK
 from protocol.text import count
 from replay import views
 from replay.endless_shoe import whole_round
+from replay.errors import line_numbers
 from replay.money import Money, in_cents, pretty, signed, total, with_cents
-from replay.night import line_numbers
 from replay.odds import round_worth
-from replay.played import PlayedRound
+from replay.rounds import PlayedRound
 from replay.rules import hand_score
 from replay.verdict import Mistake, Verdict
 
@@ -33,19 +33,16 @@ class _Lesson(NamedTuple):
     cost: Money
 
 
-class _ChartPoint(NamedTuple):
-    """A place in the chart, in percent from its top left."""
-
-    x: float
-    y: float
+_Point = tuple[float, float]
+"""A place in the chart, in percent from its top left."""
 
 
 class _MoneyChart(NamedTuple):
-    yours: list[_ChartPoint]
-    expected: list[_ChartPoint]
-    ordinary: list[_ChartPoint]
+    yours: list[_Point]
+    expected: list[_Point]
+    ordinary: list[_Point]
     """The outline of the band in which ordinary luck keeps best play."""
-    mistakes: list[_ChartPoint]
+    mistakes: list[_Point]
     money_ticks: list[tuple[float, str]]
     round_ticks: list[tuple[float, str]]
 
@@ -63,9 +60,9 @@ def as_html(replay: views.Findings, verdict: Verdict) -> str:
         verdict=verdict,
         review=verdict.review,
         most_dots=_MOST_DOTS,
-        chart=_chart(verdict) if verdict.review.rounds else None,
+        chart=_chart(verdict),
         lessons=_lessons(verdict.lessons),
-        rounds=list(_rounds(verdict)),
+        rounds=_rounds(verdict),
     )
 
 
@@ -97,18 +94,18 @@ def _value(rank: str) -> str:
     return "ace" if rank == "A" else str(VALUE_OF_RANK[rank])
 
 
-def _rounds(verdict: Verdict) -> Iterator[tuple[PlayedRound, str, Money, Money]]:
+def _rounds(verdict: Verdict) -> Iterator[tuple[PlayedRound, str | None, Money, Money]]:
     """Give each round, with a word on its play, what it won, and the night's result so far."""
-    words = {mistake.line: "mistake" for mistake in verdict.lessons}
+    words = {each.line: "not priced" for each in verdict.review.unpriced}
+    words |= {mistake.line: "mistake" for mistake in verdict.lessons}
     so_far: Money = 0
-    for played, _, unpriced in verdict.night.rounds:
+    for played in verdict.night:
         so_far = total([so_far, played.won])
-        word = words.get(played.line, "not priced" if unpriced else "")
-        yield played, word, in_cents([(played.won, 1)]), in_cents([(so_far, 1)])
+        yield played, words.get(played.line), in_cents([(played.won, 1)]), in_cents([(so_far, 1)])
 
 
 def _chart(verdict: Verdict) -> _MoneyChart:
-    table, rounds = verdict.night.table, [played for played, _, _ in verdict.night.rounds]
+    table, rounds = verdict.table, verdict.night
     bets = [float(played.bet) for played in rounds]
     yours = [0, *accumulate(float(each.won) for each in rounds)]
     expected = [0, *accumulate(bet * round_worth(table) for bet in bets)]
@@ -121,11 +118,11 @@ def _chart(verdict: Verdict) -> _MoneyChart:
     step = _round_step((highest - lowest) / 6)
     bottom, top = math.floor(lowest / step), math.ceil(highest / step)
 
-    def place(number: int, money: float) -> _ChartPoint:
+    def place(number: int, money: float) -> _Point:
         height = (top - money / step) / (top - bottom)
-        return _ChartPoint(round(100 * number / len(rounds), 2), round(100 * height, 2))
+        return round(100 * number / len(rounds), 2), round(100 * height, 2)
 
-    def line(amounts: Sequence[float]) -> list[_ChartPoint]:
+    def line(amounts: Sequence[float]) -> list[_Point]:
         return [place(number, money) for number, money in enumerate(amounts)]
 
     dotted = {mistake.line for mistake in verdict.lessons[:_MOST_DOTS]}
@@ -136,10 +133,10 @@ def _chart(verdict: Verdict) -> _MoneyChart:
         ordinary=line(above) + line(below)[::-1],
         mistakes=[place(n, yours[n]) for n, each in enumerate(rounds, 1) if each.line in dotted],
         money_ticks=[
-            (place(0, tick * step).y, f"{tick * step:+,.10g}" if tick else "0")
+            (place(0, tick * step)[1], f"{tick * step:+,.10g}" if tick else "0")
             for tick in range(bottom, top + 1)
         ],
-        round_ticks=[(place(n, 0).x, f"{n:,}") for n in range(every, len(rounds) + 1, every)],
+        round_ticks=[(place(n, 0)[0], f"{n:,}") for n in range(every, len(rounds) + 1, every)],
     )
 
 

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 
 from protocol.cards import TWENTY_ONE, VALUE_OF_RANK, VALUES, add_value
 
+Ranks = tuple[str, ...]
 Outcome = Literal[
     "blackjack", "win", "dealer_bust", "push", "loss", "bust", "dealer_blackjack", "unfinished"
 ]
@@ -62,13 +63,13 @@ def values_of(ranks: Sequence[str]) -> list[int]:
 
 
 @lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
-def hand_score(ranks: tuple[str, ...]) -> tuple[int, bool]:
+def hand_score(ranks: Ranks) -> tuple[int, bool]:
     """The sum of the ranks that were seen, and whether an ace counts 11 in it."""
     return score(values_of(ranks))
 
 
 @lru_cache(maxsize=2**14)
-def is_blackjack(ranks: tuple[str, ...]) -> bool:
+def is_blackjack(ranks: Ranks) -> bool:
     return len(ranks) == 2 and hand_score(ranks)[0] == TWENTY_ONE
 
 

@@ -1,21 +1,19 @@
 """Unlucky, or bad? A night's result, split into what was to be expected, mistakes and luck."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
-from protocol.cards import VALUE_OF_RANK
 from replay.casino import TENTHS, CasinoTable
 from replay.money import Money, difference, in_cents, total
-from replay.night import Night
-from replay.odds import Slip, first_two, insurance_slip, round_worth, slips
+from replay.objections import objections, table_needed
+from replay.odds import Slip, round_worth, slips
 from replay.percentile import RoundResult, percentile
-from replay.played import PlayedRound
-from replay.rules import UNSEEN
+from replay.rounds import PlayedRound
 
 CLOSE_CALL = 0.01
 """A mistake that costs less than this many bets is in the figures, but is not dwelt on."""
+_HIDDEN_MOVE = "a move was made on a card of yours that is unseen"
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,60 +59,46 @@ class Verdict(NamedTuple):
     """A review, with what else the text and the report show of it."""
 
     review: Review
-    night: Night
-    lessons: tuple[Mistake, ...]
+    table: CasinoTable
+    night: Sequence[PlayedRound]
+    lessons: list[Mistake]
     """The mistakes that are no close calls."""
 
 
-def judge(night: Night) -> Verdict:
-    table = night.table
-    made = [(played, _slips(table, played) if priced else ()) for played, priced, _ in night.rounds]
-    ranked = sorted(
-        ((played, slip) for played, found in made for slip in found),
-        key=lambda each: -float(each[0].bet) * each[1].cost,
-    )
-    result = in_cents(Counter(played.won for played, _ in made).items())
-    bets = Counter(played.bet for played, _ in made)
-    expected = in_cents((bet, n * round_worth(table)) for bet, n in bets.items())
-    costs = Counter((played.bet, slip.cost) for played, slip in ranked)
-    cost = in_cents((bet, n * each) for (bet, each), n in costs.items())
-    # Luck takes up the rounding of the others, so that the three add up.
-    luck = difference(total([result, cost]), expected)
-    results = [RoundResult(float(p.bet), _tenths(p), found) for p, found in made]
-    mistakes = tuple(_mistake(*each) for each in ranked)
+def judge(night: Sequence[PlayedRound], table: CasinoTable) -> Verdict:
+    """Price the moves of each round that the table allows, and add up the night."""
+    results, unpriced, all_objections = [], [], []
+    made: list[tuple[PlayedRound, Slip]] = []
+    for played in night:
+        all_objections += (objected := objections(table, played))
+        if objected or played.hides_a_move:
+            unpriced.append(Unpriced(played.line, objected[0][0] if objected else _HIDDEN_MOVE))
+        found = [] if objected else slips(table, played)
+        made += [(played, slip) for slip in found]
+        bet = float(played.bet)
+        results.append(RoundResult(bet, round(TENTHS * float(played.won) / bet, 6), found))
+    made.sort(key=lambda each: -float(each[0].bet) * each[1].cost)
+    mistakes = tuple(_mistake(played, slip) for played, slip in made)
+    result = in_cents([(total(played.won for played in night), 1)])
+    expected = in_cents([(total(played.bet for played in night), round_worth(table))])
+    cost = in_cents((played.bet, slip.cost) for played, slip in made)
     review = Review(
-        rounds=len(night.rounds),
+        rounds=len(night),
         result=result,
         expected=expected,
         mistake_cost=cost,
-        luck=luck,
+        # Luck takes up the rounding of the others, so that the three add up.
+        luck=difference(total([result, cost]), expected),
         percentile=round(percentile(table, results), 1),
         mistakes=mistakes,
         set_aside=(),
-        unpriced=tuple(Unpriced(played.line, why) for played, _, why in night.rounds if why),
-        table_needed=night.table_needed,
+        unpriced=tuple(unpriced),
+        table_needed=table_needed(table, all_objections),
     )
-    pairs = zip(mistakes, ranked, strict=True)
-    return Verdict(review, night, tuple(m for m, (_, slip) in pairs if slip.cost >= CLOSE_CALL))
-
-
-def _tenths(played: PlayedRound) -> float:
-    return round(TENTHS * float(played.won) / float(played.bet), 6)
-
-
-def _slips(table: CasinoTable, played: PlayedRound) -> tuple[Slip, ...]:
-    dealt = first_two(played.hands)
-    insurance = (insurance_slip(table, dealt),) if played.insured and UNSEEN not in dealt else ()
-    if played.dealer_had_blackjack:  # There was no move to make.
-        return insurance
-    return insurance + slips(table, played.hands, VALUE_OF_RANK[played.dealer[0]])
+    lessons = [mistakes[at] for at, (_, slip) in enumerate(made) if slip.cost >= CLOSE_CALL]
+    return Verdict(review, table, night, lessons)
 
 
 def _mistake(played: PlayedRound, slip: Slip) -> Mistake:
-    cost = _cost(played.bet, slip.cost)
+    cost = in_cents([(played.bet, slip.cost)])
     return Mistake(played.line, slip.held, played.dealer[0], slip.move, slip.better, cost)
-
-
-@lru_cache(maxsize=2**10)
-def _cost(bet: Money, bets: float) -> Money:
-    return in_cents([(bet, bets)])

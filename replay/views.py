@@ -12,7 +12,7 @@ from replay.money import Money, difference, plain, pretty, signed, total, with_c
 from replay.odds import insurance_worth, round_worth, split_once_worth
 from replay.plan import Plan, Round
 from replay.reading.columns import ColumnsRead
-from replay.rules import Outcome, hand_score, values_of
+from replay.rules import Outcome, Ranks, hand_score, values_of
 from replay.verdict import Review, Verdict
 
 AT_A_NAMED_TABLE = "the most money is not worked out at a casino's table"
@@ -37,20 +37,20 @@ _NO_VERDICT = [
 ]
 
 
-@dataclass(frozen=True)
+@dataclass
 class Findings:
     """All that the command found. What it was not given, or could not work out, is None."""
 
     bet: Money | None
     money: Money | None
     ended_with: Money | None
-    cards: int
-    """How many the most money was worked out from."""
     columns: ColumnsRead | None
-    verdict: Verdict | None
-    best: Plan | None
-    basic: Plan | None
-    no_maximum: str | None
+    verdict: Verdict | None = None
+    ranks: Sequence[str] = ()
+    """The cards in the order dealt, from which the two plans were made."""
+    best: Plan | None = None
+    basic: Plan | None = None
+    no_maximum: str | None = None
     """Why there are no plans."""
 
 
@@ -67,7 +67,7 @@ def as_json(replay: Findings, *, with_basic: bool) -> str:
         "rounds": list(best.rounds if best else ()),
         "no_maximum": replay.no_maximum,
         "review": verdict and verdict.review,
-        "table": verdict and _sign(verdict.night.table),
+        "table": verdict and _sign(verdict.table),
         "columns": replay.columns,
     }
     if with_basic:
@@ -90,16 +90,12 @@ def _sign(table: CasinoTable) -> str | None:
     return None if table == PUZZLE else table.sign()
 
 
-def odds_as_json(
-    table: CasinoTable, hand: tuple[str, ...], upcard: str, worths: Mapping[str, float]
-) -> str:
+def odds_as_json(table: CasinoTable, hand: Ranks, upcard: str, worths: Mapping[str, float]) -> str:
     data = {"format": 1, "table": _sign(table), "hand": hand, "dealer": upcard, "moves": worths}
     return json.dumps({**data, "insurance": _insurance(table, hand, upcard)})
 
 
-def odds_as_text(
-    table: CasinoTable, hand: tuple[str, ...], upcard: str, worths: Mapping[str, float]
-) -> str:
+def odds_as_text(table: CasinoTable, hand: Ranks, upcard: str, worths: Mapping[str, float]) -> str:
     lines = text_table([(move, f"{worth:+.6f}") for move, worth in worths.items()], {1})
     lines += ["", f"Each is the mean gain in bets for {hand_and_sum(hand)} against {upcard}."]
     if "split" in worths:
@@ -117,7 +113,7 @@ def odds_as_text(
     return "\n".join(lines)
 
 
-def _insurance(table: CasinoTable, hand: tuple[str, ...], upcard: str) -> float | None:
+def _insurance(table: CasinoTable, hand: Ranks, upcard: str) -> float | None:
     is_offered = table != PUZZLE and upcard == "A" and len(hand) == 2
     return insurance_worth(table, values_of(hand)) if is_offered else None
 
@@ -134,7 +130,7 @@ def as_text(replay: Findings, *, with_basic: bool, in_full: bool) -> str:
         sections += _plan(title, replay.best, in_full)
         if with_basic:
             sections += _plan(["Basic strategy on the same cards:"], replay.basic, in_full)
-    sections += [remarks(replay), assumptions(verdict.night.table) if verdict else _NO_VERDICT]
+    sections += [remarks(replay), assumptions(verdict.table) if verdict else _NO_VERDICT]
     return "\n\n".join("\n".join(lines) for lines in sections if lines)
 
 
@@ -147,8 +143,6 @@ def table_advice(review: Review) -> list[str]:
 def headline(verdict: Verdict) -> str:
     """Put the verdict in a sentence. It holds no figure, since the most money is the first."""
     review = verdict.review
-    if not review.rounds:
-        return "There is no round to judge."
     if len(review.unpriced) == review.rounds and not review.mistakes:
         return "No move could be priced, so luck cannot be told from skill."
     if not verdict.lessons:
@@ -169,11 +163,9 @@ def heading(replay: Findings) -> str:
     """Say how long the night was, and at what stakes."""
     facts = [count(replay.verdict.review.rounds, "round")] if replay.verdict else []
     if replay.best:
-        facts.append(count(replay.cards, "card"))
-    if len(bets := _bets(replay)) > 1:
-        facts.append(f"bets {pretty(min(bets))} to {pretty(max(bets))}")
-    elif bets:
-        facts.append(f"bet {pretty(*bets)}")
+        facts.append(count(len(replay.ranks), "card"))
+    least, most = pretty(min(bets := _bets(replay))), pretty(max(bets))
+    facts.append(f"bet {least}" if least == most else f"bets {least} to {most}")
     if replay.money is not None:
         facts.append(f"starting money {pretty(replay.money)}")
     return ", ".join(facts)
@@ -204,8 +196,8 @@ def assumptions(table: CasinoTable) -> list[str]:
 
 
 def _bets(replay: Findings) -> set[Money]:
-    if replay.verdict and replay.verdict.night.rounds:
-        return {played.bet for played, _, _ in replay.verdict.night.rounds}
+    if replay.verdict:
+        return {played.bet for played in replay.verdict.night}
     return set() if replay.bet is None else {replay.bet}
 
 
@@ -233,7 +225,7 @@ def _results(replay: Findings) -> list[str]:
         return [f"There is no best possible amount: {replay.no_maximum}.", *lines]
     if replay.bet is not None and _bets(replay) != {replay.bet}:
         lines.append(f"The first two bet {pretty(replay.bet)} on every round, and you did not.")
-    if replay.verdict and replay.verdict.night.table != PUZZLE:
+    if replay.verdict and replay.verdict.table != PUZZLE:
         lines.append("The first two play by the puzzle's rules: no splits, and few doubles.")
     return lines
 
@@ -265,8 +257,6 @@ def parts(review: Review) -> list[tuple[str, Money]]:
 
 
 def _parts(review: Review) -> list[str]:
-    if not review.rounds:
-        return []
     rows = [(name, signed(amount)) for name, amount in parts(review)]
     return [*text_table(rows, {1}), "", f"Luck percentile: {how_lucky(review)}"]
 
@@ -303,7 +293,7 @@ def _mistakes(verdict: Verdict, in_full: bool) -> list[str]:
     return ["Your costliest moves:", *text_table(rows, {0, 5}), *more, *close_calls(verdict)]
 
 
-def hand_and_sum(ranks: tuple[str, ...]) -> str:
+def hand_and_sum(ranks: Ranks) -> str:
     """Write a hand that is still in play: `10 6 (16)`, `A 7 (soft 18)`."""
     points, soft = hand_score(ranks)
     return f"{' '.join(ranks)} ({'soft ' if soft else ''}{points})"
@@ -325,9 +315,14 @@ def remarks(replay: Findings) -> list[str]:
             f"You say you ended with {pretty(told)}, but these rounds come to {pretty(yours)}.",
             "Look for a round, a double or a change of bet that is not written down.",
         ]
-    if told is None or not best or replay.money is None or _bets(replay) != {replay.bet}:
-        return []
-    if replay.verdict and replay.verdict.night.table != PUZZLE:
+    is_casino = replay.verdict and replay.verdict.table != PUZZLE
+    if (
+        told is None
+        or not best
+        or replay.money is None
+        or is_casino
+        or _bets(replay) != {replay.bet}
+    ):
         return []
     if told > best.money:
         return [
@@ -366,5 +361,5 @@ def _rounds(rounds: Sequence[Round], in_full: bool) -> list[str]:
     return lines
 
 
-def _hand(ranks: tuple[str, ...]) -> str:
+def _hand(ranks: Ranks) -> str:
     return f"{' '.join(ranks)} ({hand_score(ranks)[0]})" if ranks else "-"

@@ -8,7 +8,7 @@ from replay.errors import Questions, as_option, quoted
 from replay.money import MINUS, Money, is_amount, share
 from replay.reading.columns import Roles
 from replay.reading.sheet import Sheet
-from replay.written import WrittenRound
+from replay.rounds import WrittenRound
 
 _NOT_BETS = re.compile(
     "total|sum|score|value|point|card|hole|balance|bankroll|count|date|time|shoe|deck|table|seat"
@@ -18,6 +18,8 @@ _NOT_BETS = re.compile(
 def check_the_bets(
     sheet: Sheet, roles: Roles, rounds: Sequence[WrittenRound], questions: Questions
 ) -> None:
+    if "bet" in sheet.named or roles["staked"]:
+        return
     for heading in map(sheet.heading, roles["bet"]):
         for line in _may_be_all_staked(heading, rounds):
             questions.ask(
@@ -50,9 +52,10 @@ def _may_be_all_staked(heading: str, rounds: Sequence[WrittenRound]) -> list[int
     """
     bets: set[Money] = set()
     raised: dict[int, tuple[Money, int]] = {}
-    for written in (each for each in rounds if each.said("bet")):
-        bet, doubles = written.said("bet")[0].value, sum(h.says("double") for h in written.hands)
-        stakes = len(written.hands) + (doubles or written.dealer.says("double"))
+    for written in (each for each in rounds if "bet" in each.kinds):
+        bet, stakes = written.said("bet")[0].value, len(written.hands)
+        if "double" in written.kinds:
+            stakes += sum(hand.says("double") for hand in written.hands) or 1
         if stakes == 1:
             bets.add(bet)
         elif any(

@@ -1,16 +1,15 @@
 """Cards as people write them. What is not clearly cards is refused, never skipped or guessed."""
 
 import re
-from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Iterator
 
 from protocol.cards import RANKS, SUIT_SYMBOLS
 from replay.errors import ReplayError, quoted
 
-T = TypeVar("T")
+Lines = list[tuple[int, str]]
+"""Some of a text's lines, each with its number."""
 
 LONGEST_TITLE = 2000
-_MAX_ROUNDS = 25_000
 _WORDS = "ace two three four five six seven eight nine ten jack queen king"
 _RANK_OF = {
     **dict(zip(_WORDS.split(), RANKS, strict=True)),
@@ -44,33 +43,21 @@ _SHUFFLE = re.compile(
 _IN_A_RUN = re.compile(rf"(?P<rank>{_RANK})(?P<letter>[cdhs])?|{_SYMBOL}|.", re.IGNORECASE)
 
 
-class NotACard(ReplayError):
-    word: str
+class NotACard(Exception):
+    """Its arguments are the word, and the column at which that begins."""
 
 
-class TextLines:
-    """A text's lines with their numbers, less those that hold only spaces and separators."""
-
-    def __init__(self, text: str) -> None:
-        text = text.removeprefix("\ufeff").replace("\0", " ")
-        self.text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
-
-    def __iter__(self) -> Iterator[tuple[int, str]]:
-        # Searching for the next content makes millions of empty rows cost little.
-        text, number, end = self.text, 1, 0
-        while content := _CONTENT.search(text, end):
-            start = text.rfind("\n", 0, content.start()) + 1
-            number += text.count("\n", end, start)
-            end = text.index("\n", start)
-            yield number, text[start:end]
-
-
-def limited(items: Iterable[T], per_round: int = 1) -> Iterator[T]:
-    """Pass on the items, up to the limit on rounds. A round may take up `per_round` of them."""
-    for count, item in enumerate(items):
-        if count == _MAX_ROUNDS * per_round:
-            raise ReplayError(f"the night is longer than the limit of {_MAX_ROUNDS:,} rounds")
-        yield item
+def lines_of(text: str) -> Iterator[tuple[int, str]]:
+    """Number a text's lines, and leave out those that hold only spaces and separators."""
+    text = text.removeprefix("\ufeff").replace("\0", " ")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    number, end = 1, 0
+    # Searching for the next content makes millions of empty rows cost little.
+    while content := _CONTENT.search(text, end):
+        start = text.rfind("\n", 0, content.start()) + 1
+        number += text.count("\n", end, start)
+        end = text.index("\n", start)
+        yield number, text[start:end]
 
 
 def without_comment(text: str) -> str:
@@ -88,8 +75,8 @@ def is_shuffle(line: str) -> bool:
 
 def is_cards(text: str) -> bool:
     try:
-        return bool(list(ranks_in(without_comment(text[:LONGEST_TITLE]), 0)))
-    except ReplayError:
+        return bool(list(ranks_in(without_comment(text[:LONGEST_TITLE]))))
+    except NotACard:
         return False
 
 
@@ -98,18 +85,31 @@ def count_cards(text: str) -> int:
     return sum(map(is_cards, re.split(r"[\s,;|]+", text[:LONGEST_TITLE])))
 
 
-def ranks_in(text: str, line: int, column: int = 1) -> Iterator[str]:
-    """Read the ranks in a piece of one line, which begins at `column`."""
+def ranks_in_list(lines: Lines) -> Iterator[str]:
+    """Read a plain list of cards."""
+    for number, line in lines:
+        try:
+            yield from () if is_shuffle(text := without_comment(line)) else ranks_in(text)
+        except NotACard as error:
+            word, column = error.args
+            raise ReplayError(
+                f"line {number}, column {column}: {quoted(word)} is not clearly a card. Write A,"
+                " 2 to 10, J, Q or K, and put # before a remark."
+            ) from None
+
+
+def ranks_in(text: str) -> Iterator[str]:
+    """Read the ranks in one line, or raise NotACard."""
     for token in _TOKEN.finditer(text):
         if words := _PROSE.match(text, token.start()):
-            raise _not_a_card(words[0], line, column + token.start())
+            raise NotACard(words[0], 1 + token.start())
         if token["one"]:
             yield _RANK_OF[token["one"].lower()]
         elif token["run"]:
-            yield from _run(token["run"], line, column + token.start())
+            yield from _run(token["run"], 1 + token.start())
 
 
-def _run(word: str, line: int, column: int) -> Iterator[str]:
+def _run(word: str, column: int) -> Iterator[str]:
     """Read cards with nothing between them, as in `A10KJ` or `AsTh`."""
     lettered: set[bool] = set()
     ranks = symbols = 0
@@ -122,16 +122,7 @@ def _run(word: str, line: int, column: int) -> Iterator[str]:
             symbols += 1
         else:
             offset = part.start() if ranks > 3 else 0  # In a long run, point at the very spot.
-            raise _not_a_card(word[offset:], line, column + offset)
+            raise NotACard(word[offset:], column + offset)
     # Suit letters on only some cards is what words look like: "Task" is not T, As, K.
     if symbols > ranks or (len(lettered) > 1 and not symbols):
-        raise _not_a_card(word, line, column)
-
-
-def _not_a_card(word: str, line: int, column: int) -> NotACard:
-    error = NotACard(
-        f"line {line}, column {column}: {quoted(word)} is not clearly a card. Write A, 2 to 10,"
-        " J, Q or K, and put # before a remark."
-    )
-    error.word = word
-    return error
+        raise NotACard(word, column)

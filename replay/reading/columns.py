@@ -6,17 +6,17 @@ name and `Player` a sum.
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import chain
 
 from protocol.text import listed
-from replay.errors import ReplayError, as_option, at_line, quoted
-from replay.reading.cards import is_cards, limited
-from replay.reading.cells import are_moves
-from replay.reading.grammar import DEALER, PLAYER, cards_in, names_the_dealer
-from replay.reading.sheet import Sheet
+from replay.errors import ReplayError, as_option, at_line, checked_text, quoted
+from replay.reading.cards import Lines, count_cards, is_cards
+from replay.reading.grammar import DEALER, PLAYER, cards_in, joined, names_the_dealer, read_part
+from replay.reading.lines import says_round
+from replay.reading.sheet import Named, Sheet, find_sheet
 
 _ME, _DEALER = f"(?:{PLAYER}|p)s?", f"(?:{DEALER}|d)s?"
 _CARDS = "(?:card|hand)s?"
@@ -67,8 +67,6 @@ _HEADINGS = {
 _NAMEABLE = [role for role in _HEADINGS if role not in ("player draws", "dealer draws", "hole")]
 _BESIDE_THE_CARDS = list(_HEADINGS)[list(_HEADINGS).index("round") :]
 
-Named = Mapping[str, str]
-"""What `--columns` gives for each role: a heading, several joined by +, or nothing."""
 Roles = dict[str, list[int]]
 """The columns that have each role."""
 
@@ -83,12 +81,11 @@ class ColumnsRead:
 
 def read_named(option: str | None) -> Named:
     """Read a text such as `player=Me, dealer=Up+Hole+Draws, bet=Total Bet`."""
-    if option is None:
-        return {}
-    if not isinstance(option, str):
-        raise ReplayError(f"the columns must be a string, not a {type(option).__name__}")
     named: dict[str, str] = {}
-    for piece in re.split(r",(?=\s*\w+\s*=)", option):  # A heading may hold a comma.
+    if option is None:
+        return named
+    # A heading may hold a comma.
+    for piece in re.split(r",(?=\s*\w+\s*=)", checked_text(option, "the columns")):
         role, equals, heading = piece.partition("=")
         role = role.strip().lower()
         if not equals or role not in _NAMEABLE:
@@ -104,31 +101,46 @@ def read_named(option: str | None) -> Named:
     return named
 
 
-def heads_cards(headings: Sequence[str], named: Named) -> bool:
-    """Tell whether a row has every named heading, and one for each side or for a card column."""
-    if any(_find(headings, wanted) is None for wanted in named.values()):
+def heads_cards(sheet: Sheet) -> bool:
+    """Tell whether there is every named heading, and one for each side or for a card column."""
+    if any(_find(sheet, wanted) is None for wanted in sheet.named.values()):
         return False
     # "cards, A, K" is no row of headings, though a named heading may look like a card.
-    if not any(named.values()) and any(map(is_cards, headings[1:])):
+    if not any(sheet.named.values()) and any(map(is_cards, sheet.headings[1:])):
         return False
-    player, dealer, up, card = (
-        _groups(headings, named, role) for role in ("player", "dealer", "up", "card")
-    )
+    player, dealer, up, card = (_groups(sheet, role) for role in ("player", "dealer", "up", "card"))
     return bool(card or (player and (dealer or up)))
 
 
-def roles_of(sheet: Sheet, named: Named) -> Roles:
+def refuse_unknown_headings(lines: Lines, named: Named) -> None:
+    """Refuse a sheet whose headings are not known, since they may put the dealer first."""
+
+    def is_words(sheet: Sheet) -> bool:
+        filled = list(filter(None, sheet.headings))
+        is_data = (count_cards(c) > 1 or is_cards(c) or c[0].isdigit() for c in filled)
+        return len(filled) > 1 and not any(is_data)
+
+    if sheet := find_sheet(lines, named, is_words):
+        rows = [row.cells.values() for row in sheet.rows[:2]]
+        if named or (rows and all(len(row) > 1 and not any(map(says_round, row)) for row in rows)):
+            raise no_hands(sheet)
+    elif named:
+        raise ReplayError("--columns is for a sheet, and no row of headings was found")
+
+
+def roles_of(sheet: Sheet) -> Roles:
     """Give each role its columns. A sheet that shows no rounds has only the role `card`."""
-    roles = ("card" not in named and _hand_roles(sheet, named)) or _card_roles(sheet, named)
-    for role in _BESIDE_THE_CARDS if roles.keys() != {"card"} else ():
+    roles = ("card" not in sheet.named and _hand_roles(sheet)) or _card_roles(sheet)
+    if roles.keys() == {"card"}:
+        return roles
+    for role in _BESIDE_THE_CARDS:
         taken = {*chain(*roles.values())}
-        groups = ([at for at in g if at not in taken] for g in _groups(sheet.headings, named, role))
+        groups = ([at for at in group if at not in taken] for group in _groups(sheet, role))
         roles[role] = next(filter(None, groups), [])
-    if roles.get("staked") and "bet" not in named:
+    if roles["staked"] and "bet" not in sheet.named:
         roles["bet"] = []
-    for at in [*roles.get("notes", ())] if "notes" not in named else ():
-        if not are_moves({row.cells[at] for row in limited(sheet.rows(), 8) if at in row.cells}):
-            roles["notes"].remove(at)
+    if "notes" not in sheet.named:
+        roles["notes"] = [at for at in roles["notes"] if _holds_only_moves(sheet, at)]
     return roles
 
 
@@ -141,13 +153,13 @@ def describe(headings: Sequence[str], roles: Roles) -> ColumnsRead:
     )
 
 
-def no_hands(sheet: Sheet, named: Named) -> ReplayError:
+def no_hands(sheet: Sheet) -> ReplayError:
     """Make the error for a sheet in which the two hands, or a named column, cannot be found."""
     headings = f"The headings are: {listed([each for each in sheet.headings if each], most=30)}."
-    for wanted in named.values():
-        if _find(sheet.headings, wanted) is None:
+    for wanted in sheet.named.values():
+        if _find(sheet, wanted) is None:
             return at_line(sheet.heading_line, f"there is no column {quoted(wanted)}. {headings}")
-    if not sheet.first_rows:
+    if not sheet.rows:
         return at_line(sheet.heading_line, "there is no round below these headings.")
     hands = [each for at, each in enumerate(sheet.headings) if each and _most_cards(sheet, at) > 1]
     if len(hands) > 1:
@@ -163,14 +175,14 @@ def no_hands(sheet: Sheet, named: Named) -> ReplayError:
     return at_line(sheet.heading_line, f"cannot find both hands. {headings} {advice}")
 
 
-def _hand_roles(sheet: Sheet, named: Named) -> Roles:
+def _hand_roles(sheet: Sheet) -> Roles:
     """Find the columns of each side's cards, in order, if both sides have any."""
-    player, dealer, up = (_with_cards(sheet, named, role) for role in ("player", "dealer", "up"))
+    player, dealer, up = (_with_cards(sheet, role) for role in ("player", "dealer", "up"))
     if not player or not (dealer or up):
         return {}
 
     def pieces(side: str, role: str) -> list[int]:
-        return [] if side in named else [*chain(*_groups(sheet.headings, named, role))]
+        return [] if side in sheet.named else [*chain(*_groups(sheet, role))]
 
     hole, draws = pieces("dealer", "hole"), pieces("dealer", "dealer draws")
     if dealer and (not hole or _most_cards(sheet, dealer[0]) > 1):
@@ -180,34 +192,46 @@ def _hand_roles(sheet: Sheet, named: Named) -> Roles:
     return {"player": player + pieces("player", "player draws"), "dealer": dealer, "up": up[:1]}
 
 
-def _card_roles(sheet: Sheet, named: Named) -> Roles:
+def _card_roles(sheet: Sheet) -> Roles:
     """Find the card column, and any column that says whose each card is."""
-    if "player" in named or not (cards := [*chain(*_groups(sheet.headings, named, "card"))]):
-        raise no_hands(sheet, named)
-    counting = [str(n) for n in range(1, len(sheet.first_rows) + 1)]
-    cards = [at for at in cards if sheet.sample(at) != counting] or cards  # As in "Card,Rank".
-    for at in chain(*_groups(sheet.headings, named, "who")):
-        if "who" in named or any(map(names_the_dealer, sheet.sample(at))):
+    if "player" in sheet.named or not (cards := [*chain(*_groups(sheet, "card"))]):
+        raise no_hands(sheet)
+    if len(cards) > 1:
+        raise _which_column(sheet, "may hold the cards", "card", cards[-1])
+    for at in chain(*_groups(sheet, "who")):
+        if "who" in sheet.named or any(map(names_the_dealer, sheet.sample(at))):
             return {"who": [at], "card": cards}
     return {"card": cards}
 
 
-def _with_cards(sheet: Sheet, named: Named, role: str) -> list[int]:
+def _with_cards(sheet: Sheet, role: str) -> list[int]:
     """Find the first group of a role's columns that holds enough cards for it."""
-    for group in _groups(sheet.headings, named, role):
+    for group in _groups(sheet, role):
         if sum(_most_cards(sheet, at) for at in group) < (2 if role == "player" else 1):
             continue
-        if role in named:
+        if role in sheet.named:
             return group
         cells = [cell for at in group for cell in sheet.sample(at)]
         if len(group) > 1 and 2 * sum(len(cards_in(cell)) > 1 for cell in cells) >= len(cells):
-            raise at_line(
-                sheet.heading_line,
-                "more than one column holds a whole hand for the same side. Choose one, as in"
-                f" {as_option(**{role: sheet.headings[group[0]]})}.",
-            )
+            raise _which_column(sheet, "holds a whole hand for the same side", role, group[0])
         return sorted(group, key=lambda at: re.findall(r"\d", sheet.headings[at]))
     return []
+
+
+def _which_column(sheet: Sheet, doubt: str, role: str, at: int) -> ReplayError:
+    option = as_option(**{role: sheet.headings[at]})
+    return at_line(sheet.heading_line, f"more than one column {doubt}. Choose one, as in {option}.")
+
+
+def _holds_only_moves(sheet: Sheet, at: int) -> bool:
+    """Tell whether a column of notes says no more than `doubled` or the like."""
+    notes = {row.cells[at] for row in sheet.rows if at in row.cells}
+    with suppress(ReplayError):
+        cards, words = joined(map(read_part, notes))
+        kinds = {word.kind for word in words}
+        are_moves = kinds <= {"double", "split", "surrender", "insurance", "even_money"}
+        return bool(kinds) and are_moves and not cards and min(map(len, notes)) > 1
+    return False
 
 
 def _most_cards(sheet: Sheet, at: int) -> int:
@@ -219,19 +243,19 @@ def _most_cards(sheet: Sheet, at: int) -> int:
     return max((len(cards_in(cell)) or 2 * (cell.upper() == "BJ") for cell in cells), default=0)
 
 
-def _groups(headings: Sequence[str], named: Named, role: str) -> list[list[int]]:
+def _groups(sheet: Sheet, role: str) -> list[list[int]]:
     """List the groups of columns that could have this role, the likeliest first."""
-    if role in named:
-        return [found] if (found := _find(headings, named[role])) else []
-    taken = {at for wanted in named.values() for at in _find(headings, wanted) or ()}
-    names = {at: _squeezed(each) for at, each in enumerate(headings) if each and at not in taken}
+    if role in sheet.named:
+        return [found] if (found := _find(sheet, sheet.named[role])) else []
+    taken = {at for wanted in sheet.named.values() for at in _find(sheet, wanted) or ()}
+    names = {at: _squeezed(h) for at, h in enumerate(sheet.headings) if h and at not in taken}
     groups = ([at for at in names if re.fullmatch(p, names[at])] for p in _HEADINGS[role])
     return list(filter(None, groups))
 
 
-def _find(headings: Sequence[str], wanted: str) -> list[int] | None:
+def _find(sheet: Sheet, wanted: str) -> list[int] | None:
     """Find the columns that one role of `--columns` names, or None if one is not there."""
-    folded = [_folded(heading) for heading in headings]
+    folded = [_folded(heading) for heading in sheet.headings]
     names = [_folded(wanted)] if _folded(wanted) in folded else map(_folded, wanted.split("+"))
     places = [[at for at, each in enumerate(folded) if name and each == name] for name in names]
     return [*chain(*places)] if all(places) or not wanted else None
@@ -241,7 +265,6 @@ def _folded(heading: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", heading).casefold().split())
 
 
-@lru_cache(maxsize=2**10)
 def _squeezed(heading: str) -> str:
     """Make `Dealer's up-card (first)`, `dealer_up_card` and `DealerUpCard` the same."""
     if heading == "+/-":

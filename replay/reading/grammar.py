@@ -21,10 +21,10 @@ from typing import Literal, cast
 
 from protocol.cards import RANKS
 from replay.errors import ReplayError, quoted
-from replay.money import CURRENCY, MINUS, read_amount
+from replay.money import CURRENCY, MINUS, Money, read_amount
 from replay.reading.cards import RANK_WORD, SUIT_SIGNS, NotACard, ranks_in
-from replay.rules import UNSEEN, hand_score, values_of
-from replay.written import Kind, Part, Word, Words
+from replay.rounds import Kind, Part, Word
+from replay.rules import UNSEEN, Ranks, hand_score, values_of
 
 PLAYER = "me|mine|my|myself|i|you|your|yours|player|hero"
 DEALER = "dealer|dlr|house|bank|banker|croupier"
@@ -34,12 +34,11 @@ LONGEST_ROUND = 1000
 _RANKS = frozenset(RANKS)
 _WINS, _LOSES = "(?:wins?|won)", "(?:loses?|lost|loss)"
 _SPELLINGS: dict[Kind | Literal["filler"], str] = {
-    # In "split 8s: 8 3 and 8 K" the s is no spade, since the next card has no suit.
-    "split": r"split (?:\w\w?'?|ace)s(?=\W+(?:10|\w)(?: |$))|split(?:s|ted)?|spl?",
+    "split": r"split(?:s|ted)?|spl?",
     "surrender": r"surrender(?:s|ed)?|surr?|r",
     "insurance": rf"(?:insurance|insured?|ins)(?: (?:{_WINS}|{_LOSES}))?",
     "even_money": "even money",
-    "double": r"double[sd]?(?:[ -]down)?|dbld?|dd?|[x\u00d7] ?2|2[x\u00d7]",
+    "double": r"double[sd]?(?:[ -]down)?|dbld?|dd|d(?!:)|[x\u00d7] ?2|2[x\u00d7]",
     "blackjack": rf"(?:(?:{PLAYER}|{DEALER})(?:'s)? )?(?:black ?jack|bj|natural)(?: 3:2)?",
     "dealer_bust": rf"(?:{DEALER}) bust(?:s|ed)?",
     "bust": rf"(?:(?:{PLAYER}) )?bust(?:s|ed)?",
@@ -60,10 +59,12 @@ _WORD = re.compile(
     rf"|(?<!\w)(?:{'|'.join(f'(?P<{kind}>{words})' for kind, words in _SPELLINGS.items())})(?!\w)",
     re.IGNORECASE,
 )
+_A_BET = re.compile(f"bet|stake|wager|{CURRENCY}", re.IGNORECASE)
 _AMOUNT_WON = re.compile(rf"[ :]+({_MONEY})(?=\W*$)")
 _PRICE = re.compile(rf"[ :]*(?:{CURRENCY}|{_NUMBER} ?{CURRENCY})")
 _PUNCTUATION = re.compile(r"[-+/&()*>=\u2022\u2013\u2014\u2192]|[.!](?!\d)|(?<!\d):|:(?!\d)")
 _AND = re.compile(r"\band\b|[&/|]|[\])] *,? *\[", re.IGNORECASE)
+_NOTHING = re.compile(r"[-\u2013\u2014.]*|0(?:[.,]0+)?|no?|false|none|n/a|declined|\[\]", re.I)
 _GAP = re.compile(r"[,;\n]|\s[-+]\s|  ")
 
 _NO_RANK = "[b-il-prsu-z]"  # So T8vKQ is a round, and "five" is not.
@@ -71,7 +72,7 @@ VERSUS = re.compile(rf"(?<!{_NO_RANK})(?:versus|against|vs?)(?!{_NO_RANK})\.?", 
 # In a line without "vs" or a side's name, the first of these that it holds stands for "vs".
 _DIVIDERS = r"\|", "/", ";", "\t", " - ", r"\] *,? *(?=\[)", r",(?!\d{3})", " {2,}", " "
 SIDE = re.compile(
-    rf"\b(?:(?P<dealer>{DEALER}|d(?=:))|{PLAYER}|p(?=:))(?:'s)?(?: hand| cards)?"
+    rf"\b(?:(?P<dealer>{DEALER}|d(?=:))|(?P<player>{PLAYER}|p(?=:)))(?:'s)?(?: hand| cards)?"
     rf"(?: *[:=]|(?: ha[sd])? +(?=[\d?]|[atjqk]\b|{RANK_WORD}))",
     re.IGNORECASE,
 )
@@ -87,39 +88,39 @@ MENTIONS = {
 """How free text in lower case may tell of something that changes a round's money."""
 
 
-def read_round(text: str) -> tuple[tuple[Part, ...] | None, Part | None]:
-    """Read the player's hands and the dealer's. A line that names just one side lacks the other."""
-    sides: dict[bool, str] = {}
-    pieces = _cut(text)
-    names = [SIDE.search(piece) for piece in pieces]
-    dealer_first = bool(names[0]["dealer"] if names[0] else names[-1] and not names[-1]["dealer"])
-    for at, (piece, name) in enumerate(zip(pieces, names, strict=True)):
-        is_dealers = dealer_first == (at == 0)
-        if name:
-            before = piece[: name.start()]
-            if is_dealers != bool(name["dealer"]) or read_part(before).cards:
-                raise _not_two_hands(text)
-            piece = f"{before} ; {piece[name.end() :]}"
-        sides[is_dealers] = piece
-    dealer = read_part(sides[True]) if True in sides else None
+def read_round(text: str) -> tuple[tuple[Part, ...], Part]:
+    """Read the player's hands and the dealer's."""
+    mine, theirs = _cut(text)
+    if SIDE.search(text):
+        if lone_side(mine) == "dealer" or lone_side(theirs) == "player":
+            mine, theirs = theirs, mine
+        mine = SIDE.sub(" ; ", mine) if lone_side(mine) == "player" else mine
+        theirs = SIDE.sub(" ; ", theirs) if lone_side(theirs) == "dealer" else theirs
+    hands, dealer = read_hands(mine), read_part(theirs)
     # People tell a round as it went, and then "10 2 vs 10 hit 7" is their own hit.
-    if dealer and dealer.says("hit"):
+    if dealer.words and dealer.says("hit"):
         raise ReplayError("who hit? Keep each side's cards together, like 10 2 7 vs 10 9.")
-    hands = read_hands(sides[False]) if False in sides else None
-    if (hands and not hands[0].is_a_hand) or (
-        dealer and not (dealer.is_a_hand or VERSUS.search(text))
-    ):
+    if not hands[0].is_a_hand or not (dealer.is_a_hand or VERSUS.search(text)):
         raise _not_two_hands(text)
     return hands, dealer
 
 
+def lone_side(text: str) -> str | None:
+    """Give `player` or `dealer` for a text that holds just that side, such as `Me: 10 8`."""
+    names = list(SIDE.finditer(text))
+    if len(names) != 1 or VERSUS.search(text) or cards_in(text[: names[0].start()]):
+        return None
+    return names[0].lastgroup
+
+
 def _cut(text: str) -> list[str]:
-    """Cut a line into its two sides, or leave it whole if it is one side that is named."""
+    """Cut a line into its two sides."""
     _check_length(text)
     pieces = VERSUS.split(text)
     if len(pieces) == 1 and (names := list(SIDE.finditer(text))):
-        before, after = text[: names[-1].start()], text[names[-1].start() :]
-        return [before, after] if len(names) > 1 or read_part(before).cards else [text]
+        if lone_side(text):
+            raise ReplayError("this is one side of a round. Write both, like 10 8 vs K Q.")
+        return [text[: names[-1].start()], text[names[-1].start() :]]
     for divider in _DIVIDERS if len(pieces) == 1 else ():
         if len(pieces := re.split(divider, text.strip(" |"))) > 1:
             # What follows the hands, as in "10 8 | K Q | loss", is said of the whole round.
@@ -136,13 +137,10 @@ def read_hands(text: str, numbered_aces: bool = False) -> tuple[Part, ...]:
     """Read the player's side of a round: one hand, or those of a split."""
     _check_length(text)
     numbered_aces = numbered_aces or "[" in text
-    before, *after = re.split(r"(?i)\bsplit\b", text, maxsplit=1)
-    if after and _AND.search(after[0]) and (pair := read_part(before, numbered_aces)).cards[1:]:
-        # In "8 8 split 8 3 and 8 K", the hands repeat the pair.
-        first, *others = read_hands(f"split {after[0]}", numbered_aces)
-        if len(pair.cards) == 2 and first.cards:
-            return (first.saying(pair.words), *others)
     hands = joined_into_hands(read_part(piece, numbered_aces) for piece in _AND.split(text))
+    # In "8 8 split 8 3 and 8 K", the pair would count twice.
+    if hands[1:] and hands[0].says("split") and len(set(values_of(hands[0].cards[:2]))) == 1:
+        raise ReplayError("write a split's hands without their pair, like 8 3 and 8 K.")
     if len(hands) == 1 and len(hands[0].cards) > 3:
         runs = list(filter(None, map(cards_in, _GAP.split(text))))
         begin_alike = len(set(values_of([run[0] for run in runs]))) == 1
@@ -175,7 +173,7 @@ def read_part(text: str, numbered_aces: bool = False) -> Part:
     if _RANKS.issuperset(plain := text.split()):  # Most parts are so, and need no search.
         return Part(tuple(plain))
     numbered_aces = numbered_aces or "[" in text
-    cards: tuple[str, ...] = ()
+    cards: Ranks = ()
     words: list[Word] = []
     at = 0
     while found := _WORD.search(text, at):
@@ -204,13 +202,13 @@ def read_part(text: str, numbered_aces: bool = False) -> Part:
     return Part(cards + _cards(text[at:], cards, numbered_aces), tuple(words))
 
 
-def _cards(text: str, before: tuple[str, ...], numbered_aces: bool) -> tuple[str, ...]:
+def _cards(text: str, before: Ranks, numbered_aces: bool) -> Ranks:
     if numbered_aces:
         text = re.sub(r"\b11?\b", "A", text)
     try:
-        cards = tuple(ranks_in(_PUNCTUATION.sub(" ", text), 0))
+        cards = tuple(ranks_in(_PUNCTUATION.sub(" ", text)))
     except NotACard as error:
-        raise _not_understood(error.word) from None
+        raise _not_understood(error.args[0]) from None
     if re.search(r"\w\W+\w\W*[/|]\W*\w", text):  # Such as "K Q / 9 9", which is two hands.
         raise _not_two_hands(text)
     # 98 alone is a nine and an eight. 22 may be a sum, as may any number beside other cards.
@@ -220,21 +218,26 @@ def _cards(text: str, before: tuple[str, ...], numbered_aces: bool) -> tuple[str
     return cards
 
 
-def cards_in(text: str) -> tuple[str, ...]:
+def cards_in(text: str) -> Ranks:
     """Find the cards of a cell that reads as hands. Any other cell has none."""
     with suppress(ReplayError):
         return read_part(_AND.sub(" ", text), True).cards
     return ()
 
 
-def bet_alone(text: str) -> Words:
-    """Find the standing bet of a line that says no more than `bet 25`. Any other line has none."""
-    if re.search(rf"(?i)bet|stake|wager|{CURRENCY}", text):
+def bet_alone(text: str) -> Money | None:
+    """Find the amount of a line that says no more than `bet 25`."""
+    if _A_BET.search(text):
         with suppress(ReplayError):
             cards, words = read_part(text)
             if not cards and [word.kind for word in words] == ["bet"]:
-                return (words[0]._replace(kind="standing_bet"),)
-    return ()
+                return words[0].value
+    return None
+
+
+def is_nothing(cell: str) -> bool:
+    """Tell whether a cell is empty, or holds only a 0, a dash or a no."""
+    return bool(_NOTHING.fullmatch(cell))
 
 
 def names_the_player(text: str) -> bool:
@@ -260,5 +263,5 @@ def _not_understood(text: str) -> ReplayError:
 def _not_two_hands(text: str) -> ReplayError:
     return ReplayError(
         f"{quoted(text.strip())} is not clearly two hands. Write one round on each line, with"
-        " your cards first, like 10 8 vs K Q."
+        " your cards first, like 10 8 vs K Q, and put # before a remark."
     )

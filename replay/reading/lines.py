@@ -4,29 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import dropwhile, islice, pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from replay.errors import Questions, ReplayError, quoted
-from replay.money import CURRENCY
-from replay.reading.cards import (
-    TextLines,
-    count_cards,
-    is_cards,
-    is_shuffle,
-    limited,
-    without_comment,
-)
-from replay.reading.grammar import (
-    DEALER,
-    LONGEST_ROUND,
-    PLAYER,
-    SIDE,
-    VERSUS,
-    bet_alone,
-    read_round,
-)
-from replay.written import Note, Part, Words, WrittenRound
+from replay.money import Money
+from replay.reading.cards import Lines, is_shuffle, without_comment
+from replay.reading.grammar import LONGEST_ROUND, SIDE, VERSUS, bet_alone, lone_side, read_round
+from replay.rounds import Note, WrittenRound
 
 _SAMPLE = 50  # So many lines show whether a text is rounds.
 _NUMBER = re.compile(
@@ -37,24 +22,19 @@ _NUMBER = re.compile(
 _BARE_NUMBER = re.compile(r"\s*(\d{1,9})[-\s,;|]")
 _LAST_NUMBER = re.compile(r"^(\w+ [\w ]+([|,;\t]) *\w+ [\w ]+)\2 *\d+$")
 _NO_ROUND = re.compile(r"[^\w?]*(?:(?:(?:grand |sub)?totals?|net)\b[^a-z]*)?", re.IGNORECASE)
-_BEARS_ON_ROUNDS = re.compile(
-    rf"\b(?:bet(?:s|ting)?|stakes?|wagers?|won|lost|push|bust|doubled|split|surrendered)\b|{CURRENCY}"
-    rf"|(?<!\S)[-+]\d|\b(?:{DEALER})\b.*\b(?:{PLAYER})\b",
-    re.IGNORECASE,
-)
 
 
 class _Line(NamedTuple):
     number: int
     text: str
     """Without the round's number and any remark."""
-    remark: str
+    remarks: list[Note]
     is_numbered: bool
     is_hashed: bool
     """Whether the round's number follows a #, which could also begin a remark."""
 
 
-def shows_rounds(lines: TextLines) -> bool:
+def shows_rounds(lines: Lines) -> bool:
     """Tell whether a text says `vs` or names a side, or half of its lines look like two hands."""
     sample = list(islice(_lines(lines), _SAMPLE))
     if any(says_round(line.text) for line in sample if not line.is_hashed):
@@ -78,47 +58,42 @@ def is_a_round(text: str) -> bool:
     """Tell whether a line is two hands of ordinary size, unlike the list `ATKJ, 2345`."""
     with suppress(ReplayError):
         hands, dealer = read_round(text)
-        sizes = [len(part.cards) for part in (*(hands or ()), dealer or Part())]
+        sizes = [len(part.cards) for part in (*hands, dealer)]
         largest = 10 if re.search(r"[^\w ]|\t|  ", text.strip()) else 3
         return (sizes[0] > 1 and 0 < min(sizes) <= 3 and max(sizes) <= largest) or says_round(text)
     return False
 
 
-def read_lines(lines: TextLines, questions: Questions) -> Iterator[WrittenRound]:
-    found = list(limited(_lines(lines), per_round=4))
-    found = list(dropwhile(_is_a_title, found)) or found
+def read_lines(lines: Lines, bet: Money | None, questions: Questions) -> Iterator[WrittenRound]:
+    """Read a round from each line. `bet` holds until a line such as `bet 25` changes it."""
+    found = list(_lines(lines))
     _check_hashes(found, questions)
-    bet: Words = ()
-    unused_bet = None
-    half: tuple[_Line, tuple[Part, ...] | None, Part | None] | None = None
-    for line in _less_bare_numbers(found, questions):
-        with questions.about(line.number):
-            if new_bet := bet_alone(line.text):
-                bet, unused_bet = new_bet, line
-                continue
-            first, unused_bet, (hands, dealer) = line, None, read_round(line.text)
-            if half and (half[1], hands).count(None) == (half[2], dealer).count(None) == 1:
-                first, hands, dealer, half = half[0], half[1] or hands, half[2] or dealer, None
-            elif half:
-                _ask_for_the_other_side(half[0], questions)
-                half = None
-            if hands is None or dealer is None:
-                half = line, hands, dealer
-                continue
-            remarks = {each.remark for each in (first, line) if each.remark}
-            notes = tuple(Note("", remark.lstrip("# ")) for remark in sorted(remarks))
-            yield WrittenRound(first.number, hands, dealer, notes).saying(bet)
-    if half:
-        _ask_for_the_other_side(half[0], questions)
-    if unused_bet:
-        questions.ask(unused_bet.number, "no round follows this bet. Put it above its rounds.")
+    for line in _with_sides_joined(_less_bare_numbers(found, questions)):
+        if (new_bet := bet_alone(line.text)) is not None:
+            bet = new_bet
+            continue
+        try:
+            yield WrittenRound(line.number, *read_round(line.text), line.remarks, bet)
+        except ReplayError as error:
+            questions.ask(line.number, str(error))
+    if found and bet_alone(found[-1].text):
+        questions.ask(found[-1].number, "no round follows this bet. Put it above its rounds.")
 
 
-def _ask_for_the_other_side(line: _Line, questions: Questions) -> None:
-    questions.ask(line.number, "this is one side of a round. Write both, like 10 8 vs K Q.")
+def _with_sides_joined(lines: list[_Line]) -> list[_Line]:
+    """Make one line of each round that has a line for each side."""
+    joined = lines[:1]
+    for line in lines[1:]:
+        above = joined[-1]
+        if (side := lone_side(line.text)) and lone_side(above.text) not in (side, None):
+            text, remarks = f"{above.text} ; {line.text}", above.remarks + line.remarks
+            joined[-1] = above._replace(text=text, remarks=remarks)
+        else:
+            joined.append(line)
+    return joined
 
 
-def _lines(lines: TextLines) -> Iterator[_Line]:
+def _lines(lines: Lines) -> Iterator[_Line]:
     """Go through the lines that are not remarks, shuffles or totals."""
     for number, text in lines:
         text = unicodedata.normalize("NFKC", text)
@@ -129,17 +104,8 @@ def _lines(lines: TextLines) -> Iterator[_Line]:
         if is_hashed and not ("|" in kept or says_round(kept) or is_a_round(kept)):
             continue
         if not (_NO_ROUND.fullmatch(kept) or is_shuffle(kept)):
-            yield _Line(number, kept.strip(' ,;\t"'), rest[len(kept) :], bool(label), is_hashed)
-
-
-def _is_a_title(line: _Line) -> bool:
-    text = line.text[:LONGEST_ROUND]
-    is_prose = (
-        count_cards(text) < 2 and re.search(r"[^\W\d]{3}|\d{4}", text) and not line.is_numbered
-    )
-    return bool(is_prose) and not (
-        is_cards(text) or says_round(text) or _BEARS_ON_ROUNDS.search(text)
-    )
+            remarks = [Note("", rest[len(kept) :].lstrip("# "))] if kept != rest else []
+            yield _Line(number, kept.strip(' ,;\t"'), remarks, bool(label), is_hashed)
 
 
 def _check_hashes(lines: Sequence[_Line], questions: Questions) -> None:

@@ -3,30 +3,24 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, takewhile
 from typing import NamedTuple
 
 from protocol.text import delimiter_of
 from replay.errors import ReplayError, at_line
-from replay.money import MINUS, is_amount
-from replay.reading.cards import (
-    LONGEST_TITLE,
-    TextLines,
-    is_cards,
-    is_comment,
-    is_shuffle,
-    without_comment,
-)
+from replay.reading.cards import LONGEST_TITLE, Lines, is_cards, is_comment, is_shuffle
 from replay.reading.grammar import cards_in
 from replay.reading.lines import is_a_round
 
-TOTALS = re.compile(r"(?:(?:grand |sub)?totals?|count|sum|average|net)\b", re.IGNORECASE)
 _HASH_HEADING = re.compile(r'\s*"?#"? *[,;\t|]')  # It heads the rounds' numbers, and is no remark.
+_ROW_NUMBER = re.compile(r'\s*"?(#?)\d+"? *[,;\t|]')
 _MOST_TITLES = 1000
 _SAMPLE = 50  # So many rows show what a column holds.
+
+Named = Mapping[str, str]
+"""What `--columns` gives for each role: a heading, several joined by +, or nothing."""
 
 
 class Row(NamedTuple):
@@ -34,54 +28,42 @@ class Row(NamedTuple):
     cells: dict[int, str]
     """Those that hold anything, by column."""
 
-    def without_remark(self, at: int) -> str:
-        return self.cells.get(at, "").partition(" # ")[0]
 
-
-@dataclass(frozen=True)
+@dataclass
 class Sheet:
-    lines: TextLines
+    lines: Lines
+    named: Named
     heading_line: int
     delimiter: str
     headings: list[str]
 
-    @cached_property
-    def first_rows(self) -> list[Row]:
-        return list(islice(self.rows(), _SAMPLE))
-
-    def sample(self, at: int) -> list[str]:
-        """List the cells of a column's first rows that hold anything."""
-        return [row.cells[at] for row in self.first_rows if at in row.cells]
-
-    def has_a_minus(self, at: int) -> bool:
-        return any(is_amount(cell) and re.search(f"[{MINUS}(]", cell) for cell in self.sample(at))
-
-    def titles(self) -> Iterator[tuple[int, str]]:
-        """Go through the lines above the headings, less their remarks and delimiters."""
-        for number, line in takewhile(lambda each: each[0] < self.heading_line, self.lines):
-            yield number, without_comment(line).replace(self.delimiter, " ")
-
     def heading(self, at: int) -> str:
         return self.headings[at] if at < len(self.headings) else ""
 
-    def rows(self) -> Iterator[Row]:
-        """Go through the rows, less remarks, shuffles and repeats of the headings."""
-        start, headings = 0, _filled(self.headings)
+    def sample(self, at: int) -> list[str]:
+        """List the cells of a column's first rows that hold anything."""
+        return [row.cells[at] for row in self.rows[:_SAMPLE] if at in row.cells]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The rows below the headings, less remarks, shuffles and repeats of the headings."""
+        rows, start, headings = [], 0, _filled(self.headings)
         ways_of_numbering: set[str] = set()
 
         def lines() -> Iterator[str]:
             nonlocal start
             for number, line in self.lines:
-                # A quoted cell may run on, but one left open would swallow the rows below.
-                swallowed = line.partition('"')[0].split(self.delimiter) if start else []
-                if swallowed[1:] and any(map(is_cards, swallowed)):
-                    raise csv.Error("a quotation mark seems to be left open")
-                if not start:
-                    if number <= self.heading_line or _is_no_row(line, self.delimiter):
-                        continue
+                if start:
+                    # A quoted cell may run on, but one left open would swallow the rows below.
+                    swallowed = line.partition('"')[0].split(self.delimiter)
+                    if swallowed[1:] and any(map(is_cards, swallowed)):
+                        raise csv.Error("a quotation mark seems to be left open")
+                elif number <= self.heading_line or _is_no_row(line, self.delimiter):
+                    continue
+                else:
                     start = number
                     # "#2" is a round's number only if no row has a bare one, such as "1".
-                    label = re.match(rf'\s*"?(#?)\d+"? *[{self.delimiter}]', line)
+                    label = _ROW_NUMBER.match(line)
                     ways_of_numbering.update(label.groups() if label else ())
                     if len(ways_of_numbering) > 1 or (is_comment(line) and not label):
                         raise csv.Error("a remark needs a space after its #")
@@ -90,14 +72,15 @@ class Sheet:
         try:
             for row in csv.reader(lines(), delimiter=self.delimiter, skipinitialspace=True):
                 if (cells := _filled(row)) and cells != headings:
-                    yield Row(start, cells)
+                    rows.append(Row(start, cells))
                 start = 0
         except csv.Error as error:
             raise at_line(start, f"cannot read this row: {error}.") from None
+        return rows
 
 
-def find_sheet(lines: TextLines, is_headings: Callable[[list[str]], bool]) -> Sheet | None:
-    """Find the last row of headings above the first cards, since a title can say `Cards` too."""
+def find_sheet(lines: Lines, named: Named, fits: Callable[[Sheet], bool]) -> Sheet | None:
+    """Find the last headings that fit above the first cards, since a title can say `Cards` too."""
     sheet = None
     others = (each for each in lines if not is_comment(each[1]) or _HASH_HEADING.match(each[1]))
     for count, (number, line) in enumerate(others):
@@ -111,8 +94,8 @@ def find_sheet(lines: TextLines, is_headings: Callable[[list[str]], bool]) -> Sh
         delimiter = delimiter_of(line := line[:LONGEST_TITLE])
         cells = _cells(line, delimiter)
         hands = [cards for cards in map(cards_in, cells) if cards[1:] or (sheet and cards)]
-        if is_headings(cells):
-            sheet = Sheet(lines, number, delimiter, cells)
+        if fits(candidate := Sheet(lines, named, number, delimiter, cells)):
+            sheet = candidate
         elif len(hands) >= (1 if sheet else 2) or is_cards(line) or is_a_round(line):
             break
     return sheet

@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-from itertools import groupby
+from itertools import groupby, repeat
 from typing import NamedTuple
 
 import pytest
@@ -12,6 +12,7 @@ from replay import ReplayError
 from replay.casino import read_table
 from replay.cli import blackjack_replay
 from replay.night import night_of
+from replay.objections import objections
 from replay.reading import read
 from tests.replay.referee import chart_move, play_round, points
 
@@ -40,19 +41,23 @@ class Dealt(NamedTuple):
 
 
 def read_night(text, table=None, **options):
-    """The night in a text, at a usual bet of 10."""
-    found = read(text, **options)
-    return night_of(found.rounds, 10, read_table(table), found.questions)
+    """The rounds in a text, at a usual bet of 10."""
+    found = read(text, 10, **options)
+    return night_of(found.rounds, read_table(table), found.questions)
+
+
+def is_priced(played, table):
+    return not (played.hides_a_move or objections(table, played))
 
 
 def summary(text, table=None, **options):
     """Each round as `hands v hand bet gain`, with the gain in bets. All must be priced."""
     night = read_night(text, table, **options)
-    assert [each.unpriced for each in night.rounds if each.unpriced] == []
+    assert all(map(is_priced, night, repeat(read_table(table))))
     return [
         f"{' and '.join(map(_hand, r.hands))} v {' '.join(r.dealer)}"
         f" {r.bet} {float(r.won / r.bet):+g}"
-        for r, _, _ in night.rounds
+        for r in night
     ]
 
 

@@ -15,12 +15,14 @@ from functools import cache
 import pytest
 
 import replay
+from replay.casino import read_table
 from replay.rules import values_of
 from tests.replay.croupier import FIVE_TABLES, deal_rounds
-from tests.replay.nights import read_night
+from tests.replay.nights import is_priced, read_night
 from tests.replay.referee import points
 
 RULES = FIVE_TABLES[1]
+TABLE = read_table(RULES.sign)
 ROUNDS = 40
 
 
@@ -176,11 +178,11 @@ FORMS = {
 
 
 def counted(blocks, **options):
-    return read_night("\n".join(blocks), RULES.sign, **options).rounds
+    return read_night("\n".join(blocks), RULES.sign, **options)
 
 
 def won(blocks, **options):
-    return [each.played.won for each in counted(blocks, **options)]
+    return [each.won for each in counted(blocks, **options)]
 
 
 def without_a_move(entry, dice):
@@ -259,8 +261,9 @@ def test_the_nights_have_every_kind_of_round():
 def test_a_whole_night_is_read_as_played_without_a_question(form):
     def as_played(rounds):
         return [
-            ([(values_of(h.cards), *h[1:]) for h in r.hands], r.insured, r.bet, r.won, unpriced)
-            for r, _, unpriced in rounds
+            ([(values_of(h.cards), *h[1:]) for h in r.hands], r.insured, r.bet, r.won)
+            for r in rounds
+            if is_priced(r, TABLE)
         ]
 
     for seed in range(10):
@@ -270,7 +273,7 @@ def test_a_whole_night_is_read_as_played_without_a_question(form):
                     (values_of(h), m == "double", m == "surrender")
                     for h, m in zip(e.hands, e.moves, strict=True)
                 ],
-                *(e.insured, e.bet, e.net, ""),
+                *(e.insured, e.bet, e.net),
             )
             for e in night(seed)
         ]

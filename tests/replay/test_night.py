@@ -3,6 +3,9 @@
 import pytest
 
 import replay
+from replay.casino import read_table
+from replay.night import ranks_as_dealt
+from replay.objections import objections, table_needed
 from tests.replay.nights import asked, read_night, summary
 
 CASINO = "6 decks, H17, surrender"
@@ -15,7 +18,7 @@ def test_a_dealer_who_draws_on_for_other_seats_is_ordinary():
         assert (review.rounds, review.result, review.unpriced) == (4, -20, ())
         assert review.luck < 0
     # Those draws are no part of the cards that the most money is worked out from.
-    assert read_night("10 6 9 vs 10 5 7").ranks == ["10", "10", "6", "5", "9"]
+    assert ranks_as_dealt(read_night("10 6 9 vs 10 5 7")) == ["10", "10", "6", "5", "9"]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +67,6 @@ def test_the_money_of_a_priced_round(line, won):
         ("10 6 5 2 vs 9 9", None, -10, "played on at 21", None),
         ("10 2 5 vs A K", None, -10, "before the dealer looked", None),
         ("10 6 K vs ? 9", None, -10, "face-up card", None),
-        ("10 2 ? vs K Q loss", None, -10, "unseen", None),
         ("8 8 vs 6 K 9 split +20", CASINO, 20, "not written out", None),
         ("10 2 vs K 9 +10", None, 10, "its cards give -10.00", None),
         ("10 6 vs K 9 -5", None, -5, "its cards give -10.00", None),
@@ -75,18 +77,19 @@ def test_the_money_of_a_priced_round(line, won):
     ],
 )
 def test_a_round_that_the_rules_cannot_price_still_counts(line, table, won, why, needed):
-    night = read_night(line, table)
-    ((played, _, unpriced),) = night.rounds
-    assert (played.won, night.table_needed) == (won, needed)
-    assert why in unpriced
+    (played,) = read_night(line, table)
+    found = objections(read_table(table), played)
+    assert (played.won, table_needed(read_table(table), found)) == (won, needed)
+    assert why in found[0][0]
     if needed:
-        assert read_night(line, needed).rounds[0].unpriced == ""
+        assert len(summary(line, needed)) == 1
 
 
 def test_the_moves_before_an_unseen_card_are_priced():
     review = replay.review("10 7 ? vs 9 9 win", 10)
     assert [(each.hand, each.move) for each in review.mistakes] == [(("10", "7"), "hit")]
-    assert [each.line for each in review.unpriced] == [1]
+    assert [(each.line, "unseen" in each.reason) for each in review.unpriced] == [(1, True)]
+    assert replay.review("10 2 ? vs K Q loss", 10).result == -10
 
 
 @pytest.mark.parametrize(

@@ -36,8 +36,7 @@ def read_cards(text):
         SHEET.replace(",", "\t"),
         "Cards\n#,Rank,Suit\n1,A,spades\n# a pause\n2,10,hearts\n3,K,clubs\n4,J,clubs",
         "n,card,note\n1,A,\0\n#N/A,10\n#REF!,K\n#skip this\n4,J",
-        "card,rank\n1,A\n2,10\n3,K\n4,J",
-        "card,rank\nAS,A\n10H,10\ncard,rank\nKD,king\nJC,J",
+        "card,suit\nAS,s\n10H,h\ncard,suit\nking,d\nJC,c",
         "sep=;\nround;cards\n1;A 10 K\n2;J",
     ],
 )
@@ -76,7 +75,6 @@ def test_these_are_the_same_cards(text):
         ("n,card\n1,A\n#2,K", "line 3"),
         ('card,note\nA,"oops\nK,fine\n', "line 2"),
         ('card,note\nA,"oops\nK,\n', "line 2"),
-        ("card,rank\nAS,A\nKD,Q", "line 3"),
     ],
 )
 def test_what_is_not_clearly_cards_is_refused_with_its_place(text, place):
@@ -84,10 +82,19 @@ def test_what_is_not_clearly_cards_is_refused_with_its_place(text, place):
         read_cards(text)
 
 
+@pytest.mark.parametrize("text", ["card,rank\n1,A\n2,10", "card,rank\nAS,A\n10H,10"])
+def test_of_two_columns_of_cards_one_must_be_named(text):
+    with pytest.raises(ReplayError, match=r'^line 1: .*--columns "card=rank"'):
+        read(text)
+    assert read(text, columns="card=rank").ranks == ["A", "10"]
+
+
 def test_the_limit():
     assert len(read_cards("A" * 100_000)) == 100_000
     with pytest.raises(ReplayError, match="100,000"):
         read_cards("A" * 100_001)
+    with pytest.raises(ReplayError, match="500,000 lines"):
+        read_cards("#\n" * 500_001)
 
 
 @pytest.mark.parametrize("filler", [",", ",\n", "," * 999 + "\n"], ids=["row", "rows", "both"])

@@ -128,7 +128,7 @@ def test_a_row_without_a_bet_is_asked_about_unless_both_readings_agree(cell):
     ],
 )
 def test_a_bet_on_a_row_of_its_own_holds_until_the_next(text):
-    assert [each.played.bet for each in read_night(text).rounds] == [25, 5]
+    assert [each.bet for each in read_night(text)] == [25, 5]
 
 
 @pytest.mark.parametrize(
@@ -154,7 +154,7 @@ def test_a_column_passed_over_that_would_change_the_money_is_asked_about(heading
     text = f"Me,Dealer,{heading}\n10 8,K Q,\n{row}"
     assert f'--columns "ignore={heading}"' in asked(text)[3]
     assert read(text, columns=f"ignore={heading}").columns.passed_over == [heading]
-    assert len(read_night(text, columns=f"ignore={heading}").rounds) == 2
+    assert len(read_night(text, columns=f"ignore={heading}")) == 2
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,14 @@
 """Rounds as people write them: each is read right, or asked about with its line."""
 
 import random
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from replay import ReplayError
+from replay import ReplayError, review
+from replay.night import ranks_as_dealt
 from replay.reading import read
 from tests.replay.nights import PLAYERS, asked, deal, read_night, summary
 
@@ -67,7 +69,7 @@ from tests.replay.nights import PLAYERS, asked, deal, read_night, summary
         "10 8 vs K Q # 5 vs 6",
         "# 9 9 vs 10 7\n\n10 8 vs K Q\n--- shuffle ---\nTotal: -10",
         "Cards:\n10 8 vs K Q",
-        "Friday night\nMe vs Dealer\n10 8 vs K Q",
+        "# Friday night\n# Me vs Dealer\n10 8 vs K Q",
         "Me,Dealer\n10 8,K Q",
         'DEALER,PLAYER\n"K,Q","10,8"',
         "Hand,Dealer\n10 8,K Q",
@@ -80,8 +82,8 @@ from tests.replay.nights import PLAYERS, asked, deal, read_night, summary
         "P1,P2,P3,D2,D1,D3\n10,8,,Q,K,",
         "Player,Cards,Player total,Dealer,Dealer cards,Winner\nAl,10 8,18,Bo,K Q,D",
         "Date,Me,Dealer,Doubled?,Split,Notes\n1/2/24,10 8,K Q,no,0,ouch\n,shuffle,,,,",
-        "Who,Card\nme,10\nme,8\ndealer,K\ndealer,Q",
-        "Card;Player\nK;Dealer\nQ;\n10;Alice\n8;",
+        "Round,Who,Card\n1,me,10\n1,me,8\n1,dealer,K\n1,dealer,Q",
+        "Card;Player;Game\nK;Dealer;1\nQ;\n10;Alice\n8;",
         "Round,Side,Cards\n1,Player,10 8\n1,Dealer,K Q\nshuffle,,",
     ],
 )
@@ -103,11 +105,11 @@ def test_these_are_the_same_round(line):
         "Me;Dealer;Stake (€);Action\n6 5 9;6 K 4;25,00 €;D",
         "Me,Dealer,Wager,Notes\n6 5 9,6 K 4,25,Doubled",
         "Me,Dealer,Bet\n6 5 9 double,6 K 4,25",
-        "Who,Cards,Bet,Move\nme,6 5 9,25,double\ndealer,6 K 4,,",
+        "Who,Cards,Bet,Move,Round\nme,6 5 9,25,double,1\ndealer,6 K 4,,",
     ],
 )
 def test_a_double_and_a_bet(line):
-    ((played, _, _),) = read_night(line).rounds
+    (played,) = read_night(line)
     assert played.hands == ((("6", "5", "9"), True, False),)
     assert (played.dealer, played.bet) == (("6", "K", "4"), 25)
 
@@ -125,6 +127,10 @@ def test_a_double_and_a_bet(line):
         ("10 7 vs 10 6 -10", "10 7 v 10 6 ? 10 -1", False),
         ("10 9 vs K 8 bet 1,000 won 1,000", "10 9 v K 8 1000 +1", True),
         ("Me;Dealer;Bet\n10 8;K Q;1\u00a0000,50\u00a0€", "10 8 v K Q 1000.5 -1", True),
+        ("Me,Dealer,Bet,Net\n10 8,K Q,2.50E+01,-2.5e1", "10 8 v K Q 25 -1", True),
+        ("Me;Dealer;Bet\n10 8;K Q;1,250E+03", "10 8 v K Q 1250 -1", True),
+        ("Me;Dealer;Bet;Net\n10 9;K 8;5E-01;5E-01", "10 9 v K 8 0.5 +1", True),
+        ("Me;Dealer;Bet\n10 8;K Q;1.000,50", "10 8 v K Q 1000.5 -1", True),
         ("Me,Dealer,W/L,Net\n10 8,K Q,L,10", "10 8 v K Q 10 -1", True),
         ("Me,Dealer\n98,99\nNet result,-10", "9 8 v 9 9 10 -1", True),
         ("A K vs 9 7 BJ 3:2\ndealer shuffles", "A K v 9 7 10 +1.5", True),
@@ -138,12 +144,13 @@ def test_a_double_and_a_bet(line):
         ("10 8 vs 6 K ? bust", "10 8 v 6 K ? 10 +1", False),
         ("10 8 vs K ? loss", "10 8 v K ? 10 -1", False),
         ("6 5 ? double vs 9 10 win", "6 5 ? v 9 10 10 +2", False),
-        ("Who,Card\nme,10\nme,6\nme,K\ndealer,9\ndealer,?", "10 6 K v 9 ? 10 -1", False),
+        ("Who,Card,#\nme,10,1\nme,6\nme,K\ndealer,9\ndealer,?", "10 6 K v 9 ? 10 -1", False),
     ],
 )
 def test_results_and_unseen_cards(line, read_as, has_maximum):
     assert summary(line) == [read_as]
-    assert (read_night(line).no_maximum is None) == has_maximum
+    with nullcontext() if has_maximum else pytest.raises(ReplayError, match="cannot be told from"):
+        ranks_as_dealt(read_night(line))
 
 
 @pytest.mark.parametrize(
@@ -179,6 +186,10 @@ def test_results_and_unseen_cards(line, read_as, has_maximum):
         ("Me,Dealer,Net\n10 8,K Q,-" + "9" * 31, 2, "30 digits, which is the limit"),
         ("10 8 vs K Q" + " loss" * 200, 1, "limit of 1,000 characters"),
         ("Friday night, $25 table\n10 8 vs K Q", 1, "not clearly"),
+        ("Friday night\nMe vs Dealer\n10 8 vs K Q", 1, "put # before a remark"),
+        ("Friday at the club\n10 8 vs K Q", 1, "put # before a remark"),
+        ("10 X vs K Q\nCards\n10 8 vs K Q", 1, "'X'"),
+        ("D: 6 5 9 vs D: K Q", 1, "'D'"),
         ("lost the first one\n10 8 vs K Q", 1, "not clearly"),
         ("10 8 vs K Q\nbet 25", 2, "no round follows"),
         ("Dealer / Me\nK Q / 10 8", 1, "not clearly"),
@@ -200,7 +211,8 @@ def test_results_and_unseen_cards(line, read_as, has_maximum):
         ("Me,Dealer\n10 8,K Q\n10 8,K,Q", 3, "no heading"),
         ("Me,Dealer,Bet\n10 8,K Q,lots", 2, "'lots'"),
         ("Me,Dealer,Bet\n10 8,K Q,-5", 2, "0 or more"),
-        ("Me,Dealer,Bet\n,,5\n10 8,K Q,5", 2, "no cards"),
+        ("Me,Dealer,Bet\n,,5\n10 8,K Q,5", 2, "is this a round?"),
+        ("Me,Dealer,Bet\n10 8,K Q,5\n,,5", 3, "is this a round?"),
         ("Me,Dealer,Net\n10 8,K Q,-10\n,,25", 3, "is this a round?"),
         ("Day,Me,Dealer\nFri,10 8,K Q\nFri;10 8;K Q", 3, "is this a round?"),
         ("Hand,Me,Dealer,Net\n1,10 8,K Q,-10\n2,,,-10", 3, "is this a round?"),
@@ -214,6 +226,7 @@ def test_results_and_unseen_cards(line, read_as, has_maximum):
         ("Player 1,Player 2,Dealer\n10 8,9 9,K Q", 1, "more than one column"),
         ("9 9 vs 10 7\nMe,Dealer\n10 8,K Q", 2, "not clearly"),
         ("Hand,Me,Dealer\n1,10 8,K Q\n#2,10 8,K Q", 3, "a space after its #"),
+        ("Who,Card\nme,10\nme,8\ndealer,K\ndealer,Q", 2, "column headed Round"),
         ("Who,Card\nme,10\nBob,9\ndealer,K", 2, "one seat"),
         ("Who,Card\nme,10\ndealer,K\nme,8\ndealer,Q", 2, "column headed Round"),
     ],
@@ -233,7 +246,7 @@ def test_everything_is_asked_at_once():
 
 def test_a_bet_on_its_own_line_holds_until_the_next():
     night = "10 8 vs K Q\nbet 25\n10 8 vs K Q\n10 8 vs K Q $5\n10 8 vs K Q\n$50\n10 8 vs K Q"
-    assert [each.played.bet for each in read_night(night).rounds] == [10, 25, 5, 25, 50]
+    assert [each.bet for each in read_night(night)] == [10, 25, 5, 25, 50]
 
 
 @pytest.mark.parametrize(
@@ -271,7 +284,7 @@ def test_cards_in_dealing_order_stay_so(text):
 @pytest.mark.parametrize("numbers, are_cards", [("1 2", False), ("1 14", False), ("5 6", True)])
 def test_a_bare_number_in_front_is_a_card_unless_the_lines_count_up(numbers, are_cards):
     night = read_night("\n".join(f"{n} 4 3 vs K Q" for n in numbers.split()))
-    assert [len(played.hands[0].cards) for played, _, _ in night.rounds] == [2 + are_cards] * 2
+    assert [len(played.hands[0].cards) for played in night] == [2 + are_cards] * 2
 
 
 def who_rows(dealt, layout):
@@ -299,8 +312,9 @@ def test_every_form_rebuilds_the_order_dealt(player):
         forms.append("Round,Who,Card\n" + "\n".join("{},{},{}".format(*row) for row in rows))
     for text in forms:
         found = read_night(text)
-        assert "".join(found.ranks).replace("10", "T") == "".join(each.cards for each in night)
-        assert len(found.rounds) == 100
+        dealt = "".join(ranks_as_dealt(found)).replace("10", "T")
+        assert dealt == "".join(each.cards for each in night)
+        assert len(found) == 100
 
 
 def test_a_who_sheet_can_be_read_as_a_plain_list():
@@ -326,7 +340,7 @@ def test_any_text_gives_a_verdict_or_printable_lines(heading, words, rounds):
     text = heading + " ".join(words)
     try:
         found = read(text, rounds=rounds)
-        said = found.ranks or [each.unpriced for each in read_night(text, rounds=True).rounds]
+        said = found.ranks or [each.reason for each in review(text, 10, table="puzzle").unpriced]
     except ReplayError as error:
         said = str(error).split("\n")
     assert all(line.isprintable() for line in said)

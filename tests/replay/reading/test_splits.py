@@ -15,8 +15,6 @@ SPLIT = ["8 3 10 and 8 K v 6 10 9 10 +3"]
         "8 3 10 x2 / 8 K vs 6 10 9 +30",
         "8 3 10 d win and 8 K win vs 6 10 9",
         "8 3 10 and 8 K vs 6 10 9 double",
-        "8 8 split 8 3 10 dd and 8 K vs 6 10 9",
-        "split 8s: 8 3 10 dd and 8 K vs 6 10 9",
         "split 8s 3h 10d dd and 8h Kc vs 6 10 9",
         "Me: 8 3 10 double and 8 K  Dealer: 6 10 9",
         "Hand,Me,Dealer,Bet,Net\n1,8 3 10 d,6 10 9,10,+20\n1,8 K,,10,+10",
@@ -45,8 +43,11 @@ def test_a_gap_that_may_be_a_split_is_asked_about(text):
     assert "a split? Write a split like 8 3 and 8 K" in question
 
 
-def test_the_pair_is_not_counted_twice():
-    assert summary("2 2 split 2 9 and 2 K vs 6 K 9") == ["2 9 and 2 K v 6 K 9 10 +2"]
+@pytest.mark.parametrize(
+    "hands", ["2 2 split 2 9 and 2 K", "2 2 sp 2 9 & 2 K", "split 8s: 8 3 10 dd and 8 K"]
+)
+def test_the_pair_is_not_counted_twice(hands):
+    assert "without their pair, like 8 3 and 8 K" in asked(f"{hands} vs 6 K 9")[1]
 
 
 @pytest.mark.parametrize("hand", ["8, 3, 8", "8 3, 8", "8  3  8", "8 and 3 and hit 8"])
