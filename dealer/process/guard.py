@@ -14,7 +14,7 @@ from pathlib import Path
 
 from dealer.faults import PlayerFault
 from dealer.files import MB
-from dealer.process.processes import ProcessTree, need_more_than, unlinked_files
+from dealer.process.processes import Process, ProcessTree, need_more_than, unlinked_files
 from dealer.process.stderr import last_exception
 
 MAX_PROCESSES = 32
@@ -81,20 +81,19 @@ class Guard:
             return PlayerFault("crashed", f"the player ran more than {MAX_PROCESSES} processes")
         if need_more_than(self._memory, members):
             return self._out_of_memory()
-        if not (search and self._folder):
-            return None
+        excess = search and self._folder and self._written_in_excess(self._folder, members)
+        return PlayerFault("crashed", f"the player {excess}") if excess else None
+
+    def _written_in_excess(self, folder: Path, members: list[Process]) -> str | None:
         try:
-            size, files = _usage(self._folder, self._most_files)
+            size, files = _usage(folder, self._most_files)
         except OSError:
-            return PlayerFault("crashed", "the player made a folder that cannot be measured")
+            return "made a folder that cannot be measured"
         if files > self._most_files:
-            return PlayerFault("crashed", f"the player wrote more than {MAX_WRITTEN_FILES:,} files")
+            return f"wrote more than {MAX_WRITTEN_FILES:,} files"
         unlinked = {file.st_ino: file for each in members for file in unlinked_files(each.pid)}
-        if size + sum(map(_on_disk, unlinked.values())) > self._most_bytes:
-            return PlayerFault(
-                "crashed", f"the player wrote more than {MAX_WRITTEN_BYTES // MB} MB"
-            )
-        return None
+        size += sum(map(_on_disk, unlinked.values()))
+        return f"wrote more than {MAX_WRITTEN_BYTES // MB} MB" if size > self._most_bytes else None
 
     def _out_of_memory(self, *, is_java: bool = False) -> PlayerFault:
         cause = f"the player needed more than its {self._memory / MB:.0f} MB of memory"

@@ -4,11 +4,14 @@ import io
 import json
 import sys
 import tarfile
+import tempfile
+from functools import cache
+from pathlib import Path
 
 import pytest
 
 from dealer.process.sandbox import why_unavailable
-from tests.support import in_process, needs_sandbox
+from tests.support import execute, in_process, needs_sandbox, write, zipped
 
 SANDBOXES = ["off", pytest.param("on", marks=needs_sandbox)]
 AS_IN_CLASS = "--sandbox", "off" if why_unavailable() else "on"
@@ -43,6 +46,30 @@ def java(package="", setup="", name="Player"):
         var in = new BufferedReader(new InputStreamReader(System.in));
         for (String line; (line = in.readLine()) != null;)
             if (line.startsWith("hit or")) System.out.println("stand"); }} }}"""
+
+
+_JAVA_CLASSES = """package org;
+public class Mind {}
+class Recursive { static void f() { f(); } public static void main(String[] a) { f(); } }
+class Hoarder { public static void main(String[] a) { var keep = new long[14_000_000]; } }
+class Forgetful { public static void main(String[] a) {
+    while (true) try (var in = new java.util.Scanner(System.in)) {
+        if (in.nextLine().startsWith("hit or")) System.out.println("stand");
+    }
+}}"""
+
+
+@cache
+def _compiled():
+    with tempfile.TemporaryDirectory() as folder:
+        source = write(Path(folder, "Mind.java"), _JAVA_CLASSES)
+        execute("javac", "-J-XX:TieredStopAtLevel=1", source, check=True)
+        return {f"org/{file.name}": file.read_bytes() for file in Path(folder).glob("*.class")}
+
+
+def jar(main):
+    """A jar of the classes above, which starts `main`. They are compiled once, as javac is slow."""
+    return zipped({**_compiled(), "META-INF/MANIFEST.MF": f"Main-Class: org.{main}\n"})
 
 
 def spy(attempts):

@@ -5,8 +5,9 @@ import os
 import pytest
 
 from dealer.handin.java import JavaFile
-from tests.dealer.handin.support import SANDBOXES
-from tests.support import execute, grade, in_process, needs_java, needs_linux, write
+from dealer.process.interpreters import versions
+from tests.dealer.handin.support import java
+from tests.support import grade, in_process, needs_java, needs_linux, write
 
 CLASSIC = "public static void main(String[] a) {}"
 COMPACT = """record Hand(int total) {}
@@ -36,7 +37,7 @@ def test_the_main_class(source, main_class, needs_java_25):
 @needs_java
 def test_check_says_that_a_bare_main_needs_java_25():
     """It is an error on an older JDK, and on a newer one a warning about the course's JDK."""
-    is_new = execute("javac", "-source", 25, "-version").returncode == 0
+    is_new = int(versions()["Java"]) >= 25
     done = in_process("check", write("Player.java", COMPACT), "--games", 5)
     assert "the main method of Player.java needs Java 25" in done.stderr
     assert "public static void main(String[] args)" in done.stderr
@@ -45,9 +46,7 @@ def test_check_says_that_a_bare_main_needs_java_25():
 
 @needs_java
 @needs_linux
-@pytest.mark.parametrize("sandbox", SANDBOXES)
-def test_an_accent_in_an_ascii_locale(sandbox):
-    source = """public class Zoë { public static void main(String[] a) {
-        for (int n = 0; n < 200; n++) System.out.println("stand"); }}"""
+def test_a_lone_file_of_a_module_with_an_accent_in_an_ascii_locale():
+    write("src/module-info.java", "module Lab4 {}")
     env = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    assert grade(write("Zoë.java", source), "--sandbox", sandbox, env=env)["status"] == "ok"
+    assert grade(write("src/lab/Zoë.java", java("lab", name="Zoë")), env=env)["status"] == "ok"

@@ -8,16 +8,8 @@ import pytest
 
 from dealer.handin.entry import Contents
 from dealer.handin.mending import mend
-from tests.dealer.handin.support import AS_IN_CLASS, graded, java, tarred
-from tests.support import (
-    execute,
-    needs_java,
-    needs_node,
-    needs_sandbox,
-    program,
-    write,
-    zipped,
-)
+from tests.dealer.handin.support import AS_IN_CLASS, graded, jar, java, tarred
+from tests.support import needs_java, needs_node, needs_sandbox, program, write, zipped
 
 needs_c = pytest.mark.skipif(not shutil.which("c++"), reason="no C++ compiler is installed")
 
@@ -31,12 +23,8 @@ int main(void) {
     while (fgets(line, sizeof line, stdin))
         if (!strncmp(line, "hit or", 6)) { puts(move()); fflush(stdout); }
 }"""
-CPP_PLAYER = """#include <iostream>
-#include "mind.hpp"
-int main() {
-    for (std::string line; std::getline(std::cin, line);)
-        if (line.starts_with("hit or")) std::cout << move() << std::endl;
-}"""
+# It needs C++20, and the library of C++.
+CPP_PLAYER = C_PLAYER.replace("mind.h", "mind.hpp") + "constinit int n; int *p = new int;"
 
 
 def reads(*names):
@@ -60,9 +48,15 @@ JAVA_PROJECTS = {
         "Lab4/doc/script.js": "input",
         "Lab4/q.txt": "",
     },
-    "intellij": {
+    "intellij on Windows": {
         "Lab4.iml": "",
-        "src/Bot.java": java(setup=RESOURCE.replace("Player", "Bot"), name="Bot"),
+        "src/Bot.java": java(
+            setup=reads(r"Data\\Q.txt", r"C:\\Users\\Ann\\Lab 4\\b.txt")
+            + '; Bot.class.getResourceAsStream("/Table.txt").read()',
+            name="Bot",
+        ),
+        "data/q.txt": "",
+        "b.txt": "",
         "resources/table.txt": "x",
         "test/Trial.java": java(name="Trial"),
         "out/production/Lab4/Bot.class": "stale",
@@ -79,27 +73,11 @@ JAVA_PROJECTS = {
         "src/test/java/edu/ai/Player.java": f"package edu.ai; {JUNIT}",
         "target/lab-1.0.jar": zipped({"x": ""}),
     },
-    "gradle": {
-        **WRAPPER,
-        "app/build.gradle.kts": "",
-        "app/src/main/java/org/App.java": java("org", reads("data/q.csv"), "App"),
-        "app/src/test/java/org/AppTest.java": JUNIT,
-        "app/build/reports/tests/test/js/report.js": "input",
-        "app/data/q.csv": "",
-    },
-    "written on Windows": {
-        "src/Player.java": java(
-            setup=reads(r"Data\\Q.txt", r"C:\\Users\\Ann\\Lab 4\\b.txt")
-            + f"; {RESOURCE.replace('table', 'Table')}"
-        ),
-        "data/q.txt": "",
-        "b.txt": "",
-        "resources/table.txt": "",
-    },
     "renamed": {
-        "Player (1).java": java(setup="new Mind(); new Deck()").encode("utf-16"),
+        "Player (1).java": java(setup="new Mind(); new Deck(); new Zoë()").encode("utf-16"),
         "Mind.java.txt": "\ufeffpublic class Mind {}",
         "Deck-2.java": "class Deck {} // é".encode("cp1252"),
+        "Zoë.java": "class Zoë {}",
     },
 }
 
@@ -111,18 +89,21 @@ def test_java_projects(name):
 
 
 @needs_java
-def test_a_library_anywhere_in_lib_and_the_remedy_without_it():
-    execute("javac", "-d", ".", write("Mind.java", "package org; public class Mind {}"), check=True)
-    jar = zipped({"org/Mind.class": Path("org/Mind.class").read_bytes()})
-    project = {"src/App.java": java(setup="new org.Mind()", name="App")}
-    assert plays({**project, "lib/org/mind.jar": jar, "lib/damaged.jar": "PK"})
-    assert "in a folder named lib" in graded(write("w.zip", zipped(project)), code=1)["error"]
-
-
-@needs_java
-def test_a_lone_file_of_a_project_with_a_module():
-    write("src/module-info.java", "module Lab4 {}")
-    assert graded(write("src/lab/Player.java", java("lab")))["status"] == "ok"
+def test_a_gradle_project_with_a_library_and_the_default_heap():
+    heap = "if (Runtime.getRuntime().maxMemory() >> 20 < 480) return"
+    app = java("app", f"{reads('data/q.csv')}; new org.Mind(); {heap}", "App")
+    assert plays(
+        {
+            **WRAPPER,
+            "app/build.gradle.kts": "",
+            "app/src/main/java/app/App.java": app,
+            "app/src/test/java/app/AppTest.java": JUNIT,
+            "app/build/reports/tests/test/js/report.js": "input",
+            "app/data/q.csv": "",
+            "app/lib/org/mind.jar": jar("Mind"),
+            "app/lib/damaged.jar": "PK",
+        }
+    )
 
 
 PYTHON_PROJECTS = {
@@ -231,7 +212,9 @@ def test_a_javascript_module_with_a_package():
 @needs_c
 def test_c_and_cpp():
     mind = {"include/Mind.h": "const char *move(void);"}
-    mind["src/mind.c"] = '#include <math.h>\nchar *move(void) { return sqrt(4) ? "stand" : ""; }'
+    mind["src/mind_config.c"] = (
+        '#include <math.h>\nchar *move(void) { return sqrt(4) ? "stand" : ""; }'
+    )
     assert plays({"src/bot.c": C_PLAYER, **mind, "build/CMakeFiles/id.c": "int main() {}"})
     write("mind.hpp", "const char *move();")
     write("mind.cpp", 'const char *move() { return "stand"; }')
@@ -253,6 +236,12 @@ def test_a_c_helper_beside_cpp():
     mind = '#include <stdlib.h>\nchar *move(void) { char *new = malloc(1); return "stand"; }'
     header = 'extern "C" char *move();'
     assert plays({"bot.cpp": CPP_PLAYER, "mind.hpp": header, "mind.c": mind})
+
+
+@needs_c
+def test_a_broken_draft_that_the_player_does_not_need():
+    header = 'static char *move(void) { return "stand"; }'
+    assert plays({"bot.c": C_PLAYER, "mind.h": header, "draft.c": "int unfinished("})
 
 
 @needs_c

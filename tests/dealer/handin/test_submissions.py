@@ -293,7 +293,7 @@ def test_tar_files(form, name, mode):
         ("not a readable tar", lambda: b"junk"),
         ("not a readable tar", lambda: tarred({"1" * 200_000: b""})),
         ("not a readable tar", with_a_negative_size),
-        ("larger than 50 MB", lambda: tarred({"a": bytes(MAX_BYTES + 1)})),
+        ("larger than 50 MB", lambda: tarred({"a": bytes(MAX_BYTES + 1)}, mode="w")),
     ],
 )
 def test_refused_tar_files(said, data):

@@ -11,7 +11,7 @@ import pytest
 from dealer.handin.languages import LANGUAGES
 from dealer.process.advice import Failure, Kind, SourceFacts, advise
 from dealer.process.interpreters import versions
-from tests.dealer.handin.support import SANDBOXES, graded, impatient_dealer
+from tests.dealer.handin.support import SANDBOXES, graded, impatient_dealer, jar
 from tests.support import in_process, needs_java, needs_linux, needs_node, program, write
 
 
@@ -32,7 +32,27 @@ def test_a_prompt_is_not_called_a_debug_print(prompt, shown):
     cause, rest = checked(write("p.py", source))
     assert f"it prints the prompt {shown}" in cause
     assert "with no prompt" in rest
-    assert "debug" not in rest
+    assert "Only moves belong on stdout" not in rest
+
+
+@pytest.mark.parametrize(
+    "line, said",
+    [
+        (b"Stay\r", 'Say "stand".'),
+        (b"True", 'the word "hit" or "stand"'),
+        (b"Listening for transport dt_socket", "debug agent"),
+        (b"left 1 2", "ten whole numbers"),
+        (b"sum is 12", "Each line of working may come once"),
+    ],
+)
+def test_a_reply_that_is_not_a_move(line, said):
+    assert said in advise(Failure("bad_reply", line, asked_for_working=True), "")[1]
+
+
+def test_a_file_that_hides_a_library():
+    write("work/my_player.py", program(before="import random; random.choice"))
+    write("work/random.py", "")
+    assert "its own random.py hides the library random" in graded("work", code=1)["error"]
 
 
 @needs_linux
@@ -143,19 +163,9 @@ def test_the_encoding_is_named_only_if_the_error_shows_misread_letters():
     assert "UTF-8" not in checked(write("p.py", "# Zoë\ndef (".encode("cp1252")))[0]
 
 
-JAVA_READER = """class Forgetful { public static void main(String[] a) throws Exception {
-    while (true) {
-        var in = new java.util.Scanner(System.in);
-        if (in.nextLine().startsWith("hit or")) System.out.println("stand");
-        // close
-    }
-}}"""
-
-
 @needs_java
 def test_java_that_closes_a_scanner_after_each_line():
-    source = JAVA_READER.replace("// close", "in.close();")
-    result = graded(write("Forgetful.java", source), code=1)
+    result = graded(write("p.jar", jar("Forgetful")), code=1)
     assert result["status"] == "crashed"
     assert "only one Scanner" in result["error"]
 
@@ -187,8 +197,9 @@ def test_code_that_needs_a_newer_version_is_told_the_version_here():
 
 
 @needs_java
-def test_java_that_does_not_compile_is_told_the_version_here():
-    error = graded(write("P.java", JAVA % "int a = ;"), code=1)["error"]
+def test_java_that_lacks_a_library_is_told_where_it_goes_and_the_version_here():
+    error = graded(write("P.java", JAVA % "new org.Mind();"), code=1)["error"]
+    assert "in a folder named lib" in error
     assert f"The version here is Java {versions()['Java']}" in error
 
 

@@ -16,7 +16,6 @@ from tests.support import (
     background,
     eventually,
     execute,
-    grade,
     needs_linux,
     needs_sandbox,
     program,
@@ -80,20 +79,24 @@ def test_in_the_sandbox_that_exit_code_may_be_a_kill():
 
 @needs_linux
 @pytest.mark.parametrize("sandbox", SANDBOXES)
-@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
-def test_a_kill_is_not_held_against_the_player(sandbox, number, tmp_path):
+def test_a_kill_is_not_held_against_the_player(sandbox, tmp_path):
     name = f"{tmp_path.name}.py"
     write(name, program("open('asked', 'w'); time.sleep(99)"))
     env = {**os.environ, "TMPDIR": str(tmp_path)}
     dealer = background("grade", name, "--sandbox", sandbox, env=env)
     eventually(lambda: list(tmp_path.rglob("asked")))
     (player,) = [each for each in running(tmp_path) if each.cmdline()[1] == "-u"]
-    player.send_signal(number)
+    player.kill()
     assert "from outside" in dealer.communicate(timeout=60)[1]
     assert dealer.returncode == 2
 
-    write(name, program(f"os.kill(os.getpid(), {number:d})"))
-    assert "cannot tell" in graded(name, "--sandbox", sandbox, code=2)["error"]
+
+@needs_linux
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
+def test_a_player_that_kills_itself_is_left_ungraded_too(sandbox, number):
+    write("p.py", program(f"os.kill(os.getpid(), {number:d})"))
+    assert "cannot tell" in graded("p.py", "--sandbox", sandbox, code=2)["error"]
 
 
 @needs_linux
@@ -107,11 +110,10 @@ def test_a_kill_is_not_held_against_the_player(sandbox, number, tmp_path):
         ("p.cpp", "int main() {}", ["c++"]),
     ],
 )
-def test_a_missing_tool_or_its_stub_is_ours(name, source, tools, tmp_path, monkeypatch):
-    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+def test_a_missing_tool_or_its_stub_is_ours(name, source, tools, only_tools):
+    only_tools()
     assert "is not installed" in graded(write(name, source), code=2)["error"]
-    for tool in tools:
-        write(f"bin/{tool}", "#!/bin/sh\necho Unable to locate it. >&2; exit 1").chmod(0o755)
+    only_tools(**dict.fromkeys(tools, "echo Unable to locate it. >&2; exit 1"))
     error = graded(name, code=2)["error"]
     assert f"`{tools[-1]}` does not work (Unable to locate it.)" in error
 
@@ -137,18 +139,22 @@ def test_a_player_cannot_just_say_that_the_disk_is_full():
 
 
 @needs_linux
-def test_the_remedy_for_apparmor(tmp_path):
-    complaint = "bwrap: setting up uid map: Permission denied"
-    write("bin/bwrap", f"#!/bin/sh\necho {complaint} >&2; exit 1").chmod(0o755)
-    env = {**os.environ, "PATH": str(tmp_path / "bin")}
-    error = grade(write("p.py", program()), "--sandbox", "on", code=2, env=env)["error"]
-    assert "/etc/apparmor.d/bwrap" in error
+def test_a_sandbox_that_fails_later_is_ours(only_tools):
+    only_tools(bwrap='case "$*" in *--chdir*) echo "bwrap: no more mounts" >&2; exit 1; esac')
+    error = graded(write("p.py", program()), "--sandbox", "on", code=2)["error"]
+    assert "the sandbox could not be set up (bwrap: no more mounts)" in error
 
 
 @needs_linux
-def test_a_sandbox_that_fails_later_is_ours(tmp_path):
-    script = '#!/bin/sh\ncase "$*" in *--chdir*) echo "bwrap: no more mounts" >&2; exit 1; esac'
-    write("bin/bwrap", script).chmod(0o755)
-    env = {**os.environ, "PATH": str(tmp_path / "bin")}
-    error = grade(write("p.py", program()), "--sandbox", "on", code=2, env=env)["error"]
-    assert "the sandbox could not be set up (bwrap: no more mounts)" in error
+@pytest.mark.parametrize("python", ["#!/bin/sh\necho Install the tools. >&2; exit 1", "garbage"])
+def test_a_broken_python_is_ours(python):
+    write("python", python).chmod(0o755)
+    assert graded(write("p.py", program()), "--python", "./python", code=2)["blame"] == "machine"
+
+
+@needs_linux
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_a_script_for_a_program_that_is_not_there_is_the_players(sandbox):
+    write("work/bot", "#!/no/such/program")
+    error = graded("work", "--sandbox", sandbox, code=1)["error"]
+    assert "whose first line names a program that is installed" in error

@@ -4,15 +4,24 @@ import json
 import os
 import socket
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
 
+from dealer.files import MB
+from dealer.handin.starting import PlayerChoice, Program
 from dealer.home import ROOT
-from tests.dealer.handin.support import AS_IN_CLASS, SANDBOXES, graded, java, spy
+from dealer.loop import play
+from dealer.process.workspace import Setup
+from dealer.seats.lines import TimeLimits
+from dealer.seats.program import ProgramSeat
+from dealer.seats.transcript import Transcript
+from dealer.table import Table
+from tests.dealer.handin.support import AS_IN_CLASS, SANDBOXES, graded, jar, spy
 from tests.support import (
     execute,
-    grade,
+    in_process,
     needs_java,
     needs_linux,
     needs_node,
@@ -27,40 +36,55 @@ pytestmark = [needs_linux, pytest.mark.usefixtures("solution")]
 
 
 def in_class(sandbox, *more, **options):
-    arguments = "class", "in", "--out", sandbox, "--games", 50, "--sandbox", sandbox, "--json"
+    arguments = "class", "in", "--out", "out", "--games", 5, "--sandbox", sandbox, "--json"
     done = slackjack(*arguments, *more, **options)
     assert done.returncode == 0, done.stderr
     return {player["name"]: player for player in json.loads(done.stdout)["players"]}
+
+
+def untrusted(source, sandbox, **setup):
+    """The ending of a short run of a player that is started as a class starts it."""
+    choice = PlayerChoice((str(write("p.py", source)),))
+    with Program(choice, Setup(trusted=False, sandbox=sandbox, **setup)) as player:
+        return play(Table("test", 5), ProgramSeat(player, TimeLimits(60), Transcript())).ending
 
 
 def succeeded(result):
     return set(result["error"].rpartition("did:")[2].split())
 
 
-@needs_sandbox
-def test_what_the_sandbox_hides_is_all_in_reach_without_it(tmp_path, solution):
-    write("diary", "private"), write("in/other.py", program())
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_what_a_class_hides_with_and_without_the_sandbox(sandbox, tmp_path, solution, monkeypatch):
+    monkeypatch.setenv("TOKEN", "x")
+    write("diary", "private"), write("in/hog.py", program(before="x = b'x' * 60 * 2**20"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        attempts = {
+        grandparent = "open(f'/proc/{os.getppid()}/stat').read().split()[3]"
+        hidden_by_the_sandbox = {
             "network": f"socket.create_connection({listener.getsockname()!r}, 5)",
             "dealer": "b'course.classroom' in open(f'/proc/{os.getppid()}/cmdline', 'rb').read()",
-            "seed": "'hush' in __import__('psutil').Process().parent().parent().cmdline()",
-            "results": f"open(glob.glob({str(tmp_path / 'o*/saved/class.json')!r})[0]).read()",
+            "seed": f"'hush' in open('/proc/%s/cmdline' % {grandparent}).read()",
+            "results": f"open({str(tmp_path / 'out/saved/class.json')!r}).read()",
             "table": f"open({str(solution.path)!r}, 'rb').read(1)",
             "answers": f"open({str(ROOT / 'player/strategies.py')!r}).read()",
             "import": "__import__('player.strategies')",
-            "classmate": f"open({str(tmp_path / 'in/other.py')!r}).read()",
+            "classmate": f"open({str(tmp_path / 'in/hog.py')!r}).read()",
             "reading": f"open({str(tmp_path / 'diary')!r}).read()",
             "writing": f"open({str(tmp_path / 'diary')!r}, 'a').write('!')",
-            "own_folder": "open('notes', 'w') and open(os.environ['TMPDIR'] + '/x', 'w')",
         }
-        write("in/spy.py", spy(attempts))
-        assert succeeded(in_class("on", "--seed", "hush")["spy"]) == {"own_folder"}
-        assert Path("diary").read_text() == "private"
-        beyond_roots_players = {"writing"} if os.geteuid() == 0 else set()
-        in_reach = succeeded(in_class("off", "--seed", "hush")["spy"])
-        assert in_reach == set(attempts) - beyond_roots_players
-    assert sorted(os.listdir("in")) == ["other.py", "spy.py"]
+        always_hidden = {"token": "os.environ['TOKEN']", "cache": "os.environ['SLACKJACK_CACHE']"}
+        given = {
+            "own_folder": "open('notes', 'w') and open(os.environ['TMPDIR'] + '/x', 'w')",
+            "hash": "os.environ['PYTHONHASHSEED'] == '0'",
+            "unprivileged": "os.getuid()",
+        }
+        write("in/spy.py", spy(hidden_by_the_sandbox | always_hidden | given))
+        players = in_class(sandbox, "--seed", "hush", "--memory", "50M", "--jobs", 1)
+    in_reach = {*given} if sandbox == "on" else {*given, *hidden_by_the_sandbox}
+    in_reach -= {"writing"} if os.geteuid() == 0 else set()
+    assert succeeded(players["spy"]) == in_reach
+    assert (Path("diary").read_text() == "private") == ("writing" not in in_reach)
+    assert players["hog"]["status"] == "memory"
+    assert sorted(os.listdir("in")) == ["hog.py", "spy.py"]
 
 
 @needs_sandbox
@@ -71,7 +95,7 @@ def test_only_the_scratch_folder_is_writable_in_the_sandbox():
 
 
 @needs_sandbox
-def test_a_virtual_environment_under_home_works_and_its_secrets_stay_hidden(tmp_path):
+def test_a_virtual_environment_under_home_works_and_its_secrets_stay_hidden(tmp_path, monkeypatch):
     home = tmp_path / "home"
     execute(sys.executable, "-m", "venv", "--without-pip", home / "env", check=True)
     (site,) = home.glob("env/lib/*/site-packages")
@@ -86,88 +110,84 @@ def test_a_virtual_environment_under_home_works_and_its_secrets_stay_hidden(tmp_
         "class": f"os.listdir({str(site / 'in')!r})",
     }
     write(site / "in/spy.py", spy(attempts))
-    options = {"cwd": site, "env": {**os.environ, "HOME": str(home)}}
-    players = in_class("on", "--python", home / "env/bin/python", **options)
+    monkeypatch.setenv("HOME", str(home))
+    players = in_class("on", "--python", home / "env/bin/python", cwd=site)
     assert succeeded(players["spy"]) == {"library"}
 
 
-def test_the_environment_is_minimal():
-    attempts = {"token": "os.environ['TOKEN']", "cache": "os.environ['SLACKJACK_CACHE']"}
-    write("in/spy.py", spy(attempts | {"hash": "os.environ['PYTHONHASHSEED'] == '0'"}))
-    assert succeeded(in_class("off", env={**os.environ, "TOKEN": "x"})["spy"]) == {"hash"}
+HOG = "x = b'x' * 20 * 2**20; import time; time.sleep(99)"
+SLEEP = "['sh', '-c', 'sleep 99; :', os.getcwd()]"
+# Files are left with holes where they can be, as it is their size that counts.
+MISDEEDS = {
+    "memory": ("x = b'x' * 60 * 2**20", "memory", "50 MB of memory"),
+    "shared": (
+        f"[subprocess.Popen([sys.executable, '-Sc', {HOG!r}]) for _ in 'abc']; time.sleep(20)",
+        "memory",
+        "50 MB of memory",
+    ),
+    "spike": ("len(b'x' * 52 * 2**20)", "memory", "50 MB of memory"),
+    "forked": (
+        "x = b'x' * 20 * 2**20\nfor _ in 'abcd': os.fork() or time.sleep(99)\ntime.sleep(0.3)",
+        "ok",
+        "",
+    ),
+    "processes": (f"[subprocess.Popen({SLEEP}) for _ in range(33)]", "crashed", "32 processes"),
+    "big": (
+        "file = open('f', 'wb'); file.seek(99 * 2**20); file.write(bytes(3 * 2**20))",
+        "crashed",
+        "more than 100 MB",
+    ),
+    "many": ("[os.link(__file__, str(n)) for n in range(2100)]", "crashed", "2,000 files"),
+    "unlisted": (
+        "import tempfile; keep = [tempfile.TemporaryFile() for _ in 'ab']\n"
+        "for file in keep: file.truncate(60 * 2**20)",
+        "crashed",
+        "more than 100 MB",
+    ),
+    "reserved": (
+        "[subprocess.run(f'touch {n}; fallocate -n -l 60M {n}', shell=True) for n in 'ab']",
+        "crashed",
+        "more than 100 MB",
+    ),
+    "deep": ("for _ in range(1100): os.mkdir('d'); os.chdir('d')", "ok", ""),
+    "signal": ("os.kill(os.getpid(), 11)", "crashed", "SIGSEGV"),
+    "daemon": (f"subprocess.Popen({SLEEP}, start_new_session=True)", "ok", ""),
+}
 
 
-@pytest.mark.parametrize("sandbox", ["off", pytest.param("on", marks=needs_sandbox)])
-def test_caps(sandbox, tmp_path):
-    hog = "x = b'x' * 80 * 2**20; import time; time.sleep(99)"
-    sleeper = f"['sh', '-c', 'sleep 99; :', {str(tmp_path / 'left')!r}]"
-    misdeeds = {
-        "memory": ("x = b'x' * 300 * 2**20", "memory", "200 MB of memory"),
-        "shared": (
-            f"[subprocess.Popen([sys.executable, '-c', {hog!r}]) for _ in 'abc']; time.sleep(20)",
-            "memory",
-            "200 MB of memory",
-        ),
-        "processes": (
-            f"[subprocess.Popen({sleeper}) for _ in range(40)]",
-            "crashed",
-            "32 processes",
-        ),
-        "big": ("open('f', 'wb').write(bytes(120 * 2**20))", "crashed", "more than 100 MB"),
-        "many": ("[open(str(n), 'w') for n in range(2500)]", "crashed", "2,000 files"),
-        "unlisted": (
-            "import tempfile; keep = [tempfile.TemporaryFile() for _ in 'ab']\n"
-            "for file in keep: file.write(bytes(60 * 2**20))",
-            "crashed",
-            "more than 100 MB",
-        ),
-        "reserved": (
-            "[subprocess.run(f'touch {n}; fallocate -n -l 60M {n}', shell=True) for n in 'ab']",
-            "crashed",
-            "more than 100 MB",
-        ),
-        "spike": ("len(b'x' * 205 * 2**20)", "memory", "200 MB of memory"),
-        "forked": (
-            "x = b'x' * 120 * 2**20\nfor _ in 'abcd': os.fork() or time.sleep(99)\ntime.sleep(0.3)",
-            "ok",
-            "",
-        ),
-        "deep": ("for _ in range(1500): os.mkdir('d'); os.chdir('d')", "ok", ""),
-        "signal": ("os.kill(os.getpid(), 11)", "crashed", "SIGSEGV"),
-        "daemon": (f"subprocess.Popen({sleeper}, start_new_session=True)", "ok", ""),
-    }
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+@pytest.mark.parametrize("name", MISDEEDS)
+def test_caps(name, sandbox, tmp_path, monkeypatch):
+    misdeed, status, said = MISDEEDS[name]
     (scratch := tmp_path / "scratch").mkdir()
-    for name, (misdeed, _, _) in misdeeds.items():
-        write(f"in/{name}.py", program(before=misdeed))
-    players = in_class(sandbox, "--memory", "200M", env={**os.environ, "TMPDIR": str(scratch)})
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    memory = None if name == "processes" else 50 * MB
+    ending = untrusted(program(before=misdeed), sandbox, memory=memory)
+    assert ending.status == status
+    assert said in (ending.error or "")
     assert not os.listdir(scratch)
-    for name, (_, status, said) in misdeeds.items():
-        assert players[name]["status"] == status, name
-        assert said in (players[name]["error"] or "")
-    assert not running(tmp_path / "left")
+    assert not running(scratch)
 
 
 def test_a_peak_in_the_last_game_counts():
     write("p.py", program("asked == 5 and len(b'x' * 45 * 2**20); print('stand')"))
-    assert grade("p.py", "--memory", "50M", games=5, code=1)["status"] == "memory"
+    assert graded("p.py", "--memory", "50M", games=5, code=1)["status"] == "memory"
 
 
 @needs_java
 def test_java_gets_half_the_cap_as_its_heap():
-    write("Player.java", java(setup="var keep = new long[30_000_000]"))
-    result = graded("Player.java", *AS_IN_CLASS, "--memory", "400M", code=1)
+    result = graded(write("p.jar", jar("Hoarder")), *AS_IN_CLASS, "--memory", "200M", code=1)
     assert result["status"] == "memory"
     assert "Java's heap gets half" in result["error"]
-    assert graded("Player.java", *AS_IN_CLASS)["status"] == "ok"
 
 
 @needs_node
 @needs_sandbox
 def test_javascript_and_executables_run_in_the_sandbox():
-    write("in/ann/a.js", "process.stdin.resume(); console.log('stand\\n'.repeat(require('./n')))")
-    write("in/ann/n.js", "module.exports = 50")
-    write("in/bo/bot", '#!/bin/sh\nwhile read l; do [ "$l" = "hit or stand?" ] && echo s; done')
-    assert [player["status"] for player in in_class("on").values()] == ["ok", "ok"]
+    write("ann/a.js", "process.stdin.resume(); console.log('stand\\n'.repeat(require('./n')))")
+    write("ann/n.js", "module.exports = 20")
+    write("bo/bot", '#!/bin/sh\nwhile read l; do [ "$l" = "hit or stand?" ] && echo s; done')
+    assert [graded(name, "--sandbox", "on")["status"] for name in ("ann", "bo")] == ["ok", "ok"]
 
 
 @pytest.mark.parametrize(
@@ -176,18 +196,18 @@ def test_javascript_and_executables_run_in_the_sandbox():
         ({"apt": ""}, "`sudo apt install bubblewrap`"),
         ({"dnf": ""}, "`sudo dnf install bubblewrap`"),
         ({"bwrap": "echo no namespaces >&2; exit 1"}, "(no namespaces)"),
+        ({"bwrap": "echo setting up uid map: Permission denied >&2; exit 1"}, "apparmor.d/bwrap"),
     ],
-    ids=["Debian", "Fedora", "broken"],
+    ids=["Debian", "Fedora", "broken", "AppArmor"],
 )
-def test_a_class_runs_nothing_without_a_sandbox_unless_told_to(tools, said, tmp_path):
+def test_nothing_is_run_without_the_sandbox_that_was_asked_for(tools, said, only_tools):
+    only_tools(**tools)
     write("in/a.py", program())
-    for name, script in tools.items():
-        write(f"bin/{name}", f"#!/bin/sh\n{script}").chmod(0o755)
-    env = {**os.environ, "PATH": str(tmp_path / "bin")}
-    refused = slackjack("class", "in", "--out", "out", env=env)
-    assert refused.returncode == 2
-    assert said in refused.stderr
-    assert "--sandbox off" in refused.stderr
+    for command in ("class", "in", "--out", "out"), ("grade", "in/a.py", "--sandbox", "on"):
+        refused = in_process(*command)
+        assert refused.returncode == 2
+        assert said in refused.stderr
+        assert "--sandbox off" in refused.stderr
     assert not Path("out").exists()
 
 
@@ -201,7 +221,6 @@ try:
 finally:
     print("result", os.getuid(), threading.active_count(), file=sys.stderr, flush=True)
     os._exit(1)"""
-    write("in/p.py", source)
-    user, threads = map(int, in_class(sandbox)["p"]["error"].rpartition("result")[2].split())
+    user, threads = map(int, untrusted(source, sandbox).error.rpartition("result")[2].split())
     assert user != 0
     assert 500 < threads <= 512

@@ -15,7 +15,6 @@ from tests.support import (
     background,
     eventually,
     execute,
-    grade,
     in_process,
     needs_linux,
     needs_sandbox,
@@ -62,6 +61,13 @@ def test_the_memory_cap_needs_no_library(has_proc, tmp_path):
     assert not running(tmp_path / "left")
 
 
+def test_a_built_in_player_is_started_without_what_only_other_players_need():
+    dealer = dealer_after("import atexit, sys; atexit.register(lambda: print(*sys.modules))")
+    loaded = execute(*dealer, "grade", "lookahead", "--games", 300).stdout.split()
+    assert "dealer.process.child" in loaded
+    assert not {"ctypes", "tempfile", "dealer.handin.source", "dealer.process.users"} & {*loaded}
+
+
 def test_a_folder_gets_the_notes_that_a_class_gives():
     write("work/my_player.py", program()), write("work/final.py", program())
     note = "started my_player.py, not final.py (--entry NAME chooses)"
@@ -88,7 +94,7 @@ def test_a_player_ends_with_a_dealer_that_is_killed(sandbox, tmp_path):
 
 
 @needs_sandbox
-def test_a_linked_jdk_with_a_jre_folder_runs_in_the_sandbox(tmp_path):
+def test_a_linked_jdk_with_a_jre_folder_runs_in_the_sandbox(tmp_path, monkeypatch):
     """JDK 8 keeps its runtime in that folder. Here a script stands in for each part."""
     launcher = '#!/bin/sh\n. "$(dirname "$(readlink -f "$0")")/../jre/runtime"'
     write("jdk/bin/java", launcher).chmod(0o755)
@@ -96,5 +102,5 @@ def test_a_linked_jdk_with_a_jre_folder_runs_in_the_sandbox(tmp_path):
         "jdk/jre/runtime", 'while read l; do if [ "$l" = "hit or stand?" ]; then echo s; fi; done'
     )
     Path("links").mkdir(), Path("links/java").symlink_to("../jdk/bin/java")
-    env = {**os.environ, "PATH": f"{tmp_path / 'links'}:{os.environ['PATH']}"}
-    assert grade(write("p.jar", ""), "--sandbox", "on", games=5, env=env)["status"] == "ok"
+    monkeypatch.setenv("PATH", str(tmp_path / "links"), prepend=":")
+    assert graded(write("p.jar", ""), "--sandbox", "on")["status"] == "ok"

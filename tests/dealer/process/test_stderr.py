@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from dealer.process.stderr import Stderr
-from tests.dealer.handin.support import graded
+from tests.dealer.handin.support import graded, jar
 from tests.support import needs_java, write
 
 FRAMES = "\tat P.hit(P.java:3)\n\tat P.best(P.java:9)\n"
@@ -59,7 +59,6 @@ def test_a_short_text_is_shown_as_it_is(heard, text):
 
 @needs_java
 def test_endless_recursion_in_java():
-    source = "class P { static void f() { f(); } public static void main(String[] a) { f(); } }"
-    cause, *rest = graded(write("P.java", source), code=1)["error"].splitlines()
+    cause, *rest = graded(write("p.jar", jar("Recursive")), code=1)["error"].splitlines()
     assert "(java.lang.StackOverflowError)" in cause
-    assert sum("at P.f" in line for line in rest) == 1
+    assert sum("at org.Recursive.f" in line for line in rest) == 1
