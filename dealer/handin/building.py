@@ -39,7 +39,7 @@ def prepare(path: Path, is_bundle: bool, workspace: Workspace) -> tuple[Command,
         partial(_version, entry, workspace),
         tuple(filter(workspace.holds, entry.path.parents)) if is_bundle else (path.parent,),
         left_its_folder=not (is_bundle or entry.path.parent.samefile(os.curdir)),
-        only_defines=entry.language is PYTHON and "def " in code and not reads_input,
+        has_no_loop=entry.language is PYTHON and not reads_input,
         not_unicode=next((each.path.name for each in sources if each.is_in_a_code_page), ""),
     )
     try:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from dealer.handin.code import STRING, is_untouched, with_strings, without_comments
-from dealer.handin.languages import BY_SUFFIX, CODE_SUFFIXES, JAR, JAVA, PYTHON
+from dealer.handin.languages import ARCHIVE_SUFFIXES, BY_SUFFIX, CODE_SUFFIXES, JAR, JAVA, PYTHON
 from protocol.text import decode_file, encoding_of
 
 _LONGEST_BYTES = 50 * 2**20  # No longer file can be handed in.
@@ -38,6 +38,11 @@ def original_name(name: str) -> str:
 def original_suffix(name: str) -> str:
     """Find the suffix, in lower case, that a file had when it was written."""
     return PurePath(original_name(name)).suffix.lower()
+
+
+def archive_suffix(name: str) -> str:
+    """Find the suffix of an archive, even in `work.tar (1).gz`. It is empty for any other file."""
+    return next(filter(original_name(name).lower().endswith, ARCHIVE_SUFFIXES), "")
 
 
 class Source:

@@ -25,8 +25,14 @@ from dealer.handin.items import (
     without_clutter,
     zip_item,
 )
-from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
-from dealer.handin.source import Source, is_executable, original_suffix, with_helpers
+from dealer.handin.languages import CODE_SUFFIXES
+from dealer.handin.source import (
+    Source,
+    archive_suffix,
+    is_executable,
+    original_suffix,
+    with_helpers,
+)
 from protocol.text import shorten
 
 MAX_BYTES = 50 * 2**20
@@ -82,8 +88,8 @@ class _Stager:
             if nesting == MAX_NESTED_ZIPS:
                 raise Refusal(f"its zips are nested more than {MAX_NESTED_ZIPS} deep")
             # A lone archive is the submission. Among other files, it gets a folder.
-            suffix = _archive_suffix(item)
-            folder = item.parts[-1][: -len(suffix)] + suffix.replace(".", "-")
+            stem, *suffixes = item.parts[-1].rsplit(".", _archive_suffix(item).count("."))
+            folder = "-".join([stem, *map(str.lower, suffixes)])
             self.add(inside, item.parts[:-1] + ((folder,) if files[1:] else ()), nesting + 1)
 
     def _to_unpack(self, files: list[Item]) -> dict[Item, list[Item]]:
@@ -108,14 +114,15 @@ class _Stager:
         self._look_through(archive.size)
         data = _read(archive)
         items: Iterable[Item]
-        if _archive_suffix(archive) == ".zip":
+        # Not by its name: browsers unpack a .gz without renaming it, and `tar -cf a.zip` is common.
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_ARCHIVE_BYTES + 1)
+            self._look_through(len(data))
+        if data.startswith(b"ustar", 257) and not data.startswith(b"PK\3\4"):
+            items = tar_items(data)
+        else:
             opened = zipfile.ZipFile(io.BytesIO(data))
             items = (zip_item(opened, info) for info in opened.infolist())
-        else:
-            if data.startswith(b"\x1f\x8b"):  # Browsers unpack a .gz without renaming it.
-                data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_ARCHIVE_BYTES + 1)
-                self._look_through(len(data))
-            items = tar_items(data)
         items = list(islice(items, MAX_LISTED + 1))
         self._listed += len(items)
         if self._listed > MAX_LISTED:
@@ -172,8 +179,7 @@ def _is_a_product(item: Item) -> bool:
 
 def _archive_suffix(item: Item) -> str:
     """Give the suffix of an archive, or nothing for any other item."""
-    name = item.parts[-1].lower() if item.open else ""
-    return next((suffix for suffix in ARCHIVE_SUFFIXES if name.endswith(suffix)), "")
+    return archive_suffix(item.parts[-1]) if item.open else ""
 
 
 def _is_source(item: Item) -> bool:

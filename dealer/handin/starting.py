@@ -10,7 +10,6 @@ from dealer import built_ins, system
 from dealer.built_ins import HUMAN, LADDER
 from dealer.faults import Fault, InputError, MachineFault, explain
 from dealer.files import names_in
-from dealer.handin.languages import ARCHIVE_SUFFIXES
 from dealer.home import ROOT
 from dealer.process.advice import SourceFacts
 from dealer.process.child import Child
@@ -38,7 +37,9 @@ class PlayerChoice:
         """Whether it is a folder or an archive, as a student hands in."""
         if self.is_command or self.built_in:
             return False
-        return os.path.isdir(str(self)) or str(self).lower().endswith(ARCHIVE_SUFFIXES)
+        from dealer.handin.source import archive_suffix
+
+        return os.path.isdir(str(self)) or bool(archive_suffix(str(self)))
 
     @property
     def is_script(self) -> bool:

@@ -72,8 +72,8 @@ class SourceFacts(NamedTuple):
     """The folder of its file as the user gave it, and those above that in a hand-in."""
     left_its_folder: bool = False
     """Whether it is a lone file that runs somewhere else."""
-    only_defines: bool = False
-    """Whether it is Python that has functions but reads no input."""
+    has_no_loop: bool = False
+    """Whether it is Python that never reads its input."""
     not_unicode: str = ""
     """The name of a source file that was saved in a code page, if there is one."""
 
@@ -192,10 +192,10 @@ def _on_exit(failure: Failure) -> Advice:
         return "", NOT_EXECUTABLE
     if last_exception(stderr).startswith("SyntaxError"):
         return _on_syntax(stderr, source)
-    if source.only_defines and not last_exception(stderr):
+    if source.has_no_loop and not last_exception(stderr):
         return "it has no loop that reads the dealer's lines and prints its moves", (
-            "A function alone is not a player. `slackjack new python` writes a starter that has the"
-            " loop: put your strategy in its should_hit."
+            "Without that loop, a function is not a player. `slackjack new python` writes a starter"
+            " that has the loop: put your strategy in its should_hit."
         )
     # If the code uses files, it may be one of those that ran out.
     return "", _ONE_READER if re.search(_INPUT_CLOSED, stderr) and "File" not in source.code else ""

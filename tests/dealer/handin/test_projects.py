@@ -194,6 +194,10 @@ def test_a_lone_file_as_notepad_saves_it(name, encoding):
     assert graded(write(name, program().encode(encoding)))["status"] == "ok"
 
 
+def test_a_second_download_of_a_tar():
+    assert graded(write("work.tar (1).gz", tarred({"p.py": program().encode()})))["status"] == "ok"
+
+
 @needs_node
 def test_a_javascript_module_with_a_package():
     player = """import readline from 'readline'; import move from 'mind';

@@ -244,6 +244,13 @@ def test_a_zip_of_data_or_one_that_the_code_names_is_left_whole(code, inside, ke
     assert files == ["model.zip" if kept else f"model-zip/{inside}", "p.py"]
 
 
+def test_each_archive_among_other_files_gets_a_folder():
+    tar, in_zip = tarred({"p.py": b""}), zipped({"p.py": ""})
+    files = {"a.tar-1.gz": tar, "a.tar-2.gz": tar, "b.v2.ZIP": in_zip, "c.tgz": in_zip}
+    folders = "a-tar-1-gz", "a-tar-2-gz", "b.v2-zip", "c-tgz"
+    assert staged(files) == [f"{folder}/p.py" for folder in folders]
+
+
 def test_a_model_handed_in_beside_zipped_code():
     files = {"a_model.zip": zipped({"w": ""}), "code.zip": zipped({"p.py": "load('a_model')"})}
     assert staged(files) == ["a_model.zip", "code-zip/p.py"]
@@ -275,7 +282,9 @@ def test_what_is_left_out_of_an_archive_has_a_limit_too(name, folder, monkeypatc
 
 
 @pytest.mark.parametrize("form", [tarfile.PAX_FORMAT, tarfile.GNU_FORMAT])
-@pytest.mark.parametrize("name, mode", [("s.tar.gz", "w:gz"), ("s.TGZ", "w"), ("s.tar", "w")])
+@pytest.mark.parametrize(
+    "name, mode", [("s.tar.gz", "w:gz"), ("s.TGZ", "w"), ("s.tar", "w"), ("s.zip", "w:gz")]
+)
 def test_tar_files(form, name, mode):
     long = f"Zoë/{'a' * 120}/p.py"
     files = {long: b"x" * 513, "./b.py": b"", "._b.py": b"", ".git/link": None}

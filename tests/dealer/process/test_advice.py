@@ -170,9 +170,9 @@ def test_java_that_closes_a_scanner_after_each_line():
     assert "only one Scanner" in result["error"]
 
 
-def test_a_function_alone_is_told_what_it_lacks():
-    write("p.py", "def should_hit(position):\n    return position.total < 17\n")
-    error = graded("p.py", code=1)["error"]
+@pytest.mark.parametrize("source", ["", "def should_hit(position):\n    return True\n"])
+def test_a_file_without_a_loop_is_told_what_it_lacks(source):
+    error = graded(write("p.py", source), code=1)["error"]
     assert "no loop that reads the dealer's lines" in error.splitlines()[0]
     assert "slackjack new python" in error
     write("p.py", "import loop\ndef f(): ..."), write("loop.py", "input()")
