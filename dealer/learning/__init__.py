@@ -4,16 +4,13 @@ from collections.abc import Mapping
 
 from gymnasium import register
 
-register(
-    "Slackjack-v0",
-    entry_point="dealer.learning.single:SumEnv",
-    vector_entry_point="dealer.learning.vector:SumVectorEnv",
-)
-register(
-    "SlackjackDeck-v0",
-    entry_point="dealer.learning.single:DeckEnv",
-    vector_entry_point="dealer.learning.vector:DeckVectorEnv",
-)
+for _name, _sees_deck in ("Slackjack-v0", False), ("SlackjackDeck-v0", True):
+    register(
+        _name,
+        entry_point="dealer.learning.single:TableEnv",
+        vector_entry_point="dealer.learning.vector:TablesEnv",
+        kwargs={"sees_deck": _sees_deck},
+    )
 
 
 def curve_page(curve: Mapping[int, float]) -> str:

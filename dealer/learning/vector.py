@@ -3,23 +3,21 @@
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from dealer.learning.single import DeckEnv, SumEnv, checked, describe
-from protocol.cards import ACE, DECK, FULL_DECK, TEN
+from dealer.learning.single import TableEnv, describe
+from protocol.cards import DECK, FULL_DECK, RANKS, TEN
 from protocol.rules import LAB_RULES, Rules
 
-Numbers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 _VALUES = np.array([card.value for card in DECK])
 
 
-class _Tables(VectorEnv[Any, Any, Any]):
+class TablesEnv(VectorEnv[Any, Any, Any]):
     """Action 0 stands and 1 hits. The step after a hand's last ignores its action, and deals."""
 
     metadata: dict[str, Any] = {  # noqa: RUF012
@@ -27,10 +25,10 @@ class _Tables(VectorEnv[Any, Any, Any]):
         "render_fps": 4,
         "autoreset_mode": AutoresetMode.NEXT_STEP,
     }
-    _single: type[SumEnv | DeckEnv]
 
     def __init__(
         self,
+        sees_deck: bool,
         num_envs: int = 1,
         rules: Rules = LAB_RULES,
         render_mode: str | None = None,
@@ -43,11 +41,10 @@ class _Tables(VectorEnv[Any, Any, Any]):
         for name, number in ("num_envs", num_envs), ("max_episode_steps", self._most_steps):
             if number is not None and (not isinstance(number, int | np.integer) or number < 1):
                 raise ValueError(f"{name} must be a whole number of at least 1, not {number!r}")
-        self.num_envs = num_envs
-        self.rules = checked(rules)
-        self.render_mode = render_mode
-        self.single_action_space = spaces.Discrete(2)
-        self.single_observation_space = self._single.space(rules)
+        one = TableEnv(sees_deck, rules)
+        self.num_envs, self.rules, self.render_mode = num_envs, rules, render_mode
+        self.single_action_space = one.action_space
+        self.single_observation_space = one.observation_space
         self.action_space = batch_space(self.single_action_space, num_envs)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
 
@@ -65,6 +62,9 @@ class _Tables(VectorEnv[Any, Any, Any]):
         self._over = np.ones(num_envs, np.bool_)
         self._cut_short = np.zeros(num_envs, np.bool_)
         self._started = False
+        self._sees_deck = sees_deck
+        self._seen = np.zeros((num_envs, 1 + len(FULL_DECK)), np.float32)
+        self._before_aces = np.arange(num_envs) * self._seen.shape[1] + 1
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -97,18 +97,13 @@ class _Tables(VectorEnv[Any, Any, Any]):
         return seen, rewards, self._over.copy(), self._cut_short.copy(), {}
 
     def render(self) -> Any:
-        """A line for each table. J, Q and K show as 10, since only values are dealt."""
-        if self.render_mode != "ansi":
-            return None
-        lines = []
-        for first, end, hand, over in zip(
-            self._first, self._next, self._hands, self._over, strict=True
-        ):
-            cards = ["A" if value == ACE else value for value in self._cards.flat[first:end]]
-            lines.append(
-                describe(cards, hand >> 1, hand & 1, self._rewards[hand] if over else None)
-            )
-        return tuple(lines)
+        """Write a line for each table. J, Q and K show as 10, since only values are dealt."""
+        return tuple(map(self._line, range(self.num_envs))) if self.render_mode == "ansi" else None
+
+    def _line(self, table: int) -> str:
+        values, hand = self._cards.flat[self._first[table] : self._next[table]], self._hands[table]
+        reward = self._rewards[hand] if self._over[table] else None
+        return describe([RANKS[value - 1] for value in values], hand >> 1, hand & 1, reward)
 
     def _tables_to_reset(self, mask: object) -> Flags:
         if mask is None:
@@ -131,38 +126,16 @@ class _Tables(VectorEnv[Any, Any, Any]):
         self._next += drawing
         self._sum_left -= drawn
         self._hands = self._after_draw.take(self._hands * ~starting * (TEN + 1) + drawn)
-        return self._observe(self._hands >> 1, self._hands & 1, drawn)
-
-    def _shuffle(self, tables: Numbers) -> None:
-        self._cards[tables] = self.np_random.permuted(np.tile(_VALUES, (tables.size, 1)), axis=1)
-        self._next[tables] = tables * len(DECK)
-        self._sum_left[tables] = _VALUES.sum()
-
-    def _observe(self, totals: Numbers, soft: Numbers, drawn: NDArray[np.int8]) -> Any:
-        raise NotImplementedError
-
-
-class SumVectorEnv(_Tables):
-    _single = SumEnv
-
-    def _observe(self, totals: Numbers, soft: Numbers, drawn: NDArray[np.int8]) -> Any:
-        return totals, soft
-
-
-class DeckVectorEnv(_Tables):
-    _single = DeckEnv
-
-    def __init__(self, *arguments: Any, **options: Any) -> None:
-        super().__init__(*arguments, **options)
-        self._seen = np.zeros((self.num_envs, 1 + len(FULL_DECK)), np.float32)
-        self._before_aces = np.arange(self.num_envs) * self._seen.shape[1] + 1
-
-    def _shuffle(self, tables: Numbers) -> None:
-        super()._shuffle(tables)
-        self._seen[tables, 1:] = FULL_DECK
-
-    def _observe(self, totals: Numbers, soft: Numbers, drawn: NDArray[np.int8]) -> Any:
+        totals, soft = self._hands >> 1, self._hands & 1
+        if not self._sees_deck:
+            return totals, soft
         # Where no card was drawn this lowers `soft`, which is written next.
         self._seen.reshape(-1)[self._before_aces + drawn] -= 1
         self._seen[:, 0], self._seen[:, 1] = totals, soft
         return self._seen.copy()
+
+    def _shuffle(self, tables: NDArray[np.intp]) -> None:
+        self._cards[tables] = self.np_random.permuted(np.tile(_VALUES, (tables.size, 1)), axis=1)
+        self._next[tables] = tables * len(DECK)
+        self._sum_left[tables] = _VALUES.sum()
+        self._seen[tables, 1:] = FULL_DECK

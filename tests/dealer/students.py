@@ -43,13 +43,7 @@ def deck(counts):
 
 
 GUARDED = deciding(f"return sum(left) != 0 and {PAID} / sum(left) > {STANDING}")
-EARLIER_RULES = (
-    "if hand_sum(hand) <= 11 or (is_soft(hand) and hand_sum(hand) <= 18): return True",
-    "if hand_sum(hand) == 21: return False",
-)
-STACKED = deciding(*EARLIER_RULES, f"return sum(left) > 0 and {PAID} / sum(left) > {STANDING}")
 NEVER_SHUFFLED = f"\nleft = {FULL}\ndef shuffled(): pass\n"
-CLAMPED = "\ndef track_values(value): left[value] = max(left[value] - 1, 0)\n"
 WHEN_ASKED = """
 def track_values(value): pass
 decide = should_hit
@@ -115,5 +109,12 @@ def checked(seat, games=10_000, rules=LAB_RULES, seed="slips", scale=None):
 def check(*arguments, code=1):
     """The JSON of `slackjack check`, whose exit code must be `code`."""
     done = in_process("check", "--json", "--seed", "test", *arguments)
+    assert done.returncode == code, done.stderr
+    return json.loads(done.stdout)
+
+
+def grade(*arguments, code=0, games=200):
+    """The JSON of a short seeded `slackjack grade` in this process."""
+    done = in_process("grade", "--json", "--games", games, "--seed", "test", *arguments)
     assert done.returncode == code, done.stderr
     return json.loads(done.stdout)

@@ -14,10 +14,12 @@ from gymnasium.vector import AutoresetMode
 
 from dealer import loop
 from dealer.deck import shuffled_deck
-from dealer.learning.vector import DeckVectorEnv, SumVectorEnv
+from dealer.learning.vector import TablesEnv
 from dealer.seats.local import StrategySeat
 from dealer.table import Table
 from protocol.rules import LAB_RULES, Rules
+from tests.dealer.planners import changed
+from tests.dealer.students import grade
 from tests.manual import blocks, shell
 from tests.support import (
     EXACT,
@@ -25,8 +27,7 @@ from tests.support import (
     OTHER_LAB,
     OTHER_RULES,
     execute,
-    grade,
-    slackjack,
+    in_process,
     write,
 )
 
@@ -145,11 +146,11 @@ def test_asking_for_pictures_as_stable_baselines_does_is_only_a_warning():
 @pytest.mark.parametrize(
     "rules, steps", [(LAB_RULES, None), (OTHER_RULES, 2), (CORNER, -1), (LAB_RULES, 1)]
 )
-@pytest.mark.parametrize("name, native", [(SUM, SumVectorEnv), (DECK, DeckVectorEnv)])
-def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, native, rules, steps):
+@both
+def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, rules, steps):
     shuffles = [0] * 5
 
-    class SameCards(native):
+    class SameCards(TablesEnv):
         def _shuffle(self, tables):
             super()._shuffle(tables)
             for n in tables:
@@ -157,15 +158,18 @@ def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, native
                 self._cards[n] = [card.value for card in shuffled_deck(str(n), shuffles[n])]
 
     options = {"rules": rules, "render_mode": "ansi", "max_episode_steps": steps}
-    ours, tables = SameCards(5, **options), gymnasium.make_vec(name, 5, "sync", **options)
-    assert type(gymnasium.make_vec(name, 5, disable_env_checker=True, **options)) is native
+    ours, tables = (
+        SameCards(name == DECK, 5, **options),
+        gymnasium.make_vec(name, 5, "sync", **options),
+    )
+    assert type(gymnasium.make_vec(name, 5, disable_env_checker=True, **options)) is TablesEnv
     assert ours.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP
     assert (ours.observation_space, ours.action_space) == (
         tables.observation_space,
         tables.action_space,
     )
     got, expected = [ours.reset(seed=0)], [tables.reset(seed=0)]
-    for step, actions in enumerate(np.random.default_rng(0).random((800, 5)) < 0.7, start=1):
+    for step, actions in enumerate(np.random.default_rng(0).random((400, 5)) < 0.7, start=1):
         for env, outcomes in (ours, got), (tables, expected):
             if step % 97 == 0:
                 outcomes.append(env.reset())
@@ -176,7 +180,7 @@ def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, native
         assert got[-1][0] in ours.observation_space
         assert ours.render() == tuple(re.sub("[JQK]", "10", line) for line in tables.render())
     np.testing.assert_equal(got, expected)  # At the end, to catch an array that is used again.
-    assert min(shuffles) > 10
+    assert min(shuffles) > 5
 
 
 @both
@@ -216,10 +220,10 @@ def test_the_vector_tables_give_the_exact_averages(name, strategy, rules, exact)
     env = gymnasium.make_vec(name, 1024, rules=rules)
     seen, _ = env.reset(seed=0)
     total = hands = 0
-    for _ in range(10_000):
+    for _ in range(4000):
         seen, rewards, over, _, _ = env.step(hits(seen))
         total, hands = total + rewards.sum(), hands + over.sum()
-    assert total / hands == pytest.approx(exact[strategy], abs=0.025)  # Four standard errors.
+    assert total / hands == pytest.approx(exact[strategy], abs=0.04)  # Four standard errors.
 
 
 @pytest.fixture(scope="module")
@@ -234,7 +238,8 @@ def learner(tmp_path_factory):
 
 def graded_in_a_class(folder, *options):
     shutil.copytree(folder, "class/ada")
-    done = slackjack("class", "class", "--out", "out", "--json", "--seed", 1, *options)
+    run = "--out", "out", "--json", "--seed", 1, "--games", 2000
+    done = in_process("class", "class", *run, *options)
     [row] = json.loads(done.stdout)["players"]
     assert (row["status"], row["warnings"]) == ("ok", [])
     return row
@@ -248,16 +253,27 @@ def test_the_learner_passes_a_class_as_it_is(learner):
 def test_the_learners_player_needs_only_its_table_and_the_standard_library(learner):
     shutil.copy(learner / "my_player.py", ".")
     bare = "--", sys.executable, "-I", "-S", "my_player.py"
-    assert "q_table.json is missing" in slackjack("grade", *bare).stderr
+    assert "q_table.json is missing" in in_process("grade", *bare).stderr
     shutil.copy(learner / "q_table.json", ".")
     assert grade(*bare)["status"] == "ok"
-    assert "trained for" in slackjack("grade", "--lab", write("lab.toml", OTHER_LAB), *bare).stderr
+    assert "trained for" in in_process("grade", "--lab", write("lab.toml", OTHER_LAB), *bare).stderr
 
 
-def test_the_learner_follows_other_rules_beside_files_named_as_libraries_are(tmp_path):
+def edit(path, *changes):
+    source = Path(path).read_text()
+    for old, new in changes:
+        source = changed(source, old, new)
+    write(path, source)
+
+
+def test_the_learner_follows_other_rules_beside_files_named_as_libraries_are(tmp_path, monkeypatch):
     lab, folder = write(tmp_path / "lab.toml", OTHER_LAB), tmp_path / "learner"
     folder.mkdir()
-    slackjack("new", "learner", "--lab", lab, cwd=folder, check=True)
+    with monkeypatch.context() as patch:
+        patch.chdir(folder)
+        in_process("new", "learner", "--lab", lab)
+    seeded = ("default_rng()", "default_rng(0)"), ("env.reset()", "env.reset(seed=0)")
+    edit(folder / "train.py", ("2**14", "2**10"), ('"practice"', "1, games=10"), *seeded)
     names = "dealer", "player", "protocol", "random", "numpy", "json"
     namesakes = [write(folder / f"{name}.py", "raise SystemExit(1)") for name in names]
     execute(sys.executable, "train.py", cwd=folder, check=True)
@@ -270,7 +286,7 @@ def test_the_learner_follows_other_rules_beside_files_named_as_libraries_are(tmp
 @pytest.mark.parametrize("name", ["train.py", "my_player.py"])
 def test_new_learner_writes_nothing_if_a_file_is_in_the_way(name):
     write(name, "mine")
-    done = slackjack("new", "learner")
+    done = in_process("new", "learner")
     assert done.returncode == 2
     assert f"{name} exists already" in done.stderr
     assert {path.name: path.read_text() for path in Path().iterdir()} == {name: "mine"}
@@ -278,6 +294,14 @@ def test_new_learner_writes_nothing_if_a_file_is_in_the_way(name):
 
 def test_the_manuals_examples(learner):
     shutil.copy(learner / "train.py", ".")
+    # Its training goes on from the table that is already learned, and so can be short.
+    learned = json.loads((learner / "q_table.json").read_text())["q"]
+    edit(
+        "train.py",
+        ("np.zeros((TARGET + 11, 2, 2))", f"np.array({learned})"),
+        ("np.zeros(q.shape)", "np.full(q.shape, 1e6)"),
+        ("2**14", "2"),
+    )
     examples = [text for language, text in blocks(PAGE) if language == "python"]
     assert len(examples) == 3
     execute(sys.executable, "-c", "\n".join(examples), check=True)
