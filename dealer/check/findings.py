@@ -12,7 +12,6 @@ from protocol.rules import Move
 Part = Literal["sum", "left", "pays", "mean", "search", "deck", "move"]
 """In the order in which each builds on those before it."""
 Verdict = Literal["right", "wrong", "not_reported"]
-Event = Literal["start", "shuffle", "bust", "new_hand", "card"]
 Cause = Literal[
     "no_reset",
     "bust_untracked",
@@ -21,9 +20,6 @@ Cause = Literal[
     "ace",
     "integer_division",
     "other_rules",
-]
-Divisor = Literal[
-    "cards_left", "without_tens", "without_aces", "without_busts", "one_more", "one_fewer", "fixed"
 ]
 
 
@@ -65,7 +61,7 @@ class Counts:
     verdict: Literal["right", "wrong", "not_tracking"]
     game: int | None = None
     """The first game in which they were wrong. The fields below describe that moment."""
-    after: Event | None = None
+    after: Literal["start", "shuffle", "bust", "new_hand", "card"] | None = None
     hand: tuple[Card, ...] = ()
     last_hand: tuple[Card, ...] = ()
     told: tuple[int, ...] = ()
@@ -78,8 +74,9 @@ class Formula:
 
     rewards: tuple[int, ...]
     """What it counts for drawing an ace, a two, ... a ten."""
-    divisor: Divisor
-    fixed: int | None = None
+    divisor: str
+    """What it divides by, in words."""
+    fixed: int | None
     """The divisor, if it is the same whatever is left."""
 
 
@@ -98,7 +95,7 @@ class Branch:
     hit: float | None
     """None if the card busts the hand."""
     branches: tuple["Branch", ...] = ()
-    """For a deck's value: the cards that a hit may bring next."""
+    """The cards that a hit may bring next."""
 
     @property
     def best(self) -> float:
@@ -109,7 +106,7 @@ class Branch:
 class WrongNumber(Case):
     """The simplest case in which a reported number is wrong."""
 
-    part: Part
+    part: str
     reported: str
     reported_soft: bool | None
     right: float
@@ -118,9 +115,9 @@ class WrongNumber(Case):
     formula: Formula | None = None
     """What the player works out in place of the mean, for this hand."""
     pattern: str | None = None
-    """A name for what its wrong numbers all come to."""
+    """The mistaken arithmetic that gives its numbers, in words."""
     only_where: str | None = None
-    """A name for what the questions that it gets wrong all have in common."""
+    """What the questions that it gets wrong all have in common, in words."""
     branches: tuple[Branch, ...] = ()
     """The right working, for a question about a search or a deck."""
     other_answer: str | None = None
@@ -164,3 +161,7 @@ class Check:
     @property
     def steps(self) -> dict[Step, bool]:
         return {step: step in self.held for step in self.asked}
+
+    @property
+    def passes(self) -> bool:
+        return self.held == self.asked and not self.first_wrong

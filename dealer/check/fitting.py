@@ -10,63 +10,52 @@ from collections.abc import Callable, Sequence
 from math import isfinite
 from operator import mul
 
-from dealer.check.findings import Divisor, Formula
+from dealer.check.findings import Formula
 from protocol.cards import ACE, TEN, VALUES
 from protocol.rules import Position
 
-
-def right_rewards(position: Position) -> tuple[int, ...]:
-    """What standing pays after drawing an ace, a two, ... a ten."""
-    rules = position.rules
-    after = rules.after_draw[position.total, position.soft]
-    return tuple(rules.reward(after[value][0]) for value in VALUES)
-
-
-def _without_busts(position: Position) -> int:
-    after = position.rules.after_draw[position.total, position.soft]
-    return sum(position.left[v] for v in VALUES if after[v][0] <= position.rules.target)
-
-
-_DIVISORS: dict[Divisor, Callable[[Position], int]] = {
-    "cards_left": lambda position: sum(position.left),
-    "without_tens": lambda position: sum(position.left) - position.left[TEN],
-    "without_aces": lambda position: sum(position.left) - position.left[ACE],
-    "without_busts": _without_busts,
-    "one_more": lambda position: sum(position.left) + 1,
-    "one_fewer": lambda position: sum(position.left) - 1,
-    "fixed": lambda _position: 1,
+CARDS_LEFT = "the number of cards left"
+_FIXED = "a fixed number"
+_DIVISORS: dict[str, Callable[[Position], int]] = {
+    CARDS_LEFT: lambda at: sum(at.left),
+    f"{CARDS_LEFT} without the tens": lambda at: sum(at.left) - at.left[TEN],
+    f"{CARDS_LEFT} without the aces": lambda at: sum(at.left) - at.left[ACE],
+    f"{CARDS_LEFT} that do not bust the hand": lambda at: sum(
+        at.left if at.soft else at.left[: at.rules.target - at.total + 1]
+    ),
+    f"one more than {CARDS_LEFT}": lambda at: sum(at.left) + 1,
+    f"one fewer than {CARDS_LEFT}": lambda at: sum(at.left) - 1,
+    _FIXED: lambda _at: 1,
 }
 
 
 def formula_of(reports: Sequence[tuple[Position, float]], tolerance: float) -> Formula | None:
-    """From positions with the same hand, each with the mean that the player gave for it."""
+    """Fit a formula to positions with the same hand, each with the player's mean for it."""
     for name, divisor in _DIVISORS.items():
         # With nothing to divide by, a player falls back on something that is no mean.
-        usable = [(at.left[1:], divisor(at), mean) for at, mean in reports if divisor(at)]
-        if not all(isfinite(mean * size) for _, size, mean in usable):
+        usable = [(at, mean) for at, mean in reports if divisor(at)]
+        rows = [[count / divisor(at) for count in at.left[1:]] for at, _ in usable]
+        means = [mean for _, mean in usable]
+        if not (weights := _least_squares(rows, means)):
             continue
-        rows = [[count / size for count in counts] for counts, size, _ in usable]
-        if not (weights := _least_squares(rows, [mean for _, _, mean in usable])):
-            continue
-        fixed = _likeliest_scale(weights, right_rewards(reports[0][0])) if name == "fixed" else 1
-        rewards = tuple(round(weight * fixed) for weight in weights)
-        if all(
-            abs(sum(map(mul, counts, rewards)) / (size * fixed) - mean) <= tolerance
-            for counts, size, mean in usable
-        ):
-            return Formula(rewards=rewards, divisor=name, fixed=fixed if name == "fixed" else None)
+        scale = _likeliest_scale(weights, reports[0][0]) if name == _FIXED else 1
+        rewards = tuple(round(weight * scale) for weight in weights)
+        fitted = (sum(map(mul, row, rewards)) / scale for row in rows)
+        if all(abs(fit - mean) <= tolerance for fit, mean in zip(fitted, means, strict=True)):
+            return Formula(rewards=rewards, divisor=name, fixed=scale if name == _FIXED else None)
     return None
 
 
-def _likeliest_scale(weights: Sequence[float], right: Sequence[int]) -> int:
-    """The whole number that turns the most weights into the right rewards."""
+def _likeliest_scale(weights: Sequence[float], at: Position) -> int:
+    """Find the whole number that turns the most weights into the right rewards for a hand."""
+    right = [at.rules.reward(total) for total, _ in at.rules.after_draw[at.total, at.soft][1:]]
     pairs = zip(weights, right, strict=True)
     scales = Counter(round(reward / weight) for weight, reward in pairs if abs(weight) > 1e-6)
     return next((scale for scale, _ in scales.most_common() if scale > 0), 1)
 
 
 def _least_squares(rows: Sequence[Sequence[float]], sums: Sequence[float]) -> list[float] | None:
-    """By the normal equations, since the kit has no NumPy. None if the rows leave it open."""
+    """Solve the normal equations, since the kit has no NumPy. None if the rows leave it open."""
     if len(rows) < 2 * len(VALUES):
         return None
     columns = list(zip(*rows, strict=True))

@@ -1,39 +1,74 @@
 """Check the numbers and the counts that a player reports with its moves."""
 
-from __future__ import annotations
-
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import nan
-from typing import NamedTuple
+from math import floor, isfinite, nan, trunc
+from typing import Any, NamedTuple
 
 from dealer.answers import Answers, NoAnswer
-from dealer.check.findings import Cause, Counts, Event, Part, Verdict, WrongNumber
+from dealer.check.findings import Cause, Counts, Part, WrongNumber
 from dealer.check.fitting import formula_of
 from dealer.record import Game, Record
 from protocol.cards import ACE, VALUES
 from protocol.expectation import gain, mean_after_hit
-from protocol.replies import Working
+from protocol.replies import NUMBERS, Working
 from protocol.rules import LAB_RULES, Position
 
 TOLERANCE = 0.01
 _ENOUGH_FOR_A_PATTERN = 25
-_WITH_A_MOVE: tuple[Part, ...] = "sum", "pays", "mean", "search"
 
 
-class _Report(NamedTuple):
-    game: int
+class Report(NamedTuple):
+    """A number that a player gave with a move or in answer to a question, and the right one."""
+
+    part: str
     position: Position
     text: str
     soft: bool | None
+    right: float | None
+    """None if this dealer does not have it. The number is then not wrong."""
+    is_wrong: bool
+    game: int | None
+
+    @property
+    def is_a_number(self) -> bool:
+        return isfinite(number_in(self.text))
+
+    def as_finding(self, **more: Any) -> WrongNumber:
+        return WrongNumber(
+            part=self.part,
+            game=self.game,
+            **self.position._asdict(),
+            reported=self.text,
+            reported_soft=self.soft,
+            right=self.right or 0,
+            **more,
+        )
+
+
+def report_of(
+    part: str, at: Position, working: Working, answers: Answers | None, game: int | None = None
+) -> Report:
+    """Judge one part of a player's working. A sum is also wrong if its `soft` or `hard` is."""
+    text, soft = getattr(working, part) or "", working.soft if part == "sum" else None
+    right = _right_number(part, at, answers)
+    is_wrong = right is not None and not (agrees(text, right) and soft in (None, at.soft))
+    return Report(part, at, text, soft, right, is_wrong, game)
+
+
+def reports_with_a_move(
+    at: Position, working: Working, answers: Answers | None, game: int | None = None
+) -> Iterator[Report]:
+    for part in NUMBERS:
+        if getattr(working, part) is not None:
+            # The kit stores no search for a hand that one more card already improves.
+            is_stored = part != "search" or gain(at) <= 0
+            yield report_of(part, at, working, answers if is_stored else None, game)
 
 
 def number_in(text: str) -> float:
-    """Read a number as a program prints it, also as a fraction or with a decimal comma.
-
-    Anything else is NaN.
-    """
+    """Read a printed number, also as a fraction or with a decimal comma. Anything else is NaN."""
     above, slash, below = text.replace(",", ".").partition("/")
     try:
         return float(above) / float(below) if slash else float(above)
@@ -45,8 +80,7 @@ def agrees(text: str, right: float) -> bool:
     return abs(number_in(text) - right) <= TOLERANCE + 1e-9
 
 
-def right_number(part: str, position: Position, answers: Answers | None) -> float | None:
-    """Give the right number for a line of working, or None if this dealer does not have it."""
+def _right_number(part: str, position: Position, answers: Answers | None) -> float | None:
     if part == "sum":
         return position.total
     if part == "pays":
@@ -61,127 +95,89 @@ def right_number(part: str, position: Position, answers: Answers | None) -> floa
         return None
 
 
-def is_right(part: str, working: Working, position: Position, right: float) -> bool:
-    """Whether a part of the working agrees with `right`, and so does any `soft` or `hard`."""
-    tells_soft_rightly = part != "sum" or working.soft in (None, position.soft)
-    return agrees(getattr(working, part) or "", right) and tells_soft_rightly
-
-
 class WorkingChecker:
     """Takes a run's games in order, with the one that it failed in."""
 
     def __init__(self, record: Record, answers: Answers | None) -> None:
         self._working = record.working
-        self._rules = record.rules
         self._answers = answers
-        first = record.working.get(0)
-        # Counts that come only now and then are something else that happens to look like them.
-        self._tells_left = bool(first and first.left)
-        self.tells_soft = bool(first and first.soft is not None)
         self._last_move = max(record.working, default=-1)
-        self._wrong: defaultdict[Part, list[_Report]] = defaultdict(list)
-        self._right: defaultdict[Part, list[_Report]] = defaultdict(list)
         self._last_game: Game | None = None
-        self._first_miscount: Counts | None = None
+        self.reports: defaultdict[str, list[Report]] = defaultdict(list)
+        # Counts that come only now and then are something else that happens to look like them.
+        tells_left = 0 in record.working and record.working[0].left
+        self.counts = Counts(verdict="right") if tells_left else None
 
     def add(self, game: Game) -> None:
         if game.moves_before > self._last_move:
             return
         for number, (position, _) in enumerate(game.decisions, start=game.moves_before):
-            if working := self._working.get(number):
-                self._add_report(game, position, working)
+            if not (working := self._working.get(number)):
+                continue
+            # A player may only estimate decks in play, so the questions alone judge their value.
+            unjudged = {"deck"}
+            if self.counts and working.left and working.left != position.left:
+                # A function that was given wrong counts is not to blame for what it makes of them.
+                unjudged |= {"mean", "search"}
+                if self.counts.verdict == "right":
+                    self.counts = self._miscount(game, position, working.left)
+            for report in reports_with_a_move(position, working, self._answers, game.number):
+                if report.right is not None and report.part not in unjudged:
+                    self.reports[report.part].append(report)
         self._last_game = game
 
-    def verdict(self, part: Part) -> Verdict:
-        if part == "left":
-            counts = self.counts()
-            return counts.verdict if counts and counts.verdict != "not_tracking" else "not_reported"
-        return "wrong" if self._wrong[part] else "right" if self._right[part] else "not_reported"
-
-    def counts(self) -> Counts | None:
-        if not self._tells_left:
+    def simplest_wrong(self, part: Part) -> WrongNumber | None:
+        if not (wrong := [each for each in self.reports[part] if each.is_wrong]):
             return None
-        if self._first_miscount and len({each.left for each in self._working.values()}) == 1:
-            return Counts(verdict="not_tracking")
-        return self._first_miscount or Counts(verdict="right")
-
-    def simplest_wrong(self, part: Part) -> WrongNumber:
-        wrong = self._wrong[part]
-        game, position, text, soft = min(wrong, key=lambda each: simplicity(each.position, part))
-        found = WrongNumber(
-            part=part,
-            game=game,
-            **position._asdict(),
-            reported=text,
-            reported_soft=soft,
-            right=right_number(part, position, self._answers) or 0,
-            times=len(wrong),
-        )
-        if part != "mean":
-            return found
-        return _with_its_formula(found, position, [*wrong, *self._right[part]])
+        simplest = min(wrong, key=lambda each: simplicity(each.position, part))
+        found = simplest.as_finding(times=len(wrong))
+        return _with_formula(found, simplest, self.reports[part]) if part == "mean" else found
 
     def cause(self, part: Part) -> Cause | None:
         """Name the common slip that the reports of this wrong part prove, if they prove one."""
         if part == "left":
-            return _cause_of_miscount(self._first_miscount) if self._first_miscount else None
-        wrong, reports = self._wrong[part], [*self._wrong[part], *self._right[part]]
-        if not wrong or len(reports) < _ENOUGH_FOR_A_PATTERN:
+            return _cause_of_miscount(self.counts) if self.counts and self.counts.game else None
+        reports = self.reports[part]
+        if len(reports) < _ENOUGH_FOR_A_PATTERN:
             return None
-        if self._rules != LAB_RULES and all(_fits_the_labs_rules(part, each) for each in reports):
+        if all(map(_fits_the_labs_rules, reports)):
             return "other_rules"
-        if part == "sum" and all(map(_misadds_an_ace, wrong)):
+        if part == "sum" and all(_misadds_an_ace(each) for each in reports if each.is_wrong):
             return "ace"
         if part == "mean" and all(map(_drops_the_fraction, reports)):
             return "integer_division"
         return None
 
-    def _add_report(self, game: Game, position: Position, working: Working) -> None:
-        miscounts = self._tells_left and working.left not in (None, position.left)
-        if miscounts and not self._first_miscount:
-            self._first_miscount = self._miscount(game, position, working.left or ())
-        for part in _WITH_A_MOVE:
-            if (text := getattr(working, part)) is None:
-                continue
-            # A function that was given wrong counts is not to blame for what it makes of them.
-            if miscounts and part in ("mean", "search"):
-                continue
-            if part == "search" and gain(position) > 0:
-                continue
-            if (right := right_number(part, position, self._answers)) is not None:
-                reports = self._right if is_right(part, working, position, right) else self._wrong
-                soft = working.soft if part == "sum" else None
-                reports[part].append(_Report(game.number, position, text, soft))
-
     def _miscount(self, game: Game, position: Position, told: tuple[int, ...]) -> Counts:
+        if all(each.left == told for each in self._working.values()):
+            return Counts(verdict="not_tracking")
         last = self._last_game
-        after: Event
-        if len(position.hand) > 1:
-            after = "card"
-        elif not last:
-            after = "start"
-        elif last.shuffle != game.shuffle:
-            after = "shuffle"
-        else:
-            after = "bust" if last.reward == self._rules.bust else "new_hand"
-        return Counts(
+        found = Counts(
             verdict="wrong",
             game=game.number,
-            after=after,
             hand=position.hand,
             last_hand=last.cards if last else (),
             told=told,
             left=position.left,
         )
+        if len(position.hand) > 1:
+            return replace(found, after="card")
+        if not last or last.shuffle != game.shuffle:
+            return replace(found, after="shuffle" if last else "start")
+        return replace(found, after="bust" if last.reward == position.rules.bust else "new_hand")
 
 
 def simplicity(position: Position, part: Part = "move") -> tuple[int, ...]:
-    """A key that puts first the case that is easiest to follow: few cards and a full deck.
+    """Give a key that puts first the case that is easiest to follow: few cards and a full deck.
 
     A search is shortest where the hand has the least room left.
     """
-    room = -sum(card.value for card in position.hand) if part == "search" else 0
+    room = -sum(_values(position)) if part == "search" else 0
     return len(position.hand), room, -sum(position.left)
+
+
+def _values(position: Position) -> list[int]:
+    return sorted(card.value for card in position.hand)
 
 
 def _cause_of_miscount(first: Counts) -> Cause | None:
@@ -200,40 +196,34 @@ def _cause_of_miscount(first: Counts) -> Cause | None:
     return None
 
 
-def _fits_the_labs_rules(part: Part, report: _Report) -> bool:
-    position = LAB_RULES.position(
-        [card.value for card in report.position.hand], report.position.left
-    )
-    right = right_number(part, position, None)
+def _fits_the_labs_rules(report: Report) -> bool:
+    position = LAB_RULES.position(_values(report.position), report.position.left)
+    right = _right_number(report.part, position, None)
     return right is not None and agrees(report.text, right) and report.soft in (None, position.soft)
 
 
-def _misadds_an_ace(report: _Report) -> bool:
-    has_ace = any(card.value == ACE for card in report.position.hand)
+def _misadds_an_ace(report: Report) -> bool:
     total = number_in(report.text)
-    return has_ace and total.is_integer() and total != report.position.total
+    return ACE in _values(report.position) and total.is_integer() and total != report.right
 
 
-def _drops_the_fraction(report: _Report) -> bool:
-    mean = number_in(report.text)
-    return mean.is_integer() and abs(mean - mean_after_hit(report.position)) < 1
+def _drops_the_fraction(report: Report) -> bool:
+    """Python's whole division rounds a mean below 0 down, and Java's rounds it up."""
+    mean = round(report.right or 0, 9)
+    return number_in(report.text) in (floor(mean), trunc(mean))
 
 
-def _with_its_formula(
-    found: WrongNumber, position: Position, reports: Sequence[_Report]
-) -> WrongNumber:
-    def values(report: _Report) -> list[int]:
-        return sorted(card.value for card in report.position.hand)
-
-    cards = sorted(card.value for card in position.hand)
-    alike = [each for each in reports if each.position[1:3] == (position.total, position.soft)]
-    same = [each for each in alike if values(each) == cards]
+def _with_formula(found: WrongNumber, shown: Report, reports: Sequence[Report]) -> WrongNumber:
+    """Add how the player works out its means, if it reported enough for the hand that is shown."""
+    alike = [each for each in reports if each.position[1:3] == (found.total, found.soft)]
+    same = [each for each in alike if _values(each.position) == _values(shown.position)]
     sample = same if len(same) >= _ENOUGH_FOR_A_PATTERN else alike
-    if len(sample) < _ENOUGH_FOR_A_PATTERN or not agrees(found.reported, number_in(found.reported)):
+    if len(sample) < _ENOUGH_FOR_A_PATTERN or not shown.is_a_number:
         return found
     if len({each.text for each in sample}) == 1:
-        return replace(found, pattern="constant")
+        return replace(found, pattern="It reports the same for this hand whatever cards are left.")
     if formula := formula_of([(each.position, number_in(each.text)) for each in sample], TOLERANCE):
         return replace(found, formula=formula)
-    are_whole = all(number_in(each.text).is_integer() for each in reports)
-    return replace(found, pattern="whole" if are_whole else None)
+    if all(number_in(each.text).is_integer() for each in reports):
+        return replace(found, pattern="Every mean that it reports is a whole number.")
+    return found

@@ -15,7 +15,7 @@ from dealer.lab.settings import Lab
 from dealer.loop import play
 from dealer.process.workspace import Setup
 from dealer.programs import ask, program_of
-from dealer.reports.questions import answers_beside_the_right_ones
+from dealer.reports.game import asked
 from dealer.score.result import result_of
 from dealer.seats.program import ProgramSeat
 from dealer.seats.transcript import Transcript
@@ -26,17 +26,18 @@ from protocol.rules import Position, Rules
 from protocol.text import quote
 
 _MOST_CARDS_TO_VALUE = 9  # A plain recursion over more cards would pass the time limit.
+_VALUES = VALUE_OF_RANK | {"1": 1, "T": 10}
 
 
 def cards(text: str) -> tuple[int, ...]:
     """Read ranks such as `A 5 10 K` as their values."""
-    ranks = text.upper().replace(",", " ").split()
-    for rank in ranks:
-        if rank not in VALUE_OF_RANK and rank not in ("1", "T"):
-            raise ValueError(
-                f'{quote(rank)} is not a card. Write ranks with spaces, as in "A 5 10 K"'
-            )
-    return tuple({**VALUE_OF_RANK, "1": 1, "T": 10}[rank] for rank in ranks)
+    try:
+        return tuple(_VALUES[rank] for rank in text.upper().replace(",", " ").split())
+    except KeyError as error:
+        rank = quote(error.args[0])
+        raise ValueError(
+            f'{rank} is not a card. Write ranks with spaces, as in "A 5 10 K"'
+        ) from None
 
 
 @click.command("ask", cls=options.PlayerCommand)
@@ -89,7 +90,7 @@ def ask_command(
             f"{player} does not take questions. Move its functions into today's starter, or have"
             " it reply to the line `tell answers`, as the protocol describes."
         )
-    output.say(answers_beside_the_right_ones(str(player), position, record.answers, answers))
+    output.say(asked(str(player), position, record.answers, answers))
     sys.exit(int(any(each.failure for each in record.answers)))
 
 

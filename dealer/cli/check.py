@@ -46,10 +46,8 @@ def check_command(
 
     result = examiner.result(str(player), record)
     assert result.check
-    check = result.check
-    holds = all(check.steps.values()) and not check.first_wrong
-    _, guaranteed = examiner.scheme_without_scale().best_step_mark(check.held) or (None, None)
-    view = partial(as_text.checked, guaranteed=guaranteed)
+    mark = examiner.scheme_without_scale().best_step_mark(result.check.held)
+    view = partial(as_text.checked, guaranteed=mark and mark[1])
     show = way_to_show(player, seed, choice, setup)
     output.print_result(result, as_json=as_json, show=show, view=view)
-    sys.exit(output.exit_code(record.ending) or int(not holds))
+    sys.exit(output.exit_code(record.ending) or int(not result.check.passes))

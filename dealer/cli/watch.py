@@ -5,7 +5,6 @@ import webbrowser
 from dataclasses import replace
 from math import inf
 from pathlib import Path
-from textwrap import fill
 
 import click
 
@@ -19,9 +18,7 @@ from dealer.files import write_atomically
 from dealer.handin.starting import PlayerChoice
 from dealer.lab import kinds
 from dealer.process.workspace import Setup
-from dealer.reports import viewer
-from dealer.reports.as_html import watch_page
-from dealer.reports.words import WIDTH
+from dealer.reports import as_html, as_text, viewer, words
 from dealer.score.result import result_of
 from protocol.text import printable
 
@@ -87,10 +84,12 @@ def watch_command(
 
     data = viewer.packed(runs, lab.rules, answers, lab.steps[-1], start=game)
     note = None if answers else examiner.no_answers()
-    write_atomically(out, watch_page(results, data, note))
+    remarks = [remark for result in results for remark in as_text.remarks(result)]
+    page = as_html.render("watch.html", results=results, viewer=data, remarks=remarks, note=note)
+    write_atomically(out, page)
     output.say(f"Wrote {printable(str(out))}, with the seed {printable(seed)}.")
-    if note:
-        output.say(fill(note, WIDTH))
+    for line in words.wrapped(note):
+        output.say(line)
     if not (no_open or webbrowser.open(out.absolute().as_uri())):
         output.say("Open it in a browser.")
     sys.exit(code)

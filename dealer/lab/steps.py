@@ -37,48 +37,27 @@ def soft_limit(rules: Rules) -> int:
     return rules.target - 5
 
 
-def can_bust(position: Position) -> bool:
-    """Whether any card left would bust this hard hand."""
-    return any(position.left[position.rules.target - position.total + 1 :])
-
-
-def step_3b_allows(position: Position, move: Move) -> bool:
-    """Whether the mean after one more card supports this move. A tie may go either way."""
-    return gain(position) >= 0 if move == HIT else gain(position) <= 0
-
-
-def step_4_allows(position: Position, move: Move, search: Search) -> bool:
-    """Whether a search of the rest of the hand supports this move. A tie may go either way."""
-    if gain(position) > 0:  # The chance to hit again can only add to that.
-        return move == HIT
-    lead = search(position) - position.rules.reward(position.total)
+def asks_for(position: Position, move: Move, last_step: Step, search: Search) -> bool:
+    """Say whether the last step of a lab makes this move. A tie may go either way."""
+    lead: float = gain(position)
+    # If one card gains, the chance to hit again can only add to that.
+    if last_step == "4" and lead <= 0:
+        lead = search(position) - position.rules.reward(position.total)
     return lead >= 0 if move == HIT else lead <= 0
 
 
-def asks_for(position: Position, move: Move, last_step: Step, search: Search) -> bool:
-    """Whether the last step of a lab makes this move."""
-    if last_step == "4":
-        return step_4_allows(position, move, search)
-    return step_3b_allows(position, move)
-
-
-def step_broken_by(position: Position, move: Move, last_step: Step, search: Search) -> Step | None:
-    """Name the earliest step that forbids a move. A move that step 4 makes breaks none."""
-    if step_3b_allows(position, move):
-        return "4" if last_step == "4" and not step_4_allows(position, move, search) else None
-    return None if step_4_allows(position, move, search) else first_step_against(position, move)
-
-
-def first_step_against(position: Position, move: Move) -> Step:
-    """Name the earliest step that forbids a move which step 3b forbids."""
-    _, total, soft, _ = position
-    rules = position.rules
-    if move == HIT:
-        if not soft:  # Some card could bust it, or step 3b would hit it too.
-            return "1"
-        return "2" if total == rules.target else "3b"
-    if total <= hard_limit(rules):
+def step_broken_by(at: Position, move: Move, last_step: Step, search: Search | None) -> Step | None:
+    """Name the earliest step that forbids a move. With a `search`, step 4's moves break none."""
+    lead, rules = gain(at), at.rules
+    if lead == 0 or (lead > 0) == (move == HIT):  # Step 3b makes it.
+        return "4" if last_step == "4" and search and not asks_for(at, move, "4", search) else None
+    if search and asks_for(at, move, "4", search):
+        return None
+    if move == HIT and at.soft:
+        return "2" if at.total == rules.target else "3b"
+    if move == HIT or at.total <= hard_limit(rules):
         return "1"
-    if soft:
-        return "2" if total <= soft_limit(rules) else "3b"
-    return "3b" if can_bust(position) else "3a"
+    if at.soft:
+        return "2" if at.total <= soft_limit(rules) else "3b"
+    can_bust = any(at.left[rules.target - at.total + 1 :])
+    return "3b" if can_bust else "3a"

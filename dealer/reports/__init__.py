@@ -1,1 +1,1 @@
-"""Views of results as text, JSON, CSV and HTML. They format, and compute nothing."""
+"""Views of results as text, JSON and HTML. They touch no files and start nothing."""

@@ -3,7 +3,6 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from dealer.check.findings import Check
 from dealer.score.comparison import Comparison
 from dealer.score.result import Result
 from protocol.cards import RANKS, VALUES
@@ -13,15 +12,8 @@ FORMAT = 1
 
 _NESTED = "review", "check", "scheme", "sums"
 _ONLY_FOR_OUR_VIEWS = "asked", "held", "plays_exactly", "simplest", "worths", "most_left"
-_LEFT_OUT_IF_NONE = (
-    "blame",
-    "grade_note",
-    "printed",
-    "handout",
-    "handout_times",
-    "handout_mistakes",
-    "hit_worth",
-)
+_OF_THE_HANDOUT = "handout", "handout_times", "handout_mistakes"
+_LEFT_OUT_IF_NONE = "blame", "grade_note", "printed", "hit_worth", *_OF_THE_HANDOUT
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
@@ -30,21 +22,16 @@ def result_to_json(result: Result) -> dict[str, Any]:
         del data["rules"]
     if result.review:
         data |= _object(result.review)
-    if result.check:
-        data |= _check(result.check)
+    if check := result.check:
+        data |= {"steps": check.steps, **_object(check)}
+        if check.counts and check.counts.verdict != "wrong":
+            data["counts"] = {"verdict": check.counts.verdict}
     return data
 
 
 def comparison_to_json(comparison: Comparison) -> dict[str, Any]:
     players = {"a": result_to_json(comparison.a), "b": result_to_json(comparison.b)}
     return {"format": FORMAT, **_object(comparison), **players}
-
-
-def _check(check: Check) -> dict[str, Any]:
-    data = _object(check)
-    if check.counts and check.counts.verdict != "wrong":
-        data["counts"] = {"verdict": check.counts.verdict}
-    return {"steps": check.steps, **data}
 
 
 def _object(value: Any) -> dict[str, Any]:

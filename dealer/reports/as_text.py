@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from textwrap import fill, indent
+from textwrap import indent
 from typing import TYPE_CHECKING
 
 from dealer.reports import words
@@ -19,12 +19,10 @@ _ENDINGS = {"ok": "", "quit": ", then quit", "not_started": ", as it did not sta
 
 
 def summary(result: Result, show: ShowCommand | None = None) -> str:
-    """The figures, the steps and the review. The seed is shown if the result has one."""
+    """Give the figures, the steps and the review. The seed is shown if the result has one."""
     rows = []
     if result.average is not None:
-        rows += [
-            ("Average", f"{words.figure(result.average)}  ({words.interval(result.interval)})")
-        ]
+        rows += [("Average", f"{result.average:.3f}  ({words.interval(result.interval)})")]
     if result.status != "ok":
         rows += [("Grade", "none, as the run did not finish")]
     elif result.grade is not None:
@@ -33,22 +31,18 @@ def summary(result: Result, show: ShowCommand | None = None) -> str:
     if result.games:
         rows += [("Busts", f"{result.busts / result.games:.1%}")]
         rows += [(f"{result.rules.target}s", f"{result.twenty_ones / result.games:.1%}")]
-    parts = [[_heading(result), *_aligned(rows + _terms(result)), *_last_game(result, show)]]
-    if result.grade_note:
-        parts.append([fill(result.grade_note, words.WIDTH)])
-    parts += _steps(result, show), _printed(result)
+    parts = [*_opening(result, rows, show), *_steps(result, show), _printed(result)]
     if result.review and result.games and result.status in ("ok", "quit"):
         parts += _review(result.review, show)
-    return "\n".join(words.paragraphs(*parts))
+    return words.paragraphs(*parts)
 
 
 def checked(result: Result, show: ShowCommand | None, guaranteed: float | None) -> str:
-    """The steps alone. `guaranteed` is the grade that they earn, if the scale names steps."""
-    heading = [_heading(result), *_aligned(_terms(result)), *_last_game(result, show)]
+    """Give the steps alone. `guaranteed` is the grade that they earn, if the scale names steps."""
     verdict = []
     if result.status != "ok":
         verdict.append("No step can hold until the player finishes its run.")
-    elif result.check and all(result.check.steps.values()) and not result.check.first_wrong:
+    elif result.check and result.check.passes:
         verdict.append("All steps hold.")
     if guaranteed is not None:
         verdict.append(
@@ -56,12 +50,11 @@ def checked(result: Result, show: ShowCommand | None, guaranteed: float | None) 
             " hold on the graded cards."
         )
     found = _steps(result, show, always_working=True)
-    note = [fill(result.grade_note, words.WIDTH)] if result.grade_note else []
-    return "\n".join(words.paragraphs(heading, note, found, verdict, _printed(result)))
+    return words.paragraphs(*_opening(result, [], show), *found, verdict, _printed(result))
 
 
 def remarks(result: Result) -> list[str]:
-    """The error and the warnings."""
+    """List the error and the warnings."""
     suspicious = [words.SUSPICIOUS] if result.review and result.review.suspicious else []
     errors = [f"Error: {result.error}"] if result.error else []
     return errors + [f"Warning: {printable(each)}" for each in (*result.warnings, *suspicious)]
@@ -89,14 +82,11 @@ def one_line(result: Result) -> str:
 
 
 def compared(comparison: Comparison, shows: tuple[ShowCommand | None, ShowCommand | None]) -> str:
-    a, b = comparison.a, comparison.b
-    rows = []
-    for number, (label, result) in enumerate((("A", a), ("B", b))):
+    names = [_heading(comparison.a), _heading(comparison.b)]
+    for at, result in enumerate((comparison.a, comparison.b)):
         if comparison.skills:
-            figures = f"skill {comparison.skills[number]:.3f}, average {result.average:.3f}"
-            rows.append((label, f"{_heading(result)}, {figures}"))
-        else:
-            rows.append((label, _heading(result)))
+            names[at] += f", skill {comparison.skills[at]:.3f}, average {result.average:.3f}"
+    rows = [("A", names[0]), ("B", names[1])]
     if comparison.difference is not None:
         bounds = comparison.interval
         interval = f"95% interval {bounds[0]:+.4f} to {bounds[1]:+.4f}" if bounds else "no interval"
@@ -111,7 +101,7 @@ def compared(comparison: Comparison, shows: tuple[ShowCommand | None, ShowComman
             f"    cards left: {words.cards_left(each.left)}",
             *(f"    {show(game)}" for show, game in zip(shows, each.games, strict=True) if show),
         ]
-    return "\n".join(words.paragraphs([comparison.verdict, *_aligned(rows + _terms(a))], partings))
+    return words.paragraphs([comparison.verdict, *_aligned(rows + _terms(comparison.a))], partings)
 
 
 def _heading(result: Result) -> str:
@@ -124,17 +114,24 @@ def _terms(result: Result) -> list[tuple[str, str]]:
     return rules + ([("Seed", printable(result.seed))] if result.seed is not None else [])
 
 
-def _last_game(result: Result, show: ShowCommand | None) -> list[str]:
-    named = (result.error or "").startswith("game ")
-    return words.to_see(result.games + 1, show) if named else []
+def _opening(
+    result: Result, figures: list[tuple[str, str]], show: ShowCommand | None
+) -> list[list[str]]:
+    lines = [_heading(result), *_aligned(figures + _terms(result))]
+    if (result.error or "").startswith("game "):
+        lines += words.to_see(result.games + 1, show)
+    return [lines, words.wrapped(result.grade_note)]
 
 
-def _steps(result: Result, show: ShowCommand | None, *, always_working: bool = False) -> list[str]:
+def _steps(result: Result, show: ShowCommand | None, **options: bool) -> list[list[str]]:
     if not result.check:
         return []
-    from dealer.reports import steps  # A plain run would lose a tenth of its start to this.
+    from dealer.reports.steps import explained  # A plain run would lose a tenth of its start.
 
-    return steps.section(result, show, always_working=always_working)
+    said = explained(result.check, result, show, **options)
+    tables = ("Steps", said.steps), ("Working", said.working)
+    parts = [[title, *table(rows, indent="  ")] for title, rows in tables if rows]
+    return [*parts, said.finding, *map(words.wrapped, said.conclusions)]
 
 
 def _printed(result: Result) -> list[str]:
@@ -143,11 +140,12 @@ def _printed(result: Result) -> list[str]:
 
 def _review(review: SkillReview, show: ShowCommand | None) -> list[list[str]]:
     interval = words.interval(review.skill_interval, review.rough)
+    excused = words.by_the_handout(review.handout_mistakes, review.mistakes)
     rows = [
         ("Skill", f"{words.figure(review.skill)}  ({interval})"),
         ("Optimum", words.figure(review.optimum)),
         ("Luck", f"{review.luck:+.3f}  (average minus skill)"),
-        ("Mistakes", words.mistakes(review)),
+        ("Mistakes", f"{review.mistakes:,}{excused}"),
     ]
     parts = [["Review", f"  {words.STRONGER}", *_aligned(rows)]]
     if review.mistakes:

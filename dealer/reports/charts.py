@@ -1,6 +1,6 @@
 """A run's charts, as shapes for `chart.html` to draw. Line styles carry the meaning, not colour."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from math import ceil, floor, log10
@@ -23,11 +23,15 @@ class Chart:
     ys: Range
     x_title: str
     x_ticks: Mapping[float, str]
-    y_ticks: Mapping[float, str]
+    y_format: str = "g"
     caption: str = ""
     shapes: list[tuple[str, str]] = field(default_factory=list)
     """Each one's CSS class and its points."""
     width, height = 400, 210
+
+    @property
+    def y_ticks(self) -> dict[float, str]:
+        return {y: format(y, self.y_format) for y in _ticks(*self.ys)}
 
     def x(self, value: float) -> float:
         return round((value - self.xs[0]) / (self.xs[1] - self.xs[0]) * self.width, 1)
@@ -44,14 +48,9 @@ def running_average(points: Sequence[Point], scheme: Scheme, optimum: float | No
     levels += [] if optimum is None else [("best", optimum)]
     # The first games swing too widely to set the range.
     heights = [point.average for point in points[len(points) // 20 :]] + [y for _, y in levels]
-    games, ys = points[-1].games, (min(heights) - 0.5, max(heights) + 0.5)
-    chart = Chart(
-        xs=(0, games),
-        ys=ys,
-        x_title="games",
-        x_ticks={x: f"{x:,.0f}" for x in _ticks(0, games) if x == int(x)},
-        y_ticks={y: f"{y:g}" for y in _ticks(*ys)},
-    )
+    games = points[-1].games
+    ticks = {x: f"{x:,.0f}" for x in _ticks(0, games) if x == int(x)}
+    chart = Chart((0, games), _around(heights), "games", ticks)
     known = [(point.games, point.interval) for point in points if point.interval]
     chart.add("band", [(x, y[0]) for x, y in known] + [(x, y[1]) for x, y in reversed(known)])
     for style, level in levels:
@@ -72,13 +71,8 @@ def reward_spread(rewards: Mapping[int, int], rules: Rules) -> Chart:
     # A bust and the target stand beside the sums, rather than far off at their rewards.
     places: dict[float, float] = {rules.bust: -1, rules.exactly: rules.target + 2}
     sums: dict[float, str] = {total: str(total) for total in range(2, rules.target, 2)}
-    chart = Chart(
-        xs=(-2, rules.target + 3),
-        ys=(0, max(shares.values())),
-        x_title="reward",
-        x_ticks=sums | {place: str(reward) for reward, place in places.items()},
-        y_ticks={y: f"{y:.0%}" for y in _ticks(0, max(shares.values()))},
-    )
+    ticks = sums | {place: str(reward) for reward, place in places.items()}
+    chart = Chart((-2, rules.target + 3), (0, max(shares.values())), "reward", ticks, ".0%")
     for reward, share in shares.items():
         left, right = (places.get(reward, reward) + side for side in (-0.4, 0.4))
         chart.add("bar", [(left, 0), (left, share), (right, share), (right, 0)])
@@ -88,7 +82,7 @@ def reward_spread(rewards: Mapping[int, int], rules: Rules) -> Chart:
 def learning_curve(averages: Mapping[int, float]) -> Chart:
     """Chart the average after so many hands of training."""
     hands, last = max(averages.items())
-    chart = _over_training(averages, (min(averages.values()) - 0.5, max(averages.values()) + 0.5))
+    chart = _over_training(averages, _around(averages.values()))
     chart.caption = f"The average reward is {last:.2f} after {hands:,} hands."
     return chart
 
@@ -108,19 +102,18 @@ def _over_training(heights: Mapping[int, float], ys: Range) -> Chart:
     """Draw a line over the hands of training, with a tick at each power of ten."""
     points = [(log10(hands or 1), heights[hands]) for hands in sorted(heights)]
     powers = range(floor(points[0][0]), floor(points[-1][0]) + 2)
-    chart = Chart(
-        xs=(powers[0], powers[-1]),
-        ys=ys,
-        x_title="hands of training",
-        x_ticks={x: f"{10 ** (x % 3)}{('', 'k', 'M', 'G', 'T')[x // 3]}" for x in powers},
-        y_ticks={y: f"{y:g}" for y in _ticks(*ys)},
-    )
+    ticks: dict[float, str] = {x: f"{10 ** (x % 3)}{' kMGT'[x // 3]}".strip() for x in powers}
+    chart = Chart((powers[0], powers[-1]), ys, "hands of training", ticks)
     chart.add("line", [points[0], *points])
     return chart
 
 
+def _around(heights: Collection[float]) -> Range:
+    return min(heights) - 0.5, max(heights) + 0.5
+
+
 def _ticks(low: float, high: float) -> list[float]:
-    """Round numbers between the two, a step of 1, 2 or 5 times a power of ten apart."""
+    """List round numbers between the two, a step of 1, 2 or 5 times a power of ten apart."""
     powers = count(floor(log10((high - low) / _MOST_TICKS)))
     steps = (digit * 10.0**power for power in powers for digit in (1, 2, 5))
     step = next(step for step in steps if (high - low) / step <= _MOST_TICKS)

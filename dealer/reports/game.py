@@ -1,16 +1,16 @@
-"""One game of a run in full, after the earlier games of its shuffle in brief."""
+"""Positions in full: one game of a run for `show`, and a chosen hand and deck for `ask`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from dealer.answers import Answers
-from dealer.check.working import is_right, right_number
+from dealer.check.working import report_of, reports_with_a_move
 from dealer.lab.steps import Step, asks_for
-from dealer.record import Game
+from dealer.record import Answer, Game
 from dealer.reports import words
 from protocol.expectation import gain, mean_after_hit
-from protocol.replies import NO_WORKING, NUMBERS, Working
-from protocol.rules import QUIT, Move, Position
-from protocol.text import printable
+from protocol.replies import NO_WORKING, Working
+from protocol.rules import HIT, QUIT, STAND, Move, Position
+from protocol.text import printable, table
 
 
 def shown(
@@ -21,7 +21,7 @@ def shown(
     answers: Answers | None,
     last_step: Step,
 ) -> str:
-    """`games` are those of one shuffle, up to the one to show.
+    """Show the last of one shuffle's `games` in full, after the earlier ones in brief.
 
     `working` and `said` are what the player reported and its stderr, by the number of moves made
     before. Each move is held against `last_step`, and against perfect play if there are `answers`.
@@ -30,26 +30,57 @@ def shown(
     told = {number: each.left for number, each in working.items() if each.left}
     heading = f"{printable(player)}: game {game.number}, in shuffle {game.shuffle}"
     before = ["Earlier in this shuffle", *(_in_brief(each, told) for each in earlier)]
-    moves = []
+    parts = [[heading], before if earlier else ["It is the first game of this shuffle."]]
     for number, (position, move) in enumerate(game.decisions, start=game.moves_before):
-        moves.append(
-            [
-                f"{_dealt(position)}: {words.hand(position.total, position.soft)}",
-                *words.counts_table(position.left, told.get(number)),
-                *_reported(position, working.get(number, NO_WORKING), answers),
-                *_stderr(said.get(number, "")),
-                *_move(position, move, answers, last_step),
-            ]
-        )
-    after = said.get(game.moves_before + len(game.decisions), "")
-    ending = [*_ending(game), *_stderr(after)]
-    first = before if earlier else ["It is the first game of this shuffle."]
-    return "\n".join(words.paragraphs([heading], first, *moves, ending))
+        card = position.hand[-1]
+        held = f", holding {words.ranks(position.hand)}" if len(position.hand) > 1 else ""
+        lines = [
+            f"Dealt the {card.rank} of {card.suit}{held}: {words.hand(*position[1:3])}",
+            *words.counts_table(position.left, told.get(number)),
+            *_reported(position, working.get(number, NO_WORKING), answers),
+            *_stderr(said.get(number, "")),
+            *_move(position, move, answers, last_step),
+        ]
+        parts.append(lines)
+    card = game.cards[-1]
+    bust = f"The {card.rank} of {card.suit} bust it. " if move == HIT else ""
+    ending = [] if move == QUIT else [f"{bust}Reward {game.reward}."]
+    return words.paragraphs(*parts, ending + _stderr(said.get(number + 1, "")))
+
+
+def asked(player: str, position: Position, said: Sequence[Answer], answers: Answers | None) -> str:
+    """Set all that a player said about one position beside the right answers."""
+    about = f"the hand {words.held(position)}, and " if position.hand else ""
+    rows = [["", "It says", "Right", ""], *(_answer(each, position, answers) for each in said)]
+    parts = [
+        [f"{printable(player)}: {about}the cards {words.each_card(position.left)} left"],
+        table(rows, indent="  "),
+        *(words.sentence(f"No answer came: {each.failure}.") for each in said if each.failure),
+    ]
+    if not answers:
+        parts.append(["This kit has perfect play's numbers only for its practice cards."])
+    elif position.hand:
+        parts.append(["With perfect play afterwards:", *words.worths(*answers.worths(position))])
+    return words.paragraphs(*parts)
+
+
+def _answer(answer: Answer, position: Position, answers: Answers | None) -> list[str]:
+    part = answer.question.part
+    if part == "move":
+        lead = answers.hit(position).lead if answers else None
+        best = "" if lead is None else HIT if lead > 0 else STAND if lead < 0 else "either"
+        return [part, answer.move or "nothing", best, "(perfect play)" if best else ""]
+    report = report_of(part, position, answer.working, answers)
+    soft = position.soft if part == "sum" else None
+    right = "" if report.right is None else words.right_number(report.right, soft)
+    if not report.text:
+        return [part, "nothing" if answer.failure else "not written", right, ""]
+    return [part, words.reported(report.text, report.soft), right, "WRONG" * report.is_wrong]
 
 
 def _in_brief(game: Game, told: Mapping[int, tuple[int, ...]]) -> str:
-    position = game.decisions[-1][0]
-    end = "bust" if len(game.cards) > len(position.hand) else f"stood on {position.total}"
+    position, move = game.decisions[-1]
+    end = "bust" if move == HIT else f"stood on {position.total}"
     numbered = enumerate(game.decisions, start=game.moves_before)
     miscounted = any(told.get(number, at.left) != at.left for number, (at, _) in numbered)
     tracks = len(set(told.values())) > 1
@@ -57,55 +88,29 @@ def _in_brief(game: Game, told: Mapping[int, tuple[int, ...]]) -> str:
     return f"  game {game.number}: {words.ranks(game.cards):<14} {end}, reward {game.reward}{note}"
 
 
-def _dealt(position: Position) -> str:
-    card = position.hand[-1]
-    held = f", holding {words.ranks(position.hand)}" if len(position.hand) > 1 else ""
-    return f"Dealt the {card.rank} of {card.suit}{held}"
-
-
 def _stderr(text: str) -> list[str]:
     return [f"  stderr | {line}" for line in text.splitlines()]
 
 
-def judged(
-    position: Position, working: Working, answers: Answers | None
-) -> Iterator[tuple[str, bool | None]]:
-    """Give the part of each reported number, and whether it is right, if that is known."""
-    for part in NUMBERS:
-        if getattr(working, part) is not None:
-            # The kit stores no search for a hand that one more card already improves.
-            is_judged = part != "search" or gain(position) <= 0
-            right = right_number(part, position, answers) if is_judged else None
-            yield part, None if right is None else is_right(part, working, position, right)
-
-
-def as_reported(part: str, working: Working) -> str:
-    return words.reported(getattr(working, part), working.soft if part == "sum" else None)
-
-
 def _reported(position: Position, working: Working, answers: Answers | None) -> list[str]:
     said = [
-        f"{part} {as_reported(part, working)}{' (wrong)' if verdict is False else ''}"
-        for part, verdict in judged(position, working, answers)
+        f"{each.part} {words.reported(each.text, each.soft)}{' (wrong)' * each.is_wrong}"
+        for each in reports_with_a_move(position, working, answers)
     ]
     return [f"  It reported: {', '.join(said)}."] if said else []
 
 
 def _move(position: Position, move: Move, answers: Answers | None, last_step: Step) -> list[str]:
-    standing = position.rules.reward(position.total)
-    lines = [
-        f"  Standing pays {standing}. One more card pays {mean_after_hit(position):.2f} on average."
-    ]
+    standing, mean = position.rules.reward(position.total), mean_after_hit(position)
+    lines = [f"  Standing pays {standing}. One more card pays {mean:.2f} on average."]
     if answers and last_step == "4" and gain(position) <= 0:
-        lines.append(
-            f"  A search of this hand alone gives {answers.search(position):.2f} for a hit."
-        )
+        lines += [f"  A search of this hand alone gives {answers.search(position):.2f} for a hit."]
     if answers:
         lines += ["  With perfect play afterwards:", *words.worths(*answers.worths(position))]
     if move == QUIT:
         return [*lines, "  The run ended here, with no move."]
-    remark = answers and _remark(position, move, answers, last_step)
-    return [*lines, f"  It {words.did(move)}{remark or ''}."]
+    remark = _remark(position, move, answers, last_step) if answers else ""
+    return [*lines, f"  It {words.did(move)}{remark}."]
 
 
 def _remark(position: Position, move: Move, answers: Answers, last_step: Step) -> str:
@@ -114,14 +119,3 @@ def _remark(position: Position, move: Move, answers: Answers, last_step: Step) -
         step = f"as step {last_step} asks" if is_the_steps else f"unlike step {last_step}"
         return f", {step}, which costs {cost:.2f}"
     return "" if is_the_steps else f", unlike step {last_step}, and that is the best move"
-
-
-def _ending(game: Game) -> list[str]:
-    position, move = game.decisions[-1]
-    if move == QUIT:
-        return []
-    card = game.cards[-1]
-    bust = (
-        f"The {card.rank} of {card.suit} bust it. " if len(game.cards) > len(position.hand) else ""
-    )
-    return [f"{bust}Reward {game.reward}."]

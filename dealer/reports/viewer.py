@@ -16,9 +16,10 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from dealer.answers import DECIMALS, Answers
+from dealer.check.working import reports_with_a_move
 from dealer.lab.steps import Step, asks_for
 from dealer.record import Game
-from dealer.reports.game import as_reported, judged
+from dealer.reports import words
 from dealer.score.review import WrongMove
 from protocol.cards import DECK, counts_of
 from protocol.expectation import gain
@@ -31,7 +32,6 @@ _PLAIN_TEXT_BYTES = 3_000_000  # More would make the page slow to open.
 _COSTLIEST_GAMES = 30
 
 _NUMBER_OF_CARD = {card: number for number, card in enumerate(DECK)}
-_SIGNS = {True: "+", False: "-", None: "?"}  # For a part that is right, wrong or not judged.
 
 
 class Run(NamedTuple):
@@ -160,20 +160,20 @@ def _worths(
 def _said(
     position: Position, working: Working, printed: str | None, answers: Answers | None
 ) -> tuple[str, dict[str, object]]:
-    """Give the parts that a player said, each with its sign, and the text of those not right.
+    """Give the parts that a player said, each after + if right, - if wrong or ? if not judged.
 
-    The viewer knows the right numbers, so their text would only take up room.
+    Also give their text, except where it is right, since the viewer knows the right numbers.
     """
-    verdicts = dict(judged(position, working, answers))
-    text: dict[str, object] = {
-        part: as_reported(part, working) for part, is_right in verdicts.items() if not is_right
-    }
+    said: dict[str, tuple[str, object]] = {}
+    for each in reports_with_a_move(position, working, answers):
+        sign = "?" if each.right is None else "-" if each.is_wrong else "+"
+        said[each.part] = sign, words.reported(each.text, each.soft)
     if working.left:
-        verdicts["left"] = working.left == position.left
-        text |= {} if verdicts["left"] else {"left": working.left}
+        said["left"] = "+" if working.left == position.left else "-", working.left
     if printed:
-        verdicts["printed"], text["printed"] = None, printed
-    return " ".join([_SIGNS[is_right] + part for part, is_right in verdicts.items()]), text
+        said["printed"] = "?", printed
+    signs = " ".join([sign + part for part, (sign, _) in said.items()])
+    return signs, {part: text for part, (sign, text) in said.items() if sign != "+"}
 
 
 def _text_that_fits(games: Sequence[_GameText], start: int, room: int) -> bytes:

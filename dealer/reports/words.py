@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
 from dealer.score.estimate import MIN_SHUFFLES, Interval
 from protocol.cards import RANKS, VALUES, Card
-from protocol.rules import HIT, Move, Rules
+from protocol.rules import HIT, Move, Position, Rules
 from protocol.text import printable, table
 
 if TYPE_CHECKING:
     from dealer.answers import Worth
-    from dealer.score.review import Habit, SkillReview, WrongMove
+    from dealer.check.findings import Case
+    from dealer.score.review import Habit, WrongMove
 
 ShowCommand = Callable[[int], str]
 """From a game's number to the command that shows it, for a reader who may know the seed."""
@@ -33,7 +34,7 @@ SUSPICIOUS = (
 
 
 def points(amount: float | None) -> str:
-    """A grade or a bonus, to two decimals at most."""
+    """Write a grade or a bonus, to two decimals at most."""
     return "" if amount is None else f"{amount:.2f}".rstrip("0").rstrip(".")
 
 
@@ -67,59 +68,57 @@ def hand(total: int, soft: bool) -> str:
     return f"{'soft' if soft else 'hard'} {total}"
 
 
+def held(case: Position | Case) -> str:
+    """Write a hand as in `10 6 (hard 16)`."""
+    return f"{ranks(case.hand)} ({hand(case.total, case.soft)})"
+
+
 def reported(text: str, soft: bool | None = None) -> str:
-    """A number as a player printed it, with no more than four decimals."""
+    """Write a number as a player printed it, with no more than four decimals."""
     number = re.sub(r"^(-?[0-9]+\.[0-9]{4})[0-9]+$", r"\1", printable(text)) or "nothing"
     return number if soft is None else f"{number} {'soft' if soft else 'hard'}"
+
+
+def right_number(number: float, soft: bool | None) -> str:
+    return reported(f"{round(number, 2) + 0:g}", soft)  # Adding 0 turns -0.0 into 0.0.
 
 
 def did(move: Move) -> str:
     return "hit" if move == HIT else "stood"
 
 
-def deed(done: Habit | WrongMove) -> str:
-    """`stood on soft 15`."""
-    return f"{did(done.move)} on {hand(done.total, done.soft)}"
-
-
 def mistake(move: WrongMove) -> str:
-    return f"{deed(move)}, as the handout asks" if move.handout else deed(move)
+    excused = ", as the handout asks" if move.handout else ""
+    return f"{did(move.move)} on {hand(move.total, move.soft)}{excused}"
 
 
 def habit(kind: Habit) -> str:
+    deed = f"{did(kind.move)} on {hand(kind.total, kind.soft)}"
     times = "once" if kind.times == 1 else f"{kind.times:,} times"
-    excused = _by_the_handout(kind.handout_times, kind.times)
-    return f"{deed(kind)}: {times}, {cost(kind.cost_per_game)} a game{excused}"
+    excused = by_the_handout(kind.handout_times, kind.times)
+    return f"{deed}: {times}, {cost(kind.cost_per_game)} a game{excused}"
 
 
-def mistakes(review: SkillReview) -> str:
-    return f"{review.mistakes:,}{_by_the_handout(review.handout_mistakes, review.mistakes)}"
-
-
-def _by_the_handout(some: int | None, of: int) -> str:
-    if not some:
-        return ""
-    share = f"{some:,} of them " if some < of else "all " if of > 1 else ""
-    return f" ({share}just as the handout asks)"
+def by_the_handout(some: int | None, of: int) -> str:
+    """Say how many of some mistakes are the handout's own moves."""
+    share = f"{some:,} of them " if some and some < of else "all " if of > 1 else ""
+    return f" ({share}just as the handout asks)" if some else ""
 
 
 def cards_left(left: tuple[int, ...]) -> str:
-    """`A x2, 7, 10 x3`."""
-    return ", ".join(
-        RANKS[value - 1] + (f" x{left[value]}" if left[value] > 1 else "")
-        for value in VALUES
-        if left[value]
-    )
+    """Write a deck as in `A x2, 7, 10 x3`."""
+    counts = zip(RANKS, left[1:], strict=False)
+    return ", ".join(f"{rank} x{held}" if held > 1 else rank for rank, held in counts if held)
 
 
 def each_card(left: tuple[int, ...]) -> str:
-    """`A A 7 10`, or for a larger deck as `cards_left` gives it."""
+    """Write a small deck as in `A A 7 10`, and a larger one with counts."""
     cards = [RANKS[value - 1] for value in VALUES for _ in range(left[value])]
     return " ".join(cards) if len(cards) <= _CARDS_LISTED else cards_left(left)
 
 
 def worths(hit: Worth, stand: Worth) -> list[str]:
-    """A table of what each move is worth with perfect play, in its two parts."""
+    """Tabulate what each move is worth with perfect play, in its two parts."""
     rows = [
         [move, *(f"{round(figure, 2) + 0:.2f}" for figure in (*worth, worth.total))]
         for move, worth in (("Hit", hit), ("Stand", stand))
@@ -127,43 +126,43 @@ def worths(hit: Worth, stand: Worth) -> list[str]:
     return table([["", "This hand", "Deck left", "Worth"], *rows], right=(1, 2, 3), indent="    ")
 
 
-def sentence(text: str) -> list[str]:
+def wrapped(text: str | None, indent: str = "") -> list[str]:
+    """Break text into lines. No text gives no lines."""
+    return wrap(text or "", WIDTH, initial_indent=indent, subsequent_indent=indent)
+
+
+def sentence(text: str | None) -> list[str]:
     """Wrap text as an indented part of a finding."""
-    return wrap(text, WIDTH, initial_indent="  ", subsequent_indent="  ")
+    return wrapped(text, "  ")
 
 
 def cause(error: str | None) -> str:
-    """The first line of an error, which stands on its own."""
+    """Give the first line of an error, which stands on its own."""
     return (error or "").partition("\n")[0]
 
 
-def to_see(game: int, show: ShowCommand | None) -> list[str]:
-    return [f"  To see game {game}: {show(game)}"] if show else []
+def to_see(game: int | None, show: ShowCommand | None) -> list[str]:
+    return [f"  To see game {game}: {show(game)}"] if show and game else []
 
 
-def columns(*rows: tuple[str, Sequence[object]]) -> list[str]:
+def columns(
+    right: Mapping[str, Sequence[object]], own: tuple[str, Sequence[object]] | None = None
+) -> list[str]:
+    """Lay out labelled rows. The player's `own` row has a ^ where it differs from the one above."""
+    rows = [*right.items(), *([own] if own else [])]
+    if own and own[1] != (above := rows[-2][1]):
+        rows.append(("", ["" if a == b else "^" for a, b in zip(above, own[1], strict=True)]))
     width = max(len(str(cell)) for _, cells in rows for cell in cells)
-    padded = (
-        [label.ljust(11), *(str(cell).rjust(width) for cell in cells)] for label, cells in rows
-    )
+    padded = ([label.ljust(11), *(str(each).rjust(width) for each in row)] for label, row in rows)
     return table(padded, indent="    ")
 
 
-def counts_table(left: tuple[int, ...], told: tuple[int, ...] | None) -> list[str]:
-    """The cards really left, and the player's own counts if it reported them."""
-    rows: list[tuple[str, Sequence[object]]] = [("Card", RANKS[:10]), ("Cards left", left[1:])]
-    if told:
-        rows.append(("Its counts", told[1:]))
-    if told and told != left:
-        rows.append(differences(left[1:], told[1:]))
-    return columns(*rows)
+def counts_table(left: tuple[int, ...], told: tuple[int, ...] | None = None) -> list[str]:
+    """Lay out the cards really left, and the player's own counts if it reported them."""
+    own = ("Its counts", told[1:]) if told else None
+    return columns({"Card": RANKS[:10], "Cards left": left[1:]}, own)
 
 
-def differences(right: Sequence[int], given: Sequence[int]) -> tuple[str, list[str]]:
-    """A row for `columns` that points at each cell in which two rows differ."""
-    return "", ["" if one == other else "^" for one, other in zip(right, given, strict=True)]
-
-
-def paragraphs(*parts: Sequence[str]) -> list[str]:
-    """The lines of the parts that have any, with a blank line between two parts."""
-    return [line for part in parts if part for line in ("", *part)][1:]
+def paragraphs(*parts: Sequence[str]) -> str:
+    """Join the parts that have any lines, with a blank line between two parts."""
+    return "\n\n".join("\n".join(part) for part in parts if part)

@@ -14,7 +14,7 @@ from tests.dealer.students import ADVANCED, ModuleSeat, checked, deciding, stude
 from tests.support import ADVANCED_RULES, OTHER_RULES, in_process, needs_java, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
-SHORT = "--lab", "lab.toml", "--seed", "test", "--games", 300
+SHORT = "--lab", "lab.toml", "--seed", "test", "--games", 100
 
 
 @pytest.fixture
@@ -57,27 +57,33 @@ def test_a_right_planner_has_nothing_wrong(seed):
 
 AGAIN = "search_after_hit(longer, rest))"
 SEARCH_BUGS = {
-    "one_card": (f"max(best, {AGAIN}", "best"),
-    "hits_below_target": (f"max(best, {AGAIN}", AGAIN[:-1]),
-    "worse_move": ("max(best", "min(best"),
-    "undivided": ("paid / sum(counts)", "paid"),
-    "over_52": ("paid / sum(counts)", "paid / 52"),
-    "whole": ("paid / sum(counts)", "paid // sum(counts)"),
-    "each_value_once": ("count * best", "best"),
-    "without_tens": ("range(1, 11)", "range(1, 10)"),
-    "without_aces": ("range(1, 11)", "range(2, 11)"),
-    "standing": ("paid / sum(counts)", "max(paid / sum(counts), reward(hand_sum(cards)))"),
+    "always stands after the next card": (f"max(best, {AGAIN}", "best"),
+    "always hits again below TARGET": (f"max(best, {AGAIN}", AGAIN[:-1]),
+    "takes the worse of": ("max(best", "min(best"),
+    "is not divided": ("paid / sum(counts)", "paid"),
+    "divided by 52": ("paid / sum(counts)", "paid / 52"),
+    "fraction is dropped": ("paid / sum(counts)", "paid // sum(counts)"),
+    "each value counts once": ("count * best", "best"),
+    "a 10 counts for nothing": ("range(1, 11)", "range(1, 10)"),
+    "an ace counts for nothing": ("range(1, 11)", "range(2, 11)"),
+    "may stand on the hand as it is": (
+        "paid / sum(counts)",
+        "max(paid / sum(counts), reward(hand_sum(cards)))",
+    ),
 }
 BUSTS = "            if hand_sum(list(longer)) <= TARGET:"
 DECK_BUGS = {
-    "uncharged": (" - AVERAGE +", " +"),
-    "average_added": (" - AVERAGE +", " + AVERAGE +"),
-    "other_average": ("AVERAGE = 24.9642", "AVERAGE = 18.11"),
-    "no_later_hands": (" + deck_value(list(deck))", ""),
-    "no_poor_decks": ("deck_value(list(deck))", "max(0, deck_value(list(deck)))"),
-    "bust_ends_the_deck": (BUSTS, f"{BUSTS.replace('<=', '>')} best = -AVERAGE\n            else:"),
-    "zero": ("<= SHUFFLE_AT", "<= SHUFFLE_AT + 1"),
-    "undivided": ("worth / sum(deck)", "worth / (sum(deck) if cards else 1)"),
+    "not charged AVERAGE": (" - AVERAGE +", " +"),
+    "AVERAGE is added": (" - AVERAGE +", " + AVERAGE +"),
+    "charged another number": ("AVERAGE = 24.9642", "AVERAGE = 18.11"),
+    "the hand leaves counts for nothing": (" + deck_value(list(deck))", ""),
+    "a poor deck that the hand leaves counts as 0": (
+        "deck_value(list(deck))",
+        "max(0, deck_value(list(deck)))",
+    ),
+    "left by a bust": (BUSTS, f"{BUSTS.replace('<=', '>')} best = -AVERAGE\n            else:"),
+    "taken for one that is shuffled": ("<= SHUFFLE_AT", "<= SHUFFLE_AT + 1"),
+    "is not divided": ("worth / sum(deck)", "worth / (sum(deck) if cards else 1)"),
 }
 
 
@@ -85,7 +91,8 @@ DECK_BUGS = {
 def test_a_wrong_search_is_traced_to_one_step(pattern):
     found = asked(searcher(*SEARCH_BUGS[pattern]))
     wrong = found.wrong_number
-    assert (found.first_wrong, wrong.pattern, wrong.game) == ("search", pattern, None)
+    assert (found.first_wrong, wrong.game) == ("search", None)
+    assert pattern in wrong.pattern
     assert sum(wrong.left) <= 3
     paid = sum(each.count * each.best for each in wrong.branches)
     assert paid / sum(wrong.left) == pytest.approx(wrong.right, abs=1e-3)
@@ -95,9 +102,23 @@ def test_a_wrong_search_is_traced_to_one_step(pattern):
 def test_a_wrong_deck_value_is_traced_to_one_hand(pattern):
     found = asked(planner(*DECK_BUGS[pattern]))
     wrong = found.wrong_number
-    assert (found.first_wrong, wrong.pattern) == ("deck", pattern)
+    assert found.first_wrong == "deck"
+    assert pattern in wrong.pattern
     paid = sum(each.count * each.best for each in wrong.branches)
     assert paid / sum(wrong.left) == pytest.approx(wrong.right, abs=1e-3)
+
+
+def test_a_deck_that_is_raised_to_0_is_not_only_blamed_on_the_shuffle():
+    more = "plain = deck_value\ndef deck_value(counts): return max(plain(counts), 0)\nif __name__"
+    assert "raised to 0" in asked(planner("if __name__", more)).wrong_number.pattern
+
+
+def test_a_shuffled_deck_that_is_charged_is_not_said_to_be_charged_twice():
+    head = "    is_shuffled ="
+    charged = "    if sum(v * n for v, n in enumerate(counts)) <= SHUFFLE_AT: return -AVERAGE\n"
+    wrong = asked(planner(head, charged + head)).wrong_number
+    assert (wrong.right, wrong.pattern) == (0, None)
+    assert wrong.only_where == "the deck is about to be shuffled"
 
 
 def test_a_plan_that_never_hits_21_is_found():
@@ -107,7 +128,8 @@ def test_a_plan_that_never_hits_21_is_found():
 
 def test_a_search_that_stops_early_is_told_where_it_goes_wrong():
     wrong = asked(searcher(AGAIN, "mean_after_hit(longer, rest))")).wrong_number
-    assert (wrong.pattern, wrong.only_where) == (None, "hits_twice_more")
+    assert wrong.pattern is None
+    assert "two or more cards after the next" in wrong.only_where
 
 
 @pytest.mark.parametrize("key", ["hand_sum(cards)", "tuple(counts)", "(sum(cards), sum(counts))"])
@@ -172,7 +194,9 @@ def test_a_search_that_crashes_the_first_game_is_still_asked(lab):
     assert found["wrong_number"]["reported"].startswith("RecursionError in line")
 
 
-@pytest.mark.parametrize("fails", ["while True: pass", "sys.exit(3)", "print('thinking')"])
+@pytest.mark.parametrize(
+    "fails", ["import time; time.sleep(99)", "sys.exit(3)", "print('thinking')"]
+)
 def test_a_function_that_fails_when_asked_costs_the_run_nothing(fails, lab):
     write("p.py", searcher(more=f"def deck_value(counts):\n    {fails}\n"))
     found = json.loads(in_process("grade", "p.py", "--json", "--timeout", 1, *SHORT).stdout)

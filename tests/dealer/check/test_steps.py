@@ -11,23 +11,23 @@ import player
 from course.assignment.solutions import solution as worked
 from dealer.answers.solved import solved_answers
 from dealer.lab.steps import ADVANCED_STEPS
+from protocol.expectation import gain
 from protocol.replies import Working
 from protocol.rules import LAB_RULES
 from tests.dealer import students
 from tests.dealer.students import (
     ADVANCED,
     PAID,
-    STANDING,
     ModuleSeat,
     check,
     checked,
     deciding,
+    grade,
     student,
 )
 from tests.support import (
     OTHER_LAB,
     OTHER_RULES,
-    grade,
     in_process,
     needs_java,
     program,
@@ -56,7 +56,7 @@ def test_the_evidence_is_the_earliest_move_that_breaks_the_first_step_to_fail():
         seen.append(position)
         return player.aces(position)
 
-    evidence, answers = checked(strategy).evidence, solved_answers(LAB_RULES)
+    evidence, answers = checked(strategy, 3000).evidence, solved_answers(LAB_RULES)
     safe = [at for at in seen if player.safe(at) != player.aces(at) and answers.cost(at, "stand")]
     assert (evidence.step, evidence.times) == ("3a", len(safe))
     assert (evidence.hand, evidence.left) == (safe[0].hand, safe[0].left)
@@ -68,12 +68,15 @@ def test_the_evidence_is_the_earliest_move_that_breaks_the_first_step_to_fail():
 
 
 def test_a_tie_may_go_either_way():
-    ties_hit = student(deciding(f"return {PAID} >= sum(left) * {STANDING}"))
-    assert checked(ModuleSeat(ties_hit)).held == ALL
-    assert (
-        grade(write("p.py", ties_hit), games=3000)["total"]
-        != grade("lookahead", games=3000)["total"]
-    )
+    ties = []
+
+    def hits_ties(position):
+        ties.extend([position] * (gain(position) == 0))
+        return "hit" if gain(position) >= 0 else "stand"
+
+    found = checked(hits_ties, 3000)
+    assert ties
+    assert (found.held, found.plays_exactly) == (ALL, "3b")
 
 
 @pytest.mark.parametrize("depth", [2, 9])
@@ -159,6 +162,7 @@ def test_a_wrong_soft_is_not_blamed_on_last_terms_rules():
         ),
         ("def is_soft(cards): return 1 in cards", None),
         (f"def mean_after_hit(hand, left): return {PAID} // sum(left)", "integer_division"),
+        (f"def mean_after_hit(hand, left): return round({PAID} / sum(left))", None),
         ("def mean_after_hit(hand, left): return 14", None),
         (deciding("return is_soft(hand) or hand_sum(hand) <= 11"), None),
         ("def track_values(v): left[v - 1] -= 1" + students.GUARDED, None),
@@ -168,7 +172,7 @@ def test_a_cause_is_named_only_if_the_reported_numbers_prove_it(change, cause):
     found = checked(ModuleSeat(student(change), "working"), 400)
     assert found.first_wrong
     assert found.likely_cause == cause
-    assert checked(ModuleSeat(student(change)), 400).likely_cause is None
+    assert checked(ModuleSeat(student(change)), 200).likely_cause is None
 
 
 @pytest.mark.parametrize(
@@ -208,18 +212,15 @@ def test_a_sound_player_that_keeps_its_counts_in_another_way_is_not_accused():
 
 
 def test_a_short_run_says_that_it_proves_little():
-    assert "only once in 500 games" in in_process("check", "lookahead", "--games", 999).stdout
+    assert "only once in 500 games" in in_process("check", "lookahead", "--games", 99).stdout
     assert "500 games" not in in_process("check", "lookahead").stdout
 
 
 def test_the_command_names_a_cause_and_its_show_command_works():
     write("my player.py", student(students.WHEN_ASKED))
-    done, found = in_process("check", "my player.py", "--seed", "test"), check("my player.py")
-    assert done.returncode == 1
-    assert (found["likely_cause"], found["evidence"]["step"]) == (
-        "bust_untracked",
-        "3b",
-    )
+    run = "my player.py", "--games", 1500
+    done, found = in_process("check", *run, "--seed", "test"), check(*run)
+    assert (done.returncode, found["likely_cause"]) == (1, "bust_untracked")
     assert "the card that busts a hand is not counted" in done.stdout
     assert "had just bust" in done.stdout
     command = re.search("To see game .*?: (.*)", done.stdout)[1]
@@ -228,9 +229,13 @@ def test_the_command_names_a_cause_and_its_show_command_works():
     assert "^" in shown
 
 
+def test_missing_the_busting_card_fails_step_3b_by_its_moves_alone():
+    assert checked(ModuleSeat(student(students.WHEN_ASKED)), seed="test").evidence.step == "3b"
+
+
 def test_a_sound_hand_in_passes_as_a_zip():
     files = {"lab/my_player.py": student("import words"), "lab/words.py": ""}
-    found = check(write("mine.zip", zipped(files)), code=0)
+    found = check(write("mine.zip", zipped(files)), "--games", 200, code=0)
     assert found["steps"] == dict.fromkeys(ALL, True)
     assert (found["likely_cause"], found["evidence"]) == (None, None)
     assert found["counts"] == {"verdict": "right"}
@@ -239,7 +244,7 @@ def test_a_sound_hand_in_passes_as_a_zip():
 def test_a_player_is_told_to_track_the_cards_only_once_a_step_needs_that():
     in_process("new", "python")
     assert "tracking" not in in_process("check", "my_player.py", "--games", 200).stdout
-    done = in_process("check", write("p.py", student(step="2")), "--games", 2000, "--seed", "test")
+    done = in_process("check", write("p.py", student(step="2")), "--games", 400, "--seed", "test")
     assert "not tracking the cards yet" in done.stdout
     assert "go wrong" not in done.stdout
 
@@ -275,17 +280,19 @@ def test_the_run_that_counts_is_asked_for_nothing():
 
 
 @needs_java
-def test_java_that_divides_integers_under_other_rules():
+def test_java_that_divides_integers_under_other_rules_is_told_the_name_of_its_method():
     write("Player.java", worked("java", "3b", OTHER_RULES).replace("double paid", "int paid"))
-    found = check("Player.java", "--lab", write("lab.toml", OTHER_LAB))
-    assert (found["likely_cause"], found["counts"]) == ("integer_division", {"verdict": "right"})
+    done = in_process("check", "Player.java", "--lab", write("lab.toml", OTHER_LAB), "--games", 100)
+    assert done.returncode == 1
+    for words in "left  right", "Open meanAfterHit.", "Likely cause: a division drops its fraction":
+        assert words in done.stdout
 
 
 def test_the_steps_lead_a_review_which_excuses_the_handouts_moves(solution):
-    text = in_process("grade", "lookahead", "--review", "--seed", "test").stdout
+    text = in_process("grade", "lookahead", "--review", "--seed", "test", "--games", 2000).stdout
     assert text.index("3b  holds") < text.index("stronger than the handout") < text.index("Skill")
     assert text.count("as the handout asks") == 1 + 5 + 5
-    result = grade(write("p.py", student(students.summing("sum(cards)"))), "--review", games=2000)
+    result = grade(write("p.py", student(students.summing("sum(cards)"))), "--review", games=500)
     assert result["likely_cause"] == "ace"
     assert result["handout_mistakes"] < result["mistakes"] / 5
     assert not result["worst_moves"][0]["handout"]

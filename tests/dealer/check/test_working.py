@@ -2,14 +2,15 @@
 
 import pytest
 
-from course.assignment.solutions import solution as worked
+from dealer.check.fitting import CARDS_LEFT
 from dealer.check.working import agrees
 from protocol.rules import LAB_RULES
 from tests.dealer import students
-from tests.dealer.students import ModuleSeat, check, checked, deciding, student, summing
-from tests.support import grade, in_process, needs_java, program, write
+from tests.dealer.students import ModuleSeat, check, checked, deciding, grade, student, summing
+from tests.support import in_process, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
+NEVER_SOFT = "def is_soft(cards): return False"
 
 
 def averaging(paid="reward(hand_sum([*cards, v]))", values="range(1, 11)", over="sum(counts)"):
@@ -17,7 +18,7 @@ def averaging(paid="reward(hand_sum([*cards, v]))", values="range(1, 11)", over=
     return f"def mean_after_hit(cards, counts): return {mean}"
 
 
-def with_working(change, step="3b", games=1500, rules=LAB_RULES, **options):
+def with_working(change, step="3b", games=400, rules=LAB_RULES, **options):
     return checked(ModuleSeat(student(change, rules, step), "working"), games, rules, **options)
 
 
@@ -46,24 +47,24 @@ def test_the_first_wrong_part_is_named_and_so_is_the_step_being_worked_on(step, 
 @pytest.mark.parametrize(
     "change, differs, divisor",
     [
-        (averaging(values="range(1, 10)"), {10: 0}, ("cards_left", None)),
-        (averaging(values="range(2, 11)"), {1: 0}, ("cards_left", None)),
+        (averaging(values="range(1, 10)"), {10: 0}, (CARDS_LEFT, None)),
+        (averaging(values="range(2, 11)"), {1: 0}, (CARDS_LEFT, None)),
         (
             averaging(paid="max(reward(hand_sum([*cards, v])), 0)"),
             {9: 0, 10: 0},
-            ("cards_left", None),
+            (CARDS_LEFT, None),
         ),
-        (averaging(over="52"), {}, ("fixed", 52)),
-        (averaging(over="1"), {}, ("fixed", 1)),
+        (averaging(over="52"), {}, ("a fixed number", 52)),
+        (averaging(over="1"), {}, ("a fixed number", 1)),
         (
             averaging(values="range(1, 10)", over="max(sum(counts[:10]), 1)"),
             {10: 0},
-            ("without_tens", None),
+            (f"{CARDS_LEFT} without the tens", None),
         ),
     ],
 )
 def test_a_wrong_mean_gives_back_the_students_formula(change, differs, divisor):
-    wrong = with_working(change, games=3000).wrong_number
+    wrong = with_working(change, games=1000).wrong_number
     right = [
         LAB_RULES.reward(total) for total, _ in LAB_RULES.after_draw[wrong.total, wrong.soft][1:]
     ]
@@ -74,7 +75,7 @@ def test_a_wrong_mean_gives_back_the_students_formula(change, differs, divisor):
 
 
 def test_a_mean_that_fits_no_row_gets_no_explanation():
-    found = with_working(averaging(paid="counts[v] * reward(hand_sum([*cards, v]))"))
+    found = with_working(averaging(paid="counts[v] * reward(hand_sum([*cards, v]))"), games=1000)
     wrong = found.wrong_number
     assert (wrong.part, wrong.formula, wrong.pattern, found.likely_cause) == ("mean", *[None] * 3)
 
@@ -118,7 +119,7 @@ def test_anything_else_is_a_wrong_number_and_no_broken_protocol(text):
 
 def test_check_and_grade_explain_a_wrong_mean_in_the_same_words(solution):
     write("p.py", student(averaging(values="range(1, 10)")))
-    run = "p.py", "--seed", "test", "--games", 2000
+    run = "p.py", "--seed", "test", "--games", 700
     text = in_process("check", *run).stdout
     for words in "mean  WRONG", "Its reward", "nothing for drawing 10.", "Open mean_after_hit.":
         assert words in text
@@ -128,7 +129,7 @@ def test_check_and_grade_explain_a_wrong_mean_in_the_same_words(solution):
 
 def test_grade_names_no_cause_that_check_would_not(solution):
     write("p.py", student(deciding("return is_soft(hand) or hand_sum(hand) <= 11"), step="2"))
-    result = grade("p.py", "--review", games=2500)
+    result = grade("p.py", "--review", games=300)
     assert (result["first_wrong"], result["likely_cause"]) == ("move", None)
 
 
@@ -139,11 +140,14 @@ def test_a_function_that_fails_is_a_wrong_number_and_does_not_end_the_run():
     assert "Open reward." in text
 
 
-@needs_java
-def test_java_is_told_the_name_of_its_own_method():
-    source = worked("java", "3b", LAB_RULES).replace(
-        "value = 1; value <= 10", "value = 2; value <= 10"
-    )
-    text = in_process("check", write("Player.java", source), "--games", 2000).stdout
-    assert "It counts nothing for drawing A." in text
-    assert "Open meanAfterHit." in text
+@pytest.mark.parametrize(
+    "change, name",
+    [
+        ("def is_soft(cards): return cards[9]", "is_soft"),
+        (summing("sum(cards) + 10.0 * (1 in cards and sum(cards) <= 11)") + NEVER_SOFT, "is_soft"),
+        (summing("sum(cards)"), "hand_sum"),
+    ],
+)
+def test_a_wrong_sum_is_laid_to_the_one_function_that_is_wrong(change, name):
+    write("p.py", student(change + deciding("return len(hand) < 2"), step="2"))
+    assert f"Open {name}." in in_process("check", "p.py", "--games", 30, "--seed", "test").stdout

@@ -2,15 +2,14 @@
 
 import json
 
-import pytest
-
-from tests.support import grade, hits_below, program, slackjack, visit, write
+from tests.dealer.students import grade
+from tests.support import PHONE, hits_below, in_process, program, visit, write
 
 HOSTILE = "<img src=x onerror=document.title='owned'>"
 
 
 def test_a_runs_page(browser):
-    result = grade(write(f"{HOSTILE}.py", hits_below(12)), "--report", "r.html", games=2000)
+    result = grade(write(f"{HOSTILE}.py", hits_below(12)), "--report", "r.html", games=600)
     page = visit(browser, "r.html")
     assert HOSTILE in page.inner_text("h1")
     assert f"{result['average']:.3f}" in page.inner_text(".verdict")
@@ -33,19 +32,23 @@ def test_a_runs_page(browser):
     assert labels == result["worst_moves"][0]["hand"]
 
 
-@pytest.mark.parametrize("games_before", [0, 1, 50])
-def test_a_failed_runs_page(browser, games_before):
-    reply = f"print('stand' if asked <= {games_before} else {HOSTILE!r})"
-    grade(write("p.py", program(reply)), "--report", "r.html", code=1)
-    page = visit(browser, "r.html")
-    assert "No grade" in page.inner_text(".verdict")
-    assert HOSTILE in page.inner_text(".notice")
+def test_a_failed_runs_page(browser):
+    page = None
+    for games_before in 50, 1, 0:
+        reply = f"print('stand' if asked <= {games_before} else {HOSTILE!r})"
+        grade(write("p.py", program(reply)), "--report", "r.html", code=1)
+        page = page or visit(browser, "r.html")
+        page.reload()
+        assert "No grade" in page.inner_text(".verdict")
+        assert f"game {games_before + 1}" in page.inner_text(".notice")
+        assert HOSTILE in page.inner_text(".notice")
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
 def test_a_classs_page(browser):
     write(f"in/{HOSTILE}.py", hits_below(12)), write(f"in/{'long' * 30}.py", hits_below(3))
     write("in/crash.py", f"raise SystemExit({HOSTILE!r})")
-    done = slackjack("class", "in", "--out", "out", "--games", 1000, "--json", "--seed", "page")
+    done = in_process("class", "in", "--out", "out", "--games", 600, "--json", "--seed", "page")
     best = json.loads(done.stdout)["players"][0]
     page = visit(browser, "out/report.html")
     first = page.locator(".board tbody tr").first

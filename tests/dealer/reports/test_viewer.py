@@ -12,7 +12,8 @@ from dealer.answers.solved import solved_answers
 from protocol.rules import LAB_RULES
 from tests.course.classroom.classes import SEED, run_class
 from tests.dealer.planners import changed
-from tests.support import PHONE, grade, hits_below, in_process, program, slackjack, visit, write
+from tests.dealer.students import grade
+from tests.support import PHONE, hits_below, in_process, program, slackjack, visit, write
 
 HOSTILE = "</script><img src=x onerror=document.title='owned'>"
 GAMES = 300
@@ -24,11 +25,18 @@ def written(*arguments, games=GAMES, code=0):
     return Path("slackjack-watch.html")
 
 
-def watch(browser, *arguments, **options):
-    page = visit(browser, written(*arguments, **options))
+@pytest.fixture(scope="module")
+def page(browser):
+    """One phone for the module, since a new one costs more than most of these tests."""
+    context = browser.new_context(viewport=PHONE, offline=True, bypass_csp=True)
+    yield context.new_page()
+    context.close()
+
+
+def watch(page, *arguments, **options):
+    page.goto(written(*arguments, **options).absolute().as_uri())
     page.wait_for_selector(".felt")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
-    return page
 
 
 def games_of(name):
@@ -46,13 +54,15 @@ def named(cards):
 
 
 def numbers(page, selector):
-    text = " ".join(page.locator(selector).all_inner_texts()).replace("\N{MINUS SIGN}", "-")
+    script = "s => [...document.querySelectorAll(s)].map((each) => each.innerText).join(' ')"
+    text = page.evaluate(script, selector).replace("\N{MINUS SIGN}", "-")
     return [float(each) for each in re.findall(r"-?[0-9.]+", text)]
 
 
-def test_it_steps_through_every_card_with_the_true_figures(browser):
-    page, answers = watch(browser, "starter"), solved_answers(LAB_RULES)
-    games = [game for game in games_of("starter") if game.shuffle < 3][20:28]
+def test_it_steps_through_every_card_with_the_true_figures(page):
+    watch(page, "starter")
+    answers = solved_answers(LAB_RULES)
+    games = [game for game in games_of("starter") if game.shuffle < 3][20:26]
     assert games[0].shuffle < games[-1].shuffle
     page.fill("#game", "21"), page.press("#game", "Enter")
     score = sum(game.reward for game in games_of("starter")[:20])
@@ -91,11 +101,12 @@ def test_keys_buttons_and_play_under_the_pages_own_policy(browser):
     assert hands(page) == [named(games_of("eleven")[-1].cards)]
 
 
-def test_the_strip_leads_to_the_costly_moves(browser):
+def test_the_strip_leads_to_the_costly_moves(page):
     result = grade("aces", "--review", games=GAMES)
-    page, worst = watch(browser, "aces"), result["worst_moves"][0]
+    watch(page, "aces")
+    worst = result["worst_moves"][0]
     assert f"Costly moves {result['mistakes']}" in page.inner_text("#kinds")
-    boxes = [bar.bounding_box() for bar in page.locator("#bars i").all()]
+    boxes = page.locator("#bars i").evaluate_all("bars => bars.map(b => b.getBoundingClientRect())")
     tallest = max(boxes, key=lambda box: box["height"])
     page.mouse.click(tallest["x"] + 1, tallest["y"] + 1)
     assert page.input_value("#game") == str(worst["game"])
@@ -111,8 +122,8 @@ def test_the_strip_leads_to_the_costly_moves(browser):
     assert page.input_value("#game") == str(worst["game"])
 
 
-def test_a_second_player_opens_where_the_two_part_and_gets_the_same_cards(browser):
-    page = watch(browser, "eleven", "--beside", "aces")
+def test_a_second_player_opens_where_the_two_part_and_gets_the_same_cards(page):
+    watch(page, "eleven", "--beside", "aces")
     moves = (
         [each for game in games_of(name) for each in game.decisions] for name in ("eleven", "aces")
     )
@@ -127,9 +138,9 @@ def test_a_second_player_opens_where_the_two_part_and_gets_the_same_cards(browse
     assert longer == [*named(position.hand), *new]
 
 
-def test_wrong_numbers_stand_beside_the_right_ones(browser):
+def test_wrong_numbers_stand_beside_the_right_ones(page):
     write("p.py", changed(worked("python", "3b", LAB_RULES), "paid / sum", "paid // sum"))
-    page = watch(browser, "p.py")
+    watch(page, "p.py")
     page.get_by_text("Wrong numbers").first.click()
     page.keyboard.press("n")
     reported, right = numbers(page, ".numbers tr:has(.wrong) td")
@@ -144,7 +155,10 @@ def test_a_players_text_stays_text_and_a_failed_run_is_shown_to_its_end(browser)
         print("mean", {HOSTILE!r})
         print("stand" if asked < 3 else {HOSTILE!r}, flush=True)"""
     name = HOSTILE.removeprefix("</script>") + ".py"
-    page = watch(browser, write(name, program(reply)), "--beside", name, "--game", 2, code=1)
+    path = written(write(name, program(reply)), "--beside", name, "--game", 2, code=1)
+    page = visit(browser, path)
+    page.wait_for_selector(".felt")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
     assert name in page.inner_text("h1") and name in page.inner_text(".felt")
     assert HOSTILE in page.inner_text(".numbers .wrong")
     assert page.inner_text("#stage pre") == f"{HOSTILE} 2"
@@ -155,9 +169,9 @@ def test_a_players_text_stays_text_and_a_failed_run_is_shown_to_its_end(browser)
     assert page.locator("img").count() == 0
 
 
-def test_a_whole_run_that_prints_too_much_stays_under_a_megabyte(browser):
+def test_a_whole_run_that_prints_too_much_stays_under_a_megabyte(page):
     talks = "print(asked, os.urandom(99).hex(), file=sys.stderr); print('stand', flush=True)"
-    page = watch(browser, write("p.py", program(talks)), "--game", 9000, games=10_000)
+    watch(page, write("p.py", program(talks)), "--game", 9000, games=10_000)
     assert Path("slackjack-watch.html").stat().st_size < 1_000_000
     assert page.inner_text("#stage pre").startswith("9000 ")
     page.keyboard.press("Shift+ArrowLeft")
