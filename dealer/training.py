@@ -97,5 +97,5 @@ def estimate(weights: Numbers, features: Numbers) -> float:
 
 
 def rms_error(weights: Numbers, described: Sequence[Numbers], values: Sequence[float]) -> float:
-    """The root-mean-square error of the estimates, for decks with these features and values."""
+    """Give the estimates' root-mean-square error, for decks with these features and values."""
     return dist([estimate(weights, each) for each in described], values) / sqrt(len(values))

@@ -99,7 +99,7 @@ def learn_command(*, file: Path, player: Path | None, choice: LabChoice) -> None
 
 
 def _source_of(player: Path) -> str:
-    """Read it as Latin-1, which gives every byte back unchanged whatever the encoding is."""
+    """Read a player as Latin-1, which gives every byte back unchanged whatever its encoding."""
     source = read_at_most(player, 50 * MB).decode("latin-1")
     if len(WEIGHTS.findall(source)) != 1:
         raise InputError(
@@ -148,8 +148,7 @@ def _test_update(learner: Learner) -> None:
         verdict = "right" if is_right else "WRONG"
         output.say(f"  {case.about:<22}{yours:<20} {case.right!s:<10}{verdict}")
     for case in wrong[:1]:
-        names = "weights", "before", "reward", "after", "step_size"
-        given = ", ".join(map("{}={}".format, names, case.arguments))
+        given = "weights={}, before={}, reward={}, after={}, step_size={}".format(*case.arguments)
         output.say(f"\nThe first wrong case is td_update({given})")
         raise _Stop(
             f"Its TD error is {case.td_error}, and it must return the new weights, {case.right}."

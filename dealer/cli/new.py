@@ -1,7 +1,6 @@
 """`slackjack new`."""
 
 import os
-from pathlib import Path
 
 import click
 
@@ -9,7 +8,6 @@ from dealer import built_ins, home
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.faults import InputError
-from dealer.lab.settings import Lab
 from dealer.starters import LAB_FILE, STARTERS, TRAINER, lab_file, starter_files, template
 
 _FILES = {**STARTERS, "learner": f"learner/{TRAINER}", "lab": LAB_FILE}
@@ -36,40 +34,30 @@ def new_command(*, kind: str, choice: LabChoice, advanced: bool = False) -> None
             "--advanced is for `new lab`. For that lab's starter, give its file with --lab."
         )
     lab = choice.lab()
-    if kind in STARTERS:
-        name = STARTERS[kind]
-        files = starter_files(kind, lab.rules, _best_average(lab), for_kit=home.ROOT.is_file())
-        # The other files serve every player in a folder, so one that is there is kept.
-        _write(
-            {
-                each: text
-                for each, text in files.items()
-                if each == name or not os.path.lexists(each)
-            }
-        )
-        output.say(f"Wrote {name}. Try it: {output.command_line('grade', name, *choice.again)}")
-    elif kind == "learner":
-        name = STARTERS["python"]
-        _write({each: template(f"learner/{each}", lab.rules) for each in (TRAINER, name)})
-        output.say(f"Wrote {TRAINER} and {name}. Train it: python {TRAINER}")
-        output.say(f"Then try it: {output.command_line('grade', name, *choice.again)}")
-    else:
+    if kind == "lab":
         _write({LAB_FILE: lab_file(advanced=advanced)})
         then = output.command_line("assign", LAB_FILE, "--out", "term")
         output.say(f"Wrote {LAB_FILE}. Edit it, and then: {then}")
-
-
-def _best_average(lab: Lab) -> float | None:
-    """Give the average of perfect play, if the lab's starter needs it."""
-    if not lab.is_advanced:
-        return None
-    return built_ins.exact_averages(["optimal"], lab.rules, output.solving)["optimal"]
+        return
+    name = STARTERS["python" if kind == "learner" else kind]
+    then = output.command_line("grade", name, *choice.again)
+    if kind == "learner":
+        _write({each: template(f"learner/{each}", lab.rules) for each in (TRAINER, name)})
+        output.say(f"Wrote {TRAINER} and {name}. Train it: python {TRAINER}\nThen try it: {then}")
+        return
+    best = None
+    if lab.is_advanced:
+        best = built_ins.exact_averages(["optimal"], lab.rules, output.solving)["optimal"]
+    files = starter_files(kind, lab.rules, best, for_kit=home.ROOT.is_file())
+    # The other files serve every player in a folder, so one that is there is kept.
+    _write({each: files[each] for each in files if each == name or not os.path.lexists(each)})
+    output.say(f"Wrote {name}. Try it: {then}")
 
 
 def _write(texts: dict[str, str]) -> None:
-    """All of the files, or none if one of them is there already."""
+    """Write all of the files, or none if one of them is there already."""
     for name in filter(os.path.lexists, texts):
         raise InputError(f"{name} exists already, and was left as it is")
     for name, text in texts.items():
-        with Path(name).open("xb") as file:
+        with open(name, "xb") as file:
             file.write(text.encode())

@@ -5,11 +5,10 @@ A user writes 0 for no limit, which becomes `inf` here and is that everywhere el
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from datetime import date, datetime, time
 from itertools import pairwise
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from dealer.built_ins import LADDER
 from dealer.files import MB
@@ -22,8 +21,7 @@ _SMALLEST_MEMORY = 16 * MB
 _REQUIREMENT = r"[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?( ?,? ?(==|~=|!=|[<>]=?) ?[\w.*+]+)*"
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     """How one kind of value is read from an option or from TOML, and written back."""
 
     metavar: str
@@ -35,7 +33,7 @@ class Kind:
     to_toml: Callable[[Any], object] = lambda value: value
 
     def from_toml(self, given: object) -> object:
-        """A value may be written as its option's text, or as the TOML that says the same."""
+        """Read a value that is written as its option's text, or as the TOML that says the same."""
         if type(given) not in self.toml_types:
             raise ValueError(f"give {self.wanted}")
         if str not in self.toml_types:  # No option sets it, so it has no text.
@@ -96,7 +94,7 @@ def _bytes(text: str) -> float:
 
 
 def _marks(text: str) -> tuple[Mark, ...]:
-    """A scale's marks, by rising grade."""
+    """Read a scale's marks, and order them by rising grade."""
     pairs = [pair.split(":") for pair in text.split(",")]
     if len(pairs) < 2 or any(len(pair) != 2 for pair in pairs):
         raise ValueError("give two or more SCORE:GRADE marks, such as 16:80,18:100")
@@ -139,7 +137,7 @@ def _line(text: str) -> str:
 
 
 def _deadline(text: str) -> datetime:
-    """A day without a time means its last second."""
+    """Read a date and time. A day without a time means its last second."""
     try:
         if len(text) <= len("2030-01-31"):
             return datetime.combine(date.fromisoformat(text), time(23, 59, 59))
@@ -149,7 +147,7 @@ def _deadline(text: str) -> datetime:
 
 
 def _packages(names: list[object]) -> tuple[object, ...]:
-    """They end up in a requirements file, where anything but a name could be an option to pip."""
+    """Refuse all but packages, as anything else in a requirements file could be pip's option."""
     for name in names:
         if not (type(name) is str and len(name) <= 200 and re.fullmatch(_REQUIREMENT, name, re.A)):
             raise ValueError(f'{name!r} is not a package such as "numpy" or "numpy>=2"')

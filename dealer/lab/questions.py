@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import count, islice
 
 from dealer.deck import shuffled_deck
-from protocol.cards import ACE, FULL_DECK, TEN, TWENTY_ONE, VALUES, counts_of, sum_of
+from protocol.cards import ACE, DECK, FULL_DECK, TEN, TWENTY_ONE, VALUES, counts_of, sum_of
 from protocol.messages import Ask
 from protocol.rules import Position, Rules
 
@@ -17,15 +17,7 @@ FEW_CARDS = 5
 """Every player of step 5 is expected to solve decks of this many cards."""
 
 _Deck = tuple[int, ...]
-_ODD_HANDS = (
-    [ACE],
-    [ACE, ACE],
-    [ACE, ACE, ACE],
-    [ACE] * 4,
-    [TEN, ACE, ACE],
-    [5, ACE, TEN],
-    [ACE, 9, ACE],
-)
+_ODD_HANDS = *([ACE] * aces for aces in (1, 2, 3, 4)), [TEN, ACE, ACE], [5, ACE, TEN], [ACE, 9, ACE]
 
 
 @lru_cache(maxsize=4)
@@ -35,9 +27,7 @@ def questions_of(seed: str, rules: Rules) -> tuple[Ask, ...]:
     cases = [each for case in _hands_and_decks(draws, rules) for each in with_all_that_follow(case)]
     cases = sorted({each[1:]: each for each in cases}.values(), key=_size)
     odd = [rules.position(hand, _without(FULL_DECK, *hand)) for hand in _ODD_HANDS]
-    finished = [
-        rules.position([TEN, 2, value], _without(FULL_DECK, TEN, 2, value)) for value in VALUES
-    ]
+    finished = after_each_card(rules.position([TEN, 2], _without(FULL_DECK, TEN, 2)))
     decks = sorted(_with_all_later_decks(_decks(draws, rules), rules), key=lambda d: (sum(d), d))
     return (
         *(_about("sum", each) for each in odd),
@@ -73,11 +63,7 @@ def positions_behind(questions: Iterable[Ask], rules: Rules) -> Iterator[Positio
 
 def after_each_card(position: Position) -> list[Position]:
     """List the position after a hit, for each value that is left. Some may be bust."""
-    held, rules = [card.value for card in position.hand], position.rules
-    left = position.left
-    return [
-        rules.position([*held, value], _without(left, value)) for value in VALUES if left[value]
-    ]
+    return [position.draw(DECK[value - 1]) for value in VALUES if position.left[value]]
 
 
 def with_all_that_follow(position: Position) -> list[Position]:
@@ -93,7 +79,7 @@ def with_all_that_follow(position: Position) -> list[Position]:
 
 
 def _hands_and_decks(draws: Iterator[list[int]], rules: Rules) -> Iterator[Position]:
-    """Hands with five cards left. Low cards make deep searches, and high ones make busts."""
+    """Draw hands with five cards left. Low cards make deep searches, and high ones make busts."""
     for held, highest in 2 * [(1, TEN), (2, TEN), (1, 6), (2, 6), (2, 4)]:
         for values in draws:
             hand, rest = values[:held], [each for each in values[held:] if each <= highest]
@@ -106,7 +92,7 @@ def _hands_and_decks(draws: Iterator[list[int]], rules: Rules) -> Iterator[Posit
 
 
 def _decks(draws: Iterator[list[int]], rules: Rules) -> Iterator[_Deck]:
-    """Decks whose sums lie around the shuffle, and well above it."""
+    """Draw decks whose sums lie around the shuffle, and well above it."""
     tens = few_cards(rules) - FEW_CARDS
 
     def drawn(size: int, *sums: int) -> _Deck:

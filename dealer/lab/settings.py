@@ -1,7 +1,6 @@
 """All that a course sets, and the lab file that holds it."""
 
 import sys
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from datetime import datetime
 from pathlib import Path
@@ -130,14 +129,13 @@ def default_time_limit(games: int) -> float:
 SETTINGS: dict[str, Setting] = {
     each.name: each.metadata["setting"] for each in fields(Lab) if each.metadata
 }
-_SECTION_OF_KEY = {key: setting.section for key, setting in SETTINGS.items()} | {
-    each.name: "rules" for each in fields(Rules)
-}
-_SECTIONS = "", "rules", "grading", "limits"
+_KEYS = {
+    section: [key for key, setting in SETTINGS.items() if setting.section == section]
+    for section in ("", "rules", "grading", "limits")
+} | {"rules": [each.name for each in fields(Rules)]}
 
 
-@dataclass(frozen=True)
-class LabFile:
+class LabFile(NamedTuple):
     name: str
     text: str
 
@@ -146,20 +144,15 @@ class LabFile:
         return cls(str(path), decode_file(read_at_most(path, MB)))
 
     def over(self, base: Lab) -> Lab:
-        """`base`, with what the file sets."""
+        """Give `base`, with what the file sets."""
         try:
-            top = _parse(self.text)
-            tables = {name: top.pop(name, {}) for name in _SECTIONS if name} | {"": top}
-            found = {name: _read_section(name, table) for name, table in tables.items()}
-            rules = _rules(found.pop("rules"))
+            return replace(base, **{"memory": base.memory or LAB_MEMORY, **_settings(self.text)})
         except ValueError as error:
             raise InputError(f"{self.name}: {error}") from None
-        settings = {key: value for section in found.values() for key, value in section.items()}
-        return replace(base, rules=rules, **{"memory": base.memory or LAB_MEMORY, **settings})
 
 
 def to_toml(lab: Lab) -> str:
-    """A lab file that reads back as `lab`."""
+    """Write a lab file that reads back as `lab`."""
     import json
 
     written = asdict(lab.rules) | {
@@ -168,15 +161,35 @@ def to_toml(lab: Lab) -> str:
         if getattr(lab, key) is not None
     }
     lines = []
-    for section in _SECTIONS:
-        if section:
-            lines.append(f"\n[{section}]")
-        for key, value in written.items():
-            if _SECTION_OF_KEY[key] == section:
-                # JSON's strings and lists are TOML's too, but for one control character.
-                text = json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-                lines.append(f"{key} = {text}")
-    return "\n".join(lines) + "\n"
+    for section, keys in _KEYS.items():
+        lines += [f"\n[{section}]"] if section else []
+        for key in filter(written.__contains__, keys):
+            lines.append(f"{key} = {json.dumps(written[key], ensure_ascii=False)}")
+    # JSON's strings and lists are TOML's too, but for one control character.
+    return "\n".join(lines).replace("\x7f", "\\u007f") + "\n"
+
+
+def _settings(text: str) -> dict[str, Any]:
+    """Read the fields of a Lab that a lab file sets."""
+    top = _parse(text)
+    found: dict[str, Any] = {}
+    tables = {section: top.pop(section, {}) for section in _KEYS if section} | {"": top}
+    for section, table in tables.items():
+        if not isinstance(table, dict):
+            raise ValueError(f"{section} must be a section, which starts with the line [{section}]")
+        for key, given in table.items():
+            name = f"{section}.{key}".lstrip(".")
+            if key not in _KEYS[section]:
+                raise ValueError(f"there is no key {name}. {_instead_of(key, section)}")
+            try:
+                if key in SETTINGS:
+                    found[key] = SETTINGS[key].kind.from_toml(given)
+            except ValueError as error:
+                raise ValueError(f"{name}: {error}") from None
+    try:
+        return found | {"rules": Rules(**tables["rules"])}  # Rules checks its own numbers.
+    except ValueError as error:
+        raise ValueError(f"rules.{error}") from None
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -196,37 +209,13 @@ def _parse(text: str) -> dict[str, Any]:
         raise ValueError("its values are nested too deeply") from None
 
 
-def _read_section(section: str, table: object) -> dict[str, Any]:
-    if not isinstance(table, dict):
-        raise ValueError(f"{section} must be a section, which starts with the line [{section}]")
-    found = {}
-    for key, given in table.items():
-        name = f"{section}.{key}".lstrip(".")
-        if _SECTION_OF_KEY.get(key) != section:
-            raise ValueError(f"there is no key {name}. {_instead_of(key, section)}")
-        try:
-            # Rules checks its own numbers.
-            found[key] = given if section == "rules" else SETTINGS[key].kind.from_toml(given)
-        except ValueError as error:
-            raise ValueError(f"{name}: {error}") from None
-    return found
-
-
-def _rules(numbers: Mapping[str, int]) -> Rules:
-    try:
-        return Rules(**numbers)
-    except ValueError as error:
-        raise ValueError(f"rules.{error}") from None
-
-
 def _instead_of(key: str, section: str) -> str:
+    """Say what to write in place of a key that a section does not have."""
     from difflib import get_close_matches
 
-    if (home := _SECTION_OF_KEY.get(key)) is not None:
+    for home in (each for each, keys in _KEYS.items() if key in keys):
         return f"It belongs {f'under [{home}]' if home else 'at the top, before any section'}."
-    choices = [each for each, home in _SECTION_OF_KEY.items() if home == section]
-    if not section:
-        choices += filter(None, _SECTIONS)
+    choices = _KEYS[section] if section else [*_KEYS[""], *filter(None, _KEYS)]
     if close := get_close_matches(key.lower(), choices, n=1):
         return f"Did you mean {close[0]}?"
     return f"The keys here are {', '.join(choices)}."

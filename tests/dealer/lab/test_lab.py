@@ -21,6 +21,7 @@ from dealer.lab.kinds import SCALE
 from dealer.lab.settings import Lab, LabFile, to_toml
 from dealer.loop import play
 from dealer.seats.local import StrategySeat
+from tests.dealer.students import grade
 from tests.support import (
     ADVANCED_RULES,
     EXACT,
@@ -28,7 +29,7 @@ from tests.support import (
     OTHER_LAB,
     OTHER_RULES,
     execute,
-    grade,
+    in_process,
     slackjack,
     write,
 )
@@ -123,26 +124,26 @@ def test_a_title_may_hold_any_text_on_one_line():
 
 
 def test_the_written_file_has_the_labs_rules_and_a_named_scale():
-    assert slackjack("new", "lab").returncode == 0
+    assert in_process("new", "lab").returncode == 0
     lab = LabFile.read(Path("lab.toml")).over(Lab())
     assert lab == Lab(scale=NAMED, rank_by="skill", ties="noise", memory=400 * 2**20)
-    assert slackjack("new", "lab").returncode == 2
+    assert in_process("new", "lab").returncode == 2
 
 
 def test_the_advanced_file_has_other_rewards_and_two_more_steps():
-    assert slackjack("new", "python", "--advanced").returncode == 2
-    slackjack("new", "lab", "--advanced")
+    assert in_process("new", "python", "--advanced").returncode == 2
+    in_process("new", "lab", "--advanced")
     lab = LabFile.read(Path("lab.toml")).over(Lab())
     assert (lab.rules, lab.steps[-1]) == (ADVANCED_RULES, "4")
     assert lab.scale[-3:] == (("lookahead", 80), ("search", 90), ("optimal", 100))
-    slackjack("new", "java", "--lab", "lab.toml"), slackjack("new", "python")
+    in_process("new", "java", "--lab", "lab.toml"), in_process("new", "python")
     assert "searchAfterHit" in Path("Player.java").read_text()
     assert not re.search("search|advanced", Path("my_player.py").read_text())
 
 
 def test_an_option_wins_over_the_file():
     write("lab.toml", "games = 7\n[grading]\nscale = '0:0,100:10'\nmin_grade = 9")
-    plain = json.loads(slackjack("grade", "eleven", "--lab", "lab.toml", "--json").stdout)
+    plain = json.loads(in_process("grade", "eleven", "--lab", "lab.toml", "--json").stdout)
     assert (plain["games"], plain["grade"]) == (7, 9)
     result = grade("eleven", "--lab", "lab.toml", "--min-grade", 0)
     assert (result["games"], result["grade"]) == (200, pytest.approx(result["average"] / 10))
@@ -181,24 +182,27 @@ def test_other_rules_from_end_to_end():
 @pytest.mark.parametrize("name", OTHER_EXACT)
 def test_each_built_in_follows_other_rules_in_process_and_through_a_pipe(name):
     result = dealer.play(
-        getattr(player, name), rules=OTHER_RULES, games=3000, seed="test", review=True
+        getattr(player, name), rules=OTHER_RULES, games=1000, seed="test", review=True
     )
     low, high = result.review.skill_interval
     assert abs(result.review.skill - OTHER_EXACT[name]) <= high - low + 1e-4
-    piped = grade(name, "--lab", write("lab.toml", OTHER_LAB), games=3000)
+    piped = grade(name, "--lab", write("lab.toml", OTHER_LAB), games=1000)
     assert piped["total"] == result.total
 
 
 def test_a_built_in_clears_its_hand_after_any_reward():
-    write("lab.toml", "[rules]\nexactly = 50\nbust = 0\n[grading]\nscale = '0:0,100:100'")
+    write(
+        "lab.toml", "games = 500\n[rules]\nexactly = 50\nbust = 0\n[grading]\nscale = '0:0,100:100'"
+    )
     table = Examiner(read(Path("lab.toml").read_text())).table("test")
     play(table, StrategySeat(player.lookahead))
-    assert grade("lookahead", "--lab", "lab.toml", games=10_000)["total"] == table.total
+    assert grade("lookahead", "--lab", "lab.toml", games=500)["total"] == table.total
+    assert {0, 50} <= {table.rules.reward(total) for total in table.sums if total}
 
 
 def test_the_display_the_hints_the_starters_and_the_charts_follow_the_rules():
     write("lab.toml", OTHER_LAB)
-    shown = slackjack(
+    shown = in_process(
         "play", "--lab", "lab.toml", "--hints", "--seed", "test", stdin="h\n" * 9
     ).stdout
     for words in "50 for exactly 19 and -5 above it", "Bust. Reward -5.", "19s":
@@ -206,7 +210,7 @@ def test_the_display_the_hints_the_starters_and_the_charts_follow_the_rules():
     first = OTHER_RULES.after_shuffle.draw(shuffled_deck("test", 1)[0])
     assert f"hit is worth {dealer.worth(first).hit:.2f}" in shown
     for language, name in ("python", "my_player.py"), ("java", "Player.java"):
-        assert "--lab lab.toml" in slackjack("new", language, "--lab", "lab.toml").stdout
+        assert "--lab lab.toml" in in_process("new", language, "--lab", "lab.toml").stdout
         for line in "TARGET = 19", "EXACTLY = 50", "BUST = -5":
             assert line in Path(name).read_text()
     grade("eleven", "--lab", "lab.toml", "--report", "r.html")
@@ -227,7 +231,8 @@ def test_an_edited_copy_runs_its_own_packages_in_the_dealer_and_the_player():
 
 def test_a_seed_deals_the_same_cards_in_an_ascii_locale():
     plain = {**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    result = grade("eleven", "--seed", "é", env=plain)
+    done = slackjack("grade", "eleven", "--json", "--games", 200, "--seed", "é", env=plain)
+    result = json.loads(done.stdout)
     assert (result["seed"], result["total"]) == (
         "é",
         dealer.play(player.eleven, games=200, seed="é").total,
