@@ -73,6 +73,7 @@ class Checker:
         """Whether it makes a hit that only a search of the whole hand supports."""
         self._wrong: defaultdict[Step, _WrongMoves] = defaultdict(_WrongMoves)
         self._last_cards: list[_WrongMove] = []
+        """The costly moves with a few cards left, from a player that values decks."""
 
     def add(self, game: Game) -> None:
         self._working.add(game)
@@ -86,7 +87,7 @@ class Checker:
                     self._last_cards.append(_WrongMove(game.number, at, move, cost))
 
     def check(self, questions: QuestionChecker, is_beyond: Callable[[Step], bool]) -> Check:
-        """`is_beyond` says whether the run's skill is at least that of a step's own player."""
+        """Give the verdict. `is_beyond` says whether the run has the skill of a step's player."""
 
         def holds_by_play(step: Step) -> bool:
             if not self._answers:
@@ -164,16 +165,16 @@ class Checker:
         working, counts = self._working, self._working.counts
         parts = _ADVANCED_PARTS if self._is_advanced else _PARTS
         verdicts = {part: self._verdict(part, questions) for part in parts}
-        unwritten = [part for part in parts if part in questions.unwritten]
+        unwritten = tuple(part for part in parts if part in questions.unwritten)
         # Right moves from wrong counts mean that `left` is put to some other use.
         has_other_use = not self._departures and working.cause("left") in (None, "wrong_deck")
         if counts and counts.verdict == "not_tracking":
-            unwritten.append("left")
+            unwritten += ("left",)
         elif counts and counts.verdict == "wrong" and has_other_use:
             counts = None
         elif counts:
             verdicts["left"] = "wrong" if counts.verdict == "wrong" else "right"
-        found = Check(asked=self._steps, working=verdicts, counts=counts, unwritten=(*unwritten,))
+        found = Check(asked=self._steps, working=verdicts, counts=counts, unwritten=unwritten)
 
         if not (wrong := [part for part in parts if verdicts[part] == "wrong"]):
             return found
@@ -195,7 +196,9 @@ class Checker:
         return "right" if reports or questions.answers_rightly(part) else "not_reported"
 
 
-def _evidence(step: Step, made: _WrongMove, answers: Answers, times: int, left: int) -> Evidence:
+def _evidence(
+    step: Step, made: _WrongMove, answers: Answers, times: int, most_left: int
+) -> Evidence:
     game, position, move, _ = made
     return Evidence(
         step=step,
@@ -206,7 +209,7 @@ def _evidence(step: Step, made: _WrongMove, answers: Answers, times: int, left: 
         mean_after_hit=mean_after_hit(position),
         reward_for_standing=position.rules.reward(position.total),
         times=times,
-        most_left=left,
+        most_left=most_left,
         worths=answers.worths(position),
         hit_worth=answers.search(position) if step == "4" and gain(position) <= 0 else None,
     )

@@ -71,23 +71,23 @@ class QuestionChecker:
         # A player may solve the smallest decks alone, and only estimate the larger ones.
         solved = [q for q in questions if q.part == "deck" and q.report.right and not q.is_wrong]
         sizes = {*range(few_cards(record.rules) + 1), *(sum(q.position.left) for q in solved)}
-        self.judged: defaultdict[str, list[_Question]] = defaultdict(list)
+        self._judged: defaultdict[str, list[_Question]] = defaultdict(list)
         for each in questions:
             if each.part in written and (each.part != "deck" or sum(each.position.left) in sizes):
-                self.judged[each.part].append(each)
+                self._judged[each.part].append(each)
 
     def answers_rightly(self, part: Part) -> bool:
-        return bool(self.judged[part]) and not any(each.is_wrong for each in self.judged[part])
+        return bool(self._judged[part]) and not any(each.is_wrong for each in self._judged[part])
 
     def changes_counts(self, part: Part) -> bool:
-        return any(each.left_after for each in self.judged[part])
+        return any(each.left_after for each in self._judged[part])
 
     def is_wrong(self, part: Part) -> bool:
-        return any(each.is_wrong or each.left_after for each in self.judged[part])
+        return any(each.is_wrong or each.left_after for each in self._judged[part])
 
     def simplest_wrong(self, part: Part) -> WrongNumber:
-        """Changed counts and changing answers come first, as they can spoil any other answer."""
-        questions = self.judged[part]
+        """Find the case to show. Changed counts and two answers come first: they can spoil all."""
+        questions = self._judged[part]
         times = sum(bool(each.is_wrong or each.left_after) for each in questions)
         if changed := next((each for each in questions if each.left_after), None):
             return changed.report.as_finding(times=times, left_after=changed.left_after)

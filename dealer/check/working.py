@@ -181,7 +181,7 @@ def _values(position: Position) -> list[int]:
 
 
 def _cause_of_miscount(first: Counts) -> Cause | None:
-    """The counts were right until `first`, so what has just happened is what they got wrong."""
+    """Name the slip by what had just happened, since the counts were right until then."""
     extra = {v: first.told[v] - first.left[v] for v in VALUES if first.told[v] != first.left[v]}
     held = {card.value for card in first.hand}
     if first.after == "shuffle":
@@ -208,7 +208,7 @@ def _misadds_an_ace(report: Report) -> bool:
 
 
 def _drops_the_fraction(report: Report) -> bool:
-    """Python's whole division rounds a mean below 0 down, and Java's rounds it up."""
+    """Say whether a mean is what a whole division gives. Below 0, Python and Java differ."""
     mean = round(report.right or 0, 9)
     return number_in(report.text) in (floor(mean), trunc(mean))
 

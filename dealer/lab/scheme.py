@@ -13,7 +13,7 @@ Ties = Literal["exact", "noise"]
 
 @dataclass(frozen=True)
 class Scheme:
-    """The defaults are the lab's."""
+    """A lab's grading, with each mark as a number. The defaults are the original lab's."""
 
     scale: tuple[tuple[float, float], ...] = ((16, 80), (18, 100))
     """Two or more (score, grade) marks, by rising score. A run without a grade may have none."""
@@ -29,7 +29,7 @@ class Scheme:
     """Who shares a place: those with the same score, or all whom the run cannot tell apart."""
 
     def grade(self, score: float) -> float:
-        """Linear between the marks, capped at the last, and continued below the first."""
+        """Go straight between the marks, stop at the last, and go on below the first."""
         grade = self.scale[-1][1] if self.scale else self.min_grade
         for (low, low_grade), (high, high_grade) in pairwise(self.scale):
             if score < high:
@@ -38,12 +38,12 @@ class Scheme:
         return round(float(max(grade, self.min_grade)), 6)
 
     def best_step_mark(self, held: Collection[Step]) -> tuple[Step, float] | None:
-        """Of the steps that hold, the one with the highest mark, and that mark."""
+        """Give the step with the highest mark among those that hold, and that mark."""
         earned = [(step, mark) for step, mark in self.step_marks if step in held]
         return max(earned, key=lambda each: each[1], default=None)
 
     def bonus(self, rank: int, tied: int) -> float:
-        """What each of `tied` players at `rank` gets: a share of the places they cover."""
+        """Give each of `tied` players at `rank` a share of the places that they cover."""
         return sum(self.bonuses[rank - 1 : rank - 1 + tied]) / tied
 
 

@@ -160,11 +160,10 @@ def to_toml(lab: Lab) -> str:
         for key, setting in SETTINGS.items()
         if getattr(lab, key) is not None
     }
-    lines = []
+    lines, encode = [], json.JSONEncoder(ensure_ascii=False).encode
     for section, keys in _KEYS.items():
         lines += [f"\n[{section}]"] if section else []
-        for key in filter(written.__contains__, keys):
-            lines.append(f"{key} = {json.dumps(written[key], ensure_ascii=False)}")
+        lines += [f"{key} = {encode(written[key])}" for key in keys if key in written]
     # JSON's strings and lists are TOML's too, but for one control character.
     return "\n".join(lines).replace("\x7f", "\\u007f") + "\n"
 
@@ -198,12 +197,12 @@ def _parse(text: str) -> dict[str, Any]:
     else:
         import tomli as tomllib
 
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
     try:
-        return tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         place = str(error).rpartition("(at line ")[2].partition(",")[0]
-        line = text.splitlines()[int(place) - 1 :][:1] if place.isdigit() else []
-        shown = "".join(f": {each.strip()[:100]}" for each in line)
+        shown = ": " + text.split("\n")[int(place) - 1].strip()[:100] if place.isdigit() else ""
         raise ValueError(f"this is not TOML. {error}{shown}") from None
     except RecursionError:
         raise ValueError("its values are nested too deeply") from None
@@ -213,7 +212,7 @@ def _instead_of(key: str, section: str) -> str:
     """Say what to write in place of a key that a section does not have."""
     from difflib import get_close_matches
 
-    for home in (each for each, keys in _KEYS.items() if key in keys):
+    if (home := next((each for each, keys in _KEYS.items() if key in keys), None)) is not None:
         return f"It belongs {f'under [{home}]' if home else 'at the top, before any section'}."
     choices = _KEYS[section] if section else [*_KEYS[""], *filter(None, _KEYS)]
     if close := get_close_matches(key.lower(), choices, n=1):

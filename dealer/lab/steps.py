@@ -28,12 +28,12 @@ Search = Callable[[Position], float]
 
 
 def hard_limit(rules: Rules) -> int:
-    """No card can bust this sum, so step 1 hits it and all below."""
+    """Give the highest sum that no card can bust. Step 1 hits it and all below."""
     return rules.target - TEN
 
 
 def soft_limit(rules: Rules) -> int:
-    """Step 2 hits a soft hand up to this sum. A little above it, it leaves the choice open."""
+    """Give the highest soft sum that step 2 hits. A little above it, the choice is open."""
     return rules.target - 5
 
 
@@ -53,6 +53,7 @@ def step_broken_by(at: Position, move: Move, last_step: Step, search: Search | N
         return "4" if last_step == "4" and search and not asks_for(at, move, "4", search) else None
     if search and asks_for(at, move, "4", search):
         return None
+    # Step 3b forbids it. Some card can then bust a hard hand that was hit, which breaks step 1.
     if move == HIT and at.soft:
         return "2" if at.total == rules.target else "3b"
     if move == HIT or at.total <= hard_limit(rules):

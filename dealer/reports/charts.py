@@ -102,7 +102,8 @@ def _over_training(heights: Mapping[int, float], ys: Range) -> Chart:
     """Draw a line over the hands of training, with a tick at each power of ten."""
     points = [(log10(hands or 1), heights[hands]) for hands in sorted(heights)]
     powers = range(floor(points[0][0]), floor(points[-1][0]) + 2)
-    ticks: dict[float, str] = {x: f"{10 ** (x % 3)}{' kMGT'[x // 3]}".strip() for x in powers}
+    units = "", "k", "M", "G", "T"
+    ticks: dict[float, str] = {x: f"{10 ** (x % 3)}{units[x // 3]}" for x in powers}
     chart = Chart((powers[0], powers[-1]), ys, "hands of training", ticks)
     chart.add("line", [points[0], *points])
     return chart

@@ -32,20 +32,21 @@ def shown(
     before = ["Earlier in this shuffle", *(_in_brief(each, told) for each in earlier)]
     parts = [[heading], before if earlier else ["It is the first game of this shuffle."]]
     for number, (position, move) in enumerate(game.decisions, start=game.moves_before):
-        card = position.hand[-1]
+        card, hand = position.hand[-1], words.hand(position.total, position.soft)
         held = f", holding {words.ranks(position.hand)}" if len(position.hand) > 1 else ""
         lines = [
-            f"Dealt the {card.rank} of {card.suit}{held}: {words.hand(*position[1:3])}",
+            f"Dealt the {card.rank} of {card.suit}{held}: {hand}",
             *words.counts_table(position.left, told.get(number)),
             *_reported(position, working.get(number, NO_WORKING), answers),
             *_stderr(said.get(number, "")),
             *_move(position, move, answers, last_step),
         ]
         parts.append(lines)
-    card = game.cards[-1]
-    bust = f"The {card.rank} of {card.suit} bust it. " if move == HIT else ""
-    ending = [] if move == QUIT else [f"{bust}Reward {game.reward}."]
-    return words.paragraphs(*parts, ending + _stderr(said.get(number + 1, "")))
+    card, (_, last) = game.cards[-1], game.decisions[-1]
+    bust = f"The {card.rank} of {card.suit} bust it. " if last == HIT else ""
+    ending = [] if last == QUIT else [f"{bust}Reward {game.reward}."]
+    after = said.get(game.moves_before + len(game.decisions), "")
+    return words.paragraphs(*parts, ending + _stderr(after))
 
 
 def asked(player: str, position: Position, said: Sequence[Answer], answers: Answers | None) -> str:
@@ -75,7 +76,8 @@ def _answer(answer: Answer, position: Position, answers: Answers | None) -> list
     right = "" if report.right is None else words.right_number(report.right, soft)
     if not report.text:
         return [part, "nothing" if answer.failure else "not written", right, ""]
-    return [part, words.reported(report.text, report.soft), right, "WRONG" * report.is_wrong]
+    verdict = "WRONG" if report.is_wrong else ""
+    return [part, words.reported(report.text, report.soft), right, verdict]
 
 
 def _in_brief(game: Game, told: Mapping[int, tuple[int, ...]]) -> str:
@@ -94,7 +96,7 @@ def _stderr(text: str) -> list[str]:
 
 def _reported(position: Position, working: Working, answers: Answers | None) -> list[str]:
     said = [
-        f"{each.part} {words.reported(each.text, each.soft)}{' (wrong)' * each.is_wrong}"
+        f"{each.part} {words.reported(each.text, each.soft)}{' (wrong)' if each.is_wrong else ''}"
         for each in reports_with_a_move(position, working, answers)
     ]
     return [f"  It reported: {', '.join(said)}."] if said else []

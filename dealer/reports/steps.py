@@ -93,7 +93,7 @@ def _was_reported(check: Check) -> bool:
 
 
 def _finding(check: Check, result: Result, show: words.ShowCommand | None) -> list[str]:
-    """A wrong move is shown only if no reported number explains it."""
+    """Show the first wrong number or count, and only if there is none, a wrong move."""
     if wrong := check.wrong_number:
         return working.wrong_number(wrong, result) + words.to_see(wrong.game, show)
     if check.first_wrong == "left" and check.counts:

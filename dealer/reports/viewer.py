@@ -124,7 +124,7 @@ def _described(
 
 
 def _stretch(games: Sequence[Game]) -> dict[str, object]:
-    """`left` is the deck once the first card has been dealt."""
+    """Describe the cards of some games. `left` is the deck once the first has been dealt."""
     events = (
         "".join(move[0] for _, move in game.decisions).ljust(len(game.cards), "b") for game in games
     )
@@ -139,7 +139,7 @@ def _stretch(games: Sequence[Game]) -> dict[str, object]:
 def _worths(
     position: Position, move: Move, working: Working, answers: Answers, last_step: Step
 ) -> dict[str, float | None]:
-    """A hit is given by its leads over standing, which are small numbers and so compress well."""
+    """Describe a move. A hit's worths are its leads over standing, which compress better."""
     hit, stand = answers.worths(position)
     hand_lead = round(100 * hit.hand) - round(100 * stand.hand)
     deck_lead = round(100 * hit.deck) - round(100 * stand.deck)

@@ -182,11 +182,11 @@ def test_other_rules_from_end_to_end():
 @pytest.mark.parametrize("name", OTHER_EXACT)
 def test_each_built_in_follows_other_rules_in_process_and_through_a_pipe(name):
     result = dealer.play(
-        getattr(player, name), rules=OTHER_RULES, games=1000, seed="test", review=True
+        getattr(player, name), rules=OTHER_RULES, games=3000, seed="test", review=True
     )
     low, high = result.review.skill_interval
     assert abs(result.review.skill - OTHER_EXACT[name]) <= high - low + 1e-4
-    piped = grade(name, "--lab", write("lab.toml", OTHER_LAB), games=1000)
+    piped = grade(name, "--lab", write("lab.toml", OTHER_LAB), games=3000)
     assert piped["total"] == result.total
 
 
