@@ -72,7 +72,7 @@ class KeptWork:
     sources: str = ""
     """Its folder in `sources/`, which is all that formats 1 and 2 kept of its files."""
     refusal: str | None = None
-    """Why it could not be started then. Those formats saved no run for such work."""
+    """Why it could not be started. That stands for its run if there is no copy of its files."""
 
 
 @dataclass(frozen=True, kw_only=True)

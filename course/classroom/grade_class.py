@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from course.classroom import history, questions
-from course.classroom.formats import Roll, checksum
+from course.classroom.formats import Roll
 from course.classroom.kept import latest_work
 from course.classroom.outputs import OutputFolder, write_import, write_reports
 from course.classroom.reports.staff import tally
@@ -48,7 +48,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
             inputs.settle_column(roster.assignments)
             work = latest_work(roster.submissions, before.work, request, store)
             students, unread = _students(list(work), inputs)
-            runner = Runner(store, lab, seed, inputs.setup, _to_regrade(students, request))
+            runner = Runner(inputs, _to_regrade(students, request))
             answers = solved_answers(lab.rules, progress)
 
             # All that was given is good, so the folder may change from here on.
@@ -58,7 +58,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
             folder.withdraw_imports()
             works = list(dict.fromkeys(each.work for each in students if each.work))
             with playing(roster.layout, len(works), lambda: len(runner.runs)):
-                runner.play(works, request.jobs)
+                runner.play(works)
 
         results = ClassResult(
             title=inputs.title,
@@ -68,18 +68,11 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
             scheme=Examiner(lab, progress=progress).scheme(seed),
             answers=answers,
             ignored=[name for name in roster.ignored if not inputs.has_file(name)],
-            warnings=[*roster.notes, *unread, *_warnings(runner, students)],
+            warnings=[*roster.notes, *unread, *_warnings(inputs, runner, students)],
         )
         results.rank(students, runner.runs, history.entries_of(students, before))
-        roll = replace(
-            before,
-            work=tuple(work.values()),
-            export=checksum(inputs.files["gradebook"]) if book else "",
-            column=book.column.title if book else "",
-        )
-        age: Age = "same" if "gradebook" in request.given else "remembered"
-        if roll.export != before.export or before.column not in ("", roll.column):
-            age = "new"
+
+        age = history.age_of_export(inputs, before)
         asked = [*questions.about_owners(students), *questions.about_adjustments(results.standings)]
         asked += () if request.on_time else questions.about_lateness(results, age)
         upload = _import(results, inputs, before, age, asked)
@@ -91,7 +84,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
         # What an import that could not be written would have changed is still to be imported.
         if not (upload and upload.files().keys() & folder.failures):
             with folder.attempt("saved/last"):
-                store.save_roll(history.next_roll(roll, results, on_time=request.on_time))
+                store.save_roll(history.next_roll(before, results, inputs, work))
         changes = history.changes_since(before, results)
         folder.close(changes)
     changed = ["Changed since the last run:", *(f"  {line}" for line in changes)] if changes else []
@@ -149,10 +142,8 @@ def _import(
             " does not say. See that the column shows points, and give --out-of POINTS."
         )
         return None
-    book, top = (
-        replace(book, column=book.column._replace(maximum=maximum)),
-        results.scheme.scale[-1][1],
-    )
+    book = replace(book, column=book.column._replace(maximum=maximum))
+    top = results.scheme.scale[-1][1]
     upload = Import(book, age, maximum / top if top > 0 else 1)
     for each in results.standings:
         if each.student.row:
@@ -161,11 +152,10 @@ def _import(
     return upload
 
 
-def _warnings(runner: Runner, students: Sequence[Student]) -> Iterator[str]:
+def _warnings(inputs: Inputs, runner: Runner, students: Sequence[Student]) -> Iterator[str]:
     started = {Path(run.sources.entry).name.casefold() for run in runner.runs.values()}
-    if unused := [
-        name for name in runner.setup.entries if Path(name).name.casefold() not in started
-    ]:
+    entries = inputs.options.get("entry", ())
+    if unused := [name for name in entries if Path(name).name.casefold() not in started]:
         yield f"--entry {listed(unused, 50)} chose nobody's player."
     if left_out := [f"{s.label} ({s.left_out})" for s in students if s.work and s.left_out]:
         yield f"Graded, but left out of the import: {listed(left_out, 50)}."

@@ -1,16 +1,19 @@
 """The roll of who got what: to tell what a rerun changes, and to find a disputed run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from course.classroom.formats import Roll, RollEntry, scheme_as_options
+from course.classroom.formats import KeptWork, Roll, RollEntry, scheme_as_options
 from course.classroom.kept import plain_person
 from course.classroom.questions import decision_of
+from course.classroom.request import Inputs
 from course.classroom.standings import ClassResult, Standing
 from course.classroom.store import Store
+from course.lms.imports import Age
 from course.lms.people import Person, PersonIndex
 from course.lms.students import Student
+from course.lms.submission import Submission
 from dealer.faults import InputError
 from dealer.lab.steps import Step
 from dealer.record import Record
@@ -30,13 +33,27 @@ def _keys(people: Sequence[Person]) -> list[str]:
     return [each.key for each in people] + [f"{each.name}/{each.id}" for each in people]
 
 
-def next_roll(before: Roll, results: ClassResult, *, on_time: bool) -> Roll:
-    """Put the class's results on the roll. `on_time` says whether that option was given."""
-    entries = [_entry(each, on_time) for each in results.standings]
+def age_of_export(inputs: Inputs, before: Roll) -> Age:
+    """Tell whether the gradebook's export is the one that the last roll was made with."""
+    column = inputs.book.column.title if inputs.book else ""
+    if inputs.export != before.export or before.column not in ("", column):
+        return "new"
+    return "same" if "gradebook" in inputs.request.given else "remembered"
+
+
+def next_roll(
+    before: Roll, results: ClassResult, inputs: Inputs, kept: Mapping[Submission, KeptWork]
+) -> Roll:
+    entries = [_entry(each, inputs.request.on_time) for each in results.standings]
     gone = [replace(each, present=False, grade=None, bonus=0) for each in _gone(before, results)]
-    scheme = scheme_as_options(results.scheme, results.lab.late_penalty)
-    return replace(
-        before, scheme=scheme, entries=(*entries, *gone), last_step=results.lab.steps[-1]
+    return Roll(
+        scheme=scheme_as_options(results.scheme, results.lab.late_penalty),
+        entries=(*entries, *gone),
+        last_step=results.lab.steps[-1],
+        work=tuple(replace(each, refusal=work.refusal) for work, each in kept.items()),
+        export=inputs.export,
+        column=inputs.book.column.title if inputs.book else "",
+        out_of=before.out_of,
     )
 
 

@@ -13,7 +13,7 @@ and a long run would show it, so players that differ in nothing else are kept to
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from course.classroom.runs import Run
 from dealer.answers import Answers
@@ -29,10 +29,13 @@ LeadVerdict = Literal["clear", "noise", "same_step", "too_short"]
 ties differently; or is from runs with too few shuffles for an interval."""
 
 
-class Lead(NamedTuple):
+@dataclass(frozen=True)
+class Lead:
     """By how much one run's score is above another's, and what that shows."""
 
-    difference: Difference
+    difference: float
+    interval: Interval | None
+    games_to_settle: int | None
     verdict: LeadVerdict
 
 
@@ -117,10 +120,10 @@ class Contest:
         if ahead.record and behind.record:  # Format 1 kept no moves.
             difference = comparison.paired(*map(self._shuffles, (ahead.record, behind.record)))
         if _step(ahead) and _step(ahead) == _step(behind):
-            return Lead(difference, "same_step")
+            return Lead(*difference, "same_step")
         if not (difference.interval or have_intervals):
-            return Lead(difference, "too_short")
-        return Lead(difference, "clear" if difference.is_settled else "noise")
+            return Lead(*difference, "too_short")
+        return Lead(*difference, "clear" if difference.is_settled else "noise")
 
     def _shuffles(self, record: Record) -> Shuffles:
         moves = record.moves, record.hits

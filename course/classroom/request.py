@@ -18,7 +18,7 @@ from dealer.faults import InputError, Limit
 from dealer.files import MB, read_at_most, same_file
 from dealer.lab.settings import SETTINGS, Lab, LabFile
 from dealer.process.interpreters import describe_python, lacking_packages
-from dealer.process.workspace import DEFAULT_MEMORY, Setup, find_python
+from dealer.process.workspace import DEFAULT_MEMORY, find_python
 from dealer.reports import words
 from protocol.rules import LAB_RULES, Rules
 from protocol.text import decode_file, listed, quote
@@ -107,29 +107,14 @@ class Inputs:
                 f"{store.out} was graded with {', '.join(conflicts)}. Use the same settings, or"
                 " choose another --out. Limits may be raised and the scheme changed."
             )
-        self.book = None
+        self.export = formats.checksum(self.files["gradebook"]) if "gradebook" in self.files else ""
+        """A checksum of the gradebook's export."""
+        self.book, self.title = None, self.options.get("assignment") or self.lab.title
         if path := self.options.get("gradebook"):
-            named = self.options.get("assignment")
-            data, name = self.files["gradebook"], Path(path).name
-            self.book = read_gradebook(data, name, named or self.lab.title, insist=bool(named))
-
-    @property
-    def setup(self) -> Setup:
-        return Setup(
-            python=self.settings.python,
-            packages=self.lab.packages,
-            entries=self.options.get("entry", ()),
-            memory=self.settings.memory or inf,
-            sandbox="on" if self.settings.sandbox else "off",
-            trusted=False,
-            secrets=(self.request.path.resolve(), self.request.out.resolve()),
-        )
-
-    @property
-    def title(self) -> str:
-        if self.book and not self.book.export.is_worksheet:
-            return self.book.column.title
-        return self.options.get("assignment") or self.lab.title
+            is_named, data = bool(self.options.get("assignment")), self.files["gradebook"]
+            self.book = read_gradebook(data, Path(path).name, self.title, insist=is_named)
+            if not self.book.export.is_worksheet:
+                self.title = self.book.column.title
 
     def has_file(self, name: str) -> bool:
         """Tell whether an option names a file of this name."""
@@ -141,7 +126,7 @@ class Inputs:
             own = [self.lab.title] if self.lab.title != Lab.title else []
             self.book.check_column([*own, *titles])
             # The next export will have grades in it, and so no longer settles the column alone.
-            self.options["assignment"] = self.book.column.title
+            self.options["assignment"] = self.title
 
     def remember(self) -> None:
         """Store these inputs. Do so once they are found good, or a mistake would stick."""
@@ -177,10 +162,7 @@ class Inputs:
         if name == "lab" and self.request.lab_file:
             return self.request.lab_file.text.encode()
         copy, checksum = self.store.read(_COPIES[name]), self._checksums.get(_COPIES[name])
-        if copy is not None and checksum not in (
-            None,
-            formats.checksum(copy),
-        ):  # Format 2 has none.
+        if checksum and checksum != formats.checksum(copy or b""):  # Format 2 has no checksums.
             copy = None
         if is_given or os.path.isfile(path):
             content = read_at_most(Path(path), MAX_BYTES)

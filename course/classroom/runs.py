@@ -5,11 +5,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
+from math import inf
 from pathlib import Path
 
 from course.classroom.copying import Sources
 from course.classroom.formats import FORMAT
-from course.classroom.store import Store
+from course.classroom.request import Inputs
 from course.classroom.workers import Job, WorkerPool
 from course.lms.submission import Submission
 from dealer.built_ins import strategy
@@ -24,6 +25,8 @@ from dealer.process.workspace import Setup
 from dealer.record import Record
 from dealer.score.result import Result, conclude
 from dealer.score.review import SkillReview
+
+_NO_COPY = "the folder has no copy of this work. Give the download that holds it."
 
 
 @dataclass(eq=False)
@@ -59,23 +62,20 @@ class Run:
         self.result = replace(self.result, warnings=(*self.result.warnings, *notes))
 
 
-@dataclass
 class Runner:
     """Plays the work of a class on one seed, and saves each run as it ends."""
 
-    store: Store
-    lab: Lab
-    seed: str
-    setup: Setup
-    regrade: Collection[Submission]
-    runs: dict[Submission, Run] = field(default_factory=dict)
-    """The runs that have ended so far."""
-    damaged: set[str] = field(default_factory=set)
-    """The names of those whose saved run could not be read."""
+    def __init__(self, inputs: Inputs, regrade: Collection[Submission]) -> None:
+        self._inputs, self._regrade = inputs, regrade
+        self._store, self._lab, self._seed = inputs.store, inputs.lab, inputs.settings.seed
+        self.runs: dict[Submission, Run] = {}
+        """The runs that have ended so far."""
+        self.damaged: set[str] = set()
+        """The names of those whose saved run could not be read."""
 
-    def play(self, works: Sequence[Submission], jobs: int | None) -> None:
-        """Play `jobs` at a time, and then those that may have been hurried once more, alone."""
-        with scratch_folder() as temporary, WorkerPool(temporary, jobs) as pool:
+    def play(self, works: Sequence[Submission]) -> None:
+        """Play several at a time, and then those that may have been hurried once more, alone."""
+        with scratch_folder() as scratch, WorkerPool(scratch, self._inputs.request.jobs) as pool:
             pool.for_each(works, partial(self._settle, pool=pool, alone=False))
             for work in works:
                 if work not in self.runs:
@@ -87,76 +87,85 @@ class Runner:
             if work.doubt:
                 raise InputError(f"{work.doubt}. Name the right files under Files in --adjust.")
             with scratch_folder(pool.temporary) as folder:
-                stage(work.items, folder)
-                sources.gather(_files_in(folder))
-                get = self._as_saved if work.run_only else self._run
-                run = get(work, folder, sources, pool)
+                run = self._run(work, folder, sources, pool)
             if run.may_be_hurried and not alone:
                 return
             if run.record and not run.reused:
-                self.store.save_run(work.key, run.fingerprint, run.record)
+                self._store.save_run(work.key, run.fingerprint, run.record)
         except Exception as error:  # Not even a bug of ours may cost the others their grades.
-            run = Run.unplayed(work.name, self.lab, self.seed, ending_of(_as_fault(error)))
+            run = Run.unplayed(work.name, self._lab, self._seed, ending_of(_as_fault(error)))
+        if not (work.run_only or work.mended):
+            is_refused = (run.result.status, run.result.blame) == ("not_started", "player")
+            work.refusal = run.result.error if is_refused else None
         run.warn(work.notes)
         run.sources = sources
         self.runs[work] = run
 
     def _run(self, work: Submission, folder: Path, sources: Sources, pool: WorkerPool) -> Run:
-        files, saved = _files_in(folder), self.store.run(work.key)
-        if not saved and self.store.has_run(work.key):
+        """Unpack work into `folder`, and play it unless its saved run holds."""
+        stage(work.items, folder)
+        files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
+        sources.gather(files)
+        saved, listing = self._store.run(work.key), _listing(files)
+        if work.run_only:  # Its saved run stands for it, however that ended.
+            if work.refusal and (not saved or saved.is_finished):  # That run was of earlier work.
+                raise PlayerFault("not_started", work.refusal)
+            if not saved:
+                raise InputError(_NO_COPY)
+            if name := max(sources.files, key=lambda name: len(sources.files[name]), default=""):
+                sources.identify(name, folder / name)
+            return self._from_a_worker(name or work.name, saved.run, folder, pool)
+        if not saved and self._store.has_run(work.key):
             self.damaged.add(work.name)
-        listing, wanted = _listing(files), [*self.setup.entries]
+
+        wanted = [*self._inputs.options.get("entry", ())]
         # An earlier release chose the player by other rules. Its choice stands for the same files.
         if saved and saved.format < FORMAT:
             wanted += [name for name in files if _fingerprint(name, listing) == saved.fingerprint]
         entry = _chosen(work.entry, folder) if work.entry else find_entry(folder, wanted)
         sources.identify(entry.as_posix(), folder / entry)
         fingerprint, before = _fingerprint(sources.entry, listing), None
-        if saved and saved.fingerprint == fingerprint and work not in self.regrade:
-            before = saved.run if self._still_holds(saved.run) else None
-        if isinstance(before, Result):
-            run = Run(before, reused=True, fingerprint=fingerprint)
-            run.warn(passed_over(folder, entry))  # A record holds these notes, but no result did.
-            return run
+        if saved and saved.is_finished and saved.fingerprint == fingerprint:
+            before = saved.run if work not in self._regrade and self._is_whole(saved.run) else None
 
-        secrets = *self.setup.secrets, pool.temporary
-        setup = replace(self.setup, entries=[str(entry)], secrets=secrets)
-        record, result = pool.play(Job(sources.entry, folder, self.lab, self.seed, setup, before))
-        run = Run(result, record, reused=bool(before), fingerprint=fingerprint)
-        if len(files) > 1 and result.status == "ok" and _makes_the_starters_moves(record):
+        run = self._from_a_worker(sources.entry, before, folder, pool)
+        run.fingerprint = fingerprint
+        if isinstance(before, Result):  # A record holds these notes, but format 1 did not.
+            run.warn(passed_over(folder, entry))
+        if len(files) > 1 and run.record and _makes_the_starters_moves(run.record):
             run.warn(Contents(folder).notes_on_starter_moves(folder / entry))
-        return replace(run, record=None) if run.is_ungraded else run
+        return run
 
-    def _as_saved(self, work: Submission, folder: Path, sources: Sources, pool: WorkerPool) -> Run:
-        """Take the saved run of work whose files the folder lacks, however that run ended."""
-        if not (saved := self.store.run(work.key)):
-            if work.refusal:
-                raise PlayerFault("not_started", work.refusal)
-            raise InputError(
-                "the folder has no copy of this work. Give the download that holds it."
-            )
-        if isinstance(saved.run, Result):
-            return Run(saved.run, reused=True)
-        if name := max(sources.files, key=lambda name: len(sources.files[name]), default=""):
-            sources.identify(name, folder / name)
-        job = Job(name or work.name, folder, self.lab, self.seed, self.setup, saved.run)
-        return Run(pool.play(job)[1], saved.run, reused=True)
+    def _from_a_worker(
+        self, entry: str, saved: Record | Result | None, folder: Path, pool: WorkerPool
+    ) -> Run:
+        """Have a worker play the file `entry` unless its run is `saved`, and analyse the run."""
+        if isinstance(saved, Result):
+            return Run(saved, reused=True)
+        request, settings = self._inputs.request, self._inputs.settings
+        setup = Setup(
+            python=settings.python,
+            packages=self._lab.packages,
+            entries=[entry],
+            memory=settings.memory or inf,
+            sandbox="on" if settings.sandbox else "off",
+            trusted=False,
+            secrets=(request.path.resolve(), request.out.resolve(), pool.temporary),
+        )
+        record, result = pool.play(Job(entry, folder, self._lab, self._seed, setup, saved))
+        run = Run(result, reused=bool(saved))
+        return run if run.is_ungraded else replace(run, record=record)
 
-    def _still_holds(self, run: Record | Result) -> bool:
-        """Tell whether a saved run finished, and has all that its grade now rests on."""
-        if (run.seed, run.games, run.rules) != (self.seed, self.lab.games, self.lab.rules):
+    def _is_whole(self, run: Record | Result) -> bool:
+        """Tell whether a saved run is on the class's cards, and has all that a grade rests on."""
+        if (run.seed, run.games, run.rules) != (self._seed, self._lab.games, self._lab.rules):
             return False
         if isinstance(run, Result):  # Without its moves, no step could earn its mark.
-            return run.status == "ok" and not self.lab.named_marks
+            return not self._lab.named_marks
         # The scale may have gained steps 4 and 5 since, whose marks can rest on answers.
         asked = {each.question.part for each in run.answers}
         is_complete = not asked or "search" in asked or any(each.failure for each in run.answers)
-        return run.ending.status == "ok" and (is_complete or not self.lab.is_advanced)
-
-
-def _files_in(folder: Path) -> dict[str, Path]:
-    paths = filter(Path.is_file, folder.rglob("*"))
-    return {path.relative_to(folder).as_posix(): path for path in paths}
+        return is_complete or not self._lab.is_advanced
 
 
 def _listing(files: Mapping[str, Path]) -> bytes:
@@ -181,8 +190,10 @@ def _as_fault(error: Exception) -> Fault:
 
 
 def _makes_the_starters_moves(record: Record) -> bool:
+    """Tell whether a run finished, and made only the moves that the unchanged starter makes."""
     starter = strategy("starter")
-    return all(starter(at) == move for game in record.deal_again() for at, move in game.decisions)
+    same = (starter(at) == move for game in record.deal_again() for at, move in game.decisions)
+    return record.ending.status == "ok" and all(same)
 
 
 def _chosen(name: str, folder: Path) -> Path:

@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from course.classroom.copying import copying_flags
@@ -27,7 +28,8 @@ Absence = Literal["missing", "unmatched", "ungraded"]
 """Nothing was handed in; it is not known which work is theirs; or the failure may be our fault."""
 
 _MOST_PARTNERS = 20
-_ROUNDING = 1e-9
+_ROUNDING = 1e-9  # Equal skill scores can differ by this much, as they are summed in two ways.
+_GARBLED = "the zip does not say how its names are encoded, so they may be garbled"
 
 
 @dataclass(kw_only=True)
@@ -45,10 +47,6 @@ class ClassResult:
     warnings: Sequence[str] = ()
     standings: list["Standing"] = field(default_factory=list)
     """Best first, and then by name."""
-    places: list[Place] = field(default_factory=list)
-    """Best first."""
-    provisional: bool = False
-    """Whether work that we failed to run could still take a bonus."""
 
     def rank(
         self,
@@ -66,11 +64,8 @@ class ClassResult:
                 teams[run].append(each)
             if each.score is not None and not each.exclusion:
                 names[run].append(each.label)
-            if run.is_ungraded and not each.exclusion and any(self.scheme.bonuses):
-                self.provisional = True
 
         places = Contest(self.scheme, self.answers).places(names)
-        self.places = list({place.rank: place for place in places.values()}.values())
         flags = copying_flags([run.sources for run in teams], [t[0].label for t in teams.values()])
         for (run, team), copying in zip(teams.items(), flags, strict=True):
             for each in team:
@@ -79,13 +74,20 @@ class ClassResult:
                 each.copying = copying
         self.standings.sort(key=lambda s: (s.score is None, not s.student.work, -(s.score or 0)))
 
+    @cached_property
+    def places(self) -> list[Place]:
+        """The places in the contest, best first."""
+        return list({each.rank: each.place for each in self.standings if each.place}.values())
+
+    @cached_property
+    def provisional(self) -> bool:
+        """Whether work that we failed to run could still take a bonus."""
+        waiting = (each.run.is_ungraded and not each.exclusion for each in self.standings)
+        return any(self.scheme.bonuses) and any(waiting)
+
     @property
     def bonus_places(self) -> list[Place]:
         return [place for place in self.places if place.bonus]
-
-    def beats_the_starter(self, score: float) -> bool:
-        starter = score_of(self.answers, self.scheme.rank_by, "starter", self.seed, self.lab.games)
-        return score > starter + _ROUNDING
 
     def _without_work(self, student: Student) -> Run:
         cause = "no work was matched to this row" if student.note else "nothing was handed in"
@@ -110,9 +112,7 @@ class Standing:
         self.notes = [student.note] if student.note else []
         """Remarks that only staff see."""
         if work and any(item.guessed_name for item in work.items):
-            self.notes.append(
-                "the zip does not say how its names are encoded, so they may be garbled"
-            )
+            self.notes.append(_GARBLED)
 
         # An old folder's roll has a run's fingerprint in place of the work's version.
         versions = (work.version, run.fingerprint or work.version) if work else ("",)
@@ -123,6 +123,8 @@ class Standing:
         self.written = was.written if was else Written()
 
         self.result = result = graded(run.result, scheme)
+        self.status = self.absence or result.status
+        self.is_suspicious = bool(result.review and result.review.suspicious)
         self.score = result.score(scheme.rank_by)
         midway = result.status != "ok" and result.games
         self.would_earn = graded(replace(result, status="ok"), scheme).grade if midway else None
@@ -164,20 +166,21 @@ class Standing:
 
     def _exclusion(self, results: ClassResult) -> str | None:
         """Say why the student is out of the contest for the bonuses, if they are."""
-        student, score, review = self.student, self.score, self.result.review
+        student, measure = self.student, results.scheme.rank_by
         if student.adjustment.bonus is not None:
             return None if student.adjustment.bonus else "staff have decided so"
         if self.grade == 0 and self.result.grade != 0:
             return "the grade was lowered to 0"
         if self.same and self.same.keeps_place:
             return None
+        starter = score_of(results.answers, measure, "starter", results.seed, results.lab.games)
+        is_no_better = self.score is not None and self.score <= starter + _ROUNDING
         reasons = {
             student.left_out: student.left_out,
             "the work was late": self.late,
-            "it does not beat the starter": score is not None
-            and not results.beats_the_starter(score),
+            "it does not beat the starter": is_no_better,
             "its grade is 0": self.grade == 0,
-            "its luck is beyond what fair play gives": review and review.suspicious,
+            "its luck is beyond what fair play gives": self.is_suspicious,
         }
         return next((reason for reason, holds in reasons.items() if holds), None)
 

@@ -33,6 +33,10 @@ def _remembered_option(text: str) -> str:
     return name
 
 
+def _for_students(flag: str, text: str) -> options.Decorator:
+    return click.option(flag, multiple=True, metavar="STUDENT", help=f"{text} May be repeated.")
+
+
 @click.command(
     "class",
     epilog="DIR remembers the files and options until you give them again or --forget them. That"
@@ -62,27 +66,10 @@ def _remembered_option(text: str) -> str:
     help="A CSV with a Student column, and any of Grade, Penalty, Late, Bonus, Entry, Files,"
     " Same as and Comment.",
 )
-@click.option(
-    "--regrade", multiple=True, metavar="STUDENT", help="Play this run again. May be repeated."
-)
-@click.option(
-    "--drop",
-    multiple=True,
-    metavar="STUDENT",
-    help="Forget the work that DIR keeps from an earlier download. May be repeated.",
-)
-@click.option(
-    "--keep",
-    multiple=True,
-    metavar="STUDENT",
-    help="When asked: what staff decided for this student, or for all, stands. May be repeated.",
-)
-@click.option(
-    "--replace",
-    multiple=True,
-    metavar="STUDENT",
-    help="When asked: import this student's result, or all, over the LMS's. May be repeated.",
-)
+@_for_students("--regrade", "Play this run again.")
+@_for_students("--drop", "Forget the work that DIR keeps from an earlier download.")
+@_for_students("--keep", "When asked: what staff decided for this student, or for all, stands.")
+@_for_students("--replace", "When asked: import this student's result, or all, over the LMS's.")
 @click.option("--on-time", is_flag=True, help="When asked: work of unknown lateness is on time.")
 @click.option(
     "--forget",

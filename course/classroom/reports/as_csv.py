@@ -19,13 +19,13 @@ def grades_csv(results: ClassResult) -> bytes:
 
 def _row(each: Standing) -> dict[str, object]:
     result, finished = each.result, each.result.status == "ok"
-    review = result.review if finished else None
+    review, said = result.review if finished else None, staff.remarks(each)
     return {
         "name": _text(each.name if each.id else each.label),
         "id": _text(each.id or ""),
         "player": _text(result.player),
         "late": _yes(each.late),
-        "status": each.absence or result.status,
+        "status": each.status,
         "grade": words.points(each.grade),
         "bonus": words.points(each.bonus),
         "rank": each.rank,
@@ -33,15 +33,13 @@ def _row(each: Standing) -> dict[str, object]:
         "skill": _number(result.score("skill")),
         "mistakes": review and review.mistakes,
         "suspicious": review and _yes(review.suspicious),
-        "note": _text(
-            *staff.failure(each), *(["late"] if each.late else []), *staff.warnings(each)
-        ),
+        "note": _text(*staff.failure(each), *said["late"], *said["warning"]),
         "steps": steps.in_brief(result.check) if finished and result.check else "",
         "earned": words.points(result.grade),
         "team": _text(*each.partners),
-        "adjustments": _text(*staff.adjustments(each)),
+        "adjustments": _text(*said["adjusted"]),
         "copying": _text(*each.copying),
-        "no_place": _text(*staff.no_place(each)),
+        "no_place": _text(*said["no place"]),
     }
 
 

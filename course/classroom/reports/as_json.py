@@ -4,7 +4,7 @@ from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
 
-from course.classroom.places import Lead, Place
+from course.classroom.places import Place
 from course.classroom.reports.feedback import path_of
 from course.classroom.standings import ClassResult, Standing
 from dealer.reports.as_json import FORMAT, result_to_json
@@ -17,7 +17,7 @@ _AS_THEY_ARE = (
 
 def class_to_json(results: ClassResult) -> dict[str, Any]:
     close_calls = [
-        {"ahead": ahead.names, "behind": behind.names, **_lead(ahead.lead)}
+        {"ahead": ahead.names, "behind": behind.names, **asdict(ahead.lead)}
         for ahead, behind in pairwise(results.places)
         if ahead.lead and ahead.lead.verdict != "clear"
     ]
@@ -38,28 +38,11 @@ def class_to_json(results: ClassResult) -> dict[str, Any]:
 
 
 def _place(place: Place) -> dict[str, Any]:
-    return {
-        "rank": place.rank,
-        "bonus": place.bonus,
-        "names": place.names,
-        "spread": place.spread and _lead(place.spread),
-        "lead": place.lead and _lead(place.lead),
-    }
-
-
-def _lead(lead: Lead) -> dict[str, Any]:
-    return {
-        "difference": lead.difference.value,
-        "interval": lead.difference.interval,
-        "games_to_settle": lead.difference.games_to_settle,
-        "verdict": lead.verdict,
-    }
+    return {key: value for key, value in asdict(place).items() if key != "runs"}
 
 
 def _player(standing: Standing) -> dict[str, Any]:
-    return (
-        result_to_json(standing.result)
-        | {name: getattr(standing, name) for name in _AS_THEY_ARE.split()}
-        | {"earned": standing.result.grade, "feedback": path_of(standing, "txt")}
-        | {"report": path_of(standing, "html")}
-    )
+    data = result_to_json(standing.result)
+    data |= {name: getattr(standing, name) for name in _AS_THEY_ARE.split()}
+    files = {"feedback": path_of(standing, "txt"), "report": path_of(standing, "html")}
+    return data | {"earned": standing.result.grade} | files

@@ -66,7 +66,7 @@ def _verdict(standing: Standing) -> str:
 
 
 def _terms(standing: Standing, results: ClassResult) -> list[str]:
-    """The lines below the grade: the place, the team, and what staff have changed or said."""
+    """Write the lines below the grade: the place, the team, and what staff changed or said."""
     lines = [_WITHOUT_A_RUN[standing.absence]] if standing.absence else []
     if standing.place:
         lines.append(_place(standing.place, results))
@@ -99,7 +99,7 @@ def _for_students(result: Result) -> Result:
 
 
 def _without_options(message: str) -> str:
-    """A message less its advice about options that only staff can give.
+    """Take out of a message its advice about options that only staff can give.
 
     Its first line is the cause and its indented lines are the player's own words, so those stay.
     """

@@ -21,6 +21,13 @@ _VERDICTS: dict[LeadVerdict, str] = {
     "same_step": ", but they follow the same step and only break its ties differently",
     "too_short": ", but the run is too short for an interval",
 }
+_TALLY = {
+    "ok": "finished",
+    "failed": "failed",
+    "ungraded": "ungraded",
+    "unmatched": "not matched to any work",
+    "missing": "handed in nothing",
+}
 _MOST_BELOW_OPTIMUM = 2.5
 
 
@@ -36,67 +43,44 @@ def so_far(standing: Standing) -> list[str]:
     result = standing.result
     if standing.would_earn is None or not result.review:
         return []
+    games, worth = count(result.games, "finished game"), words.points(standing.would_earn)
+    scores = f"average {words.figure(result.average)}, skill {words.figure(result.review.skill)}"
     doubt = "" if result.interval else ", but are too few to go by"
-    return [
-        f"its {count(result.games, 'finished game')} (average {words.figure(result.average)}, skill"
-        f" {words.figure(result.review.skill)}) would earn {words.points(standing.would_earn)}"
-        + doubt
-    ]
-
-
-def no_place(standing: Standing) -> list[str]:
-    return [f"no place: {standing.no_place}"] if standing.no_place else []
-
-
-def warnings(standing: Standing) -> list[str]:
-    luck = ["impossible luck"] if _is_suspicious(standing) else []
-    return [*luck, *standing.result.warnings, *standing.notes]
-
-
-def adjustments(standing: Standing) -> list[str]:
-    comment = [f"comment: {standing.comment}"] if standing.comment else []
-    return [*standing.adjustments, *comment]
+    return [f"its {games} ({scores}) would earn {worth}{doubt}"]
 
 
 def remarks(standing: Standing) -> dict[str, list[str]]:
-    """All that there is to say about a row, under the tag that it gets for it."""
-    found = {
+    """List all that there is to say about a row, under the tag that it gets for it."""
+    luck = ["impossible luck"] if standing.is_suspicious else []
+    comment = [f"comment: {standing.comment}"] if standing.comment else []
+    return {
         "late": ["late"] if standing.late else [],
         "team": [f"with {listed(standing.partners)}"] if standing.partners else [],
-        "warning": warnings(standing),
-        "adjusted": adjustments(standing),
-        "no place": no_place(standing),
-        "look": list(standing.copying),
+        "warning": [*luck, *standing.result.warnings, *standing.notes],
+        "adjusted": [*standing.adjustments, *comment],
+        "no place": [f"no place: {standing.no_place}"] if standing.no_place else [],
+        "look": standing.copying,
     }
-    return {tag: said for tag, said in found.items() if said}
 
 
 def tally(results: ClassResult) -> str:
-    """The class in one line, as in `12 rows: 9 finished, 2 failed, 1 handed in nothing`."""
-    kinds: Counter[str] = Counter(
-        each.absence or ("ok" if each.result.status == "ok" else "failed")
-        for each in results.standings
+    """Sum up the class, as in `12 rows: 9 finished, 2 failed, 1 handed in nothing`."""
+    kinds = Counter(
+        each.status if each.status in _TALLY else "failed" for each in results.standings
     )
-    names = {
-        "ok": "finished",
-        "failed": "failed",
-        "ungraded": "ungraded",
-        "unmatched": "not matched to any work",
-        "missing": "handed in nothing",
-    }
-    parts = [f"{kinds[kind]:,} {name}" for kind, name in names.items() if kinds[kind]]
+    parts = [f"{kinds[kind]:,} {name}" for kind, name in _TALLY.items() if kinds[kind]]
     return f"{count(len(results.standings), 'row')}: {', '.join(parts)}"
 
 
 def notes(results: ClassResult) -> list[str]:
-    """What to know about the class as a whole."""
+    """Say what there is to know about the class as a whole."""
     found = [results.scheme.note] if results.scheme.note else []
     if results.provisional:
         found.append(
             "The bonuses are provisional, as ungraded work may earn one. If it cannot be run, give"
             " it Bonus no in --adjust."
         )
-    if any(map(_is_suspicious, results.standings)):
+    if any(each.is_suspicious for each in results.standings):
         found.append(f"Where flagged, {words.SUSPICIOUS}. It keeps its grade, but takes no place.")
     if len(results.standings) == 1:
         found.append(
@@ -144,7 +128,7 @@ def paragraphs(results: ClassResult) -> list[list[str]]:
 
 
 def bonus_rule(results: ClassResult) -> str:
-    """How the places were decided, and what would make them surer."""
+    """Say how the places were decided, and what would make them surer."""
     scheme, doubts = results.scheme, {each.lead.verdict for each in results.places if each.lead}
     said = [f"The places go by {scheme.rank_by}."]
     if scheme.ties == "exact":
@@ -161,29 +145,24 @@ def bonus_rule(results: ClassResult) -> str:
 
 
 def reasons_for(place: Place) -> list[str]:
-    """The figures that a place rests on, as sentences."""
+    """Write the figures that a place rests on as sentences."""
     reasons = []
     if place.spread:
         reasons.append(f"The best of them leads the worst by {_lead(place.spread)}.")
     if place.lead:
-        games = place.lead.difference.games_to_settle if place.lead.verdict == "noise" else None
+        games = place.lead.games_to_settle if place.lead.verdict == "noise" else None
         settle = f" About --games {games} would settle it." if games else ""
         reasons.append(f"Ahead of the next place by {_lead(place.lead)}.{settle}")
     return reasons
 
 
 def _lead(lead: Lead) -> str:
-    gap, interval, _ = lead.difference
+    gap, interval = lead.difference, lead.interval
     bounds = f" (95% interval {interval[0]:+.4f} to {interval[1]:+.4f})" if interval else ""
     verdict = _VERDICTS[lead.verdict]
     if lead.verdict == "noise" and not interval:
         verdict = ", which is within noise: they differ in too few shuffles for an interval"
     return f"{gap:.4f}{bounds}{verdict}"
-
-
-def _is_suspicious(standing: Standing) -> bool:
-    review = standing.result.review
-    return bool(review and review.suspicious)
 
 
 def class_page(results: ClassResult) -> str:
@@ -199,7 +178,7 @@ def class_page(results: ClassResult) -> str:
         unscored=[each for each in results.standings if each.result.status != "ok"],
         tally=tally(results),
         notes=notes(results),
-        remarks=remarks,
+        remarks=lambda each: {tag: said for tag, said in remarks(each).items() if said},
         so_far=so_far,
         not_proof=COPYING,
         bonus_rule=bonus_rule(results),
@@ -212,7 +191,7 @@ def class_page(results: ClassResult) -> str:
 
 
 def _axis(results: Sequence[Result], optimum: float) -> tuple[float, float]:
-    """The ends of the leaderboard's chart, in whole half points.
+    """Choose the ends of the leaderboard's chart, in whole half points.
 
     The weakest players are left off it, or the error bars of the others would be too small to see.
     """

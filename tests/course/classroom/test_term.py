@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 from pathlib import Path
 
 import pytest
@@ -198,3 +199,12 @@ def test_a_late_penalty_with_a_worksheet_in_german():
     assert "under Late" in asked(*given)
     run_class("--on-time"), run_class("--gradebook", "sheet.csv")
     assert [row["Note"] for row in rows("out/gradebook.csv")] == ["50"]
+
+
+def test_work_that_was_too_large_to_keep_is_still_refused_after_a_later_download():
+    write("in/ann/p.py", program()), write("late/bo.py", "")
+    run_class()
+    os.truncate(write("in/ann/video.mp4", ""), 60 * 2**20)
+    refused = run_class()[0]["ann"]
+    assert (refused["grade"], "was refused" in refused["error"]) == (None, True)
+    assert run_class(path="late")[0]["ann"] == refused
