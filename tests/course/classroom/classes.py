@@ -4,11 +4,45 @@ import csv
 import json
 from pathlib import Path
 
-from tests.support import hits_below, in_process, program, write
+from tests.support import in_process, write
 
 SEED = "the-secret-seed"
 FLAT = "--scale", "0:90,1:100"  # So that every fair player earns 100.
-RANDOM = program("print(random.choice(['hit', 'stand']), flush=True)", before="import random")
+
+
+def stands_at(limit, before=":", asked=":"):
+    """A player that hits below `limit`. It is a shell script, which starts far sooner than Python.
+
+    It runs the command `before` as it starts, and `asked` before each move.
+    """
+    return f"""#!/bin/sh
+{before}
+total=0
+while read -r word rank rest; do
+    case "$word $rank" in
+        "card A") total=$((total + 1)) ;;
+        "card "[JQK]) total=$((total + 10)) ;;
+        card*) total=$((total + rank)) ;;
+        reward*) total=0 ;;
+        "hit or") {asked}; [ $total -lt {limit} ] && echo hit || echo stand ;;
+    esac
+done
+"""
+
+
+STANDS = stands_at(0)
+CRASHES = "#!/bin/sh\nexit 1"
+
+
+def without_code(*names):
+    """Hand in work that needs no worker, for the tests in which no run is the point."""
+    for name in names:
+        write(f"in/{name}/notes.txt", "Nothing yet.")
+
+
+def waiting_for(path):
+    """Make a file, and return a command that waits until it is removed."""
+    return f"while [ -e '{write(path, '').absolute()}' ]; do sleep 0.1; done"
 
 
 def arguments(*more, path="in", out="out", games=50, sandbox="off"):
@@ -51,10 +85,11 @@ def shared(name):
     return str(path)
 
 
-def signing_in(name, limit=12, before=""):
+def signing_in(name, limit=12, before=":", asked=":"):
     """A player that notes each start in a file."""
-    note = f"print({name!r}, file=open({shared('starts')!r}, 'a'), flush=True)\n"
-    write(f"in/{name}.py", hits_below(limit, before=note + before))
+    write(
+        f"in/{name}.sh", stands_at(limit, f"echo {name} >> '{shared('starts')}'; {before}", asked)
+    )
 
 
 def starts():

@@ -10,10 +10,25 @@ import pytest
 from course.classroom.formats import DAMAGED, record_from_json
 from course.classroom.old_formats import result_from_format_1
 from dealer.home import ROOT
-from tests.course.classroom.classes import arguments, asked, rows, run_class, text
-from tests.support import hits_below, in_process, program, write
+from tests.course.classroom.classes import (
+    STANDS,
+    arguments,
+    asked,
+    rows,
+    run_class,
+    stands_at,
+    text,
+    without_code,
+)
+from tests.support import in_process, write
 
 pytestmark = pytest.mark.usefixtures("solution")
+
+
+def opened(folder):
+    """Copy a sample into the current folder, and return the rows that it stored."""
+    shutil.copytree(ROOT / "tests/course/classroom" / folder, ".", dirs_exist_ok=True)
+    return json.loads(text("out/results.json"))["players"]
 
 
 def saved_run(folder, key):
@@ -47,15 +62,14 @@ def test_a_stored_value_of_the_wrong_type_is_damage(wrong):
     ],
 )
 def test_stored_settings_that_cannot_be_used(folder, old, new, said):
-    shutil.copytree(ROOT / "tests/course/classroom" / folder, ".", dirs_exist_ok=True)
+    opened(folder)
     write("out/saved/class.json", text("out/saved/class.json").replace(old, new))
     done = in_process(*arguments(games=1000))
     assert (done.returncode, said in done.stderr) == (2, True)
 
 
 def test_a_format_1_folder_opens_whole_but_has_no_moves_until_it_is_regraded():
-    shutil.copytree(ROOT / "tests/course/classroom/format_1", ".", dirs_exist_ok=True)
-    stored = json.loads(text("out/results.json"))["players"]
+    stored = opened("format_1")
     game = "show", "--class", "out", "--student", "stands", "--game", 3
     assert "were not kept" in in_process(*game).stderr
     first, done = run_class(games=1000)
@@ -70,8 +84,7 @@ def test_a_format_1_folder_opens_whole_but_has_no_moves_until_it_is_regraded():
 
 
 def test_a_format_2_folder_opens_whole():
-    shutil.copytree(ROOT / "tests/course/classroom/format_2", ".", dirs_exist_ok=True)
-    stored = json.loads(text("out/results.json"))["players"]
+    stored = opened("format_2")
     players, done = run_class(games=300)
     assert "2 taken from saved runs" in done.stdout and "Changed since" not in done.stdout
     assert "--late-penalty 5." in done.stdout  # It is stored as a number.
@@ -90,8 +103,7 @@ def test_a_format_2_folder_opens_whole():
 
 
 def test_a_format_3_folder_opens_whole():
-    shutil.copytree(ROOT / "tests/course/classroom/format_3", ".", dirs_exist_ok=True)
-    stored = json.loads(text("out/results.json"))["players"]
+    stored = opened("format_3")
     players, done = run_class(games=300)
     assert "2 taken from saved runs" in done.stdout and "Changed since" not in done.stdout
     for before in stored:  # The player that is random, and reports, is from an earlier download.
@@ -105,9 +117,8 @@ def test_a_format_3_folder_opens_whole():
 
 @pytest.mark.parametrize("folder, games", [("format_1", 1000), ("format_2", 300)])
 def test_an_old_folder_keeps_those_who_are_absent_from_a_later_download(folder, games):
-    shutil.copytree(ROOT / "tests/course/classroom" / folder, ".", dirs_exist_ok=True)
-    stored = json.loads(text("out/results.json"))["players"]
-    write("late/poeal_LATE_15_904_p.py", program())
+    stored = opened(folder)
+    write("late/poeal_LATE_15_904_p.sh", STANDS)
     for path in "late", "late", "in":
         players, _ = run_class(path=path, games=games)
         assert [each["status"] for each in players.values() if each["id"] == "15"] == ["ok"]
@@ -117,29 +128,30 @@ def test_an_old_folder_keeps_those_who_are_absent_from_a_later_download(folder, 
 
 
 def test_an_old_folder_keeps_a_failure_for_which_it_saved_no_run():
-    shutil.copytree(ROOT / "tests/course/classroom/format_2", ".", dirs_exist_ok=True)
+    opened("format_2")
     (failed,) = [path for path in Path("out/saved").glob("*.json") if "canvas/13" in text(path)]
     failed.unlink()
-    write("late/poeal_LATE_15_904_p.py", program())
+    write("late/poeal_LATE_15_904_p.sh", STANDS)
     cy = run_class(path="late", games=300)[0]["Wu, Cy"]
     assert (cy["absence"], cy["grade"], "banana" in cy["error"]) == (None, 25, True)
 
 
 def test_new_work_under_an_adjustment_that_an_old_folder_holds():
-    shutil.copytree(ROOT / "tests/course/classroom/format_2", ".", dirs_exist_ok=True)
-    write("late/wucy_13_905_p.py", program())
+    opened("format_2")
+    write("late/wucy_13_905_p.sh", STANDS)
     for _ in range(2):
         assert "Wu, Cy (Grade 25; the run now earns 61.91)" in asked(path="late", games=300)
 
 
 def test_an_old_folder_keeps_its_memory_cap_and_its_choice_of_player():
-    write("in/ann/a.py", program()), write("in/ann/b.py", hits_below(12))
+    write("in/ann/a.sh", STANDS), write("in/ann/b.sh", stands_at(12))
     lab = write("lab.toml", 'title = "Lab 4"')
-    first, _ = run_class("--lab", lab, "--memory", "1G", "--entry", "b.py")
+    first, _ = run_class("--lab", lab, "--memory", "1G", "--entry", "b.sh")
     for path in Path("out/saved").glob("*.json"):
         write(path, text(path).replace('"format": 3', '"format": 2'))
     players, done = run_class("--forget", "memory", "--forget", "entry")
     assert (players, "1 taken from saved runs" in done.stdout) == (first, True)
     assert json.loads(text("out/saved/class.json"))["settings"]["memory"] == 2**30
-    run_class("--lab", lab, "--entry", "b.py", out="new")
+    shutil.rmtree("in"), without_code("ann")
+    run_class("--lab", lab, out="new")
     assert json.loads(text("new/saved/class.json"))["settings"]["memory"] == 400 * 2**20

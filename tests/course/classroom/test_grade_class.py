@@ -7,19 +7,23 @@ from pathlib import Path
 
 import pytest
 
+from player.strategies import starter
 from tests.course.classroom.classes import (
+    CRASHES,
     FLAT,
     SEED,
+    STANDS,
     arguments,
     column,
     outputs,
     rows,
     run_class,
+    stands_at,
     text,
 )
+from tests.course.classroom.played import played
 from tests.support import (
     JAVA_STARTER,
-    grade,
     hits_below,
     in_process,
     needs_java,
@@ -34,9 +38,9 @@ pytestmark = pytest.mark.usefixtures("solution")
 def test_a_canvas_download():
     files = {
         "zoë_1_11_my_player-1.py": hits_below(12),
-        "twin_2_12_a.py": hits_below(12),
-        "twin_LATE_3_13_lab.zip": zipped({"lab/bot.py": hits_below(11)}),
-        "=1+1_4_14_p.py": hits_below(30),
+        "twin_2_12_a.sh": stands_at(12),
+        "twin_LATE_3_13_lab.zip": zipped({"lab/bot.sh": stands_at(11)}),
+        "=1+1_4_14_p.sh": stands_at(30),
         "crash_5_15_p.py": "1 / 0",
         "torn_6_16_a.py": "",
         "torn_6_17_b.py": "",
@@ -56,7 +60,8 @@ def test_a_canvas_download():
     assert "a.py, b.py" in by_id[6]["error"]
     assert "leaves its folder" in by_id[7]["error"]
 
-    alone = grade(write("my_player.py", hits_below(12)), "--review", "--seed", SEED)
+    given = write("my_player.py", hits_below(12)), "--review", "--seed", SEED, "--games", 200
+    alone = json.loads(in_process("grade", "--json", *given).stdout)
     assert {key: by_id[1][key] for key in alone} == alone
 
     assert not Path("out/gradebook.csv").exists()
@@ -78,7 +83,7 @@ def test_java_in_a_package_and_under_another_name():
     mind = "package c; public class Mind { public static boolean hit(int n) { return n < 2; } }"
     write("in/ann/src/c/Mind.java", f"{mind} // café".encode("cp1252"))
     players, _ = run_class("--seed", "test", games=200, sandbox="auto")
-    assert players["ann"]["total"] == grade("starter")["total"]
+    assert players["ann"]["total"] == played(starter, 200).result.total
 
 
 def test_messy_projects_that_work_at_home_work_here():
@@ -103,11 +108,11 @@ def test_messy_projects_that_work_at_home_work_here():
 
 def test_from_blackboard_and_back():
     work = {
-        "alee_attempt_2026-09-23-10-00-00_p.py": "1 / 0",
-        "alee_attempt_2026-09-24-10-00-00_p.py": hits_below(12),
-        "brao_attempt_2026-09-25-00-00-01_p.py": hits_below(7),
-        "cwu_attempt_2026-09-24-10-00-00_p.py": "1 / 0",
-        "gone_attempt_2026-09-24-10-00-00_p.py": program(),
+        "alee_attempt_2026-09-23-10-00-00_p.sh": CRASHES,
+        "alee_attempt_2026-09-24-10-00-00_p.sh": stands_at(12),
+        "brao_attempt_2026-09-25-00-00-01_p.sh": stands_at(7),
+        "cwu_attempt_2026-09-24-10-00-00_p.sh": CRASHES,
+        "gone_attempt_2026-09-24-10-00-00_p.sh": STANDS,
     }
     write("in.zip", zipped({f"Lab_4_{name}": code for name, code in work.items()}))
     export = (
@@ -175,7 +180,7 @@ def test_a_moodle_group_takes_one_place_and_each_member_gets_feedback():
 
 
 def test_names_in_a_legacy_code_page_get_a_warning():
-    legacy = zipped({"Zo#.py": program(), "bo.py": program()}).replace(
+    legacy = zipped({"Zo#/notes.txt": "", "bo/notes.txt": ""}).replace(
         b"Zo#", "Zoë".encode("cp850")
     )
     players, _ = run_class(path=write("in.zip", legacy))

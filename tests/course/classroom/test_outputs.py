@@ -5,8 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.course.classroom.classes import arguments
-from tests.support import in_process, program, write
+from tests.course.classroom.classes import (
+    STANDS,
+    arguments,
+)
+from tests.support import in_process, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 
@@ -24,7 +27,7 @@ def lines(path):
 
 def test_a_moodle_groups_feedback_reaches_only_those_whose_it_is():
     for folder in "Aces_3", "Kings_1", "Default group":
-        write(f"in/{folder}_assignsubmission_file/p.py", program())
+        write(f"in/{folder}_assignsubmission_file/p.sh", STANDS)
     members = "1,Ann,Aces", "2,Bo,Aces", "3,Cy,Kings", "4,Di,Kings", "5,Ed,Default group"
     sheet = ["Identifier,Full name,Group,Grade", *(f"Participant {each}," for each in members)]
     done = graded(

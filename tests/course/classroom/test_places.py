@@ -12,9 +12,15 @@ from dealer.check.findings import Check
 from dealer.lab.scheme import Scheme
 from player.strategies import aces, lookahead, starter
 from protocol.rules import LAB_RULES
-from tests.course.classroom.classes import SEED, column, run_class, text
+from tests.course.classroom.classes import (
+    SEED,
+    column,
+    run_class,
+    stands_at,
+    text,
+)
 from tests.course.classroom.played import hitting_on_ties, played, with_an_endgame
-from tests.support import hits_below, write
+from tests.support import write
 
 pytestmark = pytest.mark.usefixtures("solution")
 NOISE = Scheme(rank_by="skill", ties="noise")
@@ -86,7 +92,7 @@ def test_a_run_too_short_for_an_interval_goes_by_the_scores(ties):
 
 def test_what_is_said_about_a_lead_within_noise():
     for name, limit in {"a": 12, "b": 11, "c": 14}.items():
-        write(f"in/{name}.py", hits_below(limit))
+        write(f"in/{name}.sh", stands_at(limit))
     _, done = run_class("--seed", SEED, "--bonuses", "3,2,1", games=1000)
     (call,) = json.loads(text("out/results.json"))["close_calls"]
     assert {*call["ahead"], *call["behind"]} == {"a", "b"}

@@ -17,6 +17,8 @@ from tests.course.classroom.classes import (
     run_class,
     signing_in,
     starts,
+    text,
+    without_code,
 )
 from tests.support import BIN, in_process, slackjack, write
 
@@ -62,18 +64,28 @@ def test_a_remembered_option_is_stored_as_it_would_be_typed(key, typed):
 
 
 @pytest.mark.parametrize(
-    "option, content",
-    [("adjust", "Student,Grade\na,95\n"), ("lab", "[grading]\nmin_grade = 95\n")],
+    "option, content, said",
+    [("adjust", "Student,Grade\na,95\n", "Grade 95"), ("lab", 'title = "L4" # 9\n', "L4 feedback")],
 )
-def test_a_damaged_copy_of_a_file_that_is_gone_is_not_trusted(option, content):
-    signing_in("a", limit=1)
+def test_a_damaged_copy_of_a_file_that_is_gone_is_not_trusted(option, content, said):
+    without_code("a")
     run_class(f"--{option}", write("given", content))
     os.remove("given")
-    assert run_class()[0]["a"]["grade"] == 95
+    assert "the folder's copy of it was used" in run_class()[1].stdout
+    assert said in text("out/feedback/a.txt")
     (copy,) = Path("out/saved/given").iterdir()
     write(copy, content[:-2])
     done = in_process(*arguments())
     assert (done.returncode, f"is damaged. Give --{option} again" in done.stderr) == (2, True)
+
+
+def test_a_remembered_file_is_said_to_be_edited_only_if_it_was():
+    without_code("a")
+    run_class("--lab", write("lab.toml", 'title = "L4"'.encode("utf-16")))
+    assert "has been edited" not in run_class()[1].stdout
+    write("lab.toml", 'title = "L5"')
+    assert "has been edited" in run_class()[1].stdout
+    assert "L5 feedback" in text("out/feedback/a.txt")
 
 
 def test_without_a_sandbox_nothing_is_run():
@@ -92,11 +104,12 @@ def test_nothing_is_run_on_practice_cards_or_without_a_promised_package():
     ]:
         done = in_process(*arguments(*given))
         assert (done.returncode, said in done.stderr, starts()) == (2, True, [])
-    assert run_class()[0]["a"]["status"] == "ok"  # Neither mistake is remembered.
+    os.remove("in/a.sh"), without_code("a")
+    run_class()  # Neither mistake is remembered.
 
 
 def test_other_settings_are_refused_and_nothing_is_touched():
-    signing_in("a")
+    without_code("a")
     run_class()
     before = outputs("out")
     for changed, said in [

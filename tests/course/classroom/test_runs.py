@@ -17,10 +17,12 @@ from tests.course.classroom.classes import (
     run_class,
     shared,
     signing_in,
+    stands_at,
     starts,
     text,
+    waiting_for,
 )
-from tests.support import BIN, hits_below, program, slackjack, write
+from tests.support import BIN, program, slackjack, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 
@@ -30,8 +32,8 @@ def test_a_rerun_plays_only_what_is_new_changed_or_damaged():
         signing_in(name)
     first, _ = run_class(out="in/out")  # The results may lie among the submissions.
     assert starts() == ["a", "b", "c", "d"]
-    signing_in("b", limit=10), os.remove("in/c.py"), signing_in("e")
-    (saved,) = [path for path in Path("in/out/saved").glob("*.json") if '"d.py"' in text(path)]
+    signing_in("b", limit=10), os.remove("in/c.sh"), signing_in("e")
+    (saved,) = [path for path in Path("in/out/saved").glob("*.json") if '"d.sh"' in text(path)]
     saved.write_bytes(saved.read_bytes()[:50])
     players, done = run_class(out="in/out")
     assert (starts(), sorted(players)) == (["b", "d", "e"], ["a", "b", "c", "d", "e"])
@@ -44,13 +46,13 @@ def test_a_rerun_plays_only_what_is_new_changed_or_damaged():
 
 def test_failed_runs_and_regraded_ones_are_played_again():
     signing_in("a"), signing_in("b")
-    signing_in("c", before=f"open({os.path.abspath('needed')!r})")
-    signing_in("hungry", before="keep = b'x' * 150 * 2**20")
-    players, _ = run_class("--memory", "100M")
+    signing_in("c", before=f"[ -e '{os.path.abspath('needed')}' ] || exit 1")
+    write("in/hungry.py", program(before="keep = b'x' * 40 * 2**20"))
+    players, _ = run_class("--memory", "30M")
     assert (players["c"]["status"], players["hungry"]["status"]) == ("crashed", "memory")
     starts(), write("needed", "")
     players, done = run_class("--regrade", "b", "--memory", "400M", *FLAT)
-    assert starts() == ["b", "c", "hungry"]
+    assert starts() == ["b", "c"]
     assert set(column(players, "status").values()) == {"ok"}
     assert "c: grade none -> 100" in done.stdout
     assert "--scale was 16:80,18:100, and is 0:90,1:100" in text("out/previous/1/changes.txt")
@@ -58,8 +60,7 @@ def test_failed_runs_and_regraded_ones_are_played_again():
 
 def test_a_time_out_is_tried_once_more_and_a_higher_limit_mends_it():
     # Its second reply never comes while the file is there, so no machine is quick enough.
-    waits = f"while asked > 1 and os.path.exists({str(write('hold', '').absolute())!r}): pass"
-    signing_in("slow", before=f"say = print\ndef print(*a, **k):\n    {waits}\n    say(*a, **k)")
+    signing_in("slow", asked=f'[ "$again" ] && {waiting_for("hold")}; again=yes')
     players, _ = run_class("--timeout", 0.1)
     assert (text("starts").split(), players["slow"]["status"]) == (["slow", "slow"], "timeout")
     os.remove("hold")
@@ -95,7 +96,7 @@ def test_a_scale_that_gains_steps_4_and_5_gets_their_answers():
 
 
 def test_our_failure_is_not_the_students():
-    write("in/ann_1_11_p.py", hits_below(12))
+    write("in/ann_1_11_p.sh", stands_at(12))
     write("in/bo_2_12_Player.java", template("Player.java"))
     done = slackjack(*arguments("--json", "--seed", SEED), env={**os.environ, "PATH": str(BIN)})
     data = json.loads(done.stdout)

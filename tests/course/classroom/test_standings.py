@@ -7,29 +7,32 @@ import pytest
 from dealer.starters import template
 from player.strategies import lookahead
 from tests.course.classroom.classes import (
+    CRASHES,
     FLAT,
     SEED,
+    STANDS,
     arguments,
     outputs,
     rows,
     run_class,
+    stands_at,
     text,
 )
 from tests.course.classroom.played import played, ranked
-from tests.support import hits_below, in_process, program, write
+from tests.support import hits_below, in_process, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 
 
 def test_each_adjustment_shows():
-    write("in/ann.py", hits_below(12)), write("in/bo.py", hits_below(11))
-    write("in/cy.py", "1 / 0"), write("staff/cy.py", program())
-    write("in/di/a.py", hits_below(30)), write("in/di/b.py", hits_below(5))
-    write("in/ed.py", "1 / 0"), write("in/fay.py", "1 / 0")
+    write("in/ann.sh", stands_at(12)), write("in/bo.sh", stands_at(11))
+    write("in/cy.sh", CRASHES), write("staff/cy.sh", STANDS)
+    write("in/di/a.sh", stands_at(30)), write("in/di/b.sh", stands_at(5))
+    write("in/ed.sh", CRASHES), write("in/fay.sh", CRASHES)
     adjustments = write(
         "staff/adjust.csv",
         "Student,Grade,Penalty,Bonus,Entry,Files,Same as,Comment\n"
-        "ann,,,no\ncy,,20,yes,,cy.py\ndi,,,yes,b.py\ned,,,,,,bo\nfay,55,,,,,,=ill; <b>\n",
+        "ann,,,no\ncy,,20,yes,,cy.sh\ndi,,,yes,b.sh\ned,,,,,,bo\nfay,55,,,,,,=ill; <b>\n",
     )
     players, done = run_class("--adjust", adjustments, "--seed", SEED, *FLAT, games=200)
     assert {name: (each["grade"], each["bonus"]) for name, each in players.items()} == {
@@ -44,7 +47,7 @@ def test_each_adjustment_shows():
     for name, said in {
         "ann": "staff have decided so",
         "cy": "graded on a copy from staff; penalty of 20 taken off 100",
-        "di": "staff chose b.py",
+        "di": "staff chose b.sh",
         "ed": "graded on the work of bo",
         "fay": "grade set to 55 by staff",
     }.items():
@@ -60,16 +63,16 @@ def test_each_adjustment_shows():
         refused = in_process(*arguments(*bad, games=200))
         assert (refused.returncode, '"zed" is nobody' in refused.stderr) == (2, True)
     assert outputs("out") == before
-    write(adjustments, text(adjustments).replace("fay,55", "fay,65").replace("b.py", "c.py"))
+    write(adjustments, text(adjustments).replace("fay,55", "fay,65").replace("b.sh", "c.sh"))
     players, done = run_class(games=200, code=2)
     assert "\n  fay: grade 55 -> 65\n" in done.stdout
-    assert "the Entry c.py" in players["di"]["error"]
+    assert "the Entry c.sh" in players["di"]["error"]
 
 
 def test_who_takes_a_place():
     work = {"ann_1": 11, "bo_LATE_2": 11, "cy_LATE_3": 12, "di_4": 12, "ed_5": 12, "fay_6": 12}
     for name, limit in (work | {"gus_7": 5, "hal_8": 12}).items():
-        write(f"in/{name}_90_p.py", hits_below(limit))
+        write(f"in/{name}_90_p.sh", stands_at(limit))
     write("in/ida_9_90_p.py", template("my_player.py"))
     cells = "ann,1,", "bo,2,", "cy,3,", "di,4,EX", "ed,5,N/A", "gus,7,", "hal,8,", "ida,9,"
     export = write("e.csv", "\n".join(["Student,ID,Lab (1)", "Points Possible,,100", *cells]))

@@ -7,8 +7,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.course.classroom.classes import SEED, asked, column, rows, run_class, text
-from tests.support import hits_below, program, write, zipped
+from tests.course.classroom.classes import (
+    CRASHES,
+    SEED,
+    STANDS,
+    asked,
+    column,
+    rows,
+    run_class,
+    stands_at,
+    text,
+)
+from tests.support import write, zipped
 
 pytestmark = pytest.mark.usefixtures("solution")
 
@@ -18,31 +28,31 @@ LAB = """title = "Lab 4"\ndue = 2026-09-24 23:59:00
 # The name of a student's file, the export's headings, a row of it, and a column's heading.
 FORMATS = {
     "Canvas": (
-        "{last}{first}{LATE}_{id}_90{day}_p.py",
+        "{last}{first}{LATE}_{id}_90{day}_p.sh",
         "Student,ID,Section",
         '"{last}, {first}",{id},A',
         "{} (7)",
     ),
     "Blackboard": (
-        "Lab 4_{first}_attempt_2026-09-{day}-10-00-00_p.py",
+        "Lab 4_{first}_attempt_2026-09-{day}-10-00-00_p.sh",
         "Last Name,First Name,Username",
         "{last},{first},{first}",
         "{} [Total Pts: 50 Score] |7",
     ),
     "Brightspace": (
-        "{id}-5 - {first} {last} - Sep {day}, 2026 926 PM/p.py",
+        "{id}-5 - {first} {last} - Sep {day}, 2026 926 PM/p.sh",
         "Username,Last Name,First Name",
         "#{first},{last},{first}",
         "{} Points Grade <Numeric MaxPoints:50>",
     ),
     "Moodle": (
-        "{first} {last}_{id}_assignsubmission_file/p.py",
+        "{first} {last}_{id}_assignsubmission_file/p.sh",
         "Identifier,Full name,Email address,Status,Maximum grade",
         "Participant {id},{first} {last},{first}@example.edu,{status},50.00",
         "Grade",
     ),
     "Moodle's gradebook": (
-        "{first} {last}_{id}_assignsubmission_file/p.py",
+        "{first} {last}_{id}_assignsubmission_file/p.sh",
         "First name,Last name,Email address",
         "{first},{last},{first}@example.edu",
         "{} (Real)",
@@ -105,7 +115,7 @@ def graded(*options, path):
 @pytest.mark.parametrize("lms", FORMATS)
 def test_a_term(lms):
     course = Course(lms)
-    download = course.download("all.zip", 24, Ann=hits_below(12), Bo=program(), Cy="1 / 0")
+    download = course.download("all.zip", 24, Ann=stands_at(12), Bo=STANDS, Cy=CRASHES)
     first = ["--lab", write("lab.toml", LAB), "--seed", SEED]
     late = []
     if lms == "Moodle's gradebook":  # It states no maximum, and its download has no times.
@@ -124,14 +134,14 @@ def test_a_term(lms):
 
     course.grades["Bo Rao"] = 45
     before, bonuses = dict(course.grades), dict(course.bonuses)
-    later = course.download("late.zip", 25, Di=hits_below(12))
+    later = course.download("late.zip", 25, Di=stands_at(12))
     graded(*late, *course.export(), path=later)
     assert course.upload() == ["Di"]
     before["Di Ng"] = pytest.approx(before["Ann Lee"] - 5)
     assert (course.grades, course.bonuses) == (before, bonuses)
 
-    write("mended.py", program())
-    adjust = write("adjust.csv", "Student,Files,Late\nCy Wu,mended.py,no\nDi Ng,,yes")
+    write("mended.sh", STANDS)
+    adjust = write("adjust.csv", "Student,Files,Late\nCy Wu,mended.sh,no\nDi Ng,,yes")
     graded("--adjust", adjust, "--regrade", "Di Ng", *course.export(), path=download)
     assert course.upload() == ["Cy"]
     before["Cy Wu"] = pytest.approx(bo["grade"] / 2, abs=0.005)
@@ -140,15 +150,15 @@ def test_a_term(lms):
 
 def test_every_question_comes_at_once_and_says_what_to_type():
     course = Course("Canvas")
-    download = course.download("all.zip", 24, Ann=program(), Cy="1 / 0")
+    download = course.download("all.zip", 24, Ann=STANDS, Cy=CRASHES)
     adjust = write("adjust.csv", "Student,Grade\nCy Wu,25")
     run_class("--lab", write("lab.toml", LAB), "--adjust", adjust, *course.export(), path=download)
     course.upload()
     course.grades["Ann Lee"] = 45
     results = text("out/results.json")
 
-    write("late/leeann_11_950_p.py", hits_below(12)), write("late/wucy_13_951_p.py", program())
-    write("late/raobo_14_952_p.py", program())
+    write("late/leeann_11_950_p.sh", stands_at(12)), write("late/wucy_13_951_p.sh", STANDS)
+    write("late/raobo_14_952_p.sh", STANDS)
     said = asked(*course.export(), path="late")
     assert "3 questions" in said and text("out/results.json") == results
     assert "fits ng, di (14); rao, bo (12)" in said and '"canvas/14" under Same as' in said
@@ -166,7 +176,7 @@ def test_every_question_comes_at_once_and_says_what_to_type():
 
 
 def test_the_members_of_a_canvas_team_are_asked_for():
-    write("in/aces_11_901_p.py", hits_below(12)), write("in/kings_13_902_p.py", program())
+    write("in/aces_11_901_p.sh", stands_at(12)), write("in/kings_13_902_p.sh", STANDS)
     given = *Course("Canvas").export(), "--rank-by", "skill", "--seed", SEED
     assert "team's name: lee, ann (as aces); wu, cy (as kings)." in asked(*given)
     players, _ = run_class("--adjust", write("a.csv", "Student,Same as\n12,11\n13"))
@@ -175,17 +185,17 @@ def test_the_members_of_a_canvas_team_are_asked_for():
 
 
 def test_work_of_unknown_lateness_does_not_take_a_bonus_away_unasked():
-    write("in/ann.py", hits_below(12)), write("late/bo.py", hits_below(11))
+    write("in/ann.sh", stands_at(12)), write("late/bo.sh", stands_at(11))
     run_class("--seed", SEED, "--rank-by", "skill")
     assert "whether these were late: bo." in asked(path="late")
     assert column(run_class("--on-time", path="late")[0], "bonus") == {"bo": 100, "ann": 80}
 
 
 def test_kept_work_is_played_again_like_any_other_until_it_is_dropped():
-    write("in/ann/a.py", program()), write("in/ann/b.py", "1 / 0"), write("in/stray.py", program())
-    write("late/bo.py", program())
-    run_class("--entry", "b.py")
-    players, _ = run_class("--entry", "a.py", "--drop", "stray", path="late")
+    write("in/ann/a.sh", STANDS), write("in/ann/b.sh", CRASHES), write("in/stray.sh", STANDS)
+    write("late/bo.sh", STANDS)
+    run_class("--entry", "b.sh")
+    players, _ = run_class("--entry", "a.sh", "--drop", "stray", path="late")
     assert column(players, "status") == {"ann": "ok", "bo": "ok"}
     for copy in Path("out/saved/work").iterdir():  # Their saved runs still stand for them.
         write(copy, copy.read_bytes()[:-30])
@@ -193,7 +203,7 @@ def test_kept_work_is_played_again_like_any_other_until_it_is_dropped():
 
 
 def test_a_late_penalty_with_a_worksheet_in_german():
-    write("in/Ann Lee_1_assignsubmission_file/p.py", program())
+    write("in/Ann Lee_1_assignsubmission_file/p.sh", STANDS)
     sheet = "ID,Name,Status,Note,Max,Offen,Zeit (Note)\nTeilnehmer/in1,Ann Lee,zu spät,,100,Ja,-"
     given = "--gradebook", write("sheet.csv", sheet), "--late-penalty", 1, "--min-grade", 50
     assert "under Late" in asked(*given)
@@ -202,7 +212,7 @@ def test_a_late_penalty_with_a_worksheet_in_german():
 
 
 def test_work_that_was_too_large_to_keep_is_still_refused_after_a_later_download():
-    write("in/ann/p.py", program()), write("late/bo.py", "")
+    write("in/ann/p.sh", STANDS), write("late/bo/notes.txt", "")
     run_class()
     os.truncate(write("in/ann/video.mp4", ""), 60 * 2**20)
     refused = run_class()[0]["ann"]

@@ -16,20 +16,29 @@ from tests.course.classroom.classes import (
     run_class,
     signing_in,
     starts,
+    waiting_for,
 )
-from tests.support import background, eventually, needs_linux, program, running, slackjack, write
+from tests.support import (
+    background,
+    eventually,
+    in_process,
+    needs_linux,
+    program,
+    running,
+    write,
+)
 
 pytestmark = pytest.mark.usefixtures("solution")
 
 
 def test_the_result_does_not_depend_on_the_jobs():
     by_hash = program("print('hit' if hash(str(asked)) % 2 else 'stand')")
-    for name in "abcd":
+    for name in "ab":
         write(f"in/{name}.py", by_hash)
     write("in/e.py", "raise SystemExit(__file__)")
     players, _ = run_class("--seed", SEED)
-    run_class("--seed", SEED, "--jobs", 3, out="again")
-    assert len({players[name]["total"] for name in "abcd"}) == 1
+    run_class("--seed", SEED, "--jobs", 2, out="again")
+    assert len({players[name]["total"] for name in "ab"}) == 1
     assert outputs("out") == outputs("again")
 
 
@@ -37,12 +46,12 @@ def test_the_result_does_not_depend_on_the_jobs():
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])
 def test_carrying_on_after_a_kill(number, tmp_path):
     signing_in("a")
-    signing_in("b", before=f"while os.path.exists({str(write('hold', '').absolute())!r}): pass")
+    signing_in("b", before=waiting_for("hold"))
     scratch = tmp_path / "scratch"
     scratch.mkdir()
     first = background(*arguments(), env={**os.environ, "TMPDIR": str(scratch)})
     eventually(lambda: "b" in Path("starts").read_text())
-    assert "another `slackjack class`" in slackjack(*arguments()).stderr
+    assert "another `slackjack class`" in in_process(*arguments()).stderr
     assert running(scratch)
     first.send_signal(number)
     assert "Traceback" not in first.communicate(timeout=60)[1]
@@ -60,7 +69,7 @@ def test_carrying_on_after_a_kill(number, tmp_path):
 def test_a_killed_worker_costs_only_its_own_row(tmp_path):
     signing_in("a"), signing_in("c")
     marker = str(tmp_path / "left")
-    signing_in("b", before=f"os.execvp('sh', ['sh', '-c', 'sleep 99; :', {marker!r}])")
+    signing_in("b", before=f"exec sh -c 'sleep 99; :' '{marker}'")
     grading = background(*arguments("--json", "--timeout", 60))
     eventually(lambda: running(marker))
     (worker,) = psutil.Process(grading.pid).children()

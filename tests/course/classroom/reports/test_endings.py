@@ -21,7 +21,15 @@ from dealer.score.comparison import comparison_of
 from dealer.score.result import history_of
 from player.strategies import aces, lookahead
 from protocol.rules import LAB_RULES
-from tests.course.classroom.classes import column, rows, run_class, text
+from tests.course.classroom.classes import (
+    STANDS,
+    column,
+    rows,
+    run_class,
+    stands_at,
+    text,
+    without_code,
+)
 from tests.course.classroom.played import played, ranked, with_an_endgame
 from tests.support import in_process, needs_linux, program, write
 
@@ -97,21 +105,26 @@ def test_feedback_calls_no_move_wrong_that_the_solver_agrees_with():
 @needs_linux
 def test_real_players_that_end_in_each_way():
     ways = {
-        "invalid": ("print('banana', flush=True); continue", "invalid"),
-        "quits": ("print('quit', flush=True); continue", "quit"),
-        "raises": ("1 / 0", "crashed"),
-        "exits": ("sys.exit(0)", "crashed"),
+        "invalid": ("echo banana", "invalid"),
+        "quits": ("echo quit", "quit"),
+        "fails": ("exit 1", "crashed"),
+        "exits": ("exit 0", "crashed"),
         "exits_137": ("sys.exit(137)", "crashed"),
-        "faults": ("os.kill(os.getpid(), signal.SIGSEGV)", "crashed"),
+        "faults": ("kill -s SEGV $$", "crashed"),
         "killed": ("os.kill(os.getpid(), signal.SIGKILL)", "ungraded"),
         "hungry": ("keep = b'x' * 2**30", "memory"),
     }
     expected = {"fine": "ok", "empty": "not_started"}
-    write("in/fine.py", program()), write("in/empty/notes.txt", "Nothing yet.")
+    write("in/fine.sh", STANDS), without_code("empty")
     for (way, (code, status)), when in product(ways.items(), (1, 5)):
-        write(f"in/{way}_{when}.py", program(f"if asked == {when}: {code}\nprint('stand')"))
+        # A shell's exit code 137 is taken for a signal, and a shell has no use for memory.
+        if way in ("exits_137", "killed", "hungry"):
+            write(f"in/{way}_{when}.py", program(f"if asked == {when}: {code}\nprint('stand')"))
+        else:
+            ends = f"[ $((moves += 1)) = {when} ] && {code} && continue"
+            write(f"in/{way}_{when}.sh", stands_at(0, asked=ends))
         expected[f"{way}_{when}"] = status
-    players, done = run_class("--memory", "100M", "--jobs", 2, code=2)
+    players, done = run_class("--memory", "30M", "--jobs", 2, code=2)
     assert {row["name"]: row["status"] for row in rows("out/grades.csv")} == expected
     assert "bug" not in done.stderr
     assert {column(players, "games")[f"{way}_5"] for way in ways} == {4}
