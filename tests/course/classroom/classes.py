@@ -87,9 +87,8 @@ def shared(name):
 
 def signing_in(name, limit=12, before=":", asked=":"):
     """A player that notes each start in a file."""
-    write(
-        f"in/{name}.sh", stands_at(limit, f"echo {name} >> '{shared('starts')}'; {before}", asked)
-    )
+    note = f"echo {name} >> '{shared('starts')}'"
+    write(f"in/{name}.sh", stands_at(limit, f"{note}; {before}", asked))
 
 
 def starts():

@@ -24,11 +24,12 @@ def ranked(runs, **scheme):
     """The results of a class that made these runs, which are given by the students' names."""
     by_work = {Submission(name, name): run for name, run in runs.items()}
     label(students := enrol(list(by_work), None))
+    first = next(iter(runs.values())).result
     results = ClassResult(
         title="Lab",
         layout="any",
-        seed="test",
-        lab=Lab(games=20),
+        seed=first.seed,
+        lab=Lab(games=first.games),
         scheme=Scheme(**scheme),
         answers=solved_answers(LAB_RULES),
     )

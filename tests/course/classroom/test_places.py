@@ -1,11 +1,13 @@
 """Who shares a place in the contest for the bonuses, and what is said about each lead."""
 
-import json
 from dataclasses import replace
 
 import pytest
 
 from course.classroom.places import Contest
+from course.classroom.reports.as_json import class_to_json
+from course.classroom.reports.feedback import as_plain_text
+from course.classroom.reports.staff import class_page, paragraphs
 from course.classroom.runs import Run
 from dealer.answers.solved import solved_answers
 from dealer.check.findings import Check
@@ -14,13 +16,8 @@ from player.strategies import aces, lookahead, starter
 from protocol.rules import LAB_RULES
 from tests.course.classroom.classes import (
     SEED,
-    column,
-    run_class,
-    stands_at,
-    text,
 )
-from tests.course.classroom.played import hitting_on_ties, played, with_an_endgame
-from tests.support import write
+from tests.course.classroom.played import hitting_on_ties, played, ranked, with_an_endgame
 
 pytestmark = pytest.mark.usefixtures("solution")
 NOISE = Scheme(rank_by="skill", ties="noise")
@@ -28,6 +25,10 @@ NOISE = Scheme(rank_by="skill", ties="noise")
 
 def finished(strategies, games):
     return {name: played(strategy, games) for name, strategy in strategies.items()}
+
+
+def hitting_below(limit):
+    return lambda at: "hit" if at.total - 10 * at.soft < limit else "stand"
 
 
 def placed(runs, scheme):
@@ -91,17 +92,17 @@ def test_a_run_too_short_for_an_interval_goes_by_the_scores(ties):
 
 
 def test_what_is_said_about_a_lead_within_noise():
-    for name, limit in {"a": 12, "b": 11, "c": 14}.items():
-        write(f"in/{name}.sh", stands_at(limit))
-    _, done = run_class("--seed", SEED, "--bonuses", "3,2,1", games=1000)
-    (call,) = json.loads(text("out/results.json"))["close_calls"]
+    limits = {"a": 12, "b": 11, "c": 14}
+    runs = {name: played(hitting_below(limit), 1000, SEED) for name, limit in limits.items()}
+    results = ranked(runs, bonuses=(3, 2, 1))
+    (call,) = class_to_json(results)["close_calls"]
     assert {*call["ahead"], *call["behind"]} == {"a", "b"}
     assert call["interval"][0] < 0 < call["difference"] < call["interval"][1]
-    assert f"About --games {call['games_to_settle']} would settle it" in done.stdout
-    assert "within noise" not in run_class("--bonuses", "3,3,1", games=1000)[1].stdout
+    assert f"About --games {call['games_to_settle']} would settle it" in str(paragraphs(results))
+    assert "within noise" not in str(paragraphs(ranked(runs, bonuses=(3, 3, 1))))
 
-    players, done = run_class("--bonuses", "3,2,1", "--ties", "noise", games=1000)
-    assert column(players, "bonus") == {"a": 2.5, "b": 2.5, "c": 1}
-    assert "--ties was exact, and is noise" in done.stdout
-    assert "cut at its widest gap" in " ".join(text("out/report.html").split())
-    assert "shared with 1 other, with a bonus of 2.5." in text("out/feedback/b.txt")
+    results = ranked(runs, bonuses=(3, 2, 1), ties="noise")
+    assert {each.name: each.bonus for each in results.standings} == {"a": 2.5, "b": 2.5, "c": 1}
+    assert "cut at its widest gap" in class_page(results)
+    feedback = as_plain_text(results.standings[1], results)
+    assert "shared with 1 other, with a bonus of 2.5." in feedback

@@ -30,7 +30,8 @@ def test_a_new_scheme_needs_no_replay_and_holds_until_it_is_forgotten():
     lab = write("lab.toml", "[grading]\nbonuses = [3, 2]")
     run_class("--seed", SEED, "--lab", lab, "--timeout", 60, "--python", sys.executable), starts()
     scheme = "--grade-by", "skill", "--rank-by", "skill", "--scale", "0:0,20:10", "--bonuses", "7"
-    players, _ = run_class(*scheme, "--ties", "noise", "--min-grade", 0.5)
+    players, done = run_class(*scheme, "--ties", "noise", "--min-grade", 0.5)
+    assert "--ties was exact, and is noise" in done.stdout
     assert players["a"]["grade"] == pytest.approx(players["a"]["skill"] / 2)
     assert column(players, "bonus") == {"a": 7, "b": 0}
 
