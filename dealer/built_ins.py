@@ -6,7 +6,6 @@ a user's own player.py can hide the package.
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import asdict
@@ -34,7 +33,6 @@ Progress = Callable[[], AbstractContextManager[Callable[[float], None]]]
 """Entered when something slow must be computed. It gives a function for the fraction done."""
 
 _opened: dict[Rules, Solution] = {}
-_opening = threading.Lock()
 
 
 def quietly() -> AbstractContextManager[Callable[[float], None]]:
@@ -63,40 +61,13 @@ def search_after_hit(position: Position) -> float:
 
 
 def solution(rules: Rules, progress: Progress = quietly) -> Solution:
-    """The solved game, built first if need be."""
-    with _needing("the solver"), _opening:
-        from player.solver.cache import solved
+    """Open the solved game, and build it first if need be."""
+    if rules not in _opened:
+        with _needing("the solver"):
+            from player.solver.cache import solved
 
-        if rules not in _opened:
             _opened[rules] = solved(progress, rules=rules)
-        return _opened[rules]
-
-
-def solution_at_hand(rules: Rules) -> Solution | None:
-    """The solved game if it is stored. Nothing is built."""
-    if not ARE_INSTALLED:
-        return None
-    with _needing("the solver"), _opening:
-        from player.solver.cache import at_hand
-
-        if rules not in _opened and (found := at_hand(rules)):
-            _opened[rules] = found
-        return _opened.get(rules)
-
-
-def open_in_background(rules: Rules) -> bool:
-    """Have another core verify the stored table while a player plays. False if none is stored.
-
-    Verifying it first would add an eighth to the time of `grade --review`.
-    """
-    if not ARE_INSTALLED:
-        return False
-    with _needing("the solver"):
-        from player.solver.cache import is_stored
-
-    if stored := is_stored(rules):
-        threading.Thread(target=solution_at_hand, args=(rules,), daemon=True).start()
-    return stored
+    return _opened[rules]
 
 
 def exact_averages(names: Iterable[str], rules: Rules, progress: Progress) -> dict[str, float]:

@@ -76,8 +76,7 @@ class Examiner:
 
     def prepare(self, *, solved: bool = False) -> None:
         """Do what is slow, and may fail, before any clock starts. `solved` asks for the table."""
-        analyses = built_ins.ARE_INSTALLED and (self.reviews or self.checks)
-        if solved or (analyses and not built_ins.open_in_background(self.lab.rules)):
+        if solved or (built_ins.ARE_INSTALLED and (self.reviews or self.checks)):
             built_ins.solution(self.lab.rules, self._progress)
         if self._grades and not self.lab.scale:
             marks.default_scale(self.lab.rules, self._progress)

@@ -37,7 +37,7 @@ def _play(name: str) -> None:
         from player.human import Human
 
         human = Human(_keyboard(), sys.stderr)
-        speak(human.move, lines, write, human.show)
+        speak(human.move, lines, write, human)
     elif name.lower().endswith(".txt"):
         from pathlib import Path
 

@@ -7,10 +7,10 @@ from typing import TextIO
 from rich.console import Console
 from rich.text import Text
 
-from player.loop import START, track_values
+from player.loop import Tracker
 from player.script import WORDS
 from protocol.cards import SUIT_SYMBOLS, TWENTY_ONE, Card
-from protocol.messages import Deal, Message, Note, Reward, Shuffle
+from protocol.messages import SHUFFLE, Deal, Message, Note, Reward
 from protocol.replies import MAX_LINE_BYTES
 from protocol.rules import QUIT, Move, Position
 from protocol.text import count, printable, quote
@@ -18,33 +18,33 @@ from protocol.text import count, printable, quote
 _TYPED: dict[str, Move] = {**WORDS, "q": QUIT, "exit": QUIT}
 
 
-class Human:
+class Human(Tracker):
     """You, at the keyboard."""
 
     def __init__(
         self, keyboard: TextIO, screen: TextIO, hint: Callable[[Position], str] | None = None
     ) -> None:
+        super().__init__()
         self._keyboard = keyboard
         self._console = Console(file=screen, highlight=False, markup=False, soft_wrap=True)
         self._echoes = keyboard.isatty() and screen.isatty()
         self._draws_cards = screen.isatty() and self._console.encoding.startswith("utf")
         self._hint = hint
-        self._position = START
-        self._games = self._total = 0
+        self._games = self._points = 0
 
-    def show(self, message: Message) -> None:
-        self._position = track_values(self._position, message)
-        match message:
-            case Shuffle():
-                if not self._games:  # Not at the greeting, since other rules come after it.
-                    self._welcome()
-                self._console.print("\nShuffle: all 52 cards are back in the deck.", style="cyan")
-            case Deal():
-                self._show_hand()
-            case Reward(points):
-                self._show_reward(points)
-            case Note(text):
-                self._console.print(printable(text))
+    def hear(self, message: Message) -> None:
+        """Track a message, and show it."""
+        super().hear(message)
+        if message is SHUFFLE:
+            if not self._games:  # Not at the greeting, since other rules come after it.
+                self._welcome()
+            self._console.print("\nShuffle: all 52 cards are back in the deck.", style="cyan")
+        elif isinstance(message, Deal):
+            self._show_hand()
+        elif isinstance(message, Reward):
+            self._show_reward(message.points)
+        elif isinstance(message, Note):
+            self._console.print(printable(message.text))
 
     def move(self, position: Position) -> Move:
         if self._hint:
@@ -63,14 +63,14 @@ class Human:
                 self._console.print(f"{quote(word)} is not a move. Type hit, stand or quit.")
 
     def _welcome(self) -> None:
-        rules = self._position.rules
+        rules = self.rules
         self._console.print(
             f"Slackjack: a hand pays its sum, {rules.exactly} for exactly {rules.target}"
             f" and {rules.bust} above it.\nType hit (h), stand (s) or quit."
         )
 
     def _show_hand(self) -> None:
-        hand, total, soft, _ = self._position
+        hand, total, soft, _ = self.position()
         if len(hand) == 1:
             self._console.print(f"\nGame {self._games + 1}", style="bold")
         cards = Text(" " if self._draws_cards else ", ").join(map(self._face, hand))
@@ -85,11 +85,11 @@ class Human:
 
     def _show_reward(self, points: int) -> None:
         self._games += 1
-        self._total += points
-        rules = self._position.rules
+        self._points += points
+        rules = self.rules
         cheer = "Twenty-one! " if rules.target == TWENTY_ONE else f"Exactly {rules.target}! "
         remarks = {rules.bust: ("Bust. ", "red"), rules.exactly: (cheer, "green")}
-        average = f"Average {self._total / self._games:.2f} after {count(self._games, 'game')}."
+        average = f"Average {self._points / self._games:.2f} after {count(self._games, 'game')}."
         self._console.print(
             Text.assemble("  ", remarks.get(points, ""), f"Reward {points}. {average}")
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from protocol.cards import FULL_DECK, Card, add_value
 from protocol.messages import (
     QUESTION,
     SHUFFLE,
@@ -18,42 +19,50 @@ from protocol.messages import (
 from protocol.replies import DONE, OFFER
 from protocol.rules import LAB_RULES, Position, Strategy
 
-START = LAB_RULES.after_shuffle
-"""What a player takes for granted until the dealer says otherwise."""
 
+class Tracker:
+    """Keeps what the dealer's messages reveal: the rules, the hand and the cards left."""
 
-def track_values(position: Position, message: Message) -> Position:
-    """The position after a message: the hand, and how many cards of each value are left."""
-    if type(message) is Deal:
-        return position.draw(message.card)
-    if type(message) is Reward:
-        return position.discard()
-    if type(message) is Announcement:
-        return message.rules.after_shuffle
-    return position.rules.after_shuffle if message is SHUFFLE else position
+    def __init__(self) -> None:
+        self.rules = LAB_RULES
+        self._hand: tuple[Card, ...] = ()
+        self._total, self._soft = 0, False
+        self._left = list(FULL_DECK)
+
+    def hear(self, message: Message) -> None:
+        if type(message) is Deal:
+            value = message.card.value
+            self._hand += (message.card,)
+            self._total, self._soft = add_value(self._total, self._soft, value, self.rules.target)
+            self._left[value] -= 1
+        elif type(message) is Reward:
+            self._hand, self._total, self._soft = (), 0, False
+        elif message is SHUFFLE:
+            self._left = list(FULL_DECK)
+        elif type(message) is Announcement:
+            self.rules = message.rules
+
+    def position(self) -> Position:
+        return self.rules.position_class(self._hand, self._total, self._soft, tuple(self._left))
 
 
 def speak(
     strategy: Strategy,
     lines: Iterable[bytes],
     write: Callable[[bytes], object],
-    show: Callable[[Message], None] | None = None,
+    tracker: Tracker | None = None,
 ) -> None:
-    """Play until `end`, `error` or the end of `lines`. `show` sees each message first."""
-    position = START
+    """Play until `end`, `error` or the end of `lines`."""
+    tracker = tracker or Tracker()
     for message in map(parse_message, lines):
-        if show:
-            show(message)
         if message is QUESTION:
-            write(f"{strategy(position)}\n".encode())
-        elif type(message) is Deal:  # As `track_values` would, without the cost of calling it.
-            position = position.draw(message.card)
-        elif type(message) in (End, Error):
-            return
+            write(f"{strategy(tracker.position())}\n".encode())
         elif message is TELL_ANSWERS:
             write(f"{OFFER}\n".encode())
         elif type(message) is Ask:
-            asked = position.rules.position(message.hand, message.left)
+            asked = tracker.rules.position(message.hand, message.left)
             write(f"{strategy(asked) if message.part == 'move' else DONE}\n".encode())
+        elif type(message) is End or type(message) is Error:
+            return
         else:
-            position = track_values(position, message)
+            tracker.hear(message)

@@ -1,11 +1,9 @@
 """What the dealer says, and the line that says it."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from protocol.cards import DECK, Card
 from protocol.rules import Rules
@@ -14,49 +12,43 @@ VERSION = 1
 
 
 class Message:
-    """One line from dealer to player."""
+    """One line from dealer to player. Messages are equal if their lines are.
+
+    A line that fits none of the classes below is from a later version, and players ignore it.
+    """
+
+    def __init__(self, *words: object) -> None:
+        self.line = f"{' '.join(map(str, words))}\n".encode()
 
     def __str__(self) -> str:
-        raise NotImplementedError
+        return self.line.decode().removesuffix("\n")
 
-    @cached_property
-    def line(self) -> bytes:
-        return f"{self}\n".encode()
+    def __repr__(self) -> str:
+        return f"<{self}>"
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Message) and self.line == other.line
 
-@dataclass(frozen=True)
-class Greeting(Message):
-    version: int
-
-    def __str__(self) -> str:
-        return f"slackjack {self.version}"
+    def __hash__(self) -> int:
+        return hash(self.line)
 
 
-@dataclass(frozen=True)
 class Announcement(Message):
     """The rules in force. It is sent only when they are not the lab's."""
 
-    rules: Rules
-
-    def __str__(self) -> str:
-        rules = self.rules
-        return (
+    def __init__(self, rules: Rules) -> None:
+        super().__init__(
             f"rules target {rules.target} bust {rules.bust} exactly {rules.exactly}"
             f" shuffle_at {rules.shuffle_at}"
         )
+        self.rules = rules
 
 
-@dataclass(frozen=True)
 class Invitation(Message):
     """The player may now report its counts (`left`) or `working`, or offer to give `answers`."""
 
-    subject: str
 
-    def __str__(self) -> str:
-        return f"tell {self.subject}"
-
-
-@dataclass(frozen=True)
+@dataclass(eq=False)  # A class's folder stores its fields.
 class Ask(Message):
     """A question about a chosen hand and deck. Only a player that has offered answers gets one."""
 
@@ -66,80 +58,48 @@ class Ask(Message):
     """The values of its cards."""
     left: tuple[int, ...]
 
-    def __str__(self) -> str:
-        return " ".join(map(str, ["ask", self.part, "left", *self.left[1:], "hand", *self.hand]))
+    def __post_init__(self) -> None:
+        super().__init__("ask", self.part, "left", *self.left[1:], "hand", *self.hand)
 
 
-class Shuffle(Message):
-    def __str__(self) -> str:
-        return "shuffle"
-
-
-@dataclass(frozen=True)
 class Deal(Message):
-    card: Card
-
-    def __str__(self) -> str:
-        return f"card {self.card.rank} {self.card.suit}"
-
-
-class Question(Message):
-    def __str__(self) -> str:
-        return "hit or stand?"
+    def __init__(self, card: Card) -> None:
+        super().__init__("card", card.rank, card.suit)
+        self.card = card
 
 
-@dataclass(frozen=True)
 class Reward(Message):
-    points: int
+    def __init__(self, points: int) -> None:
+        super().__init__("reward", points)
+        self.points = points
 
-    def __str__(self) -> str:
-        return f"reward {self.points}"
 
-
-@dataclass(frozen=True)
 class Note(Message):
     """Words for the player's author to read."""
 
-    text: str
+    def __init__(self, text: str) -> None:
+        super().__init__("note", text)
+        self.text = text
 
-    def __str__(self) -> str:
-        return f"note {self.text}"
 
-
-@dataclass(frozen=True)
 class Error(Message):
-    text: str
+    def __init__(self, text: str) -> None:
+        super().__init__("error", text)
+        self.text = text
 
-    def __str__(self) -> str:
-        return f"error {self.text}"
 
-
-@dataclass(frozen=True)
 class End(Message):
-    games: int
-    total: int
-
-    def __str__(self) -> str:
-        return f"end {self.games} {self.total}"
+    def __init__(self, games: int, total: int) -> None:
+        super().__init__("end", games, total)
 
 
-@dataclass(frozen=True)
-class Unknown(Message):
-    """A line from a later version of the protocol. Players ignore it."""
-
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
-
-
-GREETING = Greeting(VERSION)
-TELL_LEFT = Invitation("left")
-TELL_WORKING = Invitation("working")
-TELL_ANSWERS = Invitation("answers")
+GREETING = Message("slackjack", VERSION)
+TELL_LEFT = Invitation("tell left")
+TELL_WORKING = Invitation("tell working")
+TELL_ANSWERS = Invitation("tell answers")
 INVITATIONS = TELL_LEFT, TELL_WORKING, TELL_ANSWERS
-SHUFFLE = Shuffle()
-QUESTION = Question()
+SHUFFLE = Message("shuffle")
+QUESTION = Message("hit or stand?")
 DEALS = {card: Deal(card) for card in DECK}
 
 _FIXED = {each.line: each for each in (*INVITATIONS, SHUFFLE, QUESTION, *DEALS.values())}
@@ -148,14 +108,12 @@ _N = "(-?[0-9]{1,18})"
 
 @lru_cache(maxsize=256)  # A run is the same 80 lines or so, over and over.
 def parse_message(line: bytes) -> Message:
-    """The message that a line of the dealer's carries."""
+    """Read one of the dealer's lines."""
     if fixed := _FIXED.get(line.strip() + b"\n"):
         return fixed
     text = line.decode(errors="replace").strip()
     if match := re.fullmatch(f"reward {_N}", text):
         return Reward(int(match[1]))
-    if match := re.fullmatch("slackjack ([0-9]{1,9})", text):
-        return Greeting(int(match[1]))
     if match := re.fullmatch(f"end {_N} {_N}", text):
         return End(int(match[1]), int(match[2]))
     if match := re.fullmatch(f"rules target {_N} bust {_N} exactly {_N} shuffle_at {_N}", text):
@@ -166,4 +124,4 @@ def parse_message(line: bytes) -> Message:
         left, hand = (tuple(map(int, numbers.split())) for numbers in match.group(2, 3))
         return Ask(match[1], hand, (0, *left))
     word, _, rest = text.partition(" ")
-    return Error(rest) if word == "error" else Note(rest) if word == "note" else Unknown(text)
+    return Error(rest) if word == "error" else Note(rest) if word == "note" else Message(text)

@@ -81,7 +81,7 @@ def _human_seat(
     from player.human import Human
 
     human = Human(sys.stdin, sys.stderr if as_json else sys.stdout, hint)
-    return WatchedSeat(human.move, transcript, human.show)
+    return WatchedSeat(human.move, transcript, human.hear)
 
 
 def _hint(answers: Answers | None, position: Position) -> str:

@@ -8,7 +8,7 @@ from typing import get_args
 from dealer.faults import InputError, PlayerFault, Status
 from dealer.seats.channel import Channel, Late, SocketChannel
 from dealer.seats.server import show_address, why_not
-from player.loop import START, track_values
+from player.loop import Tracker
 from protocol.messages import (
     GREETING,
     QUESTION,
@@ -21,7 +21,7 @@ from protocol.messages import (
     parse_message,
 )
 from protocol.replies import Lines, LineTooLong, Working
-from protocol.rules import QUIT, Move
+from protocol.rules import QUIT, Move, Position
 from protocol.text import printable, quote
 
 _CONNECT_SECONDS = 10
@@ -38,7 +38,7 @@ class RemoteTable(ExitStack):
         super().__init__()
         self.rewards: list[list[int]] = []
         """For each shuffle, the rewards of its finished games."""
-        self.position = START
+        self._tracker = Tracker()
         self.played = 0
         self.over = False
         self.notes: list[str] = []
@@ -46,6 +46,10 @@ class RemoteTable(ExitStack):
         self._endpoint = host, port
         self._address = show_address(host, port)
         self._lines = Lines()
+
+    @property
+    def position(self) -> Position:
+        return self._tracker.position()
 
     def start(self) -> Sequence[Message]:
         self._connect()
@@ -92,7 +96,7 @@ class RemoteTable(ExitStack):
             messages.append(message)
             if message is QUESTION:
                 return messages
-            self.position = track_values(self.position, message)
+            self._tracker.hear(message)
             if type(message) is Reward:
                 if not self.rewards:
                     raise PlayerFault("invalid", "the dealer paid a hand before it shuffled")

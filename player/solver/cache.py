@@ -31,6 +31,7 @@ _LAB_VALUE = 18.110093  # Only saves sweeps: any guess leads to the same answer.
 _USUAL_SWEEPS = 4  # From any other guess. It only paces the progress bar.
 _FIGURES = struct.Struct("<dd")  # After a table's records: the average and the residual.
 _CHECKSUM = struct.Struct("<I")
+_VERIFIED = 1_000_000_000  # The time of change that a file gets when its checksum is found right.
 
 
 def cache_folder() -> Path:
@@ -61,15 +62,23 @@ class CacheFile:
     """Its name in an error message."""
 
     def read(self) -> mmap | None:
-        """None if the file is missing, cut short or damaged."""
+        """Map the file, or give None if it is missing, cut short or damaged.
+
+        Summing a table takes as long as a review does, so it is done only after the file has been
+        written to. Any write replaces the time of change that we gave it.
+        """
         with suppress(OSError), self.path.open("rb") as file:
-            whole = os.fstat(file.fileno()).st_size == self.size + _CHECKSUM.size
-            if whole and self._checksum(file) == file.read():
+            about = os.fstat(file.fileno())
+            whole = about.st_size == self.size + _CHECKSUM.size
+            if whole and (about.st_mtime == _VERIFIED or self._checksum(file) == file.read()):
+                with suppress(OSError):  # The cache may be another user's.
+                    # Many systems do not note a read, and `_make_room` goes by its time.
+                    os.utime(self.path, (time.time(), _VERIFIED))
                 return mmap(file.fileno(), 0, access=ACCESS_READ)
         return None
 
     def build(self, write: Callable[[BinaryIO], object]) -> mmap:
-        """What `write` puts in the file, unless another process gets there first."""
+        """Fill the file with `write`, unless another process gets there first, and map it."""
         from filelock import FileLock
 
         try:
@@ -94,7 +103,7 @@ class CacheFile:
         return self.read()
 
     def _checksum(self, file: BinaryIO) -> bytes:
-        """The bytes are read, not mapped, so that they do not stay resident."""
+        """Sum the file. Its bytes are read, not mapped, so that they do not stay resident."""
         file.seek(0)
         crc, chunk = 0, 2**18
         for start in range(0, self.size, chunk):
@@ -109,37 +118,16 @@ def solved(
     deck: Sequence[int] = FULL_DECK,
     guess: float | None = None,
 ) -> Solution:
-    """The solution for a deck, built first if the cache has no sound copy."""
+    """Open the solution for a deck, and build it first if the cache has no sound copy."""
     layout = Layout(deck, rules)
-    table = _table(layout)
+    size = layout.size * RECORD_BYTES + _FIGURES.size
+    path = cache_path("table", layout)
+    table = CacheFile(path, size, f"the solver's table ({size / 1e6:.0f} MB)")
     if not (content := table.read()):
         with progress() as advance:
             content = table.build(lambda file: _write_table(file, layout, guess, advance))
-    return _solution(layout, table, content)
-
-
-def at_hand(rules: Rules) -> Solution | None:
-    """The solution if the cache holds it. Nothing is built."""
-    layout = Layout(FULL_DECK, rules)
-    table = _table(layout)
-    return _solution(layout, table, content) if (content := table.read()) else None
-
-
-def is_stored(rules: Rules) -> bool:
-    """Whether the cache has a table for these rules, sound or not."""
-    return os.path.isfile(_table(Layout(FULL_DECK, rules)).path)
-
-
-def _table(layout: Layout) -> CacheFile:
-    size = layout.size * RECORD_BYTES + _FIGURES.size
-    return CacheFile(cache_path("table", layout), size, f"the solver's table ({size / 1e6:.0f} MB)")
-
-
-def _solution(layout: Layout, table: CacheFile, content: mmap) -> Solution:
-    with suppress(OSError):  # Many systems do not note a read, and `_make_room` goes by it.
-        os.utime(table.path, ns=(time.time_ns(), table.path.stat().st_mtime_ns))
-    average, residual = _FIGURES.unpack_from(content, table.size - _FIGURES.size)
-    return Solution(layout, content, average, residual, table.path)
+    average, residual = _FIGURES.unpack_from(content, size - _FIGURES.size)
+    return Solution(layout, content, average, residual, path)
 
 
 def _write_table(file: BinaryIO, layout: Layout, guess: float | None, advance: Advance) -> None:

@@ -13,7 +13,7 @@ from dealer.deck import secret_seed, shuffled_deck
 from dealer.loop import play
 from dealer.seats.local import StrategySeat
 from dealer.table import IllegalMove, Table
-from player.loop import START, track_values
+from player.loop import Tracker
 from protocol.cards import DECK
 from protocol.messages import QUESTION, SHUFFLE, Deal, End, Reward
 from tests.support import any_rules
@@ -52,14 +52,14 @@ def test_secret_seeds_have_128_bits():
 @given(st.text(min_size=1), st.floats(0, 1), st.integers(1, 80), any_rules)
 def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games, rules):
     table, dice, target = Table(seed, games, rules), random.Random(0), rules.target
-    said, known = [], START
+    said, known = [], Tracker()
     messages = table.start()
     while not table.over:
         said += messages
         for message in messages:
-            known = track_values(known, message)
+            known.hear(message)
         assert messages[-1] is QUESTION
-        assert (known, known.rules) == (table.position, rules)
+        assert (known.position(), known.rules) == (table.position, rules)
         messages = table.play("hit" if dice.random() < appetite else "stand")
     said += messages
 

@@ -24,16 +24,18 @@ from protocol.text import decode_file, printable
             b"rules target 19 bust -5 exactly 50 shuffle_at 30",
         ),
         (m.TELL_LEFT, b"tell left"),
+        (m.Ask("search", (10, 1), (0, *[0] * 9, 2)), b"ask search left 0 0 0 0 0 0 0 0 0 2 hand 10 1"),
         (m.Note("all  steps hold"), b"note all  steps hold"),
         (m.Error("no reply"), b"error no reply"),
         (m.End(2, -20), b"end 2 -20"),
-        (m.Unknown("endless news"), b"endless news"),
+        (m.Message("endless news"), b"endless news"),
     ],
 )
 def test_messages_and_their_lines(message, line):
     assert message.line == line + b"\n"
     for ending in b"\n", b"\r\n", b"":
-        assert m.parse_message(line + ending) == message
+        parsed = m.parse_message(line + ending)
+        assert (type(parsed), vars(parsed)) == (type(message), vars(message))
 
 
 def replies(chunks):
