@@ -10,7 +10,6 @@ from protocol.rules import HIT, QUIT, STAND, Move
 MAX_LINE_BYTES = 1024
 
 MOVES: dict[str, Move] = {"hit": HIT, "h": HIT, "stand": STAND, "s": STAND, "quit": QUIT}
-_PLAIN = {word.encode(): move for word, move in MOVES.items()}
 _COUNTS = re.compile(r"-?[0-9]{1,18}(?:\s+-?[0-9]{1,18}){9}")
 _NUMBER_LENGTH = 80
 
@@ -38,7 +37,7 @@ class Working(NamedTuple):
     deck: str | None = None
 
     def lines(self) -> bytes:
-        """The lines that `parse_working` reads back as this."""
+        """Write the lines that `parse_working` reads back as this."""
         kind = {True: " soft", False: " hard", None: ""}[self.soft]
         values = {
             "sum": None if self.sum is None else self.sum + kind,
@@ -55,33 +54,26 @@ class Working(NamedTuple):
 NO_WORKING = Working()
 
 
-class LineTooLong(Exception):
-    """A line passed the limit. `start` is how it began."""
-
-    def __init__(self, start: bytes) -> None:
-        super().__init__(start)
-        self.start = start
-
-
+@lru_cache(maxsize=256)  # The same few lines come over and over.
 def parse_reply(line: bytes) -> Move | None:
-    """The move that a line means, or None if it is not a move."""
-    return _PLAIN.get(line) or MOVES.get(_tidy(line).lower())
+    """Give the move that a line means, or None if it is not a move."""
+    return MOVES.get(_tidy(line).lower())
 
 
 def says(line: bytes, word: str) -> bool:
-    """Whether a line is just this word, however it is spaced or capitalized."""
+    """Tell whether a line is just this word, however it is spaced or capitalized."""
     return _tidy(line).lower() == word
 
 
 def parse_working(line: bytes, before: Working) -> Working | None:
-    """`before`, with what the line adds. None if the line is not working, or comes twice."""
+    """Add what a line reports to `before`. Give None if it is not working, or comes twice."""
     word, fields = _working_in(line)
     return before._replace(**fields) if fields and getattr(before, word) is None else None
 
 
-@lru_cache(maxsize=256)  # The sums, the rewards and the moves come over and over.
+@lru_cache(maxsize=256)
 def _working_in(line: bytes) -> tuple[str, dict[str, Any]]:
-    """A line's first word, and the fields of Working that it gives, if any."""
+    """Give a line's first word, and the fields of Working that it gives, if any."""
     word, *rest = _tidy(line).split() or [""]
     word = word.lower()
     fields: dict[str, Any] = {}
@@ -98,35 +90,20 @@ def _tidy(line: bytes) -> str:
     return line.decode(errors="replace").strip().removeprefix("\ufeff").strip()
 
 
-class Lines:
-    """Cuts bytes into lines however they were split on the way, dropping the blank ones."""
+class Lines(deque[bytes]):
+    """A queue of the lines in some bytes, however those were split on the way.
 
-    def __init__(self) -> None:
-        self._whole: deque[bytes] = deque()
-        self.unfinished = b""
+    Blank lines are dropped. A line that passes MAX_LINE_BYTES is queued at once, without waiting
+    for its end, and whoever takes it must refuse it.
+    """
+
+    unfinished = b""
 
     def feed(self, data: bytes) -> None:
         """Take more bytes. `b""` is the end of input, which also ends an unfinished line."""
-        lines = (self.unfinished + (data or b"\n")).split(b"\n")
-        self.unfinished = lines.pop()
-        self._whole += lines
-
-    def pop(self) -> bytes | None:
-        """The next line that is not blank, or None until more is fed."""
-        while self._whole:
-            line = self._whole.popleft()
-            if line in _PLAIN:
-                return line
-            line = _within_limit(line)
-            if line and _tidy(line):
-                return line
-        if self.unfinished:
-            _within_limit(self.unfinished)
-        return None
-
-
-def _within_limit(line: bytes) -> bytes:
-    line = line.removesuffix(b"\r")
-    if len(line) > MAX_LINE_BYTES:
-        raise LineTooLong(line[:MAX_LINE_BYTES])
-    return line
+        *whole, self.unfinished = (self.unfinished + (data or b"\n")).split(b"\n")
+        if len(self.unfinished.removesuffix(b"\r")) > MAX_LINE_BYTES:
+            whole.append(self.unfinished)
+            self.unfinished = b""
+        lines = (line.removesuffix(b"\r") for line in whole if line)
+        self.extend(line for line in lines if len(line) > MAX_LINE_BYTES or _tidy(line))

@@ -95,8 +95,12 @@ def background(*arguments, **options):
 
 
 def grade(*arguments, code=0, games=200, **options):
-    """The JSON of a short seeded run, whose exit code must be `code`."""
-    done = slackjack("grade", "--json", "--games", games, "--seed", "test", *arguments, **options)
+    """The JSON of a short seeded run, whose exit code must be `code`.
+
+    With `options` for a process, the dealer gets a process of its own.
+    """
+    run = slackjack if options else in_process
+    done = run("grade", "--json", "--games", games, "--seed", "test", *arguments, **options)
     assert done.returncode == code, done.stderr
     return json.loads(done.stdout)
 

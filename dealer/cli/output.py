@@ -20,7 +20,7 @@ from dealer.home import PROGRAM, ROOT
 from dealer.reports import as_text
 from dealer.reports.words import ShowCommand
 from dealer.score.result import Result
-from dealer.seats.transcript import Transcript
+from dealer.seats.transcript import Log, Transcript
 from protocol.text import printable
 
 STDOUT = Path("-")
@@ -110,9 +110,9 @@ def transcript(log: Path | None, *, stdout_is_taken: bool = False) -> Iterator[T
         raise click.UsageError("--log - needs stdout, which --json and --raw keep for themselves.")
     target = os.dup(1) if log == STDOUT else log
     with open(target, "w", 1 if log == STDOUT else -1, "utf-8", newline="\n") as file:
-        kept = Transcript(file)
+        kept = Log(file)
         yield kept
-        if (error := kept.close_log()) and not isinstance(error, BrokenPipeError):
+        if (error := kept.close()) and not isinstance(error, BrokenPipeError):
             warn(f"{log} is incomplete: {error.strerror}")
 
 

@@ -20,7 +20,7 @@ from protocol.messages import (
     Reward,
     parse_message,
 )
-from protocol.replies import Lines, LineTooLong, Working
+from protocol.replies import MAX_LINE_BYTES, Lines, Working
 from protocol.rules import QUIT, Move, Position
 from protocol.text import printable, quote
 
@@ -116,17 +116,18 @@ class RemoteTable(ExitStack):
         raise PlayerFault("invalid", "the dealer sends lines without end and asks nothing")
 
     def _next(self, deadline: float) -> Message:
-        try:
-            while (line := self._lines.pop()) is None:
+        while not self._lines:
+            try:
                 chunk = self._channel.receive(deadline)
-                if not chunk and not self._lines.unfinished:
-                    raise PlayerFault("crashed", "the dealer closed the connection")
-                self._lines.feed(chunk)
-        except Late:
-            raise PlayerFault("timeout", f"the dealer was silent for {_DEALER_SECONDS} s") from None
-        except LineTooLong:
-            raise PlayerFault("invalid", "the dealer sent an overlong line") from None
-        return parse_message(line + b"\n")
+            except Late:
+                silence = f"the dealer was silent for {_DEALER_SECONDS} s"
+                raise PlayerFault("timeout", silence) from None
+            if not chunk and not self._lines.unfinished:
+                raise PlayerFault("crashed", "the dealer closed the connection")
+            self._lines.feed(chunk)
+        if len(line := self._lines.popleft()) > MAX_LINE_BYTES:
+            raise PlayerFault("invalid", "the dealer sent an overlong line")
+        return parse_message(line)
 
 
 def _fault(text: str) -> PlayerFault:

@@ -20,7 +20,6 @@ from protocol.replies import (
     NO_WORKING,
     OFFER,
     Lines,
-    LineTooLong,
     Working,
     parse_reply,
     parse_working,
@@ -32,7 +31,7 @@ from protocol.text import printable, quote
 START_SECONDS = 30
 """Added to the first reply's time, for a player that is slow to start."""
 
-_WHOLE_MOVES = {b"hit\n": b"hit", b"stand\n": b"stand"}
+_WHOLE_MOVES = {b"hit\n", b"stand\n"}
 _HANG_UP_SECONDS = 1
 _FLOOD_BYTES_PER_SECOND = 1e6
 
@@ -101,7 +100,7 @@ class LineSeat(Seat):
         except Late:
             raise self._timed_out(deadline, stopped_reading=True) from None
         finally:
-            self._transcript.add(">", data)
+            self._transcript.append((">", data))
         return deadline
 
     def _working_from(self, line: bytes, deadline: float) -> tuple[Working, bytes]:
@@ -121,7 +120,7 @@ class LineSeat(Seat):
         self._last_lines = self._transcript.last_lines()
         # After a fault the player still owes a reply, so a late move is not one too many.
         self._finished = isinstance(messages[-1], End)
-        self._look_for_surplus()
+        self._note_surplus()
         if not (self._finished and self.takes_questions):
             return messages
         self.answers = list(self._put_questions(messages[:-1]))
@@ -149,16 +148,14 @@ class LineSeat(Seat):
             before = ()
 
     def _hang_up(self, messages: Sequence[Message]) -> None:
-        data = b"".join(message.line for message in messages)
-        self._transcript.add(">", data)
+        data = b"".join([message.line for message in messages])
+        self._transcript.append((">", data))
         deadline = self._channel.clock.read() + _HANG_UP_SECONDS
         with suppress(Late):
             self._channel.send(data, deadline)
-        looking = self._look_for_surplus()
         for chunk in self._channel.hang_up(deadline):
-            if looking:
-                self._lines.feed(chunk)
-                looking = self._look_for_surplus()
+            self._lines.feed(chunk)
+            self._note_surplus()
             _slow_a_flood(chunk)
 
     def evidence(self) -> str:
@@ -178,36 +175,33 @@ class LineSeat(Seat):
         self._run_deadline = self._channel.clock.read() + self._limits.time_limit
 
     def _next_line(self, deadline: float) -> bytes:
-        try:
-            line = self._lines.pop()
-            while line is None:
+        lines = self._lines
+        while not lines:
+            try:
                 chunk = self._channel.receive(deadline)
-                # Nearly always it is one whole move, which need not be cut into lines.
-                if not self._lines.unfinished and (line := _WHOLE_MOVES.get(chunk)):
-                    break
-                self._lines.feed(chunk)
-                line = self._lines.pop()
-                if line is None:
-                    if not chunk:
-                        raise self._left_early()
-                    _slow_a_flood(chunk)
-        except Late:
-            raise self._timed_out(deadline, stopped_reading=False) from None
-        except LineTooLong as error:
-            self._transcript.add("<", error.start)
-            cause = f"the player sent a line of over {MAX_LINE_BYTES:,} bytes: {quote(error.start)}"
-            raise PlayerFault("invalid", *self._advise("bad_reply", cause, error.start)) from None
-        self._transcript.add("<", line)
+            except Late:
+                raise self._timed_out(deadline, stopped_reading=False) from None
+            # Nearly always it is one whole move, which need not be cut into lines.
+            if chunk in _WHOLE_MOVES and not lines.unfinished:
+                self._transcript.append(("<", chunk))
+                return chunk
+            lines.feed(chunk)
+            if not lines:
+                if not chunk:
+                    raise self._left_early()
+                _slow_a_flood(chunk)
+        line = lines.popleft()
+        start = line[:MAX_LINE_BYTES]
+        self._transcript.append(("<", start))
+        if line != start:
+            cause = f"the player sent a line of over {MAX_LINE_BYTES:,} bytes: {quote(start)}"
+            raise PlayerFault("invalid", *self._advise("bad_reply", cause, start))
         return line
 
-    def _look_for_surplus(self) -> bool:
-        """Note a move among the lines left over. True while it is worth reading on."""
-        try:
-            while not self._surplus and (line := self._lines.pop()):
-                self._surplus = parse_reply(line) is not None
-        except LineTooLong:
-            return False
-        return not self._surplus
+    def _note_surplus(self) -> None:
+        """Empty the lines that nobody asked for, and note whether a move is among them."""
+        self._surplus = self._surplus or any(map(parse_reply, self._lines))
+        self._lines.clear()
 
     def _not_a_move(self, line: bytes) -> PlayerFault:
         cause = f"the player replied {quote(line)}, which is not hit or stand"

@@ -48,7 +48,7 @@ class WatchedSeat(StrategySeat):
     def ask(self, messages: Sequence[Message]) -> Move:
         self._deliver(messages)
         move = super().ask(messages)
-        self._transcript.add("<", move.encode())
+        self._transcript.append(("<", move.encode()))
         return move
 
     def dismiss(self, messages: Sequence[Message]) -> None:
@@ -56,7 +56,7 @@ class WatchedSeat(StrategySeat):
 
     def _deliver(self, messages: Sequence[Message]) -> None:
         for message in messages:
-            self._transcript.add(">", message.line)
+            self._transcript.append((">", message.line))
             if self._show:
                 self._show(message)
 

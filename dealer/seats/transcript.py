@@ -8,34 +8,44 @@ from protocol.text import printable, shorten
 _LAST_LINES = 8
 _WIDTH = 100
 
+Entry = tuple[str, bytes]
+"""Some lines, after `>` if they are the dealer's or `<` if they are the player's."""
 
-class Transcript:
-    def __init__(self, log: TextIO | None = None) -> None:
-        self._log = log
-        self._log_error: OSError | None = None
-        self._recent: deque[tuple[str, bytes]] = deque(maxlen=_LAST_LINES)
 
-    def add(self, direction: str, lines: bytes) -> None:
-        """Record lines from the dealer (`>`) or from the player (`<`)."""
-        self._recent.append((direction, lines))
-        if self._log and not self._log_error:
-            try:
-                self._log.writelines(f"{line}\n" for line in _with_direction(direction, lines))
-            except OSError as error:  # A full disk should not cost the run.
-                self._log_error = error
+class Transcript(deque[Entry]):
+    """The latest entries of a run."""
 
-    def close_log(self) -> OSError | None:
-        """What kept the log from being written whole, if anything."""
-        try:
-            if self._log:
-                self._log.close()
-        except OSError as error:
-            return error
-        return self._log_error
+    def __init__(self) -> None:
+        super().__init__(maxlen=_LAST_LINES)
 
     def last_lines(self) -> list[str]:
-        lines = [line for entry in self._recent for line in _with_direction(*entry)]
+        lines = [line for entry in self for line in _with_direction(*entry)]
         return [shorten(line, _WIDTH) for line in lines[-_LAST_LINES:]]
+
+
+class Log(Transcript):
+    """A transcript that also writes every entry to a file."""
+
+    def __init__(self, file: TextIO) -> None:
+        super().__init__()
+        self._file = file
+        self._error: OSError | None = None
+
+    def append(self, entry: Entry) -> None:
+        super().append(entry)
+        if not self._error:
+            try:
+                self._file.writelines(f"{line}\n" for line in _with_direction(*entry))
+            except OSError as error:  # A full disk should not cost the run.
+                self._error = error
+
+    def close(self) -> OSError | None:
+        """Close the file, and return what kept it from being written whole, if anything."""
+        try:
+            self._file.close()
+        except OSError as error:
+            return error
+        return self._error
 
 
 def _with_direction(direction: str, lines: bytes) -> list[str]:

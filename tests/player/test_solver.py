@@ -173,10 +173,11 @@ def test_a_damaged_table_is_built_again(damage, own_cache):
 def test_a_sound_table_is_only_read(own_cache):
     path = solved(deck=ONE_SUIT).path
     path.with_suffix(".lock").unlink(missing_ok=True)
-    before = path.stat().st_mtime_ns
+    before = path.stat()
+    path.touch()  # As a copy would be, so its checksum is verified.
     solved(deck=ONE_SUIT)
     assert os.listdir(own_cache) == [path.name]
-    assert path.stat().st_mtime_ns == before
+    assert (path.stat().st_ino, path.stat().st_mtime) == (before.st_ino, before.st_mtime)
 
 
 SOLVE = f"""

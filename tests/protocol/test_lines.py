@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from protocol import messages as m
 from protocol.cards import Card
-from protocol.replies import NO_WORKING, Lines, LineTooLong, Working, parse_reply, parse_working
+from protocol.replies import NO_WORKING, Lines, Working, parse_reply, parse_working
 from protocol.rules import Rules
 from protocol.text import decode_file, printable
 
@@ -24,7 +24,10 @@ from protocol.text import decode_file, printable
             b"rules target 19 bust -5 exactly 50 shuffle_at 30",
         ),
         (m.TELL_LEFT, b"tell left"),
-        (m.Ask("search", (10, 1), (0, *[0] * 9, 2)), b"ask search left 0 0 0 0 0 0 0 0 0 2 hand 10 1"),
+        (
+            m.Ask("search", (10, 1), (0, *[0] * 9, 2)),
+            b"ask search left 0 0 0 0 0 0 0 0 0 2 hand 10 1",
+        ),
         (m.Note("all  steps hold"), b"note all  steps hold"),
         (m.Error("no reply"), b"error no reply"),
         (m.End(2, -20), b"end 2 -20"),
@@ -40,12 +43,12 @@ def test_messages_and_their_lines(message, line):
 
 def replies(chunks):
     lines, found = Lines(), []
-    try:
-        for chunk in [*chunks, b""]:
-            lines.feed(chunk)
-            found += map(parse_reply, iter(lines.pop, None))
-    except LineTooLong:
-        found.append("too long")
+    for chunk in [*chunks, b""]:
+        lines.feed(chunk)
+    for line in lines:
+        if len(line) > 1024:
+            return [*found, "too long"]
+        found.append(parse_reply(line))
     return found
 
 
