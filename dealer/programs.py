@@ -50,7 +50,7 @@ def play_and_ask(
 
     `progress` is entered for the run itself.
     """
-    lab, transcript = examiner.lab, transcript or Transcript()
+    lab, transcript = examiner.lab, Transcript() if transcript is None else transcript
     try:
         examiner.prepare(solved=program.player.built_in == "optimal")
     except Fault as fault:

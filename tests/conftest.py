@@ -10,6 +10,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support", "tests.manual")
 
+UNUSUAL_VARIABLES = (
+    "PYTHONUNBUFFERED",
+    "PYTHONDONTWRITEBYTECODE",
+    "FORCE_COLOR",
+    "NO_COLOR",
+    "JAVA_TOOL_OPTIONS",
+)
+
 
 def pytest_make_parametrize_id(val, argname):
     """An archive's bytes hold the time, and the workers must agree on every test's name."""
@@ -27,7 +35,7 @@ def environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         cache = os.environ.get("SLACKJACK_TEST_CACHE", shared / "cache")
         patch.setenv("SLACKJACK_CACHE", str(cache))
-        for name in "PYTHONUNBUFFERED", "FORCE_COLOR", "NO_COLOR", "JAVA_TOOL_OPTIONS":
+        for name in UNUSUAL_VARIABLES:
             patch.delenv(name, raising=False)
         patch.setenv("TERM", "xterm")
         yield

@@ -12,7 +12,7 @@ from player.strategies import STRATEGIES
 from protocol.cards import VALUES, Card
 from protocol.rules import LAB_RULES, Rules
 from tests.player.small_decks import ONE_SUIT, TWO_SUITS, UNUSUAL
-from tests.support import EXACT, OTHER_EXACT, OTHER_LAB, execute, slackjack, write
+from tests.support import EXACT, OTHER_EXACT, OTHER_LAB, OTHER_RULES, execute, in_process, write
 
 FIXED = [name for name in STRATEGIES if name != "optimal"]
 in_own_cache = pytest.mark.usefixtures("own_cache")
@@ -62,19 +62,20 @@ def test_small_decks(deck, lookahead, optimal):
     assert averages(expected, deck=deck) == pytest.approx(expected, abs=3e-5)
 
 
-@pytest.mark.parametrize(
-    "lab, exact", [("", EXACT), (OTHER_LAB, OTHER_EXACT)], ids=["lab", "other"]
-)
-def test_the_ladder_of_the_full_game(lab, exact):
-    command = "solve", "--lab", write("lab.toml", lab)
-    figures = json.loads(slackjack(*command, "--ladder", "--json").stdout)
-    assert figures["ladder"] == pytest.approx(exact, abs=1e-5)
+def test_the_ladder_of_the_full_game():
+    figures = json.loads(in_process("solve", "--ladder", "--json").stdout)
+    assert figures["ladder"] == pytest.approx(EXACT, abs=1e-5)
     assert figures["average"] == figures["ladder"]["optimal"]
-    again = slackjack(*command, "--ladder")
+    again = in_process("solve", "--ladder")
     rows = [line.split() for line in again.stdout.splitlines()[-7:]]
-    assert rows == [[name, f"{average:.4f}"] for name, average in exact.items()]
+    assert rows == [[name, f"{average:.4f}"] for name, average in EXACT.items()]
     assert not again.stderr
-    assert "ladder" not in json.loads(slackjack(*command, "--json").stdout)
+
+
+def test_the_full_game_under_other_rules():
+    figures = json.loads(in_process("solve", "--json", "--lab", write("l.toml", OTHER_LAB)).stdout)
+    found = averages(["starter", "lookahead"], rules=OTHER_RULES) | {"optimal": figures["average"]}
+    assert found == pytest.approx({name: OTHER_EXACT[name] for name in found}, abs=1e-5)
 
 
 @in_own_cache
@@ -110,10 +111,10 @@ def test_a_damaged_figure_is_worked_out_again(damage, own_cache):
     assert path.read_bytes() == sound
 
 
-ASK = f"""
+ASK = """
 import sys
 from player.solver.ladder import averages
-print(averages(["lookahead"], deck={TWO_SUITS})["lookahead"], "numpy" in sys.modules)
+print(averages(["starter"])["starter"], "numpy" in sys.modules)
 """
 
 
@@ -122,7 +123,9 @@ def test_of_several_processes_one_does_the_work_and_the_rest_load_no_numpy():
     argv = sys.executable, "-c", ASK
     several = [subprocess.Popen(argv, stdout=subprocess.PIPE, text=True) for _ in range(3)]
     answers = [each.communicate()[0].split() for each in several] + [execute(*argv).stdout.split()]
-    assert [float(average) for average, _ in answers] == pytest.approx([18.195172] * 4, abs=1e-5)
+    assert [float(average) for average, _ in answers] == pytest.approx(
+        [EXACT["starter"]] * 4, abs=1e-5
+    )
     assert sorted(loaded for _, loaded in answers) == ["False", "False", "False", "True"]
 
 

@@ -180,45 +180,47 @@ def test_a_sound_table_is_only_read(own_cache):
     assert (path.stat().st_ino, path.stat().st_mtime) == (before.st_ino, before.st_mtime)
 
 
-SOLVE = f"""
-import contextlib, sys, time
-from player.solver.cache import solved
+BUILD = """
+import sys, time
+from player.solver.cache import CacheFile, cache_folder
 
-def advance(done):
+def write(file):
+    file.write(b"a" * 2**21)
     if "stall" in sys.argv:
         time.sleep(600)
+    file.write(b"end")
 
-print(solved(lambda: contextlib.nullcontext(advance), deck={TWO_SUITS}).average)
+print(CacheFile(cache_folder() / "file.bin", 2**21 + 3, "the file").build(write)[-7:-4])
 """
 
 
 def test_two_processes_at_once_after_a_third_was_killed_mid_write(own_cache):
-    argv = [sys.executable, write("solve.py", SOLVE)]
+    argv = [sys.executable, write("build.py", BUILD)]
     with subprocess.Popen([*argv, "stall"]) as killed:
         try:
             eventually(lambda: any(part.stat().st_size for part in own_cache.glob("*.part")))
             both = [subprocess.Popen(argv, stdout=subprocess.PIPE) for _ in range(2)]
         finally:
             killed.kill()
-    for process in both:
-        assert float(process.communicate()[0]) == pytest.approx(18.211986, abs=3e-5)
+    assert [process.communicate()[0] for process in both] == [b"b'end'\n"] * 2
     assert not list(own_cache.glob("*.part"))
 
 
 def test_a_disk_that_fills_up_gets_a_clear_message(own_cache):
-    def little_room():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, 2**20))
-
-    done = slackjack("solve", preexec_fn=little_room)
-    assert done.returncode == 2
-    assert "SLACKJACK_CACHE" in done.stderr
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2**20, limits[1]))
+    try:
+        with pytest.raises(CannotPlay, match="Set SLACKJACK_CACHE"):
+            solved()
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert not [path for path in own_cache.iterdir() if path.stat().st_size > 1000]
 
 
 def test_a_cache_that_cannot_be_made_gets_a_clear_message(own_cache):
     own_cache.write_text("a file, not a folder")
-    with pytest.raises(CannotPlay, match="SLACKJACK_CACHE"):
-        solved(deck=ONE_SUIT)
-    assert (
-        execute(sys.executable, "-m", "player", "optimal", stdin="hit or stand?\n").returncode == 2
-    )
+    for done in (
+        slackjack("solve"),
+        execute(sys.executable, "-m", "player", "optimal", stdin="hit or stand?\n"),
+    ):
+        assert (done.returncode, "Set SLACKJACK_CACHE" in done.stderr) == (2, True)

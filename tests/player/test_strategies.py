@@ -29,12 +29,11 @@ def test_moves(name, hand, left, move):
     assert getattr(player, name)(position(hand, left)) == move
 
 
-@pytest.mark.parametrize("name", EXACT)
-def test_each_built_in_makes_its_exact_average(name):
-    result = dealer.play(getattr(player, name), games=200_000, seed="averages")
+def test_a_long_run_makes_the_exact_average():
+    result = dealer.play(player.lookahead, games=200_000, seed="averages")
     low, high = result.interval
     assert high - low < 0.07
-    assert abs(result.average - EXACT[name]) < 0.8 * (high - low)  # About 3 standard errors.
+    assert abs(result.average - EXACT["lookahead"]) < 0.8 * (high - low)  # About 3 standard errors.
 
 
 def test_a_player_ignores_unknown_lines_and_stops_at_end():

@@ -21,6 +21,7 @@ from tests.support import (
     SLACKJACK,
     execute,
     grade,
+    in_process,
     needs_java,
     needs_node,
     program,
@@ -76,15 +77,15 @@ def test_the_json_and_the_log_tell_the_same_story():
 
 def test_the_secret_seed_is_shown_afterwards_and_never_reaches_the_player():
     spy = "print(sys.argv, os.environ, file=open('seen', 'w'))"
-    done = slackjack("grade", write("p.py", program(before=spy)), "--games", 5, "--log", "log")
+    done = in_process("grade", write("p.py", program(before=spy)), "--games", 5, "--log", "log")
     seed = done.stdout.split("Seed")[1].split()[0]
     assert len(seed) == 32
     assert seed not in Path("seen").read_text() + Path("log").read_text()
-    assert slackjack("grade", "p.py", "--games", 5, "--seed", seed).stdout == done.stdout
+    assert in_process("grade", "p.py", "--games", 5, "--seed", seed).stdout == done.stdout
 
 
 def test_players_lists_the_built_ins():
-    names = [line.split()[0] for line in slackjack("players").stdout.splitlines()]
+    names = [line.split()[0] for line in in_process("players").stdout.splitlines()]
     assert names == [*EXACT, "human"]
 
 
@@ -93,11 +94,11 @@ def test_players_lists_the_built_ins():
     [("python", "my_player.py"), pytest.param("java", "Player.java", marks=needs_java)],
 )
 def test_a_new_starter_plays_as_the_built_in_and_is_never_overwritten(language, file):
-    assert slackjack("new", language).returncode == 0
+    assert in_process("new", language).returncode == 0
     assert grade(file)["total"] == grade("starter")["total"]
-    assert set(os.listdir()) - {"talk_to_dealer.py"} == {file}
+    assert set(os.listdir()) - {"talk_to_dealer.py", "__pycache__"} == {file}
     write(file, "my work")
-    assert slackjack("new", language).returncode == 2
+    assert in_process("new", language).returncode == 2
     assert Path(file).read_text() == "my work"
 
 
@@ -113,14 +114,14 @@ def test_a_script():
         program("[(os.write(1, part), time.sleep(0.001)) for part in (b'STA', b'ND\\r', b'\\n')]"),
         program(before="os.write(1, b'\\xef\\xbb\\xbf')"),
         program("print('\\n\\n  s  ')"),
-        program(before="time.sleep(3)"),
+        program(before="time.sleep(1.5)"),
         program(after="print('goodbye'); sys.exit(3)"),
         "print('stand\\n' * 199 + 'stand', end='')",
     ],
     ids=["no flush", "stderr", "split", "bom", "blanks", "slow start", "late failure", "early"],
 )
 def test_these_work_as_normal(source, standing):
-    result = grade(write("my földer/a playér.py", source), "--timeout", 2)
+    result = grade(write("my földer/a playér.py", source), "--timeout", 1)
     assert (result["total"], result["warnings"]) == (standing, [])
 
 
@@ -202,12 +203,12 @@ def test_the_log_can_go_to_stdout():
     assert done.stdout.startswith("> slackjack 1\n")
     assert done.stdout.index("> end 2") < done.stdout.index("eleven: 2 games")
     assert not os.listdir()
-    assert slackjack("grade", "eleven", "--log", "-", "--json").returncode == 2
+    assert in_process("grade", "eleven", "--log", "-", "--json").returncode == 2
 
 
 def test_a_built_in_says_when_it_hides_a_folder_of_its_name(standing):
     write("eleven/p.py", program())
-    assert "./eleven for yours" in slackjack("grade", "eleven", "--games", 1).stderr
+    assert "./eleven for yours" in in_process("grade", "eleven", "--games", 1).stderr
     assert grade("./eleven")["total"] == standing
 
 
@@ -226,7 +227,7 @@ def test_the_report_is_written_with_stdout_closed(redirect, solution):
     ],
 )
 def test_a_starter_with_no_dealer_says_what_to_do(language, command):
-    slackjack("new", language)
+    in_process("new", language)
     # As in an IDE, where stdin is open and silent.
     pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, **pipes) as waiting:

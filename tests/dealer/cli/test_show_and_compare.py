@@ -7,7 +7,7 @@ import pytest
 import dealer
 import player
 from tests.dealer.students import student
-from tests.support import EXACT, grade, program, slackjack, write
+from tests.support import EXACT, grade, in_process, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 
@@ -27,7 +27,7 @@ def test_a_game_is_shown_as_it_was_played_with_stderr_in_place():
     cards = re.findall(r"> card (\w+) (\w+)", games[number - 1])
     first = max(n for n in range(number) if "> shuffle" in games[n]) + 1
 
-    done = slackjack("show", "p.py", "--seed", "test", "--game", number)
+    done = in_process("show", "p.py", "--seed", "test", "--game", number)
     assert (done.returncode, done.stderr) == (0, "")
     assert re.findall(r"game (\d+):", done.stdout) == [str(n) for n in range(first, number)]
     turns = done.stdout.split("Dealt the ")[1:]
@@ -46,21 +46,21 @@ def test_a_game_is_shown_as_it_was_played_with_stderr_in_place():
 
 def test_a_failure_names_the_command_that_shows_its_game():
     write("p.py", program("if asked == 3: sys.exit('oops')\nprint('stand')"))
-    failed = slackjack("grade", "p.py", "--seed", "it's")
+    failed = in_process("grade", "p.py", "--seed", "it's")
     assert "slackjack show p.py --seed 'it'\"'\"'s' --game 3" in failed.stdout
-    done = slackjack("show", "p.py", "--seed", "it's", "--game", 50)
+    done = in_process("show", "p.py", "--seed", "it's", "--game", 50)
     assert done.returncode == 1
     assert "game 3, in shuffle 1" in done.stdout
     assert done.stdout.index("stderr | oops") < done.stdout.index("The run ended here")
 
 
 def test_show_needs_a_player_and_a_seed():
-    done = slackjack("show", "eleven", "--game", 1)
+    done = in_process("show", "eleven", "--game", 1)
     assert (done.returncode, "--seed" in done.stderr) == (2, True)
 
 
 def compare(a, b, *more, code=0):
-    done = slackjack("compare", a, b, "--seed", "test", "--json", "--games", 2000, *more)
+    done = in_process("compare", a, b, "--seed", "test", "--json", "--games", 2000, *more)
     assert done.returncode == code, done.stderr
     return json.loads(done.stdout)
 
@@ -95,7 +95,7 @@ def test_a_close_pair_is_told_how_many_games_would_settle_it():
 def test_a_player_that_fails_gets_no_verdict():
     found = compare("eleven", write("p.py", "1 / 0"), code=1)
     assert (found["difference"], found["b"]["status"]) == (None, "crashed")
-    assert slackjack("compare", "eleven", "nothing.py").returncode == 2
+    assert in_process("compare", "eleven", "nothing.py").returncode == 2
 
 
 def test_the_interval_covers_the_exact_gap_about_95_times_in_100():

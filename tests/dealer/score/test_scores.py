@@ -46,8 +46,10 @@ def test_the_error_is_a_ratio_estimators_over_shuffles():
 
 
 @pytest.mark.parametrize("name", EXACT)
-def test_the_skill_score_matches_the_exact_average(name):
+def test_each_built_ins_average_and_skill_match_its_exact_average(name):
     result = dealer.play(getattr(player, name), games=30_000, seed="skill", review=True)
+    low, high = result.interval
+    assert abs(result.average - EXACT[name]) < 0.8 * (high - low)  # About 3 standard errors.
     low, high = result.review.skill_interval
     assert high - low < 0.1
     assert abs(result.review.skill - EXACT[name]) <= 0.8 * (high - low) + 1e-5

@@ -12,11 +12,11 @@ from tests.support import (
     background,
     eventually,
     grade,
+    in_process,
     needs_java,
     needs_linux,
     program,
     running,
-    slackjack,
     write,
 )
 
@@ -33,7 +33,7 @@ def at_third_question(action):
         (at_third_question("os.write(1, b'\\xb7\\n')"), "invalid", [r'"\xb7"']),
         (at_third_question("print('\\x1b[2J')"), "invalid", [r"< \x1b[2J"]),
         ("while True: print('x' * 999, end='')", "invalid", ["over 1,024 bytes"]),
-        (at_third_question("time.sleep(99)"), "timeout", ["game 3", "within 1 s", "too slow"]),
+        (at_third_question("time.sleep(99)"), "timeout", ["game 3", "within 0.5 s", "too slow"]),
         (at_third_question("print('hit', end=''); continue"), "timeout", ["no line break"]),
         (at_third_question("[print() for _ in iter(int, 1)]"), "timeout", ["prints no move"]),
         ("while True: print('stand')", "timeout", ["stopped reading"]),
@@ -52,7 +52,7 @@ def at_third_question(action):
     ids=lambda value: value[0] if isinstance(value, list) else "",
 )
 def test_a_failure_names_its_cause(source, status, said, tmp_path):
-    result = grade(write("p.py", source), "--timeout", 1, games=10_000, code=1)
+    result = grade(write("p.py", source), "--timeout", 0.5, games=10_000, code=1)
     assert (result["status"], result["grade"]) == (status, None)
     for words in said:
         assert words in result["error"]
@@ -132,7 +132,7 @@ def test_a_player_that_cannot_be_started(arguments, said):
 def test_the_log_spares_a_player_that_it_names_in_another_way():
     """A second link stands in for a Mac's disk, where Moves.txt is moves.txt."""
     os.link(write("moves.txt", "stand\n"), "same.txt")
-    assert "it is the player" in slackjack("grade", "moves.txt", "--log", "same.txt").stderr
+    assert "it is the player" in in_process("grade", "moves.txt", "--log", "same.txt").stderr
     assert Path("moves.txt").read_text() == "stand\n"
 
 
@@ -154,7 +154,7 @@ def test_the_log_spares_a_player_that_it_names_in_another_way():
 )
 def test_bad_usage(arguments, said):
     write("helper.py", "")
-    done = slackjack("grade", write("p.py", program()), *arguments)
+    done = in_process("grade", write("p.py", program()), *arguments)
     assert (done.returncode, done.stdout) == (2, "")
     assert said in done.stderr
     assert Path("p.py").read_text() == program()
@@ -162,6 +162,6 @@ def test_bad_usage(arguments, said):
 
 @needs_linux
 def test_a_log_on_a_full_disk_does_not_cost_the_run():
-    done = slackjack("grade", "eleven", "--games", 500, "--log", "/dev/full")
+    done = in_process("grade", "eleven", "--games", 500, "--log", "/dev/full")
     assert (done.returncode, done.stdout.splitlines()[0]) == (0, "eleven: 500 games")
     assert "/dev/full is incomplete" in done.stderr

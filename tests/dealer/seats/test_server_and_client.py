@@ -18,7 +18,6 @@ from tests.support import (
     in_process,
     needs_java,
     program,
-    slackjack,
     write,
 )
 
@@ -45,7 +44,7 @@ def client(served):
 
 
 def connect(served, *arguments, code=0):
-    done = slackjack("connect", served.address, "--json", *arguments)
+    done = in_process("connect", served.address, "--json", *arguments)
     assert done.returncode == code, done.stderr
     return json.loads(done.stdout)
 
@@ -127,8 +126,8 @@ def test_shutting_down_tells_the_clients():
 def test_a_busy_port_and_a_refused_connection():
     with socket.create_server(("127.0.0.1", 0)) as listening, socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        busy = slackjack("serve", "--port", listening.getsockname()[1])
-        refused = slackjack("connect", f"127.0.0.1:{deaf.getsockname()[1]}", "eleven")
+        busy = in_process("serve", "--port", listening.getsockname()[1])
+        refused = in_process("connect", f"127.0.0.1:{deaf.getsockname()[1]}", "eleven")
     assert (busy.returncode, refused.returncode) == (2, 2)
     assert "address already in use" in busy.stderr
     assert "connection refused" in refused.stderr
@@ -184,7 +183,7 @@ def test_connect_relays_the_counts_and_shows_the_notes():
     with server(
         "--check", "--review", "--games", 300, "--lab", write("l.toml", OTHER_LAB)
     ) as served:
-        done = slackjack("connect", served.address, "p.py")
+        done = in_process("connect", served.address, "p.py")
         assert "The counts first go wrong in game 1." in done.stdout
         assert "Costliest habits" in done.stdout
         assert "--lab l.toml --game 1\n" in done.stdout
