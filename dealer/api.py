@@ -83,7 +83,7 @@ def compare(
 
 
 def worth(position: Position, *, rules: Rules | None = None) -> Worth:
-    """What hitting and standing are worth, in points, with best play afterwards.
+    """Give what hitting and standing are worth, in points, with best play afterwards.
 
     A position that the dealer gave you knows its rules. One that you build has the lab's, unless
     you give `rules`.

@@ -53,7 +53,7 @@ def strategy(name: str) -> Strategy:
 
 
 def search_after_hit(position: Position) -> float:
-    """What step 4's search gives for a hit."""
+    """Work out what a hit pays by step 4's search."""
     with _needing("the built-in players"):
         from player import expectimax
 
@@ -71,7 +71,7 @@ def solution(rules: Rules, progress: Progress = quietly) -> Solution:
 
 
 def exact_averages(names: Iterable[str], rules: Rules, progress: Progress) -> dict[str, float]:
-    """The long-run average of each of these built-ins."""
+    """Give the long-run average of each of these built-ins."""
     if not ARE_INSTALLED:
         known = kit_figures(rules)["averages"]
         try:
@@ -94,7 +94,7 @@ def kit_figures(rules: Rules) -> dict[str, Any]:
 
 
 def cache_folder() -> Path:
-    """Where the solved games are stored."""
+    """Find where the solved games are stored."""
     with _needing("the solver"):
         from player.solver.cache import cache_folder
 

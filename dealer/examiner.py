@@ -25,7 +25,7 @@ _SAME_SKILL = 1e-9
 
 
 def default_seed() -> str:
-    """The kit deals its first practice cards, and a full installation secret ones."""
+    """Choose the first practice seed in the kit, and a secret one in a full installation."""
     return secret_seed() if built_ins.ARE_INSTALLED else PRACTICE_SEEDS[0]
 
 
@@ -86,7 +86,7 @@ class Examiner:
         return self.graded(result) if self._grades else result
 
     def analysed(self, player: str, record: Record) -> Result:
-        """The figures, the review and the steps. They do not depend on the scheme."""
+        """Work out a run's figures, review and steps, none of which depends on the scheme."""
         result = result_of(player, record)
         if not (self.reviews or self.checks):
             return result
@@ -120,7 +120,7 @@ class Examiner:
         return replace(result, review=review if self.reviews else None)
 
     def graded(self, result: Result) -> Result:
-        """Marks can be slow to place, so a run that has no grade goes without."""
+        """Add the grade. Marks can be slow to place, so a run that can have none goes without."""
         needs_answers = self.lab.measure == "skill" or self.lab.named_marks
         if needs_answers and not built_ins.ARE_INSTALLED and not self.answers(result.seed):
             return replace(result, scheme=self.scheme_without_scale())
@@ -128,13 +128,13 @@ class Examiner:
         return graded(result, scheme)
 
     def scheme(self, seed: str | None) -> Scheme:
-        """The lab's scheme, with each mark as a number. A named mark needs the run's seed."""
+        """Give the lab's scheme, with each mark as a number. A named mark needs the run's seed."""
         answers = self.answers(seed) if self.lab.named_marks else None
         scale, note = marks.placed(self.lab, seed, answers, self._progress)
         return replace(self.scheme_without_scale(), scale=scale, note=note)
 
     def scheme_without_scale(self) -> Scheme:
-        """All of the scheme that is quick to find. Only the original lab's marks are placed."""
+        """Give the part of the scheme that is quick to find. Only the lab's own marks are placed."""
         lab = self.lab
         return Scheme(
             scale=LAB.scale if not lab.scale and lab.rules == LAB_RULES else (),

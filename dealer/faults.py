@@ -65,7 +65,7 @@ class MachineFault(Fault):
 
 
 def explain(error: BaseException) -> str:
-    """An error's message, without the errno that Python puts in an OSError's."""
+    """Give an error's message, without the errno that Python puts in an OSError's."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)

@@ -14,14 +14,14 @@ PROGRAM = "slackjack" if ROOT.is_dir() else ROOT.name
 
 
 def is_installed(part: str) -> bool:
-    """Whether a file or folder, such as `player/solver`, is here. The kit leaves some out."""
+    """Tell whether a file or folder, such as `player/solver`, is here. The kit leaves some out."""
     if ROOT.is_dir():
         return (ROOT / part).exists()
     return any(f"{name}/".startswith(f"{part}/") for name in _archived_names())
 
 
 def read(part: str) -> bytes:
-    """The bytes of one of our files, such as `dealer/starters/my_player.py`."""
+    """Read one of our files, such as `dealer/starters/my_player.py`."""
     from pkgutil import get_data
 
     package, _, name = part.partition("/")

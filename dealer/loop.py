@@ -48,11 +48,11 @@ class Seat:
         """Undo `join`, however far it got."""
 
     def evidence(self) -> str:
-        """What would help the player's author to find a fault."""
+        """Give what would help the player's author to find a fault."""
         return ""
 
     def printed(self) -> str:
-        """In brief, what the player wrote to stderr."""
+        """Sum up what the player wrote to stderr."""
         return ""
 
     def warnings(self) -> tuple[str, ...]:

@@ -90,5 +90,5 @@ def ask(program: Program, lab: Lab, questions: Sequence[Ask], transcript: Transc
 
 
 def _is_cut_short(record: Record) -> bool:
-    """Whether the user or the machine ended a run, and not the player."""
+    """Tell whether the user or the machine ended a run, and not the player."""
     return record.ending.blame in ("user", "machine")

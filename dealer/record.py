@@ -73,7 +73,7 @@ class Record:
         return replace(longer, moves=table.moves, hits=bytes(table.hits), sums=table.sums)
 
     def deal_again(self, *, unfinished: bool = False) -> Iterator[Game]:
-        """The finished games, one at a time.
+        """Yield the finished games, one at a time.
 
         `unfinished` adds the game that a failed run ended in. It pays 0, and its last move, which
         never came, is "quit".
@@ -93,7 +93,7 @@ class Record:
             yield Game(number, shuffle, decisions, table.position.hand, 0, before)
 
     def shuffle_up_to(self, number: int) -> list[Game]:
-        """Game `number`, after the earlier games of its shuffle. Empty if the run ended sooner."""
+        """List the games of a shuffle up to game `number`, or none if the run ended sooner."""
         games: list[Game] = []
         for game in self.deal_again(unfinished=True):
             games = [*games, game] if games and games[0].shuffle == game.shuffle else [game]
@@ -107,7 +107,7 @@ class Record:
         return next((made for made, (a, b) in pairs if a != b), min(self.moves, other.moves))
 
     def rewards(self) -> Iterator[list[int]]:
-        """For each shuffle, the rewards of its finished games."""
+        """Yield the rewards of each shuffle's finished games."""
         if self.ending.status == "not_started":
             return
         if not (sums := self.sums):

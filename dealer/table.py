@@ -24,7 +24,7 @@ the moves back. The table notes each move, so that `record.py` can deal the run 
 from collections.abc import Iterator, Sequence
 
 from dealer.deck import shuffled_deck
-from protocol.cards import DECK, FULL_DECK, Card
+from protocol.cards import FULL_DECK, Card, sum_of
 from protocol.messages import (
     DEALS,
     GREETING,
@@ -43,7 +43,7 @@ LAB_GAMES = 10_000
 MAX_WORKING = 50_000
 """A player's working is kept for this many moves, so that memory stays flat."""
 
-_DECK_SUM = sum(card.value for card in DECK)
+_DECK_SUM = sum_of(FULL_DECK)
 
 
 class IllegalMove(ValueError):

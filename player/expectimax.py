@@ -13,7 +13,7 @@ def search_after_hit(position: Position) -> float:
     known: dict[int, float] = {}
 
     def hit(hand: Hand, cards: int, drawn: int) -> float:
-        """`drawn` has a base-32 digit for each value, so their order does not matter."""
+        """Give a hit's mean pay. `drawn` counts the cards drawn, in a base-32 digit per value."""
         paid: float = cards * bust
         for value, after, reward, digit in draws[hand]:
             if count := left[value]:
@@ -33,7 +33,7 @@ def search_after_hit(position: Position) -> float:
 
 @lru_cache(maxsize=8)
 def _draws(rules: Rules) -> dict[Hand, list[tuple[int, Hand | None, int, int]]]:
-    """For each hand, the values that do not bust it, with the new hand, its reward and a digit.
+    """List each hand's values that do not bust it, with the new hand, its reward and a digit.
 
     The new hand is None at the target, since nothing pays more than standing there.
     """

@@ -18,7 +18,7 @@ _WORD = re.compile(r"""[^\s,;"'\u2018\u2019\u201c\u201d\u200b\ufeff\x1a]+""")
 
 
 def read_moves(path: Path) -> list[Move]:
-    """The moves in a file, separated by spaces, commas or lines. `#` starts a comment."""
+    """Read a file's moves, separated by spaces, commas or lines. `#` starts a comment."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)

@@ -41,7 +41,7 @@ FULL_DECK = counts_of([card.value for card in DECK])
 
 
 def add_value(total: int, soft: bool, value: int, target: int = TWENTY_ONE) -> tuple[int, bool]:
-    """A hand's sum after one more card, and whether it is then soft (an ace counts 11)."""
+    """Give a hand's sum after one more card, and whether it is then soft (an ace counts 11)."""
     hard = total + value - SOFT_BONUS if soft else total + value
     if (soft or value == ACE) and hard + SOFT_BONUS <= target:
         return hard + SOFT_BONUS, True

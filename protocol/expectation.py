@@ -6,11 +6,11 @@ from protocol.rules import Position
 
 
 def gain(position: Position) -> int:
-    """What one more card adds to the reward, summed over the cards left."""
+    """Sum, over the cards left, what each would add to the hand's reward."""
     _, total, soft, left = position
     return sum(map(mul, left, position.rules.gains[total, soft]))
 
 
 def mean_after_hit(position: Position) -> float:
-    """What one more card, and then standing, pays on average."""
+    """Work out what one more card, and then standing, pays on average."""
     return position.rules.reward(position.total) + gain(position) / sum(position.left)

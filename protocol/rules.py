@@ -53,13 +53,13 @@ class Rules:
         return Rules, astuple(self)  # Without the tables cached below.
 
     def reward(self, total: int) -> int:
-        """What a finished hand pays."""
+        """Give what a finished hand pays."""
         if total < self.target:
             return total
         return self.exactly if total == self.target else self.bust
 
     def needs_shuffle(self, sum_left: int) -> bool:
-        """Whether to shuffle before a hand, given the sum of the cards left with aces as 1."""
+        """Tell whether to shuffle before a hand, from the sum of the cards left with aces as 1."""
         return sum_left <= self.shuffle_at
 
     def position(self, values: Sequence[int], left: tuple[int, ...]) -> Position:
@@ -127,17 +127,13 @@ class Position(_Fields):
     rules: ClassVar[Rules] = LAB_RULES
 
     def draw(self, card: Card) -> Position:
-        """The position once `card` has gone from the deck to the hand."""
+        """Give the position once `card` has gone from the deck to the hand."""
         hand, total, soft, left = self
         value = card.value
         total, soft = add_value(total, soft, value, self.rules.target)
         counts = [*left]
         counts[value] -= 1
         return type(self)((*hand, card), total, soft, tuple(counts))
-
-    def discard(self) -> Position:
-        """The position once the hand is over and put aside."""
-        return type(self)((), 0, False, self.left)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _position, (self.rules, tuple(self))  # Pickle cannot find a subclass by name.

@@ -60,7 +60,7 @@ def table(
 
 
 def printable(text: str | bytes, keep: str = "") -> str:
-    """`text` with undecodable bytes and control characters, bar those in `keep`, as escapes."""
+    """Write undecodable bytes and control characters as escapes, except for those in `keep`."""
     if isinstance(text, bytes):
         text = text.decode(errors="backslashreplace")
     if text.isprintable():
@@ -74,16 +74,16 @@ def shorten(text: str, length: int) -> str:
 
 
 def quote(text: str | bytes) -> str:
-    """`text` made printable and short, in quotation marks."""
+    """Make text printable and short, and put it in quotation marks."""
     return f'"{shorten(printable(text), _QUOTE_LENGTH)}"'
 
 
 def count(number: int, noun: str) -> str:
-    """`1 game`, `10,000 games`."""
+    """Write a number with its noun, as in `1 game` and `10,000 games`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def listed(names: Sequence[str], most: int = 10) -> str:
-    """`a; b and 3 more`, made printable. A name may hold a comma."""
+    """Join names as in `a; b and 3 more`, made printable. A name may hold a comma."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return printable("; ".join(names[:most])) + more

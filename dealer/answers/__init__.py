@@ -54,11 +54,11 @@ class Answers(ABC):
 
     @abstractmethod
     def deck_value(self, left: tuple[int, ...]) -> float:
-        """What perfect play makes from this deck until the shuffle, less `average` a hand."""
+        """Give what perfect play makes from this deck until the shuffle, less `average` a hand."""
 
     @abstractmethod
     def search(self, position: Position) -> float:
-        """What a hit pays with the best play for this hand alone, as in step 4.
+        """Give what a hit pays with the best play for this hand alone, as in step 4.
 
         In a run, ask only where one more card gains nothing. Elsewhere the search says to hit
         whatever its number is, and the kit does not store it.
@@ -66,15 +66,15 @@ class Answers(ABC):
 
     @abstractmethod
     def run_of(self, name: str, seed: str, games: int) -> Record:
-        """The run of a built-in player."""
+        """Give the run that a built-in player makes on a seed's cards."""
 
     def cost(self, position: Position, move: Move) -> float:
-        """The worth of the best move, less that of this one."""
+        """Give the worth of the best move, less that of this one."""
         lead = self.hit(position).lead
         return max(-lead if move == HIT else lead, 0)
 
     def worths(self, position: Position) -> tuple[Worth, Worth]:
-        """What hitting and standing are worth."""
+        """Give what hitting and standing are worth."""
         stand = Worth(position.rules.reward(position.total), self.deck_value(position.left))
         lead, reward = self.hit(position)
         return Worth(reward, stand.total + lead - reward), stand

@@ -28,7 +28,7 @@ _Key = tuple[int, bool, tuple[int, ...]]  # A hand's sum, whether it is soft, an
 
 
 def file_of(seed: str) -> str:
-    """Where the kit keeps a practice seed's answers."""
+    """Name the file in which the kit keeps a practice seed's answers."""
     return f"dealer/answers/{seed}.bin"
 
 

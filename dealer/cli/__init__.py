@@ -44,7 +44,7 @@ def _own_commands() -> list[str]:
 
 
 def _plug_ins() -> dict[str, "EntryPoint"]:
-    """Those that are installed on this Python do not fit the kit, which is a copy of its own."""
+    """Find the commands that other packages add. The kit is a copy of its own, and takes none."""
     from importlib.metadata import entry_points
 
     found = entry_points(group="slackjack.commands") if home.ROOT.is_dir() else ()

@@ -25,7 +25,7 @@ _BUILT_IN = "the kit's lab file"
 
 
 def reading(read: Callable[[str], object]) -> Callable[[str], object]:
-    """A reader as an option's type. Some versions of click drop a ValueError's message."""
+    """Make a reader an option's type. Some versions of click drop a ValueError's message."""
 
     @wraps(read)
     def convert(text: str) -> object:
@@ -72,7 +72,7 @@ def _gathered(name: str, make: Callable[..., object], group: Mapping[str, Decora
 
 
 def if_installed(part: str, option: Decorator) -> Decorator:
-    """An option that is offered only if `part` is installed. Its argument needs a default."""
+    """Offer an option only if `part` is installed. Its argument needs a default."""
     return option if home.is_installed(part) else lambda command: command
 
 
@@ -113,7 +113,7 @@ def _choose_lab(lab_file: Path | None = None, **options: object) -> LabChoice:
 
 
 def lab(*settings: str, file: bool = True) -> Decorator:
-    """`--lab` and these settings' options, as the argument `choice`."""
+    """Add `--lab` and these settings' options, as the argument `choice`."""
     option = click.option(
         "--lab",
         "lab_file",
@@ -128,7 +128,7 @@ def lab(*settings: str, file: bool = True) -> Decorator:
 
 
 def setup(*names: str, sandbox: Sandbox = "off") -> Decorator:
-    """The options for these fields of a Setup, as the argument `setup`."""
+    """Add the options for these fields of a Setup, as the argument `setup`."""
     group = {
         "python": click.option(
             "--python", metavar="PROGRAM", help="Run .py players with this. [default: our own]"
@@ -181,6 +181,6 @@ def _choose_player(player: tuple[str, ...]) -> PlayerChoice | None:
 
 
 def player(*, required: bool = True) -> Decorator:
-    """PLAYER, as the argument `player`."""
+    """Add PLAYER, as the argument `player`."""
     words = click.argument("player", nargs=-1, required=required, type=click.Path(readable=False))
     return _gathered("player", _choose_player, {"player": words})

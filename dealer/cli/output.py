@@ -47,7 +47,7 @@ def say_json(data: object) -> None:
 
 
 def command_line(*arguments: str) -> str:
-    """One of our commands, as the user would type it."""
+    """Write one of our commands as the user would type it."""
     program = (
         [PROGRAM] if ROOT.is_dir() else ["python3" if system.POSIX else "python", _short(ROOT)]
     )
@@ -120,7 +120,7 @@ def transcript(log: Path | None, *, stdout_is_taken: bool = False) -> Iterator[T
 def progress(
     label: str, total: int | None, done: Callable[[], float], *, shown: bool = True
 ) -> Iterator[None]:
-    """A bar, on a terminal only. It asks `done` itself, so the work pays nothing for it."""
+    """Show a bar on a terminal. The bar polls `done`, so that the work pays nothing for it."""
     if not (shown and sys.stderr.isatty()):
         yield
         return

@@ -69,7 +69,7 @@ def show_command(
 def show_game(
     player: str, record: Record, game: int, said: dict[int, str], last_step: Step
 ) -> None:
-    """`said` is the player's stderr, by the number of moves made before."""
+    """Print one game of a run. `said` is the player's stderr, by the number of moves before."""
     if not (games := record.shuffle_up_to(game)):
         played = count(result_of(player, record).games, "game")
         raise InputError(f"there is no game {game}: the run of {player} ended after {played}")

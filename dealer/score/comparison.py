@@ -75,7 +75,10 @@ def skill_by_shuffle(record: Record, answers: Answers) -> Shuffles:
 
 
 def paired(first: Shuffles, second: Shuffles) -> Difference:
-    """Each score is a ratio of sums, so a shuffle's sample is the difference of two residuals."""
+    """Estimate the gap between two runs on the same shuffles.
+
+    Each score is a ratio of sums, so a shuffle's sample is the difference of two residuals.
+    """
     (mean_a, games_a), (mean_b, games_b) = _mean(first), _mean(second)
     pairs = list(zip_longest(first, second, fillvalue=(0.0, 0)))
     value, differing = mean_a - mean_b, sum(a != b for a, b in pairs)
@@ -131,13 +134,13 @@ def _mean(shuffles: Shuffles) -> tuple[float, int]:
 
 
 def _round_up(games: float) -> int:
-    """To one significant digit, since it rests on a gap that is itself uncertain."""
+    """Round up to one significant digit, since the figure rests on a gap that is uncertain."""
     unit: int = 10 ** int(log10(games))
     return ceil(games / unit) * unit
 
 
 def _partings(records: Sequence[Record], answers: Answers) -> Iterator[Parting]:
-    """The first parting in each shuffle. After it the two players hold different cards."""
+    """Yield the first parting in each shuffle. After that, the two players hold different cards."""
     if len({(record.moves, record.hits) for record in records}) == 1:
         return
     runs = (groupby(record.deal_again(), key=lambda game: game.shuffle) for record in records)

@@ -13,7 +13,7 @@ _Z = 1.959964  # The normal distribution's 97.5% point.
 
 
 def half_width(error: float, samples: int) -> float:
-    """Of a 95% interval, by Student's t to first order in 1/n: within 0.2% from 30 samples on."""
+    """Give half of a 95% interval, by a series for Student's t: within 0.2% from 30 samples on."""
     return (_Z + (_Z**3 + _Z) / (4 * (samples - 1))) * error
 
 
@@ -41,7 +41,7 @@ class PerGame:
         return self.total / self.games
 
     def standard_error(self) -> float | None:
-        """None when there are too few shuffles to trust one."""
+        """Give the mean's standard error, or None if there are too few shuffles to trust one."""
         shuffles, amount_squares, products, game_squares = self._sums()
         if shuffles < MIN_SHUFFLES:
             return None
@@ -49,7 +49,7 @@ class PerGame:
         return sqrt(max(residuals, 0) * shuffles / (shuffles - 1)) / self.games
 
     def interval(self) -> Interval | None:
-        """The 95% interval of the mean."""
+        """Give the 95% interval of the mean."""
         error = self.standard_error()
         if error is None:
             return None
@@ -57,7 +57,7 @@ class PerGame:
         return self.mean - reach, self.mean + reach
 
     def _sums(self) -> tuple[int, float, float, float]:
-        """Count, and sums of amount², amount * games and games², with the shuffle in play."""
+        """Count the shuffles so far, and sum their amount², amount * games and games²."""
         amount, games = self.total - self._total_before, self.games - self._games_before
         if not games:
             return self._closed

@@ -22,7 +22,7 @@ _ENOUGH_NEW_MOVES = 15  # In 10,000 games. Then no seed is likely to have none o
 
 
 def default_scale(rules: Rules, progress: built_ins.Progress = built_ins.quietly) -> Scale:
-    """The lab's marks, or under other rules, marks as far from `starter` to `lookahead`."""
+    """Give the lab's marks, or under other rules, marks as far from `starter` to `lookahead`."""
     if rules == LAB_RULES:
         return LAB.scale
     low, high = LAB_AVERAGES.values()
@@ -68,7 +68,7 @@ def placed(
 
 
 def step_marks(lab: Lab) -> tuple[tuple[Step, float], ...]:
-    """The least that a player gets for each step whose built-in player the scale names."""
+    """List the least that a player gets for each step whose built-in player the scale names."""
     named = [(STEP_OF_PLAYER.get(name), grade) for name, grade in lab.named_marks]
     return tuple((step, grade) for step, grade in named if step and not is_free(step, lab.rules))
 
@@ -79,7 +79,7 @@ def free_steps(lab: Lab) -> list[Step]:
 
 @cache
 def is_free(step: Step, rules: Rules) -> bool:
-    """Whether a step asks so little under these rules that the player before it could hold it."""
+    """Tell whether a step asks so little under these rules that the player before could hold it."""
     if not built_ins.ARE_INSTALLED:
         return step in built_ins.kit_figures(rules)["free_steps"]
     from dealer.answers.solved import solved_answers

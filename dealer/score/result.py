@@ -49,7 +49,7 @@ class Result:
     """In brief, what a player that finished its run wrote to stderr."""
 
     def score(self, measure: Measure) -> float | None:
-        """What a whole run is graded or ranked by."""
+        """Give the figure that a whole run is graded or ranked by."""
         if self.status != "ok":
             return None
         if measure == "skill":
@@ -78,7 +78,7 @@ class Tally(PerGame):
 
 
 def result_of(player: str, record: Record) -> Result:
-    """The figures of a run, not yet graded."""
+    """Work out the figures of a run, without a grade."""
     result = conclude(player, record.seed, record.rules, record.rewards(), record.ending)
     return replace(result, printed=record.printed or None)
 
@@ -86,7 +86,7 @@ def result_of(player: str, record: Record) -> Result:
 def conclude(
     player: str, seed: str | None, rules: Rules, shuffles: Iterable[Sequence[int]], ending: Ending
 ) -> Result:
-    """The figures of a run, from the rewards of each of its shuffles."""
+    """Work out the figures of a run from the rewards of each of its shuffles."""
     tally = Tally()
     for rewards in shuffles:
         tally.add_shuffle()
@@ -111,7 +111,7 @@ def conclude(
 
 
 def graded(result: Result, scheme: Scheme) -> Result:
-    """A step that holds earns at least its mark, whatever the score."""
+    """Add a scheme's grade. A step that holds earns at least its mark, whatever the score."""
     if (score := result.score(scheme.grade_by)) is None:
         return replace(result, scheme=scheme, grade=None, grade_note=None)
     grade, note = scheme.grade(score), scheme.note
@@ -136,7 +136,7 @@ class History(NamedTuple):
 
 
 def history_of(record: Record, games: int) -> History:
-    """`games` is how many the run finished."""
+    """Gather the figures for the charts of a run that finished `games` games."""
     tally, points, step = Tally(), [], max(1, games // _CHART_POINTS)
     for rewards in record.rewards():
         tally.add_shuffle()

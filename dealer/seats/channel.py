@@ -43,7 +43,7 @@ class Channel:
                 data = data[os.write(sys.stdout.fileno(), data) :]
 
     def receive(self, deadline: float) -> bytes:
-        """Some bytes, `b""` at the end of input, or raise Late."""
+        """Return some bytes, or `b""` at the end of input, or raise Late."""
         return os.read(sys.stdin.fileno(), _CHUNK_BYTES)
 
     def hang_up(self, deadline: float) -> Iterator[bytes]:
@@ -51,7 +51,7 @@ class Channel:
         return iter(())
 
     def unread(self) -> bool:
-        """Whether the other side is known not to have read what was sent."""
+        """Tell whether the other side is known not to have read what was sent."""
         return False
 
 
@@ -103,9 +103,8 @@ class _TimedChannel(_ClosingChannel):
     def _arrives_at_once(self) -> bool:
         """Watch for a moment without sleeping, as waking up takes longer than most replies do.
 
-        This stays because it saves over half of a run's time wherever one_core.py is not in use.
-        Each miss doubles the pause before the next try, so a slow player or a busy machine
-        costs next to nothing. So does a player that shares our core, and cannot reply meanwhile.
+        That saves over half of a run's time when the player is on another core. Each miss doubles
+        the pause before the next try, so a slow player, or one on our core, costs next to nothing.
         """
         if self._pause:
             self._pause -= 1

@@ -131,7 +131,7 @@ class RemoteTable(ExitStack):
 
 
 def _fault(text: str) -> PlayerFault:
-    """The fault that an `error` line reports. Only our dealers begin it with a status."""
+    """Make the fault that an `error` line reports. Only our dealers begin one with a status."""
     word, _, rest = printable(text).partition(": ")
     statuses: tuple[Status, ...] = get_args(Status)
     for status in statuses:

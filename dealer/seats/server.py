@@ -58,7 +58,7 @@ def show_address(host: str, port: int) -> str:
 
 
 def why_not(error: OSError | UnicodeError) -> str:
-    """A socket error in plain words."""
+    """Put a socket error in plain words."""
     if isinstance(error, UnicodeError | socket.gaierror):
         return "no such host"
     # Not os.strerror, which on Windows knows no socket's errors. create_server adds the address.

@@ -34,7 +34,7 @@ _ADVANCED = re.compile(r"^ *(?:#|//) <advanced>\n(.*?)^ *(?:#|//) </advanced>\n"
 def template(
     name: str, rules: Rules = LAB_RULES, *, for_kit: bool = False, average: float | None = None
 ) -> str:
-    """One of our files, with these rules' numbers as its constants.
+    """Give the text of one of our files, with these rules' numbers as its constants.
 
     `average` is that of perfect play, for a lab that has steps 4 and 5. Only such a lab gets the
     lines between `<advanced>` and `</advanced>`.
@@ -65,7 +65,7 @@ def with_weights(source: str, weights: list[float]) -> str:
 
 
 def every_form(language: str) -> list[str]:
-    """The starter in each form in which it is handed out, apart from the rules' numbers."""
+    """Give the starter in each form in which it is handed out, apart from the rules' numbers."""
     return [
         template(STARTERS[language], for_kit=for_kit, average=average)
         for for_kit, average in product((False, True), (None, 1))
@@ -73,7 +73,7 @@ def every_form(language: str) -> list[str]:
 
 
 def lab_file(*, advanced: bool) -> str:
-    """The text of a new lab file. The advanced lab differs only in the values of a few keys."""
+    """Give the text of a new lab file. The advanced lab differs only in a few settings."""
     text = template(LAB_FILE)
     for key, value in _ADVANCED_LAB.items() if advanced else ():
         text = re.sub(rf'(?m)^{key} = (?:"[^"]*"|\S+)', f"{key} = {value}", text)

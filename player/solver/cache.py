@@ -112,11 +112,7 @@ class CacheFile:
 
 
 def solved(
-    progress: Progress = quietly,
-    *,
-    rules: Rules = LAB_RULES,
-    deck: Sequence[int] = FULL_DECK,
-    guess: float | None = None,
+    progress: Progress = quietly, *, rules: Rules = LAB_RULES, deck: Sequence[int] = FULL_DECK
 ) -> Solution:
     """Open the solution for a deck, and build it first if the cache has no sound copy."""
     layout = Layout(deck, rules)
@@ -125,19 +121,18 @@ def solved(
     table = CacheFile(path, size, f"the solver's table ({size / 1e6:.0f} MB)")
     if not (content := table.read()):
         with progress() as advance:
-            content = table.build(lambda file: _write_table(file, layout, guess, advance))
+            content = table.build(lambda file: _write_table(file, layout, advance))
     average, residual = _FIGURES.unpack_from(content, size - _FIGURES.size)
     return Solution(layout, content, average, residual, path)
 
 
-def _write_table(file: BinaryIO, layout: Layout, guess: float | None, advance: Advance) -> None:
+def _write_table(file: BinaryIO, layout: Layout, advance: Advance) -> None:
     from player.solver.sweep import find_price, guess_price, records
 
     _make_room(layout)
-    if guess is None:
-        is_lab = (layout.full, layout.rules) == (FULL_DECK, LAB_RULES)
-        guess = _LAB_VALUE if is_lab else guess_price(layout)
-    expected = layout.size * (1 if guess == _LAB_VALUE else _USUAL_SWEEPS)
+    is_lab = (layout.full, layout.rules) == (FULL_DECK, LAB_RULES)
+    guess = _LAB_VALUE if is_lab else guess_price(layout)
+    expected = layout.size * (1 if is_lab else _USUAL_SWEEPS)
     done = 0
 
     def full_deck_value(price: float) -> float:

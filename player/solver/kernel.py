@@ -78,7 +78,7 @@ def _find_chances(tables: Tables, block: np.uint64, work: Work) -> None:
 
 @_inner
 def _mean_of_draws(ring: Floats, rows: Indexes, hands: Indexes, p: Floats, out: Floats) -> None:
-    """The mean, over the next card, of the worth of the hand and the deck that it leads to."""
+    """Fill `out` with the mean, over the next card, of the worth of the new hand and deck."""
     width = np.uint64(out.size)
     a, b = rows[0] + hands[0] * width, rows[1] + hands[1] * width
     c, d = rows[2] + hands[2] * width, rows[3] + hands[3] * width

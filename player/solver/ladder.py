@@ -7,7 +7,6 @@ from typing import BinaryIO
 
 from player.solver.cache import CacheFile, Progress, cache_path, quietly, solved
 from player.solver.layout import Layout
-from player.strategies import STRATEGIES
 from protocol.cards import FULL_DECK
 from protocol.rules import LAB_RULES, Rules
 
@@ -21,9 +20,12 @@ def averages(
     rules: Rules = LAB_RULES,
     deck: Sequence[int] = FULL_DECK,
 ) -> dict[str, float]:
-    """To within 0.0001. Only `optimal` needs the table, and cached figures need no NumPy."""
+    """Give built-ins' averages to within 0.0001. Those that are in the cache need no NumPy."""
     layout = Layout(deck, rules)
-    files = {name: _file(name, layout) for name in names}
+    files = {
+        name: CacheFile(cache_path(name, layout), _AVERAGE.size, f"the exact average of `{name}`")
+        for name in names
+    }
     stored = {name: content for name, file in files.items() if (content := file.read())}
     missing = [name for name in files if name not in stored]
     slow = [name for name in missing if name != "starter"]  # They share the progress bar.
@@ -45,9 +47,3 @@ def averages(
             for name in missing:
                 stored[name] = files[name].build(write)
     return {name: _AVERAGE.unpack_from(stored[name])[0] for name in files}
-
-
-def _file(name: str, layout: Layout) -> CacheFile:
-    if name not in STRATEGIES:
-        raise ValueError(f"there is no built-in {name!r}; there are {', '.join(STRATEGIES)}")
-    return CacheFile(cache_path(name, layout), _AVERAGE.size, f"the exact average of `{name}`")

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from math import prod
 from operator import mul
 
-from protocol.cards import VALUES
+from protocol.cards import VALUES, sum_of
 from protocol.rules import LAB_RULES, NO_CARDS, Hand, Rules
 
 LANE_VALUES = VALUES[:3]
@@ -24,7 +24,7 @@ class Layout:
     def __init__(self, full: Sequence[int], rules: Rules = LAB_RULES) -> None:
         self.rules = rules
         self.full = tuple(full)
-        self.total = sum(value * full[value] for value in VALUES)
+        self.total = sum_of(full)
         radixes = [count + 1 for count in full]
         self.lanes = prod(radixes[value] for value in LANE_VALUES)
         self.strides = (

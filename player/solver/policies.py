@@ -17,7 +17,7 @@ from protocol.rules import HIT, NO_CARDS, Hand, Rules
 
 
 def average(name: str, layout: Layout, advance: Callable[[float], None]) -> float:
-    """The exact average of any built-in but `optimal`. `advance` is told the fraction done."""
+    """Work out the average of any built-in but `optimal`. `advance` is told the fraction done."""
     if name == "starter":
         return _two_card_average(layout)
     rules = layout.rules
@@ -40,7 +40,7 @@ def average(name: str, layout: Layout, advance: Callable[[float], None]) -> floa
 
 
 def weights(name: str, rules: Rules, hand: Hand) -> Sequence[int]:
-    """A weight for each card value. The strategy hits if the cards left weigh more than 0."""
+    """Weigh each card value so that the strategy hits if the cards left weigh more than 0."""
     if name == "lookahead":
         return rules.gains[hand][1:]
     total, soft = hand
@@ -52,7 +52,7 @@ def weights(name: str, rules: Rules, hand: Hand) -> Sequence[int]:
 
 
 def _two_card_average(layout: Layout) -> float:
-    """`starter` takes two cards whatever they are, so counting does the work of a sweep."""
+    """Count out the average of `starter`, which takes two cards whatever they are."""
     rules = layout.rules
     rewards = hands = 0.0
     for first, second in product(VALUES, repeat=2):
@@ -70,7 +70,7 @@ def _two_card_average(layout: Layout) -> float:
 
 
 def _hands_in_reach(rest: Sequence[int], limit: int) -> float:
-    """Summed over 0, 2, 4, ... cards drawn from `rest`: the chance that they total under `limit`.
+    """Sum, over 0, 2, 4, ... cards drawn from `rest`, the chance that they total under `limit`.
 
     That is the chance that the hand which follows those cards is dealt before the shuffle.
     """

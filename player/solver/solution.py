@@ -40,7 +40,7 @@ class Solution:
         return HIT if self._hits[self._index(left)] >> self._hand_number[total, soft] & 1 else STAND
 
     def worth(self, position: Position) -> tuple[float, float]:
-        """What hitting and standing are worth, in points, with best play afterwards.
+        """Give what hitting and standing are worth, in points, with best play afterwards.
 
         Standing is worth its reward. Hitting is worth the hand's expected reward plus the
         expected change in the value of the deck that it leaves.
@@ -49,11 +49,11 @@ class Solution:
         return hit, self._rewards[self._hand_number[position.total, position.soft]]
 
     def deck_value(self, left: Sequence[int]) -> float:
-        """What best play makes from this deck until the shuffle, less `average` for each hand."""
+        """Give what best play makes from this deck until the shuffle, less `average` a hand."""
         return self._values[self._index(left)]
 
     def after_hit(self, position: Position) -> tuple[float, float]:
-        """With best play after a hit: the mean reward, and the mean value of the deck left."""
+        """Give the mean reward, and the mean value of the deck left, after a hit and best play."""
         _, total, soft, left = position
         return self._hit(self._index(left), self._hand_number[total, soft], [*left], sum(left), {})
 
@@ -65,7 +65,7 @@ class Solution:
         cards: int,
         known: dict[int, tuple[float, float]],
     ) -> tuple[float, float]:
-        """The stored best moves prune this search to one policy.
+        """Search the rest of a hand, following only the stored best moves.
 
         `known` is keyed by deck alone: within one search, the cards gone decide the hand.
         """

@@ -34,7 +34,7 @@ def sweep(
     policy: Floats | None = None,
     moves: Iterator[Words] | None = None,
 ) -> Iterator[tuple[Floats, Words]]:
-    """Every deck's value and hit bits as [block, lane], a chunk at a time. The full deck is last.
+    """Yield every deck's value and hit bits as [block, lane], in chunks. The full deck is last.
 
     The play is the best, unless `policy` holds a fixed policy's weights as [live hand, card], or
     `moves` gives each chunk's hit bits.
@@ -43,7 +43,7 @@ def sweep(
 
 
 def moves_for_one_hand(layout: Layout) -> Iterator[Words]:
-    """Each chunk's hit bits for the most reward from one hand: as if every deck were shuffled."""
+    """Yield the hit bits that get the most from one hand, as if every deck were then shuffled."""
     tables = _tables(layout, 0)._replace(
         shuffle_below=np.float32(np.inf), tie=np.float32(_SINGLE_PRECISION_TIE)
     )
@@ -83,7 +83,7 @@ def _sweep(
 
 
 def records(layout: Layout, price: float) -> Iterator[NDArray[np.void]]:
-    """Every deck's record under the best play, in order of index, a chunk at a time."""
+    """Yield every deck's record under the best play, in order of index, a chunk at a time."""
     for values, hits in sweep(layout, price):
         chunk = np.empty(values.shape, RECORD)
         chunk["value"], chunk["hits"] = values, hits
@@ -93,7 +93,7 @@ def records(layout: Layout, price: float) -> Iterator[NDArray[np.void]]:
 def find_price(
     layout: Layout, guess: float, full_deck_value: Callable[[float], float]
 ) -> tuple[float, float]:
-    """The last price tried and its residual: secant steps until that is within tolerance."""
+    """Take secant steps until the residual is within tolerance. Return the price and residual."""
     price, residual = guess, full_deck_value(guess)
     # The slope is minus the hands in a shuffle, and a hand takes about 3/4 of the target.
     slope = -1 - (layout.total - layout.rules.shuffle_at) / (0.75 * layout.rules.target)
@@ -108,7 +108,7 @@ def find_price(
 
 
 def guess_price(layout: Layout) -> float:
-    """The value of the game with half the cards, which has 200 times fewer decks to solve."""
+    """Solve the game with half the cards, which has 200 times fewer decks, and give its value."""
     rules = layout.rules
     half = Layout(
         [(count + 1) // 2 for count in layout.full],
@@ -153,7 +153,7 @@ def _tables(layout: Layout, price: float) -> Tables:
 
 
 def _all_counts(layout: Layout, values: range) -> Counts:
-    """[card, n]: the nth choice of counts for `values`, in mixed-radix order. Other cards get 0."""
+    """List each choice of counts for `values` as [card, n], in mixed-radix order. Others get 0."""
     radixes = [layout.full[value] + 1 for value in values]
     counts = np.zeros((len(VALUES), prod(radixes)), np.uint8)
     digits = np.indices(radixes[::-1], np.uint8).reshape(len(values), -1)[::-1]

@@ -130,8 +130,6 @@ def test_of_several_processes_one_does_the_work_and_the_rest_load_no_numpy():
 
 
 def test_what_cannot_be_done_gets_a_clear_message(own_cache):
-    with pytest.raises(ValueError, match="no built-in 'human'"):
-        averages(["human"])
     own_cache.write_text("a file, not a folder")
     with pytest.raises(CannotPlay, match="SLACKJACK_CACHE"):
         averages(["starter"])

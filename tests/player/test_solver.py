@@ -72,12 +72,17 @@ def test_every_position_of_a_small_deck_matches_the_plain_recursion(rules, deck,
     assert checked > (10_000 if rules == LAB_RULES else 4000)
 
 
+def full_deck_value(layout, price):
+    return float([*records(layout, price)][-1]["value"][-1])
+
+
 @pytest.mark.parametrize("deck, average", [(ONE_SUIT, 18.330233), (TWO_SUITS, 18.211986)])
 @pytest.mark.parametrize("guess", [-5, 40])
-def test_the_search_converges_from_a_bad_guess(deck, average, guess, own_cache):
-    solution = solved(deck=deck, guess=guess)
-    assert solution.average == pytest.approx(average, abs=3e-5)
-    assert abs(solution.residual) < 1e-4
+def test_the_search_converges_from_a_bad_guess(deck, average, guess):
+    layout = Layout(deck)
+    price, residual = find_price(layout, guess, lambda price: full_deck_value(layout, price))
+    assert price == pytest.approx(average, abs=3e-5)
+    assert abs(residual) < 1e-4
 
 
 @settings(max_examples=20)
@@ -88,11 +93,11 @@ def test_any_rules_take_few_sweeps(data):
     layout = Layout(TWO_SUITS, Rules(target, *(data.draw(st.integers(*each)) for each in ranges)))
     prices = []
 
-    def full_deck_value(price):
+    def sweep(price):
         prices.append(price)
-        return float([*records(layout, price)][-1]["value"][-1])
+        return full_deck_value(layout, price)
 
-    assert abs(find_price(layout, guess_price(layout), full_deck_value)[1]) < 1e-4
+    assert abs(find_price(layout, guess_price(layout), sweep)[1]) < 1e-4
     assert len(prices) <= 5
 
 

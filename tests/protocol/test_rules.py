@@ -34,7 +34,6 @@ def test_a_position_follows_the_ace_rule_and_counts_the_cards(cards):
     assert ((position.total, soft) in LAB_RULES.live_hands) == (position.total <= 21)
     assert position.hand == tuple(cards)
     assert position.left == tuple(n - values.count(v) for v, n in enumerate(FULL_DECK))
-    assert position.discard() == ((), 0, False, position.left)
 
 
 @pytest.mark.parametrize(
@@ -63,7 +62,6 @@ def test_a_position_has_four_fields_and_carries_its_rules():
     assert (position.total, position.soft) == (10, False)
     for copy in (
         position._replace(hand=()),
-        position.discard(),
         pickle.loads(pickle.dumps(position)),
     ):
         assert copy.rules == rules
