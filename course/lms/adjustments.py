@@ -19,7 +19,7 @@ _YES, _NO = {"yes", "y", "true", "1"}, {"no", "n", "false", "none", "0"}
 
 
 def read_adjustments(data: bytes, path: Path) -> tuple[list[Adjustment], list[str]]:
-    """The rows, and warnings about the file. Paths in `Files` start from `path`'s folder."""
+    """Read the rows, and give notes on the file. Paths in `Files` start from `path`'s folder."""
     sheet = read_spreadsheet(
         data, str(path), lambda s: s if s.place("Student") is not None else None
     )

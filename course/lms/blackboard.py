@@ -5,20 +5,13 @@ Each attempt also has a receipt, `..._attempt_{time}.txt`, that begins `Name: An
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
 from datetime import datetime
 
-from course.lms.spreadsheet import (
-    Export,
-    GradeColumn,
-    NewColumn,
-    Spreadsheet,
-    export_row,
-    maximum_in,
-)
-from course.lms.submission import Download, Recognized, Submission, files_under, peek, use_latest
+from course.lms.spreadsheet import Export, ExportRow, GradeColumn, Spreadsheet, maximum_in
+from course.lms.submission import Download, Submission, peek
 from dealer.handin.items import Item
 from protocol.text import decode_file
 
@@ -32,40 +25,37 @@ _RECEIPT = re.compile(r"[^:]*: *(?P<name>.+) \((?P<username>[^()]+)\)")
 _COLUMN = re.compile(r"(?P<title>.+?) ?(?:\[(?P<points>[^\[\]]*)\] ?)?\|[0-9]+")
 _POINTS = re.compile(r"Total Pts: (?P<maximum>.+?) (?P<shown>[A-Za-z].*)")
 _AS_SCORE = 'In Blackboard, set its primary display to "Score", and download it again.'
-_NEW_COLUMN = NewColumn(
+_HOW = 'in the Grade Center, choose "Work Offline" and then "Upload".'
+_HOW_TO_ADD = (
     'Blackboard creates {} as text. Edit that column: set its primary display to "Score", with 0'
     " points possible."
 )
 
 
-def recognize(download: Download, export: Export | None) -> Recognized:
-    matches = [match for name in download if (match := _FILE.fullmatch(name))]
+def take_work(download: Download) -> list[Submission]:
+    matches = download.named(_FILE)
     words = {"attempt"} | {match["word"] for match in matches if not match["file"]}
-    attempts: dict[str, dict[datetime, list[Item]]] = defaultdict(dict)
-    names, receipts = set(), {}
-    for match in matches:
-        name, head = match.string, match["head"]
-        if match["word"] not in words or not (time := _time(match["time"])):
-            continue
-        names.add(name)
-        files = attempts[head].setdefault(time, [])
-        if match["file"]:
-            files += files_under(download[name], match["file"])
-        elif receipt := _receipt(download[name][0], head):
-            receipts[head] = receipt
+    files = {m: time for m in matches if m["word"] in words and (time := _time(m["time"]))}
+    names, assignments = {}, set()
+    for match in files:
+        if not match["file"] and (who := _receipt(download.entries[match.string][0])):
+            assignment = match["head"].removesuffix(who["username"])
+            if assignment.endswith("_"):
+                names[who["username"]] = who["name"]
+                assignments.add(assignment)
 
-    known = export.ids_from(NAME) if export else set()
-    usernames = _usernames(attempts, {head: each[1] for head, each in receipts.items()}, known)
-    submissions: dict[str, Submission] = {}
-    merged: dict[str, dict[datetime, list[Item]]] = defaultdict(dict)
-    for head, username in usernames.items():
-        name = receipts[head][0] if head in receipts else username
-        submissions[username] = Submission(f"blackboard/{username}", name, username, NAME)
-        merged[username] |= attempts[head]
-    for username, submission in submissions.items():
-        use_latest(submission, merged[username])
+    usernames = _usernames({match["head"] for match in files}, assignments, download.ids_from(NAME))
+    attempts: dict[str, dict[datetime, list[Item]]] = defaultdict(dict)
+    for match, time in files.items():
+        items = download.take(match.string, match["file"])
+        attempt = attempts[usernames[match["head"]]].setdefault(time, [])
+        attempt += items if match["file"] else []
     titles = {head.removesuffix(username).rstrip("_") for head, username in usernames.items()}
-    return Recognized(names, list(submissions.values()), assignments=sorted(titles - {""}))
+    download.assignments += sorted(titles - {""})
+    works = {id: Submission(f"blackboard/{id}", names.get(id, id), id, NAME) for id in attempts}
+    for username, work in works.items():
+        work.use_latest(attempts[username])
+    return list(works.values())
 
 
 def read_export(sheet: Spreadsheet) -> Export | None:
@@ -84,12 +74,11 @@ def read_export(sheet: Spreadsheet) -> Export | None:
     for line in sheet.lines:
         if line.cell(username):
             name = f"{line.cell(first)} {line.cell(last)}".strip()
-            row = export_row(line, name, line.cell(username), line.cell(student_id), lms=NAME)
+            row = ExportRow.of(line, name, line.cell(username), line.cell(student_id), lms=NAME)
             row.import_cells = sheet.cells_by_heading(line, last, first, username, student_id)
             rows.append(row)
-    how = 'in the Grade Center, choose "Work Offline" and then "Upload".'
     point = sheet.decimal_mark()
-    return Export(NAME, sheet, rows, columns, how, _NEW_COLUMN, decimal_mark=point, quote_all=True)
+    return Export(NAME, sheet, rows, columns, _HOW, _HOW_TO_ADD, decimal_mark=point, quote_all=True)
 
 
 def _time(text: str) -> datetime | None:
@@ -98,36 +87,30 @@ def _time(text: str) -> datetime | None:
     return None
 
 
-def _receipt(item: Item, head: str) -> tuple[str, str] | None:
-    """The student's name and username, from the first line of an attempt's receipt."""
+def _receipt(item: Item) -> re.Match[str] | None:
+    """Read the student's name and username from the first line of an attempt's receipt."""
     first_line, *_ = decode_file(peek(item)).strip().splitlines() or [""]
-    match = _RECEIPT.fullmatch(first_line[:1000].strip())
-    if match and head.endswith(f"_{match['username']}"):
-        return match["name"], match["username"]
-    return None
+    return _RECEIPT.fullmatch(first_line[:1000].strip())
 
 
 def _usernames(
-    heads: Collection[str], receipts: dict[str, str], known: Collection[str]
+    heads: Collection[str], assignments: Collection[str], known: Collection[str | None]
 ) -> dict[str, str]:
-    """Split each `{assignment}_{username}`, where both may hold underscores."""
-    assignments = {head.removesuffix(username) for head, username in receipts.items()}
-    shared = os.path.commonprefix(list(heads)).rpartition("_")[0]  # noqa: RUF071
-    sure, guessed = dict(receipts), {}
+    """Find the username in each `{assignment}_{username}`, where both may hold underscores.
+
+    If neither part is known, the assignment is what all of them begin with.
+    """
+    shared = os.path.commonprefix(list(heads)).rfind("_") + 1  # noqa: RUF071
+    usernames = {}
     for head in heads:
-        if head in sure:
-            continue
-        cuts = [place + 1 for place, letter in enumerate(head) if letter == "_"]
-        if fits := [cut for cut in cuts if head[:cut] in assignments or head[cut:] in known]:
-            sure[head] = head[fits[0] :]
-        else:
-            guessed[head] = head[len(shared) + 1 :] if shared else head.rpartition("_")[2]
-    uses = Counter([*sure.values(), *guessed.values()])
-    return sure | {head: name if uses[name] == 1 else head for head, name in guessed.items()}
+        cuts = [underscore.end() for underscore in re.finditer("_", head)]
+        fitting = (cut for cut in cuts if head[:cut] in assignments or head[cut:] in known)
+        usernames[head] = head[next(fitting, shared) :]
+    return usernames
 
 
 def _column(place: int, heading: re.Match[str]) -> GradeColumn:
-    """In another language we cannot tell points from a percentage, so no maximum is taken."""
+    """Read a heading. One in another language gives no maximum, as it may be a percentage's."""
     if not (points := _POINTS.fullmatch(heading["points"] or "")):
         return GradeColumn(place, heading[0], heading["title"])
     unfit = "" if points["shown"] == "Score" else _AS_SCORE

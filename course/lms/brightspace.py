@@ -11,15 +11,8 @@ from datetime import datetime
 from functools import cache
 from typing import Any
 
-from course.lms.spreadsheet import (
-    Export,
-    GradeColumn,
-    NewColumn,
-    Spreadsheet,
-    export_row,
-    maximum_in,
-)
-from course.lms.submission import Download, Recognized, Submission, files_under, use_latest
+from course.lms.spreadsheet import Export, ExportRow, GradeColumn, Spreadsheet, maximum_in
+from course.lms.submission import Download, Submission
 from dealer.handin.items import Item
 
 NAME = "Brightspace"
@@ -36,33 +29,30 @@ _COLUMN = re.compile(
     re.IGNORECASE,
 )
 _NOT_NUMERIC = {"passfail", "selectbox", "formula", "calculated", "text"}
-_NEW_COLUMN = NewColumn(
+_HOW_TO_ADD = (
     'Tick "Create new grade item when an unrecognized item is referenced". Make {} numeric, with'
-    " a maximum that fits every bonus, and then edit it to be a bonus item.",
-    " Points Grade",
+    " a maximum that fits every bonus, and then edit it to be a bonus item."
 )
 
 
-def recognize(download: Download, export: Export | None) -> Recognized:
+def take_work(download: Download) -> list[Submission]:
     attempts: dict[tuple[str, str], dict[str, list[Item]]] = defaultdict(dict)
-    names = set()
-    for name, items in download.items():
-        if match := _ATTEMPT.fullmatch(name):
-            names.add(name)
-            files = attempts[match["user"], match["name"]].setdefault(match["date"], [])
-            files += files_under(items, match["file"])
-    submissions = []
+    for match in download.named(_ATTEMPT):
+        attempt = attempts[match["user"], match["name"]].setdefault(match["date"], [])
+        attempt += download.take(match.string, match["file"])
+    if attempts:
+        download.take("index.html")
+    works = []
     for (user, name), by_date in attempts.items():
-        submission = Submission(f"brightspace/{user}/{name}", name, user, NAME)
+        works.append(work := Submission(f"brightspace/{user}/{name}", name, user, NAME))
         by_time = {time: files for date, files in by_date.items() if (time := _time(date))}
         if len(by_time) == len(by_date):
-            use_latest(submission, by_time)
+            work.use_latest(by_time)
         elif len(by_date) == 1:
-            (submission.items,) = by_date.values()
+            (work.items,) = by_date.values()
         else:
-            submission.doubt = f"cannot tell which attempt is the latest: {'; '.join(by_date)}"
-        submissions.append(submission)
-    return Recognized(names | {"index.html"} if names else names, submissions)
+            work.doubt = f"cannot tell which attempt is the latest: {'; '.join(by_date)}"
+    return works
 
 
 def read_export(sheet: Spreadsheet) -> Export | None:
@@ -82,7 +72,7 @@ def read_export(sheet: Spreadsheet) -> Export | None:
         own = [line.cell(place).removeprefix("#") for place in (username, org_id)]
         if any(own) and (end is None or line.cell(end)):
             name = f"{line.cell(first)} {line.cell(last)}".strip()
-            row = export_row(line, name, *own, line.cell(email))
+            row = ExportRow.of(line, name, *own, line.cell(email))
             row.import_cells = sheet.cells_by_heading(line, org_id, username)  # It takes no names.
             rows.append(row)
     return Export(
@@ -91,7 +81,8 @@ def read_export(sheet: Spreadsheet) -> Export | None:
         rows,
         columns,
         'under "Grades", choose "Enter Grades" and then "Import".',
-        _NEW_COLUMN,
+        _HOW_TO_ADD,
+        new_heading="{} Points Grade",
         caps=True,
         decimal_mark=sheet.decimal_mark(),
         closing_cells={_LINE_END: "#"},

@@ -7,18 +7,9 @@ Its import takes every cell as the student's grade from now on, and a blank eras
 import re
 from collections import defaultdict
 from collections.abc import Collection
-from typing import NamedTuple
 
-from course.lms.people import describe
-from course.lms.spreadsheet import (
-    Export,
-    GradeColumn,
-    NewColumn,
-    Spreadsheet,
-    export_row,
-    maximum_in,
-)
-from course.lms.submission import Download, Recognized, Submission, is_document
+from course.lms.spreadsheet import Export, ExportRow, GradeColumn, Spreadsheet, maximum_in
+from course.lms.submission import Download, Submission, is_document
 from dealer.handin.items import Item
 from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.handin.source import without_number
@@ -28,7 +19,8 @@ from protocol.text import listed
 NAME = "Canvas"
 TEST_STUDENT = "Student, Test"
 
-_FILE = r"(?:(?P<attachment>[1-9][0-9]{0,17})_(?P<file>.+)|(?P<typed>(?:text|link)\.html))"
+# An attachment's id rises with each upload. Text that was typed into Canvas has none.
+_FILE = r"(?:(?P<attachment>[1-9][0-9]{0,17})_|(?=(?:text|link)\.html$))(?P<file>.+)"
 _USER = rf"(?P<late>_LATE|_late)?_(?P<id>[1-9][0-9]*)_{_FILE}"
 _NAMED = re.compile(rf"(?P<name>.+?){_USER}")
 _NUMBERED = re.compile(rf"(?P<name>.+?_[0-9]+){_USER}")
@@ -37,64 +29,46 @@ _ASSIGNMENT = re.compile(r"(.+) \([0-9]+\)")
 # The import drops a column that has one of these anywhere in its heading.
 _TOTAL = re.compile(r"(?:Current|Final) (?:Score|Points|Grade)|Override (?:Score|Grade|Status)")
 _RENAME = 'Canvas drops a column with "{}" in its name. Rename the assignment, and export again.'
-_NEW_COLUMN = NewColumn('When Canvas asks what {} is, choose "A new assignment", of 0 points.')
+_HOW = 'under "Grades", choose "Import". The assignment must not be complete/incomplete.'
+_HOW_TO_ADD = 'When Canvas asks what {} is, choose "A new assignment", of 0 points.'
 _ANONYMOUS_NOTE = (
     "Canvas's anonymous grading hides whose work this is, and takes no import until the grades are"
     " posted. Enter them by token, or post them and download the submissions again."
 )
 
-
-class Upload(NamedTuple):
-    """What one name in a download says."""
-
-    name: str
-    student: str
-    user_id: str
-    """Empty under anonymous grading."""
-    late: bool
-    attachment: int
-    """It rises with each upload. Text typed into Canvas has 0."""
-    file: str
+_Upload = re.Match[str]
 
 
-def recognize(download: Download, export: Export | None) -> Recognized:
-    known = export.ids_from(NAME) if export else set()
-    readings = {name: each for name in download if (each := _readings(name))}
-    by_user = defaultdict(list)
-    for each in readings.values():
-        upload = _chosen(each, known)
-        by_user[upload.user_id or upload.student].append(upload)
+def take_work(download: Download) -> list[Submission]:
+    known = download.ids_from(NAME)
+    uploads = {each.string: each for each in download.named(_NAMED) + download.named(_ANONYMOUS)}
+    by_user, doubtful = defaultdict(list), set()
+    for name, upload in uploads.items():
+        if as_group := _as_group(upload):
+            doubtful.add(name)
+            upload = _likelier(upload, as_group, known)
+        by_user[upload["id"] or upload["name"]].append(upload)
 
-    names: set[str] = set()
-    submissions, unconfirmed, ambiguous = [], [], []
-    for user, uploads in by_user.items():
-        first, late = uploads[0], any(each.late for each in uploads)
-        if len({each.student for each in uploads}) > 1:
+    works = []
+    for user, theirs in by_user.items():
+        first, late = theirs[0], any(each["late"] for each in theirs)
+        if any(each["name"] != first["name"] for each in theirs):
             continue  # Canvas gives a user one name.
-        confirmed = user in known or late or not first.user_id
-        if not confirmed and not _is_believable(uploads, only_user=len(by_user) == 1):
-            unconfirmed += [each.name for each in uploads]
-            continue
-        work = Submission(f"canvas/{user}", first.student, first.user_id or None, NAME)
-        work.late, work.timed = late, True
-        work.items, work.notes = _as_submitted(uploads, download)
-        names.update(each.name for each in uploads)
-        submissions.append(work)
-        if any(len(readings[each.name]) > 1 for each in uploads):
-            ambiguous.append(describe(work))
-
-    notes = [_ANONYMOUS_NOTE] if any(each.id is None for each in submissions) else []
-    if unconfirmed and not export:
-        notes.append(
-            f"Each of these was graded as one student's work: {listed(sorted(unconfirmed), 3)}."
-            " If Canvas gave them these names, give --gradebook, which confirms their ids."
+        if user in known or late or not first["id"] or _is_believable(theirs, len(by_user)):
+            work = Submission(f"canvas/{user}", first["name"], first["id"] or None, NAME)
+            work.late, work.timed = late, True
+            work.items, work.notes = _as_submitted(theirs, download)
+            works.append(work)
+        else:
+            doubtful.update(each.string for each in theirs)
+    if any(work.id is None for work in works):
+        download.notes.append(_ANONYMOUS_NOTE)
+    if doubtful and not download.rows:
+        download.notes.append(
+            f"These names can be read in two ways: {listed(sorted(doubtful), 3)}. If Canvas gave"
+            " them, give --gradebook, which settles whose work each is."
         )
-    if ambiguous and not export:
-        notes.append(
-            f"Canvas's names for these could also be read with another id: {listed(ambiguous)}."
-            " Give --gradebook, which settles it."
-        )
-    return Recognized(names, submissions, notes)
+    return works
 
 
 def read_export(sheet: Spreadsheet) -> Export | None:
@@ -106,7 +80,7 @@ def read_export(sheet: Spreadsheet) -> Export | None:
     for line in sheet.lines:
         name = line.cell(whole) or f"{line.cell(last)}, {line.cell(first)}"
         if line.cell(id):
-            row = export_row(line, name, *map(line.cell, (id, *others)), lms=NAME)
+            row = ExportRow.of(line, name, *map(line.cell, (id, *others)), lms=NAME)
             # Canvas refuses a file without a Section column, but does not read it.
             row.import_cells = {"Student": name, "ID": line.cell(id), "Section": ""}
             rows.append(row)
@@ -118,43 +92,29 @@ def read_export(sheet: Spreadsheet) -> Export | None:
         unfit = _RENAME.format(total[0]) if total else ""
         maximum = maximum_in(points.cell(place)) if points else None
         columns.append(GradeColumn(place, match[0], match[1], maximum, unfit))
-    how = 'under "Grades", choose "Import". The assignment must not be complete/incomplete.'
-    return Export(NAME, sheet, rows, columns, how, _NEW_COLUMN)
+    return Export(NAME, sheet, rows, columns, _HOW, _HOW_TO_ADD)
 
 
-def _readings(name: str) -> list[Upload]:
-    """In `team_3_44_70_p.py`, either the name ends in a number or the file's begins with one."""
-    if not (first := _ANONYMOUS.fullmatch(name) or _NAMED.fullmatch(name)):
-        return []
-    matches = [first]
-    group = _NUMBERED.fullmatch(name)
-    if group and group.end("name") == first.end("id") and not first["late"]:
-        matches.append(group)
-    return [
-        Upload(
-            name=name,
-            student=match["name"],
-            user_id=match["id"],
-            late=bool(match["late"]),
-            attachment=int(match["attachment"] or 0),
-            file=match["file"] or match["typed"],
-        )
-        for match in matches
-    ]
+def _as_group(upload: _Upload) -> _Upload | None:
+    """Read a name like `team_3_44_70_p.py` again, with its first number as part of a group's."""
+    group = _NUMBERED.fullmatch(upload.string)
+    return group if group and group.end("name") == upload.end("id") and not upload["late"] else None
 
 
-def _chosen(readings: list[Upload], known: Collection[str]) -> Upload:
-    """The reading whose id is `known`, or else a group's if its number is small and ids rise."""
-    fitting = [each for each in readings if each.user_id in known] or readings
-    if len(fitting) == 1:
-        return fitting[0]
-    as_student, as_group = readings
-    rising = not as_group.attachment or int(as_group.user_id) < as_group.attachment
-    return as_group if len(as_student.user_id) <= 2 and rising else as_student
+def _likelier(student: _Upload, group: _Upload, known: Collection[str | None]) -> _Upload:
+    """Choose the reading whose id is known, or else a group's of a small number and rising ids."""
+    if (student["id"] in known) != (group["id"] in known):
+        return student if student["id"] in known else group
+    rising = not group["attachment"] or int(group["id"]) < _attachment(group)
+    return group if len(student["id"]) <= 2 and rising else student
 
 
-def _is_believable(uploads: list[Upload], *, only_user: bool) -> bool:
-    """Whether to take an id for Canvas's when nothing confirms it.
+def _attachment(upload: _Upload) -> int:
+    return int(upload["attachment"] or 0)
+
+
+def _is_believable(uploads: list[_Upload], users: int) -> bool:
+    """Whether to take the id of these uploads for Canvas's, when nothing confirms it.
 
     A student's own `lab_4_20231234_ann.py` has the same shape, and would be merged with others. So
     the name must be in lower case, the id must have at least a third as many digits as the next
@@ -162,18 +122,19 @@ def _is_believable(uploads: list[Upload], *, only_user: bool) -> bool:
     """
     first = uploads[0]
     return (
-        first.student == first.student.lower()
-        and 3 * len(first.user_id) >= len(str(first.attachment))
-        and not (only_user and sum(not is_document(each.file) for each in uploads) > 1)
+        first["name"] == first["name"].lower()
+        and 3 * len(first["id"]) >= len(first["attachment"] or "")
+        and (users > 1 or sum(not is_document(each["file"]) for each in uploads) <= 1)
     )
 
 
-def _as_submitted(uploads: list[Upload], download: Download) -> tuple[list[Item], list[str]]:
-    """One student's items under the names that their code expects, and notes on any left out."""
+def _as_submitted(uploads: list[_Upload], download: Download) -> tuple[list[Item], list[str]]:
+    """Take a student's items under the names that their code expects, and note any left out."""
     versions = defaultdict(list)
-    for upload in sorted(uploads, key=lambda each: each.attachment):
-        for item in download[upload.name]:
-            versions[(without_number(upload.file), *item.parts[1:])].append((upload.file, item))
+    for upload in sorted(uploads, key=_attachment):
+        file = upload["file"]
+        for item in download.entries.pop(upload.string):
+            versions[(without_number(file), *item.parts[1:])].append((file, item))
     items, notes = [], []
     for (original, *inside), named in versions.items():
         as_named = dict(named)

@@ -63,8 +63,9 @@ def read_gradebook(data: bytes, name: str, assignment: str, *, insist: bool) -> 
     if not export.rows:
         raise InputError(f"{name} lists no students")
     column = _column(export, assignment, insist)
-    title, new = f"{assignment if export.is_worksheet else column.title} bonus", export.new_column
-    bonus, *_ = *_titled(export, title), GradeColumn(None, title + new.suffix, title, new.maximum)
+    title = f"{assignment if export.is_worksheet else column.title} bonus"
+    new = GradeColumn(None, export.new_heading.format(title), title, export.new_maximum)
+    bonus = next(iter(_titled(export, title)), new)
     for each in column, bonus:
         if each.unfit:
             raise InputError(f"{quote(each.title)} in {name} cannot take points. {each.unfit}")
@@ -127,10 +128,7 @@ def _titled(export: Export, title: str) -> list[GradeColumn]:
         return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
     # In Moodle's "Lab 4: Cards (Real)", the words before the colon may be part of the name.
-    found = [
-        each
-        for each in export.columns
-        if plain(title) in map(plain, (each.title, each.heading, each.heading.rpartition(" (")[0]))
-    ]
+    wanted = plain(title), plain(f"{title} (Real)")
+    found = [c for c in export.columns if plain(c.title) in wanted or plain(c.heading) in wanted]
     # Moodle can export one item in several ways at once.
     return [each for each in found if not each.unfit] or found[:1]

@@ -9,8 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from course.lms.people import Person
-from course.lms.spreadsheet import Export
-from course.lms.submission import Download, Recognized, Submission, files_under, peek
+from course.lms.submission import Download, Submission, peek
 from dealer.faults import InputError
 from protocol.text import decode_file
 
@@ -19,16 +18,14 @@ METADATA = "submission_metadata.yml"
 
 _MAX_BYTES = 200 * 2**20
 _FOLDER = re.compile(r"submission_[0-9]+")
-# As Ruby writes it: 2026-04-26 17:34:00.861687000 Z.
-_TIME = re.compile(r"([0-9-]{10})[ T]([0-9:]{8})(?:\.[0-9]+)? ?(Z|[+-][0-9:]{5})?")
 
 
-def recognize(download: Download, export: Export | None) -> Recognized:
-    if METADATA not in download:
-        return Recognized(set(), [])
-    metadata = _load(decode_file(peek(download[METADATA][0], _MAX_BYTES)))
-    folders = {name for name in (*download, *metadata) if _FOLDER.fullmatch(name)}
-    submissions = []
+def take_work(download: Download) -> list[Submission]:
+    if not (files := download.take(METADATA)):
+        return []
+    metadata = _load(decode_file(peek(files[0], _MAX_BYTES)))
+    folders = {name for name in (*download.entries, *metadata) if _FOLDER.fullmatch(name)}
+    works = []
     seen: set[str] = set()
     # Later work has a higher number, and replaces its owners' earlier work.
     for folder in sorted(folders, key=lambda name: (len(name), name), reverse=True):
@@ -38,19 +35,19 @@ def recognize(download: Download, export: Export | None) -> Recognized:
             handed_in = _time(entry.get(":created_at", ""))
         except (AttributeError, TypeError):
             raise InputError(f"{METADATA} is damaged at {folder}. Export it again.") from None
+        is_exported, items = folder in download.entries, download.take(folder)
         owners = [each for each in listed if each.key not in seen]
         seen.update(each.key for each in listed)
         if listed and not owners:
             continue
         first, *partners = owners or [Person(folder, folder)]
-        work = Submission(**vars(first), partners=partners, handed_in=handed_in)
-        work.items = files_under(download.get(folder, ()), None)
+        work = Submission(**vars(first), partners=partners, handed_in=handed_in, items=items)
         if not listed:
             work.notes.append(f"{METADATA} does not say whose this is")
-        if folder not in download:
+        if not is_exported:
             work.doubt = f"{folder} is listed in {METADATA}, but is not in the export"
-        submissions.append(work)
-    return Recognized({METADATA, *folders}, submissions)
+        works.append(work)
+    return works
 
 
 def _load(text: str) -> dict[str, Any]:
@@ -73,8 +70,7 @@ def _person(submitter: dict[str, str]) -> Person:
 
 
 def _time(text: str) -> datetime | None:
-    if match := _TIME.fullmatch(text):
-        day, clock, zone = match.groups("Z")
-        with suppress(ValueError):
-            return datetime.fromisoformat(f"{day} {clock}{zone.replace('Z', '+00:00')}")
+    """Read a time as Ruby writes it: 2026-04-26 17:34:00.861687000 Z."""
+    with suppress(ValueError):
+        return datetime.strptime(re.sub(r"\.[0-9]+", "", text), "%Y-%m-%d %H:%M:%S %z")
     return None

@@ -8,9 +8,8 @@ result has changed. A grade that Slackjack did not write is replaced only when s
 import csv
 import io
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from course.lms.gradebook import Gradebook, grade_in, is_excused
 from course.lms.spreadsheet import ExportRow, GradeColumn
@@ -49,8 +48,7 @@ class Written:
     bonus: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class _Cell:
+class _Cell(NamedTuple):
     text: str
     """What to write if the row is imported, if only for its other cell. A blank would erase."""
     is_due: bool
@@ -63,8 +61,7 @@ class Import:
     def __init__(self, book: Gradebook, age: Age, factor: float) -> None:
         """`factor` turns the scale's points into the column's."""
         self.book, self.age, self._factor = book, age, factor
-        self._grades: dict[ExportRow, _Cell] = {}
-        self._bonuses: dict[ExportRow, _Cell] = {}
+        self._cells: dict[ExportRow, dict[GradeColumn, _Cell]] = {}
         self._doubts: dict[str, list[str]] = defaultdict(list)
 
     def add(self, student: Student, grade: float | None, bonus: float, was: Written) -> Written:
@@ -72,24 +69,24 @@ class Import:
         row, book = student.row, self.book
         assert row
         held = row.line.cell(book.column.place)
-        self._grades[row] = self._cell(student, book.column, held, grade, was.grade)
+        first = self._cell(student, book.column, held, grade, was.grade)
         if book.export.is_worksheet:  # It shows no bonus, so that is taken to go with the grade.
             held = "".join(was.bonus[-1:]) if grade_in(held) else ""
         else:
             held = row.line.cell(book.bonus_column.place)
-        self._bonuses[row] = self._cell(student, book.bonus_column, held, bonus, was.bonus)
-        return Written(self._grades[row].history, self._bonuses[row].history)
+        second = self._cell(student, book.bonus_column, held, bonus, was.bonus)
+        self._cells[row] = {book.column: first, book.bonus_column: second}
+        return Written(first.history, second.history)
 
     def questions(self) -> list[str]:
         return [_QUESTIONS[kind].format("; ".join(names)) for kind, names in self._doubts.items()]
 
     def files(self) -> dict[str, bytes]:
-        return {name: self._as_csv(rows) for name, rows in self._tables().items()}
+        return {name: self._as_csv(columns) for name, columns in self._columns().items()}
 
     def summary(self) -> str:
-        sizes = [
-            f"{name} has {count(len(rows) - 1, 'row')}" for name, rows in self._tables().items()
-        ]
+        files = self._columns().items()
+        sizes = [f"{name} has {count(len(self._due(*each)), 'row')}" for name, each in files]
         title, lms = quote(self.book.column.title), self.book.export.lms
         scaled = f" Points are multiplied by {self._factor:g} to fit." if self._factor != 1 else ""
         return f"The import for {title} in {lms}: {', and '.join(sizes)}.{scaled}"
@@ -97,10 +94,11 @@ class Import:
     def steps(self) -> list[str]:
         """Say what to upload, in order."""
         export, bonus = self.book.export, self.book.bonus_column
-        steps = [f"Upload {GRADEBOOK}: {export.how}"] if self._tables()[GRADEBOOK][1:] else []
-        if _due(self._bonuses) and bonus.place is None:
+        has_rows = self._due(*self._columns()[GRADEBOOK])
+        steps = [f"Upload {GRADEBOOK}: {export.how}"] if has_rows else []
+        if self._due(bonus) and bonus.place is None:
             upload = f"Upload {BONUSES}: " if export.is_worksheet else ""
-            steps.append(upload + export.new_column.how.format(quote(bonus.title)))
+            steps.append(upload + export.how_to_add.format(quote(bonus.title)))
         return steps
 
     def _cell(
@@ -111,6 +109,7 @@ class Import:
         amount: float | None,
         history: tuple[str, ...],
     ) -> _Cell:
+        """Decide a cell that holds `text` in the export, and in which we would write `amount`."""
         if is_excused(text):
             return _Cell(text, False, history)
         is_grade, held = column is self.book.column, grade_in(text)
@@ -145,40 +144,30 @@ class Import:
             self._doubts[doubt].append(f"{student.label} ({change})")
         return _Cell(ours, True, (*sorted({*history, held} - {"", ours}), ours))
 
-    def _tables(self) -> dict[str, list[list[str]]]:
-        book, export = self.book, self.book.export
-        grades, bonuses = {book.column: self._grades}, {book.bonus_column: self._bonuses}
-        if not _due(self._bonuses):
-            return {GRADEBOOK: self._table(grades)}
-        if export.is_worksheet:
-            return {GRADEBOOK: self._table(grades), BONUSES: self._table(bonuses, by_account=True)}
-        return {GRADEBOOK: self._table(grades | bonuses)}
+    def _due(self, *columns: GradeColumn) -> list[ExportRow]:
+        """List the rows that have something to import into one of these columns."""
+        rows = [row for row in self.book.export.rows if row in self._cells]
+        return [row for row in rows if any(self._cells[row][each].is_due for each in columns)]
 
-    def _table(
-        self, filled: Mapping[GradeColumn, Mapping[ExportRow, _Cell]], *, by_account: bool = False
-    ) -> list[list[str]]:
-        export = self.book.export
+    def _columns(self) -> dict[str, list[GradeColumn]]:
+        """Name the files to write, with the columns of points in each."""
+        book, files = self.book, {GRADEBOOK: [self.book.column]}
+        if self._due(book.bonus_column):
+            name = BONUSES if book.export.is_worksheet else GRADEBOOK
+            files.setdefault(name, []).append(book.bonus_column)
+        return files
+
+    def _as_csv(self, columns: list[GradeColumn]) -> bytes:
+        export, text = self.book.export, io.StringIO()
+        writer = csv.writer(text, quoting=csv.QUOTE_ALL if export.quote_all else csv.QUOTE_MINIMAL)
+        by_account = self.book.column not in columns
         names = {row: row.account_cells if by_account else row.import_cells for row in export.rows}
-        table = [
-            [*names[export.rows[0]], *(each.heading for each in filled), *export.closing_cells]
-        ]
-        due = {row for cells in filled.values() for row in _due(cells)}
-        for row in filter(due.__contains__, export.rows):
-            texts = [cells[row].text.replace(".", export.decimal_mark) for cells in filled.values()]
-            table.append(
-                [*map(_as_text, names[row].values()), *texts, *export.closing_cells.values()]
-            )
-        return table
-
-    def _as_csv(self, rows: Sequence[Sequence[str]]) -> bytes:
-        text = io.StringIO()
-        quote_all = self.book.export.quote_all
-        csv.writer(text, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL).writerows(rows)
+        closing = export.closing_cells
+        writer.writerow([*names[export.rows[0]], *(each.heading for each in columns), *closing])
+        for row in self._due(*columns):
+            cells = [self._cells[row][c].text.replace(".", export.decimal_mark) for c in columns]
+            writer.writerow([*map(_as_text, names[row].values()), *cells, *closing.values()])
         return text.getvalue().encode("utf-8-sig")
-
-
-def _due(cells: Mapping[ExportRow, _Cell]) -> list[ExportRow]:
-    return [row for row, cell in cells.items() if cell.is_due]
 
 
 def _as_text(cell: str) -> str:

@@ -5,27 +5,18 @@ once as `Group_{group id}`. Only the grading worksheet tells that from a student
 go back under the same ids.
 """
 
-import hashlib
 import io
 import re
 import unicodedata
 import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
+from itertools import pairwise
 
 from course.lms.people import Person, simplified
-from course.lms.spreadsheet import (
-    CsvLine,
-    Export,
-    ExportRow,
-    GradeColumn,
-    NewColumn,
-    Spreadsheet,
-    export_row,
-    maximum_in,
-    without_blanks,
-)
-from course.lms.submission import Download, Recognized, Submission, files_under, peek
+from course.lms.spreadsheet import CsvLine, Export, ExportRow, GradeColumn, Spreadsheet, maximum_in
+from course.lms.submission import Download, Submission, peek
 from protocol.text import listed
 
 NAME = "Moodle"
@@ -34,7 +25,7 @@ FEEDBACK_ZIP = "moodle-feedback.zip"
 # The default group has no id.
 _ENTRY = re.compile(r"(?P<name>.+?)(?:_(?P<id>[0-9]+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
 _PARTICIPANT = re.compile(r"(?P<word>[^0-9]+?) ?(?P<id>[0-9]+)")
-_GRADE_ITEM = re.compile(r"(?:[^:]+: )?(?P<title>.+) \((?P<shown>Real|Percentage|Letter)\)", re.I)
+_GRADE_ITEM = re.compile(r"(?:[^:]+: )?(?P<title>.+) \(((?P<real>Real)|Percentage|Letter)\)", re.I)
 _FULL_NAME = re.compile(r"[^\d ]+ \D+")
 _is_email = re.compile(r"[^@\s]+@[^@\s]+").fullmatch
 _NO = {"no", "non", "nao", "nee", "nein"}
@@ -45,26 +36,26 @@ _HOW_WORKSHEET = (
     ' have been modified more recently in Moodle than in the spreadsheet".'
 )
 _HOW_COURSE = 'under "Grades", choose "Import", and map each column of points to its grade item.'
-_NEW_COLUMN = NewColumn(
+_HOW_TO_ADD = (
     'in the import under "Grades", map {} to "New grade item", or to that item if you have it.'
-    " Then set the item to be extra credit.",
-    maximum=100,
+    " Then set the item to be extra credit."
 )
+_AS_REAL = 'Export the grades again with "Real" ticked.'
+_export = partial(Export, NAME, how_to_add=_HOW_TO_ADD, new_maximum=100, caps=True)
 
 
-def recognize(download: Download, export: Export | None) -> Recognized:
-    found: dict[str, Submission] = {}
-    names = set()
-    for name, items in download.items():
-        if match := _ENTRY.fullmatch(name):
-            names.add(name)
-            key = f"moodle/{match['id'] or match['name']}"
-            owner = found.setdefault(key, Submission(key, match["name"], match["id"], NAME))
-            owner.items += files_under(items, match["file"])
-    groups = None
-    if export and export.is_worksheet:
-        groups = {simplified(group) for row in export.rows for group in row.groups}
-    return Recognized(names, *_with_groups_joined(list(found.values()), groups))
+def take_work(download: Download) -> list[Submission]:
+    works: dict[str, Submission] = {}
+    for match in download.named(_ENTRY):
+        key = f"moodle/{match['id'] or match['name']}"
+        work = works.setdefault(key, Submission(key, match["name"], match["id"], NAME))
+        work.items += download.take(match.string, match["file"])
+    for prefix, (first, *others) in _teams(works.values(), download).items():
+        first.name = first.name.removeprefix(prefix)
+        for each in others:
+            first.partners.append(Person(each.key, each.name.removeprefix(prefix), each.id, NAME))
+            del works[each.key]
+    return list(works.values())
 
 
 def read_export(sheet: Spreadsheet) -> Export | None:
@@ -72,7 +63,7 @@ def read_export(sheet: Spreadsheet) -> Export | None:
 
 
 def feedback_zip(files: Mapping[Person, Mapping[str, str]]) -> bytes:
-    """For "Upload multiple feedback files in a zip", given each participant's or group's files."""
+    """Pack each participant's or group's files, as Moodle takes feedback in a zip."""
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w") as archive:
         for recipient, named in files.items():
@@ -85,55 +76,43 @@ def feedback_zip(files: Mapping[Person, Mapping[str, str]]) -> bytes:
     return data.getvalue()
 
 
-def _with_groups_joined(
-    submissions: list[Submission], groups: Collection[str] | None
-) -> tuple[list[Submission], list[str]]:
-    """Make one submission of the copies that are named `Group-Full Name`, and note any doubt.
-
-    `groups` are the worksheet's, if there is one, and then there is no doubt.
-    """
-    hyphenated = [each for each in submissions if "-" in each.name]
-    contents = {each: _digest(each) for each in hyphenated}
+def _teams(works: Collection[Submission], download: Download) -> dict[str, list[Submission]]:
+    """Find the equal copies that are named `Group-Full Name`, and list them under `Group-`."""
+    groups = {simplified(group) for row in download.rows for group in row.groups}
+    has_worksheet = bool(download.ids_from(NAME))
     by_prefix = defaultdict(list)
-    for each in hyphenated:
-        if simplified(each.name) not in (groups or ()):
-            for hyphen in re.finditer("-", each.name):
-                by_prefix[each.name[: hyphen.end()]].append(each)
-    joined, notes = dict.fromkeys(submissions), []
-    taken: set[Submission] = set()
+    for work in works:
+        for hyphen in re.finditer("-", work.name):
+            prefix = work.name[: hyphen.end()]
+            is_member = simplified(prefix) in groups and simplified(work.name) not in groups
+            if is_member or not has_worksheet:
+                by_prefix[prefix].append(work)
+    teams, taken = {}, set[Submission]()
     for prefix in sorted(by_prefix, key=len, reverse=True):
-        first, *others = members = by_prefix[prefix]
-        if not others or not taken.isdisjoint(members) or len({contents[m] for m in members}) > 1:
-            continue
-        if groups is not None and simplified(prefix) not in groups:
+        members = by_prefix[prefix]
+        if len(members) < 2 or not taken.isdisjoint(members) or not _have_equal_files(members):
             continue
         taken.update(members)
         # Team-1 and Team-2 may have the same files, and so may Anne-Marie Lee and Anne-Sophie Wu.
         full_names = all(_FULL_NAME.fullmatch(each.name.removeprefix(prefix)) for each in members)
-        given_name = prefix[:-1].isalpha() and len(hyphenated) < len(submissions)
-        if groups is None and (given_name or not full_names):
-            notes.append(
+        given_name = prefix[:-1].isalpha() and not all("-" in each.name for each in works)
+        if has_worksheet or (full_names and not given_name):
+            teams[prefix] = members
+        else:
+            download.notes.append(
                 f"{listed([each.name for each in members])} handed in the same files. If they are"
                 " one team, give Moodle's grading worksheet as --gradebook."
             )
-            continue
-        for each in members:
-            each.name = each.name.removeprefix(prefix)
-        for each in others:
-            first.partners.append(Person(each.key, each.name, each.id, NAME))
-            del joined[each]
-    return list(joined), notes
+    return teams
 
 
-def _digest(submission: Submission) -> tuple[object, ...]:
-    return tuple(
-        (item.parts, item.size, hashlib.sha256(peek(item, 2**20)).digest())
-        for item in submission.items
-    )
+def _have_equal_files(works: list[Submission]) -> bool:
+    files = ([(item.parts, item.size, peek(item, 2**20)) for item in work.items] for work in works)
+    return all(one == other for one, other in pairwise(files))
 
 
 def _worksheet(sheet: Spreadsheet) -> Export | None:
-    """A grading worksheet. If its headings are not English, its columns are found by position."""
+    """Read a grading worksheet. If its headings are not English, find its columns by position."""
     identifier, name, id_number, group, status, grade, maximum = map(sheet.place, _HEADINGS)
     changeable, modified = sheet.place("Grade can be changed"), sheet.place(_MODIFIED)
     groups: Sequence[int] = [] if group is None else [group]
@@ -153,13 +132,11 @@ def _worksheet(sheet: Spreadsheet) -> Export | None:
         status, groups, maximum, changeable = None, range(2, grade), grade + 1, grade + 2
         headings = sheet.header.cell(0), sheet.header.cell(modified)
     emails = [n for n, cell in enumerate(next(iter(ids), sheet.header).cells) if _is_email(cell)]
-    account = without_blanks(list(ids), name, id_number, *emails[:1])
+    account = _without_blanks(ids, name, id_number, *emails[:1])
     rows = []
     for line, match in ids.items():
-        others = line.cell(id_number), *filter(_is_email, line.cells)
-        row = export_row(
-            line, line.cell(name) or match[0], match["id"], match[0], *others, lms=NAME
-        )
+        aliases = match[0], line.cell(id_number), *filter(_is_email, line.cells)
+        row = ExportRow.of(line, line.cell(name) or match[0], match["id"], *aliases, lms=NAME)
         row.import_cells = {
             headings[0]: match[0],
             **sheet.cells_by_heading(line, name),
@@ -174,15 +151,12 @@ def _worksheet(sheet: Spreadsheet) -> Export | None:
     most = next(filter(None, (maximum_in(line.cell(maximum)) for line in ids)), None)
     # Moodle skips a number where it expects a scale's word.
     unfit = "" if sheet.place("Scale") is None else 'Set its grade type to "Point", and export it.'
-    heading = sheet.header.cell(grade)
-    columns = [GradeColumn(grade, heading, heading, most, unfit)]
-    return Export(
-        NAME, sheet, rows, columns, _HOW_WORKSHEET, _NEW_COLUMN, caps=True, is_worksheet=True
-    )
+    column = GradeColumn(grade, sheet.header.cell(grade), sheet.header.cell(grade), most, unfit)
+    return _export(sheet, rows, [column], _HOW_WORKSHEET, is_worksheet=True)
 
 
 def _places_in_any_language(header: CsvLine, lines: Collection[CsvLine]) -> tuple[int, int] | None:
-    """The columns of the grade and of `Last modified (grade)`.
+    """Find the columns of the grade and of `Last modified (grade)`.
 
     The latter is the last with brackets. The grade is before the maximum, which is the same number
     on every line.
@@ -208,10 +182,10 @@ def _read_status(row: ExportRow, status: str) -> None:
 
 
 def _course_grades(sheet: Spreadsheet) -> Export | None:
-    """The export of the whole gradebook, which holds none of the download's ids."""
+    """Read the export of the whole gradebook, which holds none of the download's ids."""
     first, last = sheet.place("First name"), sheet.place("Last name", "Surname")
     columns = [
-        GradeColumn(place, match[0], match["title"], None, _unfit(match["shown"]))
+        GradeColumn(place, match[0], match["title"], None, "" if match["real"] else _AS_REAL)
         for place, match in sheet.headed(_GRADE_ITEM)
         if not match["title"].lower().endswith(" total")
     ]
@@ -220,14 +194,15 @@ def _course_grades(sheet: Spreadsheet) -> Export | None:
     ids = [sheet.place(each) for each in ("ID number", "Username", "Email address")]
     lines = [line for line in sheet.lines if line.cell(first) and line.cell(last)]
     # Moodle's import can give the grade on a line with a blank id to the student above it.
-    complete = without_blanks(lines, *ids)
+    complete = _without_blanks(lines, *ids)
     rows = []
     for line in lines:
-        row = export_row(line, f"{line.cell(first)} {line.cell(last)}", *map(line.cell, ids))
+        row = ExportRow.of(line, f"{line.cell(first)} {line.cell(last)}", *map(line.cell, ids))
         row.import_cells = sheet.cells_by_heading(line, first, last, *complete)
         rows.append(row)
-    return Export(NAME, sheet, rows, columns, _HOW_COURSE, _NEW_COLUMN, caps=True)
+    return _export(sheet, rows, columns, _HOW_COURSE)
 
 
-def _unfit(shown: str) -> str:
-    return "" if shown.lower() == "real" else 'Export the grades again with "Real" ticked.'
+def _without_blanks(lines: Collection[CsvLine], *places: int | None) -> list[int | None]:
+    """Keep those of the columns that are filled on each of these lines."""
+    return [place for place in places if all(line.cell(place) for line in lines)]

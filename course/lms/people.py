@@ -73,18 +73,18 @@ def describe(person: Person) -> str:
 
 
 def simplified(text: str) -> str:
-    """The letters and digits of `text`, in lower case and without accents."""
+    """Keep the letters and digits of `text`, in lower case and without accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
 
 
 def plain_id(id: str) -> str:
-    """An id without what a spreadsheet may change: leading zeros, and a decimal point."""
+    """Take from an id what a spreadsheet may change: leading zeros, and a decimal point."""
     id = id.casefold().removeprefix("#")
     digits = id.removesuffix(".0")
     return digits.lstrip("0") if digits.isdigit() else id
 
 
 def _spellings(name: str) -> set[str]:
-    """The name from each of its words in turn, so `Lee, Ann Marie` is also `Ann Marie Lee`."""
+    """Start a name at each of its words in turn, so `Lee, Ann Marie` is also `Ann Marie Lee`."""
     words = name.replace(",", " ").split()[:12]
     return {simplified("".join(words[start:] + words[:start])) for start in range(len(words))}

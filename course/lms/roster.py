@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from pathlib import Path, PurePath
 
 from course.lms import blackboard, brightspace, canvas, gradescope, moodle
 from course.lms.spreadsheet import Export
-from course.lms.submission import Download, Recognized, Submission, files_under, is_document, peek
+from course.lms.submission import Download, Entries, Submission, is_document, peek
 from dealer.faults import InputError
 from dealer.handin.items import Item, Refusal, list_folder, list_zip, open_zip
 from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
@@ -21,8 +20,6 @@ MAX_FILES = 200_000
 MAX_STUDENTS = 5000
 PLAIN = "one file or folder per student"
 
-# No file system allows more. It also bounds the time that the patterns take over a name.
-_LONGEST_NAME = 255
 # Canvas is last, since many names hold two numbers.
 _SYSTEMS = gradescope, moodle, blackboard, brightspace, canvas
 
@@ -42,7 +39,7 @@ class Roster:
 
 @contextmanager
 def open_roster(path: Path, skip: Path, export: Export | None = None) -> Iterator[Roster]:
-    """The class at `path`, whose files can be read while this is open.
+    """Find the class at `path`, whose files can be read while this is open.
 
     `skip` is a folder that is no submission. `export` settles names that can be read in two ways.
     """
@@ -54,7 +51,8 @@ def open_roster(path: Path, skip: Path, export: Export | None = None) -> Iterato
                 items = list_zip(stack.enter_context(open_zip(path, "it")), MAX_FILES)
         except Refusal as refusal:
             raise InputError(f"cannot read {path}: {refusal}") from None
-        roster = _sort_out(_unwrapped(_by_top(items), zipped=not path.is_dir()), export)
+        entries = _unwrapped(_by_top(items), zipped=not path.is_dir())
+        roster = _sort_out(Download(entries, export.rows if export else ()))
         if not roster.submissions:
             raise InputError(f"there are no submissions in {path}")
         if len(roster.submissions) > MAX_STUDENTS:
@@ -62,47 +60,36 @@ def open_roster(path: Path, skip: Path, export: Export | None = None) -> Iterato
         yield roster
 
 
-def _by_top(items: Sequence[Item]) -> Download:
-    download = defaultdict(list)
+def _by_top(items: Sequence[Item]) -> Entries:
+    entries: Entries = {}
     for item in items:
-        download[item.parts[0]].append(item)
-    return dict(download)
+        entries.setdefault(item.parts[0], []).append(item)
+    return entries
 
 
-def _by_lms(download: Download, export: Export | None = None) -> dict[str, Recognized]:
-    """The part of the download that each LMS named, which may be empty. No entry is in two."""
-    left = {name: items for name, items in download.items() if len(name) <= _LONGEST_NAME}
-    parts = {}
-    for system in _SYSTEMS:
-        part = parts[system.NAME] = system.recognize(left, export)
-        left = {name: items for name, items in left.items() if name not in part.names}
-    return parts
-
-
-def _named_by_an_lms(download: Download) -> bool:
+def _named_by_an_lms(entries: Entries) -> bool:
     """Whether an LMS named the entries. One name like Canvas's is no sign: many files have one."""
-    return any(
-        len(part.names) > 1 if lms == canvas.NAME else part.names
-        for lms, part in _by_lms(download).items()
-    )
+    download = Download(dict(entries))
+    systems = [system for system in _SYSTEMS if system.take_work(download)]
+    return len(entries) - len(download.entries) > (1 if systems == [canvas] else 0)
 
 
-def _unwrapped(download: Download, *, zipped: bool) -> Download:
+def _unwrapped(entries: Entries, *, zipped: bool) -> Entries:
     """Step into a lone folder that holds the class, as zipping a folder makes."""
-    documents = {name: items for name, items in download.items() if _is_loose_document(items)}
-    tops = download.keys() - documents.keys()
+    documents = {name: items for name, items in entries.items() if _is_loose_document(items)}
+    tops = entries.keys() - documents.keys()
     if len(tops) != 1 or (top := min(tops)) == "..":
-        return download
-    inside = _by_top([item.at(*item.parts[1:]) for item in download[top] if item.parts[1:]])
-    if not inside or _named_by_an_lms({top: download[top]}):
-        return download
+        return entries
+    inside = _by_top([item.at(*item.parts[1:]) for item in entries[top] if item.parts[1:]])
+    if not inside or _named_by_an_lms({top: entries[top]}):
+        return entries
     is_class = "submissions" in top.lower() or _named_by_an_lms(inside)
     if is_class or (zipped and not _is_one_project(inside)):
-        return {**documents, **_unwrapped(inside, zipped=False)}
-    return download
+        return documents | _unwrapped(inside, zipped=False)
+    return entries
 
 
-def _is_one_project(folder: Download) -> bool:
+def _is_one_project(folder: Entries) -> bool:
     """Whether a folder is one student's. A class's may hold a loose starter, beside other work."""
     starters = [folder[name][0] for name in STARTERS.values() if name in folder]
     if not starters:
@@ -122,33 +109,29 @@ def _is_loose_document(items: Sequence[Item]) -> bool:
     return len(items) == len(first.parts) == 1 and not first.is_folder and is_document(*first.parts)
 
 
-def _sort_out(download: Download, export: Export | None) -> Roster:
-    parts = _by_lms(download, export)
-    found = [each for part in parts.values() for each in part.submissions]
-    ignored = []
-    for name in download.keys() - {name for part in parts.values() for name in part.names}:
-        items = download[name]
-        if _is_loose_document(items) or any(i.parts[1:] == ("saved", "class.json") for i in items):
+def _sort_out(download: Download) -> Roster:
+    by_lms = {system.NAME: system.take_work(download) for system in _SYSTEMS}
+    works, ignored = [work for each in by_lms.values() for work in each], []
+    for name, items in sorted(download.entries.items()):
+        is_our_output = any(item.parts[1:] == ("saved", "class.json") for item in items)
+        if is_our_output or _is_loose_document(items):
             ignored.append(name)
+        elif name == "..":  # Each is refused by name when it is staged.
+            works += [Submission(path := "/".join(i.parts), path, items=[i]) for i in items]
         else:
-            found += _plain(name, items)
-    for person in (person for each in found for person in (each, *each.partners)):
+            works.append(_take_plain(name, download))
+    for person in (person for work in works for person in (work, *work.partners)):
         person.name = unicodedata.normalize("NFC", person.name)
-    return Roster(
-        sorted(found, key=lambda each: (each.name.casefold(), each.key)),
-        sorted(ignored),
-        " and ".join(lms for lms, part in parts.items() if part.submissions) or PLAIN,
-        [note for part in parts.values() for note in part.notes],
-        [title for part in parts.values() for title in part.assignments],
-    )
+    works.sort(key=lambda work: (work.name.casefold(), work.key))
+    layout = " and ".join(lms for lms in by_lms if by_lms[lms]) or PLAIN
+    return Roster(works, ignored, layout, download.notes, download.assignments)
 
 
-def _plain(name: str, items: Sequence[Item]) -> list[Submission]:
-    if name == "..":  # Each is refused by name when it is staged.
-        return [Submission(path := "/".join(item.parts), path, items=[item]) for item in items]
-    folder = any(item.parts[1:] or item.is_folder for item in items)
+def _take_plain(name: str, download: Download) -> Submission:
+    """Take a file or a folder that no LMS named as the work of the student whose name it has."""
+    folder = any(item.parts[1:] or item.is_folder for item in download.entries[name])
     stem = name if folder else PurePath(re.sub(r"(\.tar)\.\w+$|(\.\w+)\.txt$", r"\1\2", name)).stem
-    found = Submission(name, stem, items=files_under(items, None))
+    work = Submission(name, stem, items=download.take(name))
     if name in STARTERS.values():
-        found.notes.append(f"{name} lies loose among the submissions, and names no student")
-    return [found]
+        work.notes.append(f"{name} lies loose among the submissions, and names no student")
+    return work

@@ -46,14 +46,12 @@ class Spreadsheet:
     """Blank lines are left out."""
 
     def place(self, *headings: str) -> int | None:
-        """The column under the first of `headings` that there is, however it is spaced."""
-        found = [simplified(cell) for cell in self.header.cells]
-        return next(
-            (found.index(each) for each in map(simplified, headings) if each in found), None
-        )
+        """Find the first column under one of `headings`, in any case, spacing and punctuation."""
+        wanted, found = set(map(simplified, headings)), map(simplified, self.header.cells)
+        return next((place for place, each in enumerate(found) if each in wanted), None)
 
     def headed(self, pattern: re.Pattern[str]) -> list[tuple[int, re.Match[str]]]:
-        """The columns whose headings match, bar any so long that matching would be slow."""
+        """Find the columns whose headings match, bar any so long that matching would be slow."""
         return [
             (place, match)
             for place, heading in enumerate(self.header.cells)
@@ -65,11 +63,8 @@ class Spreadsheet:
 
     def decimal_mark(self) -> str:
         """Return the point or comma of the file's own numbers, or what suits its separator."""
-        for line in self.lines:
-            for cell in line.cells:
-                if match := _DECIMAL.fullmatch(cell):
-                    return match[1]
-        return "," if self.separator == ";" else "."
+        numbers = (_DECIMAL.fullmatch(cell) for line in self.lines for cell in line.cells)
+        return next((each[1] for each in numbers if each), "," if self.separator == ";" else ".")
 
     def error(self, line: CsvLine, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line.number}: {problem}")
@@ -83,7 +78,7 @@ class ExportRow(Person):
     import_cells: dict[str, str] = field(default_factory=dict)
     """By heading, the cells that the LMS's import needs before the grade. They change nothing."""
     account_cells: dict[str, str] = field(default_factory=dict)
-    """The like for Moodle's import into the course, which does not know a worksheet's ids."""
+    """The cells that Moodle's import into the course needs, as it knows no worksheet's ids."""
     groups: tuple[str, ...] = ()
     late: bool | None = None
     locked: bool = False
@@ -91,11 +86,11 @@ class ExportRow(Person):
     caution: str | None = None
     """What staff should know before they grade this student's work."""
 
-    def respell_id(self, id: str) -> None:
-        """Import under `id`, as the LMS wrote it. A spreadsheet saves 0042 as 42."""
-        self.import_cells = {
-            heading: id if cell == self.id else cell for heading, cell in self.import_cells.items()
-        }
+    @classmethod
+    def of(cls, line: CsvLine, name: str, *ids: str, lms: str | None = None) -> "ExportRow":
+        """Make a row. The first of `ids` that is not blank is its id, and the rest are aliases."""
+        id, *aliases = [each for each in ids if each] or [""]
+        return cls(f"row/{id or name}", name or id, id or None, lms, tuple(aliases), line=line)
 
 
 class GradeColumn(NamedTuple):
@@ -109,16 +104,6 @@ class GradeColumn(NamedTuple):
     """What staff must change, if points cannot be imported into it."""
 
 
-class NewColumn(NamedTuple):
-    """How an import creates a column."""
-
-    how: str
-    """What staff must do, with {} for the column's title."""
-    suffix: str = ""
-    """What follows the title in its heading."""
-    maximum: float | None = None
-
-
 @dataclass(frozen=True)
 class Export:
     """A gradebook export, and how its LMS wants the grades back."""
@@ -129,7 +114,10 @@ class Export:
     columns: list[GradeColumn]
     how: str
     """Where to upload an import."""
-    new_column: NewColumn
+    how_to_add: str
+    """What staff must do for an import to create a column, with {} for its title."""
+    new_heading: str = "{}"
+    new_maximum: float | None = None
     caps: bool = False
     """Whether the LMS cuts down, skips or refuses a grade above the column's maximum."""
     is_worksheet: bool = False
@@ -139,20 +127,11 @@ class Export:
     closing_cells: Mapping[str, str] = field(default_factory=dict)
     """By heading, the cells that every line of the import must end with."""
 
-    def ids_from(self, lms: str) -> set[str]:
-        return {row.id for row in self.rows if row.id and row.lms == lms}
-
-
-def export_row(line: CsvLine, name: str, *ids: str, lms: str | None = None) -> ExportRow:
-    """The first of `ids` that is not blank is the student's id, and the rest are aliases."""
-    id, *aliases = [each for each in ids if each] or [""]
-    return ExportRow(f"row/{id or name}", name or id, id or None, lms, tuple(aliases), line=line)
-
 
 def read_spreadsheet(
     data: bytes, name: str, understand: Callable[[Spreadsheet], T | None]
 ) -> T | None:
-    """What `understand` makes of the file, with the first separator and header line it takes."""
+    """Offer `understand` each separator and line of headings, and return its first result."""
     if data.startswith(_WORKBOOKS):
         raise InputError(f"{name} is a workbook. Save it as CSV, and give that file.")
     text = decode_file(data)
@@ -170,14 +149,9 @@ def read_spreadsheet(
 
 
 def number(text: str) -> float | None:
-    """The value of a cell that holds a number, with a decimal point or a decimal comma."""
+    """Read a cell that holds a number, with a decimal point or a decimal comma."""
     text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
-
-
-def without_blanks(lines: list[CsvLine], *places: int | None) -> list[int | None]:
-    """Keep those of the columns that are filled on each of these lines."""
-    return [place for place in places if all(line.cell(place) for line in lines)]
 
 
 def maximum_in(text: str) -> float | None:
@@ -190,7 +164,7 @@ def maximum_in(text: str) -> float | None:
 
 
 def _split(text: str, separator: str) -> tuple[list[CsvLine], int | None]:
-    """The lines that are not blank, up to any with a stray quotation mark, and its number."""
+    """Return the filled lines, up to any stray quotation mark, and that line's number."""
     csv.field_size_limit(MAX_BYTES)  # A Moodle worksheet can hold a whole essay in a cell.
     source = io.StringIO(text.replace("\0", "") + "\n", newline=None).readlines()
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)

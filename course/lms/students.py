@@ -77,7 +77,7 @@ class Student:
 
 
 def enrol(submissions: Sequence[Submission], export: Export | None) -> list[Student]:
-    """Everybody who is in the download or the export, in the order of their names."""
+    """List everybody who is in the download or the export, in the order of their names."""
     students = [Student(who, work) for work in submissions for who in (work, *work.partners)]
     if export:
         students = _matched(students, export)
@@ -112,7 +112,7 @@ def index_of(students: Sequence[Student]) -> PersonIndex[Student]:
 
 
 def moodle_recipients(students: Iterable[Student], export: Export) -> dict[Student, Person | None]:
-    """Under whose id Moodle takes the feedback of each student in a worksheet, if that is known.
+    """Find under whose id Moodle takes the feedback of each student in a worksheet, if any.
 
     In a team assignment, a newer Moodle looks up only the ids of groups, which the worksheet lacks.
     A participant's id would reach whichever group has the same number.
@@ -127,7 +127,8 @@ def moodle_recipients(students: Iterable[Student], export: Export) -> dict[Stude
 
 
 def _matched(students: list[Student], export: Export) -> list[Student]:
-    matcher = _Matcher(export)
+    """Make a student of each row, with the work that alone fits it, and add the other work."""
+    matcher = _Matcher(export.rows)
     claims: dict[ExportRow, list[Student]] = defaultdict(list)
     for student in students:
         for row in matcher.rows_for(student):
@@ -136,14 +137,8 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
     enrolled, placed = [], set()
     for row in export.rows:
         if len(rivals := claims[row]) == 1:
-            enrolled.append(student := replace(rivals[0], row=row))
+            enrolled.append(_with_row(rivals[0], row))
             placed.add(rivals[0])
-            if (owner := rivals[0].person).id and owner.lms and owner.lms == row.lms:
-                row.respell_id(owner.id)
-            student.note = "; ".join(filter(None, [student.note, row.caution])) or None
-            if student.work and row.late is not None:
-                student.work.late |= row.late
-                student.work.timed = True
         elif rivals or row.name != canvas.TEST_STUDENT:
             enrolled.append(Student(row=row, note="the work is anonymous" if anonymous else None))
             for each in rivals:
@@ -154,89 +149,92 @@ def _matched(students: list[Student], export: Export) -> list[Student]:
     return enrolled + loose
 
 
-class _Matcher:
-    """Finds the rows of an export that each student in a download may be."""
+def _with_row(student: Student, row: ExportRow) -> Student:
+    """Join what the download and the export say of one student."""
+    if (owner := student.person).id and owner.lms and owner.lms == row.lms:
+        # A spreadsheet saves 0042 as 42, and the import must have it as the LMS wrote it.
+        cells = row.import_cells
+        row.import_cells = {key: owner.id if cells[key] == row.id else cells[key] for key in cells}
+    if student.work and row.late is not None:
+        student.work.late |= row.late
+        student.work.timed = True
+    note = "; ".join(filter(None, [student.note, row.caution])) or None
+    return replace(student, row=row, note=note)
 
-    def __init__(self, export: Export) -> None:
-        self._lms = export.rows[0].lms
-        self._index = PersonIndex((row, row) for row in export.rows)
-        self._ids: dict[str, list[ExportRow]] = defaultdict(list)
-        self._words: dict[str, list[ExportRow]] = defaultdict(list)
+
+class _Matcher:
+    """Finds the rows of an export that each student in a download may be.
+
+    An id decides, unless the name contradicts it. A name decides only where there is no id that the
+    export knows, and the download is not from the export's own LMS.
+    """
+
+    def __init__(self, rows: Sequence[ExportRow]) -> None:
+        self._lms = rows[0].lms
+        self._index = PersonIndex((row, row) for row in rows)
+        self._words = {row: _words(row.name) for row in rows}
         self._groups: dict[str, dict[ExportRow, str]] = defaultdict(dict)
-        for row in export.rows:
-            self._ids[plain_id(row.id or "")].append(row)
-            for word in _words(row.name):
-                self._words[word].append(row)
+        for row in rows:
             for group in filter(simplified, row.groups):
                 self._groups[simplified(group)][row] = group
 
     def rows_for(self, student: Student) -> list[ExportRow]:
         """Return the student's row, or a group's rows. If there is none, note the candidates."""
         person = student.person
-        if person.lms == self._lms == moodle.NAME and (members := self._members(person)):
+        same_lms = bool(person.lms) and person.lms == self._lms
+        rows, named = self._by_id(person), self._index.by_name(person.name)
+        if same_lms and not rows & named and (members := self._members(person.name)):
             student.group = person
             student.owner = Person(person.key, person.name, lms=person.lms)  # Not the group's id.
             return members
-        same_lms = person.lms and person.lms == self._lms
-        rows, named = self._by_id(person), self._index.by_name(person.name)
         if same_lms and person.name == person.id:  # A username is no name to check the id by.
             named = rows
         if not rows and not same_lms:
-            if len(named) != 1:
-                alike = (row for word in _words(person.name) for row in self._words[word])
-                student.candidates = named or frozenset(alike)
-                return []
-            if person.lms not in _OWN_NUMBERS:  # Those have only a name to go by.
-                student.note = f"matched to the gradebook by the name {person.name}"
-            return list(named)
-        if len(rows) != 1 or (named and not rows <= named):
-            student.candidates = rows and rows | named
-            return []
-        (row,) = rows
-        if named:
-            return [row]
-        # A student may mistype an id. Moodle's may be a group's, and by chance a student's too.
-        ours, theirs = _words(person.name), _words(row.name)
-        if not same_lms and not (ours <= theirs or theirs <= ours or _has_no_name(person, row)):
-            student.candidates = rows
-            return []
-        if person.lms == moodle.NAME and not _is_named_like(person, row):
-            return []
-        if person.lms == canvas.NAME:
-            student.team = person.name
-        return [row]
+            if len(named) == 1:
+                if person.lms not in _OWN_NUMBERS:  # Those have only a name to go by.
+                    student.note = f"matched to the gradebook by the name {person.name}"
+                return list(named)
+            words = _words(person.name)
+            student.candidates = named or frozenset(r for r, w in self._words.items() if w & words)
+        elif len(rows) == 1 and (rows <= named if named else _may_be(person, *rows)):
+            if person.lms == canvas.NAME and not named:
+                student.team = person.name
+            return list(rows)
+        elif rows:
+            student.candidates = rows | named
+        return []
 
-    def _members(self, person: Person) -> list[ExportRow]:
-        """The rows of the Moodle group that `person` stands for, if they are not a student."""
-        name = simplified(person.name)
-        if any(simplified(row.name) == name for row in self._ids.get(person.id or "", ())):
-            return []
-        rows = self._groups.get(name, {})
+    def _members(self, name: str) -> list[ExportRow]:
+        """List the rows of the Moodle group that a download calls by this name."""
+        rows = self._groups.get(simplified(name), {})
         if len(set(rows.values())) == 1:  # A download drops some of a name's punctuation.
             return list(rows)
-        return [row for row, group in rows.items() if group.replace("_", " ") == person.name]
+        return [row for row, group in rows.items() if group.replace("_", " ") == name]
 
     def _by_id(self, person: Person) -> frozenset[ExportRow]:
-        if person.lms and person.lms == self._lms:
-            return frozenset(self._ids.get(plain_id(person.id), ()) if person.id else ())
-        ids = () if person.lms in _OWN_NUMBERS else (person.id or person.name, *person.aliases)
-        rows = frozenset(self._index.by_id(*ids))
-        if person.lms and self._lms in _OWN_NUMBERS:  # A file may be named with any id, though.
-            theirs = set(map(plain_id, ids))
-            rows = frozenset(row for row in rows if theirs & set(map(plain_id, row.aliases)))
-        return rows
+        ids = {plain_id(each) for each in (person.id or person.name, *person.aliases)}
+        rows = self._index.by_id(*ids)
+        if not person.lms:  # A file may be named with any id.
+            return frozenset(rows)
+        if person.lms == self._lms:
+            return frozenset(row for row in rows if plain_id(row.id or "") in ids)
+        if self._lms in _OWN_NUMBERS:
+            rows = [row for row in rows if ids & set(map(plain_id, row.aliases))]
+        return frozenset(() if person.lms in _OWN_NUMBERS else rows)
 
 
-def _has_no_name(*people: Person) -> bool:
-    """Whether one of these is known only by an id, as a file that is named with one is."""
-    return any(not each.id or each.name in (each.id, *each.aliases) for each in people)
+def _may_be(person: Person, row: ExportRow) -> bool:
+    """Whether somebody with a row's id, and with a name that no row has, may be that student."""
+    ours, theirs = _words(person.name), _words(row.name)
+    if ours <= theirs or theirs <= ours:
+        return True
+    if person.lms == moodle.NAME:
+        # The id may be a group's. Under anonymous grading, a row's name is `Participant {id}`.
+        return simplified(row.name) in simplified(f"{person.name}{person.id}")
+    # A student may mistype an id in another system. One who is known only by an id has no name.
+    nameless = any(not each.id or each.name in (each.id, *each.aliases) for each in (person, row))
+    return nameless or person.lms == row.lms
 
 
 def _words(name: str) -> set[str]:
     return set(map(simplified, re.split(r"[\s,-]+", name))) - {""}
-
-
-def _is_named_like(person: Person, row: ExportRow) -> bool:
-    """Whether the names share a word. Under anonymous grading, a row's is `Participant {id}`."""
-    shared = _words(person.name) & _words(row.name)
-    return bool(shared) or simplified(row.name) in simplified(f"{person.name}{person.id}")

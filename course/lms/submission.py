@@ -1,4 +1,4 @@
-"""A piece of work in a download, and the steps that each LMS's module takes to find it."""
+"""A piece of work, and the download from which each LMS's module takes the work that it named."""
 
 import io
 import re
@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import NamedTuple
 
 from course.lms.people import Person
+from course.lms.spreadsheet import ExportRow
 from dealer.faults import Fault
 from dealer.files import scratch_folder
 from dealer.handin.items import UNREADABLE, Item
@@ -17,9 +17,11 @@ from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
 from dealer.handin.source import original_suffix
 from dealer.handin.staging import stage
 
-Download = Mapping[str, Sequence[Item]]
+Entries = dict[str, list[Item]]
 """The items under each name at the top of a download."""
 
+# No file system allows more. It also bounds the time that the patterns take over a name.
+_LONGEST_NAME = 255
 _DOCUMENT = re.compile(
     r".*\.(txt|md|pdf|docx?|odt|rtf|html?|[ct]sv|xlsx?|json|toml|log|png|jpe?g)|readme|licen[cs]e",
     re.IGNORECASE,
@@ -59,15 +61,43 @@ class Submission(Person):
             due = due.astimezone() if self.handed_in.tzinfo else due.replace(tzinfo=None)
             self.late, self.timed = self.handed_in > due, True
 
+    def use_latest(self, attempts: Mapping[datetime, list[Item]]) -> None:
+        """Take the last attempt, unless it only adds a report or a comment to an earlier one."""
+        self.handed_in = latest = max(attempts)
+        if len(attempts) > 1:
+            with_code = (t for t in sorted(attempts)[::-1] if not only_documents(attempts[t]))
+            self.handed_in = used = next(with_code, latest)
+            which = "the latest" if used == latest else "the latest that holds code"
+            self.notes.append(
+                f"there were {len(attempts)} attempts; {which}, of {used:%Y-%m-%d %H:%M}, was used"
+            )
+        self.items = attempts[self.handed_in]
 
-class Recognized(NamedTuple):
-    """The part of a download that is named in one LMS's way."""
 
-    names: set[str]
-    submissions: list[Submission]
-    notes: Sequence[str] = ()
-    assignments: Sequence[str] = ()
+@dataclass
+class Download:
+    """A download that is being sorted out."""
+
+    entries: Entries
+    """Those that no LMS's module has taken yet."""
+    rows: Sequence[ExportRow] = ()
+    """The gradebook's, which settle names that can be read in two ways."""
+    notes: list[str] = field(default_factory=list)
+    assignments: list[str] = field(default_factory=list)
     """What the names call the assignment, if they do."""
+
+    def named(self, pattern: re.Pattern[str]) -> list[re.Match[str]]:
+        names = [name for name in self.entries if len(name) <= _LONGEST_NAME]
+        return [match for name in names if (match := pattern.fullmatch(name))]
+
+    def take(self, name: str, rename: str | None = None) -> list[Item]:
+        """Remove an entry. Return its files, with their top name replaced or else taken off."""
+        top = (rename,) if rename else ()
+        files = [item for item in self.entries.pop(name, ()) if not item.is_folder]
+        return [item.at(*(*top, *item.parts[1:]) or item.parts) for item in files]
+
+    def ids_from(self, lms: str) -> set[str | None]:
+        return {row.id for row in self.rows if row.lms == lms}
 
 
 def is_document(name: str) -> bool:
@@ -76,33 +106,12 @@ def is_document(name: str) -> bool:
 
 
 def peek(item: Item, size: int = 2**16) -> bytes:
-    """The start of a file, or nothing if it cannot be read. Staging will say why."""
+    """Read the start of a file, or nothing if it cannot be read. Staging will say why."""
     try:
         with item.open() if item.open else io.BytesIO() as file:
             return file.read(size)
     except UNREADABLE:
         return b""
-
-
-def files_under(items: Sequence[Item], name: str | None) -> list[Item]:
-    """The files of one entry in a download, with its top name replaced by `name` or taken off."""
-    head = (name,) if name else ()
-    return [
-        item.at(*(*head, *item.parts[1:]) or item.parts) for item in items if not item.is_folder
-    ]
-
-
-def use_latest(submission: Submission, attempts: Mapping[datetime, list[Item]]) -> None:
-    """Take the last attempt, unless it only adds a report or a comment to an earlier one."""
-    times = sorted(attempts)
-    with_code = (t for t in reversed(times) if len(times) == 1 or not only_documents(attempts[t]))
-    used = submission.handed_in = next(with_code, times[-1])
-    submission.items = attempts[used]
-    if len(times) > 1:
-        which = "the latest" if used == times[-1] else "the latest that holds code"
-        submission.notes.append(
-            f"there were {len(times)} attempts; {which}, of {used:%Y-%m-%d %H:%M}, was used"
-        )
 
 
 def only_documents(items: Sequence[Item]) -> bool:
