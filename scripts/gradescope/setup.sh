@@ -42,8 +42,8 @@ fi
 /usr/bin/python3 -m venv --without-pip "$root/python"
 [ -x venv/bin/python ] || /usr/bin/python3 -m venv venv
 if [ -s packages.txt ]; then
-    /usr/bin/python3 -m venv "$root/python"
-    "$root/python/bin/python" -m pip install --quiet --no-cache-dir --requirement packages.txt
+    venv/bin/python -m pip install --quiet --no-cache-dir --requirement packages.txt \
+        --target "$root"/python/lib/python3*/site-packages
 fi
 venv/bin/python -m pip install --quiet --no-cache-dir --requirement requirements.txt
 
