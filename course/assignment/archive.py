@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def zipped(files: Mapping[str, bytes], prefix: bytes = b"") -> bytes:
-    """A file that starts with `#!` is marked as executable. `prefix` goes before the archive."""
+    """Zip files, and make those that start with `#!` executable. `prefix` precedes the zip."""
     data = io.BytesIO()
     data.write(prefix)
     with zipfile.ZipFile(data, "w") as archive:
@@ -20,7 +20,7 @@ def zipped(files: Mapping[str, bytes], prefix: bytes = b"") -> bytes:
 
 
 def package_files(folder: Path) -> dict[str, bytes]:
-    """A package's files, under the names that they have on the import path."""
+    """Read a package's files, under the names that they have on the import path."""
     return {
         path.relative_to(folder.parent).as_posix(): path.read_bytes()
         for path in sorted(folder.rglob("*"))

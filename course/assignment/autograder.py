@@ -74,7 +74,7 @@ def _seconds_besides_the_run(lab: Lab) -> float:
 
 
 def _script(name: str) -> Path:
-    """From a checkout, or from where a wheel installed it."""
+    """Find one of Gradescope's scripts in a checkout, or where a wheel installed it."""
     installed = [
         Path(file.locate()) for file in metadata.files("slackjack") or () if file.name == name
     ]

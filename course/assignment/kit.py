@@ -6,6 +6,7 @@ cards instead, and so gives the instructor's own grade on those.
 
 import json
 import re
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from importlib import metadata
 from importlib.util import find_spec
@@ -24,7 +25,6 @@ from dealer.score.marks import default_scale, free_steps
 from dealer.starters import STARTERS, starter_files
 from dealer.table import LAB_GAMES
 
-_MOST_PRACTICE_GAMES = LAB_GAMES  # The answers for more would take the kit past 4 MB.
 _PACKAGES = "protocol", "player", "dealer"
 _LEFT_OUT = (
     # The ready players and the solver, and what cannot work without them.
@@ -57,15 +57,21 @@ main()
 """
 
 
-def build_kit(lab: Lab, progress: built_ins.Progress, storing: built_ins.Progress) -> bytes:
-    """Build student.zip. `progress` is for the solver, and `storing` for the practice answers."""
+def averages_of(lab: Lab, progress: built_ins.Progress) -> dict[str, float]:
+    """Give the exact average of the starter, and of the built-in player for each of the steps."""
+    last = built_ins.LADDER.index("optimal" if lab.is_advanced else "lookahead")
+    return built_ins.exact_averages(built_ins.LADDER[: last + 1], lab.rules, progress)
+
+
+def build_kit(lab: Lab, averages: dict[str, float], advance: Callable[[float], None]) -> bytes:
+    """Build student.zip. `advance` is told the fraction of the practice answers that is stored."""
     # The kit has no solver, so marks that need one are placed here.
-    lab = replace(lab, scale=lab.scale or default_scale(lab.rules, progress))
-    averages = ladder_of(lab, progress)
-    for_practice = replace(lab, games=min(lab.games, _MOST_PRACTICE_GAMES))
+    lab = replace(lab, scale=lab.scale or default_scale(lab.rules))
+    # The answers for more games would take the kit past 4 MB.
+    for_practice = replace(lab, games=min(lab.games, LAB_GAMES))
     files = {
         "handout.html": handout(lab, averages, for_practice.games).encode(),
-        KIT_FILE: _dealer(for_practice, averages, storing),
+        KIT_FILE: _dealer(for_practice, averages, advance),
     }
     for language in STARTERS:
         texts = starter_files(language, lab.rules, averages.get("optimal"), for_kit=True)
@@ -73,13 +79,8 @@ def build_kit(lab: Lab, progress: built_ins.Progress, storing: built_ins.Progres
     return zipped(files)
 
 
-def ladder_of(lab: Lab, progress: built_ins.Progress) -> dict[str, float]:
-    """The exact average of the starter, and of the built-in player for each of the lab's steps."""
-    last = built_ins.LADDER.index("optimal" if lab.is_advanced else "lookahead")
-    return built_ins.exact_averages(built_ins.LADDER[: last + 1], lab.rules, progress)
-
-
-def _dealer(lab: Lab, averages: dict[str, float], progress: built_ins.Progress) -> bytes:
+def _dealer(lab: Lab, averages: dict[str, float], advance: Callable[[float], None]) -> bytes:
+    """Build slackjack.pyz."""
     files = {
         name: content
         for package in _PACKAGES
@@ -90,31 +91,23 @@ def _dealer(lab: Lab, averages: dict[str, float], progress: built_ins.Progress) 
     files[KIT_LAB] = to_toml(lab).encode()
     figures = {"rules": asdict(lab.rules), "averages": averages, "free_steps": free_steps(lab)}
     files[built_ins.KIT_FIGURES] = json.dumps(figures).encode()
-    files |= _practice_answers(lab, list(averages), progress)
     files["__main__.py"] = _MAIN.encode()
     about = f"Metadata-Version: 2.1\nName: slackjack\nVersion: {metadata.version('slackjack')}\n"
     files["slackjack.dist-info/METADATA"] = about.encode()
     for name in _LIBRARIES:
         files |= _library(name)
+
+    def advance_one(fraction: float) -> None:
+        advance((PRACTICE_SEEDS.index(seed) + fraction) / len(PRACTICE_SEEDS))
+
+    answers = solved_answers(lab.rules)
+    for seed in PRACTICE_SEEDS:
+        files[file_of(seed)] = packed(answers, lab.rules, seed, lab.games, averages, advance_one)
     return zipped(files, prefix=b"#!/usr/bin/env python3\n")
 
 
-def _practice_answers(
-    lab: Lab, players: list[str], progress: built_ins.Progress
-) -> dict[str, bytes]:
-    answers, files = solved_answers(lab.rules), dict[str, bytes]()
-    with progress() as advance:
-
-        def advance_one(fraction: float) -> None:
-            advance((len(files) + fraction) / len(PRACTICE_SEEDS))
-
-        for seed in PRACTICE_SEEDS:
-            files[file_of(seed)] = packed(answers, lab.rules, seed, lab.games, players, advance_one)
-    return files
-
-
 def _library(name: str) -> dict[str, bytes]:
-    """Its Python files and its licence. Compiled parts are only a quicker copy of those files."""
+    """Read a library's Python files and its licence. Its compiled parts only add speed."""
     spec, installed = find_spec(name), metadata.distribution(name)
     licences = {
         f"licenses/{name}/{file.name}": file.read_binary()

@@ -1,17 +1,19 @@
 """Each step of the lab worked in each language: the starter, with the student's part filled in."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from textwrap import dedent, indent
-from typing import Any, NamedTuple
+from typing import Any
 
 from course.assignment import worked
 from dealer import built_ins
 from dealer.deck import secret_seed
 from dealer.examiner import Examiner
-from dealer.faults import INTERRUPTED
+from dealer.faults import INTERRUPTED, InputError
+from dealer.files import write_atomically
 from dealer.handin.starting import PlayerChoice
 from dealer.lab.settings import Lab
 from dealer.lab.steps import STEPS, Step
@@ -19,8 +21,11 @@ from dealer.process.workspace import Setup
 from dealer.programs import play_and_ask, program_of
 from dealer.reports import words
 from dealer.starters import LEARN, STARTERS, template, with_weights
+from dealer.table import LAB_GAMES
 from dealer.training import Learner, train
 from protocol.rules import Rules
+
+_GAMES_OF_A_TRIAL = 200
 
 # For each language: its answers, a function's head and then its body, and a body's indentation.
 _LANGUAGES = {
@@ -57,7 +62,7 @@ def learn_solution() -> str:
 
 
 def solution_files(lab: Lab) -> Iterator[tuple[Path, Step | None, str]]:
-    """Each file's path, the step whose check it must pass if it is a player, and its text."""
+    """Give each file's path, the step that it must hold if it is a player, and its text."""
     for language, name in STARTERS.items():
         for step in lab.steps:
             source = solution(language, step, lab.rules, advanced=lab.is_advanced)
@@ -69,6 +74,44 @@ def solution_files(lab: Lab) -> Iterator[tuple[Path, Step | None, str]]:
             yield Path("step5", name), "4", solution(language, "5", lab.rules)
             both_ways = with_weights(solution(language, "5c", lab.rules), weights)
             yield Path("step5c", name), "4", both_ways
+
+
+def write_and_check(
+    lab: Lab, folder: Path, advance: Callable[[float], None]
+) -> tuple[int, dict[str, list[str]]]:
+    """Write the solutions, and check each as a student would.
+
+    Return how many passed, and the names of the others under the cause of their failure.
+    """
+    files, seed = list(solution_files(lab)), secret_seed()
+    passed, failed = 0, dict[str, list[str]]()
+    for number, (name, step, source) in enumerate(files):
+        advance(number / len(files))
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, source)
+        if not step:
+            continue
+        # The answer to the last step that is required shows whether the limits are enough.
+        is_required = name.parent.name == f"step{lab.steps[-1]}"
+        trial = replace(lab, games=min(lab.games, LAB_GAMES if is_required else _GAMES_OF_A_TRIAL))
+        examiner = Examiner(trial, check=True, grade=False)
+        with program_of(PlayerChoice((str(path),)), Setup(), trial) as program:
+            record = play_and_ask(examiner, examiner.table(seed), program)
+        if record.ending == INTERRUPTED:
+            raise KeyboardInterrupt
+        check = examiner.result(str(path), record).check
+        cause = words.cause(record.ending.error) or f"it fails step {step}"
+        if check and step in check.held and not check.wrong_number:
+            passed += 1
+        elif is_required and record.ending.status in ("timeout", "memory"):
+            raise InputError(
+                f"a right answer would get no grade, as {name.as_posix()} does not finish"
+                f" ({cause}). Raise that limit under [limits] in the lab file."
+            )
+        else:
+            failed.setdefault(cause, []).append(name.as_posix())
+    return passed, failed
 
 
 def _filled_in(source: str, language: str, bodies: dict[str, str]) -> str:
@@ -90,22 +133,3 @@ def _trained_weights(rules: Rules) -> list[float]:
     learner = Learner(*(names[name] for name in Learner._fields))
     *_, (_, weights) = train(learner, rules, _average(rules), Random(0))
     return weights
-
-
-class Failure(NamedTuple):
-    cause: str
-    is_past_a_limit: bool
-
-
-def failure_of(path: Path, step: Step, lab: Lab) -> Failure | None:
-    """Check a written solution as a student would, and say why if its step does not hold."""
-    examiner = Examiner(lab, check=True, grade=False)
-    with program_of(PlayerChoice((str(path),)), Setup(), lab) as program:
-        record = play_and_ask(examiner, examiner.table(secret_seed()), program)
-    if record.ending == INTERRUPTED:
-        raise KeyboardInterrupt
-    check = examiner.result(str(path), record).check
-    if check and step in check.held and not check.wrong_number:
-        return None
-    cause = words.cause(record.ending.error) or f"it fails step {step}"
-    return Failure(cause, record.ending.status in ("timeout", "memory"))

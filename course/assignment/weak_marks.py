@@ -18,6 +18,7 @@ _WORTH_A_STEP = 0.001
 
 
 def weak_steps(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
+    """Warn of each step that asks nothing new, or gains nothing, under the lab's rules."""
     for (before, was), (name, average) in pairwise(averages.items()):
         step = STEP_OF_PLAYER.get(name)
         if step and marks.is_free(step, lab.rules):
@@ -33,6 +34,7 @@ def weak_steps(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
 
 
 def unfair_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
+    """Say what to change where two marks are in the wrong order, or closer than their noise."""
     scale = lab.scale or marks.default_scale(lab.rules)
     scores = [averages[mark] if isinstance(mark, str) else mark for mark, _ in scale]
     nearest = [min(averages, key=lambda name: abs(averages[name] - score)) for score in scores]
@@ -56,15 +58,13 @@ def unfair_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
 
 
 def _described(mark: float | str, grade: float, score: float) -> str:
-    return (
-        f"{mark}:{grade:g} (a score of {score:.3f})"
-        if isinstance(mark, str)
-        else f"{mark:g}:{grade:g}"
-    )
+    if isinstance(mark, str):
+        return f"{mark}:{grade:g} (a score of {score:.3f})"
+    return f"{mark:g}:{grade:g}"
 
 
 def _noise(name: str, lab: Lab) -> float:
-    """Half the width of the 95% interval of a built-in's score, over the lab's number of games."""
+    """Give half the width of the 95% interval of a built-in's score in the lab's games."""
     examiner = Examiner(lab, review=lab.measure == "skill", check=False, grade=False)
     result = examiner.analysed(name, solved_answers(lab.rules).run_of(name, "reference", LAB_GAMES))
     low, high = (result.review.skill_interval if result.review else result.interval) or (0, 0)

@@ -1,7 +1,7 @@
 """`slackjack assign` and `slackjack autograder`."""
 
-from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import click
 
@@ -29,22 +29,37 @@ def assign_command(*, file: Path, out: Path) -> None:
 
     `slackjack new lab` writes a LAB_FILE to start from.
     """
-    from course.assignment import term
+    from course.assignment import kit, solutions, weak_marks
 
     lab = LabFile.read(file).over(Lab())
-    checking = partial(output.working_on, "Writing and checking the solutions.", "Checking")
-    storing = partial(output.working_on, "Storing the answers for the practice cards.", "Storing")
-    term.check_lab(lab, out, output.solving, output.warn)
-    passed = term.write_solutions(lab, out, checking, output.warn)
-    term.write_zips(lab, out, output.solving, storing)
+    try:  # Before the solver's slow work.
+        out.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise InputError(f"cannot write into {out}: {error.strerror}") from None
+    averages = kit.averages_of(lab, output.solving)
+    if problems := list(weak_marks.unfair_marks(lab, averages)):
+        raise InputError(" ".join(["this lab file needs a change.", *problems]))
+    for weakness in weak_marks.weak_steps(lab, averages):
+        output.warn(weakness)
+
+    with output.working_on("Writing and checking the solutions.", "Checking") as advance:
+        passed, failed = solutions.write_and_check(lab, out / "solutions", advance)
+    for cause, names in failed.items():
+        output.warn(f"these solutions did not pass `check`: {', '.join(names)} ({cause}).")
+    with output.working_on("Storing the answers for the practice cards.", "Storing") as advance:
+        write_atomically(out / "student.zip", kit.build_kit(lab, averages, advance))
     output.say(
         f"Wrote {printable(str(out))}:\n"
         "  student.zip     Hand this out: the handout, the starters and the dealer.\n"
         f"  solutions       Keep these. {passed} of them passed `check` just now."
     )
+
     if reason := autograder.why_it_cannot_fit(lab):
+        (out / "autograder.zip").unlink(missing_ok=True)  # It would grade by an older lab file.
         output.say(f"There is no autograder.zip: {reason}.")
         return
+    write_atomically(out / "autograder.zip", autograder.build_bundle(lab))
     output.say("  autograder.zip  Upload this if you use Gradescope. It holds the answers too.")
     for setting in autograder.settings_needed(lab):
         output.say(f"{'':18}{setting}")

@@ -1,21 +1,27 @@
 import json
 import os
+import subprocess
 import sys
 import zipfile
 
 import pytest
 from filelock import FileLock
 
-from tests.support import execute
+BARE_PYTHON = sys.executable, "-I", "-S"
 
-# The kit compiles itself at every start, so commands that start no player share one process.
+# The kit takes a second to compile itself at every start, so most commands share one process.
 IN_ONE_PROCESS = """
-import json, sys
-sys.path.insert(0, "slackjack.pyz")
+import json, os, sys
+sys.path.insert(0, sys.argv[1])
 from click.testing import CliRunner
 from dealer.cli import slackjack
-runs = [CliRunner().invoke(slackjack, each, catch_exceptions=False) for each in sys.argv[1:]]
-print(json.dumps([[run.exit_code, run.output] for run in runs]))
+requests = open(os.dup(0))
+os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # Or a player could wait on it for ever.
+for line in requests:
+    folder, arguments = json.loads(line)
+    os.chdir(folder)
+    run = CliRunner().invoke(slackjack, arguments, catch_exceptions=False)
+    print(json.dumps([run.exit_code, run.stdout + run.stderr]), flush=True)
 """
 
 
@@ -37,23 +43,31 @@ def built_once(tmp_path_factory):
     return folder_of
 
 
+@pytest.fixture(scope="module")
+def running_kit(term, tmp_path_factory):
+    """The kit of a module's `term`, on a Python that sees no package and no solved table."""
+    folder = tmp_path_factory.mktemp("kit")
+    with zipfile.ZipFile(term / "student.zip") as archive:
+        command = *BARE_PYTHON, "-c", IN_ONE_PROCESS, archive.extract("slackjack.pyz", folder)
+    env = {**os.environ, "SLACKJACK_CACHE": str(folder / "no-cache")}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, env=env, **pipes) as process:
+
+        def run(*arguments, code=0):
+            request = os.getcwd(), list(map(str, arguments))
+            print(json.dumps(request), file=process.stdin, flush=True)
+            exit_code, output = json.loads(process.stdout.readline())
+            assert exit_code == code, output
+            return output
+
+        run.python, run.command, run.env = BARE_PYTHON, [*BARE_PYTHON, "slackjack.pyz"], env
+        yield run
+    assert not (folder / "no-cache").exists()
+
+
 @pytest.fixture
-def kit(term):
-    """Runs the kit of a module's `term` on a Python that sees no package and no solved table."""
+def kit(term, running_kit):
+    """Unpacks student.zip here, and runs its commands. `kit.command` starts it as students do."""
     with zipfile.ZipFile(term / "student.zip") as archive:
         archive.extractall()
-
-    def python(*arguments, code=0, **options):
-        done = execute(*run.command[:-1], *arguments, env=run.env, **options)
-        assert done.returncode == code, done.stdout + done.stderr
-        return done.stdout + done.stderr
-
-    def run(*arguments, **options):
-        return python("slackjack.pyz", *arguments, **options)
-
-    run.python = python
-    run.each = lambda commands: json.loads(python("-c", IN_ONE_PROCESS, *commands))
-    run.command = [sys.executable, "-I", "-S", "slackjack.pyz"]
-    run.env = {**os.environ, "SLACKJACK_CACHE": os.path.abspath("no-cache")}
-    yield run
-    assert not os.path.exists("no-cache")
+    return running_kit

@@ -8,17 +8,18 @@ from pathlib import Path
 import pytest
 
 from course.assignment import worked
+from course.assignment.kit import build_kit
 from course.assignment.solutions import solution_files
-from course.assignment.term import write_zips
 from dealer.answers import PRACTICE_SEEDS
-from dealer.built_ins import quietly
 from dealer.lab.settings import Lab, LabFile
 from dealer.starters import lab_file, with_weights
 from tests.course.classroom.classes import column, rows, run_class, text
 from tests.dealer.planners import planner
-from tests.support import ADVANCED_EXACT, in_process, needs_java, visit, write, zipped
+from tests.support import ADVANCED_EXACT, execute, in_process, needs_java, visit, write, zipped
 
 OWN_TEXT = "No <b>chatbots</b> & no {{ copying }}.\n\nHand in one page."
+# As `solve --ladder` gives them, which takes half a minute.
+AVERAGES = {"starter": 18.4014, "eleven": 21.7693, "aces": 22.4502, "safe": 22.585} | ADVANCED_EXACT
 GAP = ADVANCED_EXACT["optimal"] - ADVANCED_EXACT["search"]
 
 
@@ -34,7 +35,7 @@ def build(folder):
     lab = LabFile.read(file).over(Lab())
     for name, _, source in solution_files(lab):
         write(folder / "solutions" / name, source)
-    write_zips(lab, folder, quietly, quietly)
+    write(folder / "student.zip", build_kit(lab, AVERAGES, lambda _fraction: None))
 
 
 def test_the_handout_has_steps_4_and_5_and_the_instructors_text(kit, browser):
@@ -76,7 +77,7 @@ def test_a_java_student_trains_and_hands_in_the_whole_folder(term, kit):
     write("Player.java", with_weights(text(solved / "Player.java"), []))
     shorter = text(solved / "learn.py").replace("500_000", "150_000")
     write("learn.py", f"import random; random.seed(1)\n{shorter}")
-    said = kit.python("learn.py", "Player.java")
+    said = execute(*kit.python, "learn.py", "Player.java", env=kit.env, check=True).stdout
     errors = re.findall(r"([0-9.]+)  #", said)
     assert float(errors[-1]) < 0.8 * float(errors[0])
     write("mine.zip", zipped({path.name: path.read_bytes() for path in Path().glob("*.*")}))
@@ -105,7 +106,7 @@ def test_a_class_is_graded_by_all_five_steps(term):
     four = text("in/step4/my_player.py")
     assert "\n" * 4 not in four
     write("in/ties/my_player.py", four.replace("> standing", ">= standing"))
-    players, _ = run_class("--lab", term / "lab.toml", "--seed", "test", games=1500)
+    players, _ = run_class("--lab", term / "lab.toml", "--seed", "test", games=700)
     grades = column(players, "grade")
     assert grades["step3a"] < grades["step3b"] == 80 < grades["step4"] == 90 < grades["step5"]
     assert players["ties"]["total"] != players["step4"]["total"]

@@ -74,9 +74,8 @@ def autograder(solution):
             bundle.extractall(root / "source")
         (root / "results").mkdir()
         (root / "source/venv").symlink_to(sys.prefix)
-        (root / "source/cache").mkdir()
-        shutil.copy(solution.path, root / "source/cache")
-        env = {**os.environ, "AUTOGRADER_ROOT": name}
+        (root / "source/cache").symlink_to(solution.path.parent)
+        env = {**os.environ, "AUTOGRADER_ROOT": name, "PIP_NO_INDEX": "1"}
         assert "18.11009" in execute("bash", root / "source/setup.sh", env=env, check=True).stdout
 
         def submit(file, source):

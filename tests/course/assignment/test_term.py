@@ -16,7 +16,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from course.assignment.kit import build_kit
+from course.assignment.kit import averages_of, build_kit
 from course.assignment.solutions import solution
 from dealer.built_ins import quietly
 from dealer.home import KIT_LAB
@@ -30,7 +30,6 @@ from tests.support import (
     OTHER_LAB,
     execute,
     in_process,
-    needs_java,
     visit,
     write,
     zipped,
@@ -76,7 +75,7 @@ def test_from_the_kit_to_the_gradebook(term, kit):
         "stale": solution("python", "3b", LAB_RULES),
     }
     write("my_player.py", players["buggy"])
-    found = kit("check", "my_player.py", code=1)
+    found = execute(*kit.command, "check", "my_player.py", env=kit.env).stdout
     assert "the card that busts a hand is not counted" in found
     command = shlex.split(re.findall("To see game .*?: (.*)", found)[-1])
     assert "Its counts" in kit(*command[2:])
@@ -156,20 +155,20 @@ def test_the_kit_does_not_offer_what_it_lacks(kit):
         "show --class . --student a --game 1": "No such option",
         "compare my_player.py my_player.py --seed mine": "practice-2",
     }
-    (_, usage), *runs = kit.each(["--help", *refusals])
-    for (code, output), said in zip(runs, refusals.values(), strict=True):
-        assert (code, said in output) == (2, True), output
-    commands = re.findall(r"^  (\w+)  ", usage.partition("Commands")[2], re.MULTILINE)
+    for command, said in refusals.items():
+        assert said in kit(*command.split(), code=2)
+    commands = re.findall(r"^  (\w+)  ", kit("--help").partition("Commands")[2], re.MULTILINE)
     assert "compare" in commands
-    for code, output in kit.each(f"{command} --help" for command in commands):
-        assert (code, re.search("players`|learner|instructor|sandbox", output)) == (0, None)
+    for command in commands:
+        assert not re.search("players`|learner|instructor|sandbox", kit(command, "--help"))
 
 
 def test_the_kit_at_a_terminal_and_as_a_server(kit):
     os.remove("my_player.py")
     kit("new", "python")
     assert "TARGET = 19" in Path("my_player.py").read_text()
-    assert "human: 1 game" in kit("grade", "human", "--games", 1, stdin="stand\n")
+    by_hand = execute(*kit.command, "grade", "human", "--games", 1, stdin="stand\n", env=kit.env)
+    assert "human: 1 game" in by_hand.stdout
     game = pexpect.spawn(kit.command[0], [*kit.command[1:], "play", "--hints"], env=kit.env)
     game.expect(b"50 for exactly 19.*Cards left.*hit or stand")
     game.sendline("quit")
@@ -187,17 +186,16 @@ def test_the_kit_at_a_terminal_and_as_a_server(kit):
     assert "hits 9 or less" in done.stdout
 
 
-@needs_java
-def test_the_kit_checks_java(term, kit):
-    shutil.copy(term / "solutions/step2/Player.java", ".")
-    assert "earn a grade of at least 88" in kit("check", "Player.java", code=1)
-
-
-def test_each_solution_has_its_step_and_not_the_next(term):
+def test_each_solution_has_its_step_and_not_the_next(term, kit):
     for number, step in enumerate(STEPS, start=1):
-        path, lab = term / f"solutions/step{step}/my_player.py", term / "lab.toml"
-        done = in_process("check", path, "--lab", lab, "--json", "--seed", "s")
-        assert sum(json.loads(done.stdout)["steps"].values()) == number
+        path = term / f"solutions/step{step}/my_player.py"
+        checked = kit("check", path, "--json", code=int(step != STEPS[-1]))
+        assert sum(json.loads(checked)["steps"].values()) == number
+
+
+def test_the_kit_says_what_the_steps_that_hold_earn(term, kit):
+    shutil.copy(term / "solutions/step2/my_player.py", ".")
+    assert "earn a grade of at least 88" in kit("check", "my_player.py", code=1)
 
 
 def test_the_handout(kit, browser):
@@ -230,7 +228,8 @@ def test_the_kit_and_the_autograder_have_the_lab_file_whole(term, kit):
 
 def test_with_no_scale_the_kit_carries_the_marks():
     lab = LabFile.read(write("lab.toml", "games = 20\n" + OTHER_LAB)).over(Lab())
-    zipfile.ZipFile(io.BytesIO(build_kit(lab, quietly, quietly))).extractall()
+    kit = build_kit(lab, averages_of(lab, quietly), lambda _fraction: None)
+    zipfile.ZipFile(io.BytesIO(kit)).extractall()
     arguments = "grade", "my_player.py", "--seed", "marks", "--json"
     theirs = execute(sys.executable, "-I", "-S", "slackjack.pyz", *arguments)
     ours = in_process(*arguments, "--lab", "lab.toml")

@@ -41,11 +41,12 @@ def refusal(lab, out="term"):
 
 
 def test_assign_stops_and_says_what_to_change():
-    assert "or set games = 1000." in refusal("games = 50")
+    assert "or set games = 1000." in refusal("games = 50\n" + OTHER_LAB)
 
 
 def test_assign_stops_if_a_right_answer_would_break_a_limit():
-    said = refusal("[grading]\nscale = 'starter:60,lookahead:100'\n[limits]\ntime_limit = 0.001")
+    scale = "[grading]\nscale = 'starter:60,lookahead:100'\n"
+    said = refusal(f"{OTHER_LAB}{scale}[limits]\ntime_limit = 0.001")
     assert "step3b/my_player.py does not finish" in said
 
 
