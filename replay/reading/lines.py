@@ -10,12 +10,20 @@ from typing import NamedTuple
 from replay.errors import Questions, ReplayError, quoted
 from replay.money import Money
 from replay.reading.cards import Lines, is_shuffle, without_comment
-from replay.reading.grammar import LONGEST_ROUND, SIDE, VERSUS, bet_alone, lone_side, read_round
+from replay.reading.grammar import (
+    LONGEST_ROUND,
+    SIDE,
+    VERSUS,
+    bet_alone,
+    cards_in,
+    lone_side,
+    read_round,
+)
 from replay.rounds import Note, WrittenRound
 
 _SAMPLE = 50  # So many lines show whether a text is rounds.
 _NUMBER = re.compile(
-    r'[\s"|*-]*(?:(?:hand|round|game|deal) *#? *\d+\b[.:)]?|(?P<hash>#\d+)\b[.:)]?'
+    r'^[\s"|*-]*(?:(?:hand|round|game|deal) *#? *\d+\b[.:)]?|(?P<hash>#\d+)\b[.:)]?'
     r"|\(?\d+(?:[.)]|:(?!\d)))",
     re.IGNORECASE,
 )
@@ -56,6 +64,9 @@ def says_round(text: str) -> bool:
 
 def is_a_round(text: str) -> bool:
     """Tell whether a line is two hands of ordinary size, unlike the list `ATKJ, 2345`."""
+    text = without_comment(_NUMBER.sub("", text))
+    if lone_side(text):  # The round may take two lines.
+        return len(cards_in(SIDE.sub(" ", text))) > 1
     with suppress(ReplayError):
         hands, dealer = read_round(text)
         sizes = [len(part.cards) for part in (*hands, dealer)]

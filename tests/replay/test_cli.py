@@ -80,6 +80,7 @@ def test_the_verdict_leads_and_the_most_money_is_the_first_figure():
         (["10 2 vs K 6 K"], "You were not unlucky"),
         (["6 5 vs 6 K 3"], "You were more bad than unlucky"),
         (["8 8 split vs 6 K +20"], "No move could be priced"),
+        (["1. 10 8 vs K Q", "2. 10 9 vs K Q"], "You were unlucky, not bad"),
         (["bet 5", "10 8 | K Q", "A K | 9 9"], "You were neither"),
     ],
 )
@@ -107,7 +108,8 @@ def test_a_table_leaves_out_the_most_money():
 
 
 def test_a_sheet_needs_no_amounts_and_tells_its_columns():
-    done = execute(BIN / "blackjack-replay", "-", stdin="Day,Me,Dealer,Stake\nFri,10 8,K Q,25")
+    sheet = "Day,Me,Dealer,Stake\nFri,10 8,K Q,25"
+    done = execute(BIN / "blackjack-replay", "-", "--table=puzzle", stdin=sheet)
     assert done.stdout.splitlines()[2:5] == [
         "1 round, bet 25",
         "Columns used: player=Me; dealer=Dealer; bet=Stake",

@@ -71,6 +71,7 @@ from tests.replay.nights import PLAYERS, asked, deal, read_night, summary
         "Cards:\n10 8 vs K Q",
         "# Friday night\n# Me vs Dealer\n10 8 vs K Q",
         "Me,Dealer\n10 8,K Q",
+        "Me vs the house at a table of 6 / Friday\nDealer: Jack\nMe,Dealer\n10 8,K Q",
         'DEALER,PLAYER\n"K,Q","10,8"',
         "Hand,Dealer\n10 8,K Q",
         "cards,dealer\n10 8,K Q",
@@ -319,6 +320,13 @@ def test_every_form_rebuilds_the_order_dealt(player):
 
 def test_a_who_sheet_can_be_read_as_a_plain_list():
     assert read("Who,Card\nme,10\ndealer,K\nme,8", columns="who=").ranks == ["10", "K", "8"]
+
+
+@pytest.mark.parametrize(
+    "form", ["{}. 10 8 vs K Q", "Hand {}: 10 8 | K Q # oh", "Me: 10 8 # {}\nDealer: K Q"]
+)
+def test_the_limit_on_titles_is_none_on_rounds(form):
+    assert len(read_night("\n".join(map(form.format, range(1, 1002))))) == 1001
 
 
 def test_the_limit():
