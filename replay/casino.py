@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from protocol.cards import ACE, FULL_DECK, TWENTY_ONE
@@ -126,13 +127,18 @@ _THE_LIST = (
 
 def read_table(sign: str | None) -> CasinoTable:
     """Read words such as `6 decks, H17, 6:5`, in any order and case, or the one word `puzzle`."""
-    if sign is not None and _squeezed(checked_text(sign, "the table")) == "puzzle":
+    return CasinoTable() if sign is None else _table_of(checked_text(sign, "the table"))
+
+
+@lru_cache(maxsize=100)  # A program may ask for the odds of many hands at one table.
+def _table_of(sign: str) -> CasinoTable:
+    if _squeezed(sign) == "puzzle":
         return PUZZLE
     known = {_squeezed(spelling): word for spelling, word in _SPELLINGS.items()}
     # The longest come first, so that "6 decks" is not "6 deck" and a stray "s".
     one_word = "|".join(sorted(known, key=len, reverse=True))
     said: dict[str, str] = {}
-    for piece in re.split("[,;]", sign or ""):
+    for piece in re.split("[,;]", sign):
         found = re.findall(f"({one_word})(?=(?:{one_word})*$)", _squeezed(piece))
         if "".join(found) != _squeezed(piece):
             raise ReplayError(

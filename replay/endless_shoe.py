@@ -45,29 +45,30 @@ def prospect(table: CasinoTable, hand: Sequence[int], upcard: int, move: Move) -
 
 
 def before_the_look(table: CasinoTable, hand: Sequence[int], *, insured: bool) -> Prospect:
-    """Against an ace, before the dealer looks for Blackjack."""
+    """Find a hand's prospect against an ace, before the dealer looks for Blackjack."""
     return _prospect(_dealt(table, hand, ACE, HALF_BET if insured else 0))
 
 
 @cache
 def whole_round(table: CasinoTable) -> Prospect:
-    """Before the deal, for a player who makes no mistake."""
+    """Find the prospect before the deal, for a player who makes no mistake."""
     return _prospect(_mix(_deals(table)))
 
 
 @cache
 def least_variance(table: CasinoTable) -> float:
-    """The part of a round's variance that the deal alone brings, however it is then played."""
+    """Work out the variance that the deal alone brings, however the round is then played."""
     mean = whole_round(table).worth
     return sum(chance * (_prospect(ends).worth - mean) ** 2 for chance, ends in _deals(table))
 
 
 @cache
 def _deals(table: CasinoTable) -> list[tuple[float, Chances]]:
-    hands = _mix((_SHOE[a], {(min(a, b), max(a, b)): _SHOE[b]}) for a, b in product(_SHOE, _SHOE))
+    """List the chance of each deal, with the chances of its gains under best play."""
     return [
-        (chance * _SHOE[upcard], _dealt(table, hand, upcard))
-        for (hand, chance), upcard in product(hands.items(), _SHOE)
+        (len({a, b}) * _SHOE[a] * _SHOE[b] * _SHOE[upcard], _dealt(table, (a, b), upcard))
+        for a, b, upcard in product(_SHOE, repeat=3)
+        if a <= b  # Two different cards come in two orders.
     ]
 
 
@@ -96,7 +97,7 @@ def _one_hand(table: CasinoTable, total: int, soft: bool, upcard: int, move: Mov
 
 @cache
 def _split_once(table: CasinoTable, value: int, upcard: int) -> Prospect:
-    """Splitting again is left out, since it hardly changes the spread of a round."""
+    """Find a split's prospect. Splitting again is left out, as it hardly changes the spread."""
 
     def played_best(hand: Sequence[int]) -> _Finishes:
         move = _best_move(table, hand, upcard, hands=table.most_hands)
@@ -136,7 +137,7 @@ def _paid(finishes: _Finishes, dealer: int) -> Chances:
 
 @cache
 def _dealer_showing(table: CasinoTable, upcard: int) -> Chances:
-    """The chance of each final sum, given no Blackjack."""
+    """Work out the chance of each final sum of the dealer's, given no Blackjack."""
     holes = {hole: p for hole, p in _SHOE.items() if score((upcard, hole))[0] != TWENTY_ONE}
     safe = sum(holes.values())
     return _mix((p / safe, _dealer_holding(table, *score((upcard, v)))) for v, p in holes.items())

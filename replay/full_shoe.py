@@ -83,7 +83,7 @@ def _all_hands() -> _AllHands:
 def _play_out(
     starts: Sequence[Sequence[int]], draws: Callable[[int, int, bool], bool]
 ) -> dict[int, int]:
-    """The hands that these can end as, by key, and in how many orders each can be drawn.
+    """Find the hands that `starts` can end as, by key, and in how many orders each is drawn.
 
     `draws` says from a hand's key, sum and softness whether it takes another card.
     """
@@ -120,7 +120,7 @@ class _Draws:
         self._least = np.where(below, 1, 1e-30)  # The latter stands for 0, which has no logarithm.
 
     def chances(self, shoes: Counts) -> Floats:
-        """A row for each shoe, and a column for each set."""
+        """Work out the chances, with a row for each shoe and a column for each set."""
         left = np.column_stack([shoes, shoes.sum(axis=1)])[:, self._column] - self._gone
         logarithms: Floats = np.log(np.maximum(left, self._least)) @ self._powers
         return np.exp(logarithms, out=logarithms)
@@ -147,7 +147,7 @@ class FullShoeOdds:
         self._splits: dict[tuple[int, int], float] = {}
 
     def worth(self, hand: Sequence[int], move: Move, most_hands: int = 2) -> float:
-        """Given that the dealer has no Blackjack. A split goes on to `most_hands` if it can."""
+        """Price a move, given no dealer's Blackjack. A split goes on to `most_hands` if it can."""
         if move == "surrender":
             return -0.5
         if move == "split":
@@ -162,7 +162,7 @@ class FullShoeOdds:
         return float(self._no_blackjack(self._shoe - _counts([_key(hand)]))[0])
 
     def whole_round(self) -> float:
-        """Before the player's cards are dealt, with best play and no insurance."""
+        """Price a round before the player's cards are dealt, with best play and no insurance."""
         hands = list(combinations_with_replacement(VALUES, 2))
         chances = _Draws(_counts([_key(hand) for hand in hands])).chances(self._shoe[None])[0]
         worth = 0.0
@@ -188,7 +188,7 @@ class FullShoeOdds:
         return chance
 
     def _standing(self, shoes: Counts, totals: Counts) -> Floats:
-        """The worth of ending on each sum, when the dealer draws from the shoe beside it."""
+        """Price ending on each sum, when the dealer draws from the shoe beside it."""
         worths = -self._no_blackjack(shoes)
         alive = np.flatnonzero(totals <= TWENTY_ONE)
         for start in range(0, len(alive), _SHOES_AT_ONCE):
@@ -222,7 +222,7 @@ class FullShoeOdds:
         return {"stand": stand, "hit": hit, "double": double}
 
     def _split(self, value: int, most_hands: int) -> float:
-        """The sum of the hands' worths, over each way in which their second cards can fall.
+        """Add up the split hands' worths, over each way in which their second cards can fall.
 
         Cards that another hand draws leave this hand's mean unchanged, unless we know something
         about them. All that we know is which second cards paired again, and which did not.
@@ -249,7 +249,7 @@ class FullShoeOdds:
         return dealt_on(0, 0)
 
     def _one_split_hand(self, value: int, most_taken: int) -> tuple[Floats, Floats]:
-        """The parts of a split hand's worth in which its second card does not pair, and does.
+        """Price a split hand in two parts: where its second card does not pair, and where it does.
 
         Entry n is for n more cards of the pair's value going to other hands, times that chance.
         """
@@ -270,7 +270,7 @@ class FullShoeOdds:
         return parts[0], parts[1]
 
     def _split_hands_ends(self, value: int, seconds: Sequence[int]) -> dict[int, int]:
-        """The hands that a split hand ends as, each with its orders of drawing times its stake.
+        """Find what a split hand can end as, each with its orders of drawing times its stake.
 
         It is played as the unsplit hand of the same cards would be, as far as the table allows.
         """
@@ -299,7 +299,7 @@ def against(table: CasinoTable, upcard: int) -> FullShoeOdds:
 
 @cache
 def whole_round(table: CasinoTable) -> float:
-    """The worth of a shoe's first round, played best."""
+    """Price a shoe's first round, played best."""
     cards = sum(table.shoe)
     return sum(
         count / cards * against(table, upcard).whole_round()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal, Inexact
-from functools import reduce
+from functools import lru_cache, reduce
 
 from replay.errors import ReplayError, quoted
 
@@ -63,6 +63,7 @@ def add_half_bets(money: Money, count: int, bet: Money) -> Money:
     return _simplest(_EXACT.fma(count, _EXACT.divide(bet, 2), money))
 
 
+@lru_cache(maxsize=2**10)  # A night has few different bets and gains.
 def share(amount: Money, times: int, parts: int) -> Money:
     """Work out `amount * times / parts`, which must be an exact decimal."""
     return _simplest(_EXACT.divide(_EXACT.multiply(amount, times), parts))

@@ -81,6 +81,7 @@ def _slips_in(table: CasinoTable, hands: tuple[Hand, ...], upcard: int) -> list[
     return [slip for choice in choices(hands) if (slip := _slip(table, choice, upcard))]
 
 
+@lru_cache(maxsize=2**14)
 def _slip(table: CasinoTable, choice: Choice, upcard: int) -> Slip | None:
     hand = values_of(choice.held)
     if len(table.moves(hand, choice.hands)) == 1:

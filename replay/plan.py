@@ -51,7 +51,7 @@ def _moves(way: Way) -> tuple[str, ...]:
 
 
 def basic_line(cards: Sequence[int], purse: int) -> list[Way]:
-    """The line of basic strategy, which sees only its own hand and the dealer's first card."""
+    """Play by basic strategy, which sees only its own hand and the dealer's first card."""
     line, start = [], 0
     while start < len(cards) and purse >= BET:
         way = _choose(cards, start, purse)

@@ -69,7 +69,7 @@ class WrittenRound:
     """With the words that stand apart from the player's hands."""
     notes: Sequence[Note]
     usual_bet: Money | None
-    """For if it names none: that of the last line such as `bet 25`, or else `--bet`."""
+    """The bet if the round names none: that of the last line such as `bet 25`, or else `--bet`."""
 
     def __post_init__(self) -> None:
         self.words = [word for part in (*self.hands, self.dealer) for word in part.words]

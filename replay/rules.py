@@ -46,7 +46,7 @@ class Way(NamedTuple):
 
 
 def score(values: Sequence[int]) -> tuple[int, bool]:
-    """A hand's sum, and whether an ace counts 11 in it."""
+    """Add up a hand, and tell whether an ace counts 11 in it."""
     hand = 0, False
     for value in values:
         hand = add_value(*hand, value)
@@ -58,13 +58,13 @@ _FIRST_TWO = {(first, second): score((first, second)) for first in VALUES for se
 
 
 def values_of(ranks: Sequence[str]) -> list[int]:
-    """The values of the ranks that were seen."""
+    """List the values of the ranks that were seen."""
     return [VALUE_OF_RANK[rank] for rank in ranks if rank != UNSEEN]
 
 
 @lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
 def hand_score(ranks: Ranks) -> tuple[int, bool]:
-    """The sum of the ranks that were seen, and whether an ace counts 11 in it."""
+    """Add up the ranks that were seen, and tell whether an ace counts 11 among them."""
     return score(values_of(ranks))
 
 
@@ -74,7 +74,7 @@ def is_blackjack(ranks: Ranks) -> bool:
 
 
 def against_dealer(total: int, dealer: int) -> int:
-    """1 if a finished hand with this sum wins, 0 if it pushes, and -1 if it loses."""
+    """Give 1 if a finished hand with this sum wins, 0 if it pushes, and -1 if it loses."""
     if total > TWENTY_ONE:
         return -1
     if dealer > TWENTY_ONE:
@@ -83,7 +83,7 @@ def against_dealer(total: int, dealer: int) -> int:
 
 
 def ways(cards: Sequence[int], start: int) -> list[Way]:
-    """The ways to play the round dealt from `start`, whatever the money, the plainer ones first."""
+    """List the ways to play the round dealt from `start` with any money, the plainer ones first."""
     last = len(cards)
     at = start + DEALT
     if at > last:

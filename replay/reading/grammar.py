@@ -59,7 +59,6 @@ _WORD = re.compile(
     rf"|(?<!\w)(?:{'|'.join(f'(?P<{kind}>{words})' for kind, words in _SPELLINGS.items())})(?!\w)",
     re.IGNORECASE,
 )
-_A_BET = re.compile(f"bet|stake|wager|{CURRENCY}", re.IGNORECASE)
 _AMOUNT_WON = re.compile(rf"[ :]+({_MONEY})(?=\W*$)")
 _PRICE = re.compile(rf"[ :]*(?:{CURRENCY}|{_NUMBER} ?{CURRENCY})")
 _PUNCTUATION = re.compile(r"[-+/&()*>=\u2022\u2013\u2014\u2192]|[.!](?!\d)|(?<!\d):|:(?!\d)")
@@ -227,11 +226,10 @@ def cards_in(text: str) -> Ranks:
 
 def bet_alone(text: str) -> Money | None:
     """Find the amount of a line that says no more than `bet 25`."""
-    if _A_BET.search(text):
-        with suppress(ReplayError):
-            cards, words = read_part(text)
-            if not cards and [word.kind for word in words] == ["bet"]:
-                return words[0].value
+    with suppress(ReplayError):
+        cards, words = read_part(text)
+        if not cards and [word.kind for word in words] == ["bet"]:
+            return words[0].value
     return None
 
 

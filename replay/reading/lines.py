@@ -80,13 +80,13 @@ def read_lines(lines: Lines, bet: Money | None, questions: Questions) -> Iterato
     found = list(_lines(lines))
     _check_hashes(found, questions)
     for line in _with_sides_joined(_less_bare_numbers(found, questions)):
-        if (new_bet := bet_alone(line.text)) is not None:
-            bet = new_bet
-            continue
         try:
             yield WrittenRound(line.number, *read_round(line.text), line.remarks, bet)
         except ReplayError as error:
-            questions.ask(line.number, str(error))
+            if (new_bet := bet_alone(line.text)) is None:
+                questions.ask(line.number, str(error))
+            else:
+                bet = new_bet
     if found and bet_alone(found[-1].text):
         questions.ask(found[-1].number, "no round follows this bet. Put it above its rounds.")
 

@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-from itertools import groupby, repeat
+from itertools import groupby
 from typing import NamedTuple
 
 import pytest
@@ -46,14 +46,14 @@ def read_night(text, table=None, **options):
     return night_of(found.rounds, read_table(table), found.questions)
 
 
-def is_priced(played, table):
-    return not (played.hides_a_move or objections(table, played))
+def is_priced(played, table=None):
+    return not (played.hides_a_move or objections(read_table(table), played))
 
 
 def summary(text, table=None, **options):
     """Each round as `hands v hand bet gain`, with the gain in bets. All must be priced."""
     night = read_night(text, table, **options)
-    assert all(map(is_priced, night, repeat(read_table(table))))
+    assert all(is_priced(played, table) for played in night)
     return [
         f"{' and '.join(map(_hand, r.hands))} v {' '.join(r.dealer)}"
         f" {r.bet} {float(r.won / r.bet):+g}"

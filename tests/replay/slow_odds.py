@@ -16,6 +16,7 @@ def without(shoe, cards):
     return tuple((Counter(shoe) - Counter(cards)).elements())
 
 
+@cache
 def draws(shoe):
     """Each value that can come next, its chance, and the shoe that it leaves."""
     assert shoe, "the shoe ran out"

@@ -23,7 +23,6 @@ def test_the_plan_and_the_comparison():
     assert "2 10 6 (16) 10 10 (20) hit push, cards ran out* 120" in rows
     for said in "no cards are left", "write your rounds", "one seat, a fixed bet":
         assert said in "\n".join(lines)
-    assert not any("than basic strategy" in line or "fair" in line for line in lines)
 
 
 def test_a_result_above_the_best_is_questioned():

@@ -15,14 +15,12 @@ from functools import cache
 import pytest
 
 import replay
-from replay.casino import read_table
 from replay.rules import values_of
 from tests.replay.croupier import FIVE_TABLES, deal_rounds
 from tests.replay.nights import is_priced, read_night
 from tests.replay.referee import points
 
 RULES = FIVE_TABLES[1]
-TABLE = read_table(RULES.sign)
 ROUNDS = 40
 
 
@@ -263,7 +261,7 @@ def test_a_whole_night_is_read_as_played_without_a_question(form):
         return [
             ([(values_of(h.cards), *h[1:]) for h in r.hands], r.insured, r.bet, r.won)
             for r in rounds
-            if is_priced(r, TABLE)
+            if is_priced(r, RULES.sign)
         ]
 
     for seed in range(10):

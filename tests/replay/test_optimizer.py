@@ -7,7 +7,6 @@ import pytest
 import replay
 from replay.optimizer import _richest_line
 from replay.plan import make_plan
-from replay.reading import read
 from tests.replay.referee import by_the_chart, check_plan, exhaustive
 
 # Worked cases from an exhaustive search: cards, bet, money, the most money, and what they show.
@@ -93,12 +92,9 @@ def test_against_an_exhaustive_search(deal, cases):
         plan = replay.best_plan(cards, bet, money)
         assert plan.money == exhaustive(cards, bet, money), (cards, bet, money)
         check_plan(plan, cards, bet, money)
-        greedy = (
-            make_plan(_richest_line, read(cards).ranks, bet, money)
-            if cards and money >= bet
-            else plan
-        )
-        poorer_was_better += greedy.money < plan.money
+        if deal is ruinous and money >= bet:
+            greedy = make_plan(_richest_line, list(cards.replace("T", "K")), bet, money)
+            poorer_was_better += greedy.money < plan.money
     assert deal is ordinary or poorer_was_better >= 25
 
 
