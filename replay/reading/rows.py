@@ -178,7 +178,7 @@ class SheetReader:
     def _by_card(self, rows: list[Row]) -> tuple[tuple[Part, ...], Part]:
         """Read both sides from a row for each card. An empty side is the same as the one above."""
         mine: list[Part] = []
-        dealer, side, seats = Part(), "", set()
+        dealer, side, seats, says_and = Part(), "", set(), False
         for row in rows:
             side = "".join(self._cells(row, "who")).lower() or side
             if not side or not (cells := self._cells(row, "card")):
@@ -188,7 +188,8 @@ class SheetReader:
                 dealer = _less_hits(dealer.then(read_part(cells[0], True)).saying(words))
             else:
                 seats.add("me" if names_the_player(side) else side)
-                mine += read_hands(cells[0], True)
+                mine += (own := read_hands(cells[0], True))
+                says_and |= len(own) > 1
                 mine[-1] = mine[-1].saying(words)
         if len(seats) > 1:
             raise ReplayError("cards go to more than one seat. Keep only yours and the dealer's.")
@@ -198,7 +199,7 @@ class SheetReader:
                 f" Round. For a plain list of cards, give {as_option(who='')}."
             )
         # A hand and then its draws, as in the rows "10 2" and "7", are one hand.
-        is_one_hand = any(len(part.cards) == 1 for part in mine)
+        is_one_hand = not says_and and any(len(part.cards) == 1 for part in mine)
         return (joined(mine),) if is_one_hand else joined_into_hands(mine), dealer
 
     def _words(self, row: Row, hands: int) -> list[Words]:

@@ -11,6 +11,7 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache
+from itertools import product
 
 import pytest
 
@@ -21,7 +22,8 @@ from tests.replay.nights import is_priced, read_night
 from tests.replay.referee import points
 
 RULES = FIVE_TABLES[1]
-ROUNDS = 40
+NIGHTS, ROUNDS = 10, 40
+TRIALS = 2  # Of each kind of damage in each form, both with and without the amounts won.
 
 
 @dataclass
@@ -249,7 +251,7 @@ DAMAGE = (
 
 
 def test_the_nights_have_every_kind_of_round():
-    entries = [entry for seed in range(10) for entry in night(seed)]
+    entries = [entry for seed in range(NIGHTS) for entry in night(seed)]
     assert {"double", "surrender"} <= {move for entry in entries for move in entry.moves}
     assert {len(entry.hands) for entry in entries} >= {1, 2, 3}
     assert sum(entry.insured for entry in entries) > 5
@@ -264,7 +266,7 @@ def test_a_whole_night_is_read_as_played_without_a_question(form):
             if is_priced(r, RULES.sign)
         ]
 
-    for seed in range(10):
+    for seed in range(NIGHTS):
         true = [
             (
                 [
@@ -282,13 +284,15 @@ def test_a_whole_night_is_read_as_played_without_a_question(form):
 @pytest.mark.parametrize("form", FORMS)
 def test_a_damaged_night_gives_its_true_result_or_names_every_damaged_line(form):
     dice, outcomes = random.Random(form), set()
-    for trial in range(40):
-        entries, with_net = [e.copy() for e in night(trial % 10)], trial % 20 < 10
-        true, damage = [entry.net for entry in entries], dice.choice(DAMAGE)
+    for damage, with_net, _ in product(DAMAGE, (False, True), range(TRIALS)):
+        whole = night(dice.randrange(NIGHTS))
+        entries, true = [entry.copy() for entry in whole], [entry.net for entry in whole]
         damaged = []
         for at in dice.sample(range(ROUNDS), ROUNDS):
             if len(damaged) < 3 and damage(entries[at], dice, with_net):
                 damaged.append(at + 1)
+        if not damaged:  # Some damage shows only beside the amounts won.
+            continue
         blocks = FORMS[form](entries, with_net)
         try:
             found = won(blocks)
@@ -298,19 +302,19 @@ def test_a_damaged_night_gives_its_true_result_or_names_every_damaged_line(form)
             assert set() < named <= set(damaged), error
             # Everything was asked at once, so the rest of the night now gives its true result.
             for at in named:
-                entries[at - 1] = night(trial % 10)[at - 1]
+                entries[at - 1] = whole[at - 1]
             found = won(FORMS[form](entries, with_net))
             outcomes.add("asked")
         else:
-            outcomes.add("judged" if damaged else "whole")
+            outcomes.add("judged")
         assert found == true, [blocks[at] for at in damaged]
-    assert outcomes >= {"asked", "judged"}
+    assert outcomes == {"asked", "judged"}
 
 
 @pytest.mark.parametrize("with_net", [False, True])
 def test_a_trackers_total_stakes_are_never_taken_for_the_bets(with_net):
     form = sheet("Me,Dealer,Bet", lambda n, e: [[e.mine(), e.theirs, e.staked]])
-    for seed in range(10):
+    for seed in range(NIGHTS):
         blocks = form(night(seed), with_net)
         with pytest.raises(replay.ReplayError, match="staked=Bet"):
             won(blocks)

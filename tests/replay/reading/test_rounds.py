@@ -228,6 +228,7 @@ def test_results_and_unseen_cards(line, read_as, has_maximum):
         ("9 9 vs 10 7\nMe,Dealer\n10 8,K Q", 2, "not clearly"),
         ("Hand,Me,Dealer\n1,10 8,K Q\n#2,10 8,K Q", 3, "a space after its #"),
         ("Who,Card\nme,10\nme,8\ndealer,K\ndealer,Q", 2, "column headed Round"),
+        ("Round,Who,Card\n1,me,K 9 and Q\n1,dealer,2 10 10", 2, "two cards or more"),
         ("Who,Card\nme,10\nBob,9\ndealer,K", 2, "one seat"),
         ("Who,Card\nme,10\ndealer,K\nme,8\ndealer,Q", 2, "column headed Round"),
     ],
