@@ -71,6 +71,8 @@ class KeptWork:
     doubt: str | None = None
     sources: str = ""
     """Its folder in `sources/`, which is all that formats 1 and 2 kept of its files."""
+    fingerprint: str | None = None
+    """The fingerprint of its saved run: "" if it has none, and None if that is not known."""
     refusal: str | None = None
     """Why it could not be started. That stands for its run if there is no copy of its files."""
 

@@ -48,7 +48,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
             inputs.settle_column(roster.assignments)
             work = latest_work(roster.submissions, before.work, request, store)
             students, unread = _students(list(work), inputs)
-            runner = Runner(inputs, _to_regrade(students, request))
+            runner = Runner(inputs, work, _to_regrade(students, request))
             answers = solved_answers(lab.rules, progress)
 
             # All that was given is good, so the folder may change from here on.
@@ -84,7 +84,7 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
         # What an import that could not be written would have changed is still to be imported.
         if not (upload and upload.files().keys() & folder.failures):
             with folder.attempt("saved/last"):
-                store.save_roll(history.next_roll(before, results, inputs, work))
+                store.save_roll(history.next_roll(before, results, inputs, work.values()))
         changes = history.changes_since(before, results)
         folder.close(changes)
     changed = ["Changed since the last run:", *(f"  {line}" for line in changes)] if changes else []

@@ -1,6 +1,6 @@
 """The roll of who got what: to tell what a rerun changes, and to find a disputed run."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from course.classroom.store import Store
 from course.lms.imports import Age
 from course.lms.people import Person, PersonIndex
 from course.lms.students import Student
-from course.lms.submission import Submission
 from dealer.faults import InputError
 from dealer.lab.steps import Step
 from dealer.record import Record
@@ -41,16 +40,14 @@ def age_of_export(inputs: Inputs, before: Roll) -> Age:
     return "same" if "gradebook" in inputs.request.given else "remembered"
 
 
-def next_roll(
-    before: Roll, results: ClassResult, inputs: Inputs, kept: Mapping[Submission, KeptWork]
-) -> Roll:
+def next_roll(before: Roll, results: ClassResult, inputs: Inputs, work: Iterable[KeptWork]) -> Roll:
     entries = [_entry(each, inputs.request.on_time) for each in results.standings]
     gone = [replace(each, present=False, grade=None, bonus=0) for each in _gone(before, results)]
     return Roll(
         scheme=scheme_as_options(results.scheme, results.lab.late_penalty),
         entries=(*entries, *gone),
         last_step=results.lab.steps[-1],
-        work=tuple(replace(each, refusal=work.refusal) for work, each in kept.items()),
+        work=tuple(work),
         export=inputs.export,
         column=inputs.book.column.title if inputs.book else "",
         out_of=before.out_of,

@@ -106,7 +106,7 @@ def _restored(kept: KeptWork, store: Store) -> Submission:
     work.late, work.timed, work.notes, work.doubt = kept.late, kept.timed, [*kept.notes], kept.doubt
     work.handed_in = datetime.fromisoformat(kept.handed_in) if kept.handed_in else None
     files = _files(kept.version, store)
-    work.items, work.run_only, work.refusal = files or [], files is None, kept.refusal
+    work.items, work.run_only = files or [], files is None
     if files is None and kept.sources:
         with suppress(Refusal, OSError):
             work.items = list_folder(store.out / "sources" / kept.sources, MAX_FILES)

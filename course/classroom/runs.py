@@ -9,7 +9,7 @@ from math import inf
 from pathlib import Path
 
 from course.classroom.copying import Sources
-from course.classroom.formats import FORMAT
+from course.classroom.formats import FORMAT, KeptWork
 from course.classroom.request import Inputs
 from course.classroom.workers import Job, WorkerPool
 from course.lms.submission import Submission
@@ -25,8 +25,6 @@ from dealer.process.workspace import Setup
 from dealer.record import Record
 from dealer.score.result import Result, conclude
 from dealer.score.review import SkillReview
-
-_NO_COPY = "the folder has no copy of this work. Give the download that holds it."
 
 
 @dataclass(eq=False)
@@ -63,10 +61,12 @@ class Run:
 
 
 class Runner:
-    """Plays the work of a class on one seed, and saves each run as it ends."""
+    """Plays the work of a class on one seed, saves each run as it ends, and notes it in `kept`."""
 
-    def __init__(self, inputs: Inputs, regrade: Collection[Submission]) -> None:
-        self._inputs, self._regrade = inputs, regrade
+    def __init__(
+        self, inputs: Inputs, kept: dict[Submission, KeptWork], regrade: Collection[Submission]
+    ) -> None:
+        self._inputs, self._kept, self._regrade = inputs, kept, regrade
         self._store, self._lab, self._seed = inputs.store, inputs.lab, inputs.settings.seed
         self.runs: dict[Submission, Run] = {}
         """The runs that have ended so far."""
@@ -94,9 +94,14 @@ class Runner:
                 self._store.save_run(work.key, run.fingerprint, run.record)
         except Exception as error:  # Not even a bug of ours may cost the others their grades.
             run = Run.unplayed(work.name, self._lab, self._seed, ending_of(_as_fault(error)))
-        if not (work.run_only or work.mended):
+        if work in self._kept and not work.run_only:
+            own = not work.mended and (run.record or run.reused)
             is_refused = (run.result.status, run.result.blame) == ("not_started", "player")
-            work.refusal = run.result.error if is_refused else None
+            self._kept[work] = replace(
+                self._kept[work],
+                fingerprint=run.fingerprint if own else "",
+                refusal=run.result.error if is_refused and not work.mended else None,
+            )
         run.warn(work.notes)
         run.sources = sources
         self.runs[work] = run
@@ -106,15 +111,11 @@ class Runner:
         stage(work.items, folder)
         files = {p.relative_to(folder).as_posix(): p for p in folder.rglob("*") if p.is_file()}
         sources.gather(files)
-        saved, listing = self._store.run(work.key), _listing(files)
-        if work.run_only:  # Its saved run stands for it, however that ended.
-            if work.refusal and (not saved or saved.is_finished):  # That run was of earlier work.
-                raise PlayerFault("not_started", work.refusal)
-            if not saved:
-                raise InputError(_NO_COPY)
+        if work.run_only:
             if name := max(sources.files, key=lambda name: len(sources.files[name]), default=""):
                 sources.identify(name, folder / name)
-            return self._from_a_worker(name or work.name, saved.run, folder, pool)
+            return self._from_a_worker(name or work.name, self._last_run(work), folder, pool)
+        saved, listing = self._store.run(work.key), _listing(files)
         if not saved and self._store.has_run(work.key):
             self.damaged.add(work.name)
 
@@ -125,8 +126,8 @@ class Runner:
         entry = _chosen(work.entry, folder) if work.entry else find_entry(folder, wanted)
         sources.identify(entry.as_posix(), folder / entry)
         fingerprint, before = _fingerprint(sources.entry, listing), None
-        if saved and saved.is_finished and saved.fingerprint == fingerprint:
-            before = saved.run if work not in self._regrade and self._is_whole(saved.run) else None
+        if saved and saved.fingerprint == fingerprint and work not in self._regrade:
+            before = saved.run if self._still_holds(saved.run) else None
 
         run = self._from_a_worker(sources.entry, before, folder, pool)
         run.fingerprint = fingerprint
@@ -135,6 +136,15 @@ class Runner:
         if len(files) > 1 and run.record and _makes_the_starters_moves(run.record):
             run.warn(Contents(folder).notes_on_starter_moves(folder / entry))
         return run
+
+    def _last_run(self, work: Submission) -> Record | Result:
+        """Read the run that stands for work whose files the folder lacks, however that ended."""
+        kept, saved = self._kept[work], self._store.run(work.key)
+        if saved and kept.fingerprint in (None, saved.fingerprint):
+            return saved.run
+        if kept.refusal:
+            raise PlayerFault("not_started", kept.refusal)
+        raise InputError("the folder has no copy of this work. Give the download that holds it.")
 
     def _from_a_worker(
         self, entry: str, saved: Record | Result | None, folder: Path, pool: WorkerPool
@@ -156,16 +166,16 @@ class Runner:
         run = Run(result, reused=bool(saved))
         return run if run.is_ungraded else replace(run, record=record)
 
-    def _is_whole(self, run: Record | Result) -> bool:
-        """Tell whether a saved run is on the class's cards, and has all that a grade rests on."""
+    def _still_holds(self, run: Record | Result) -> bool:
+        """Tell whether a saved run finished, and has all that its grade now rests on."""
         if (run.seed, run.games, run.rules) != (self._seed, self._lab.games, self._lab.rules):
             return False
         if isinstance(run, Result):  # Without its moves, no step could earn its mark.
-            return not self._lab.named_marks
+            return run.status == "ok" and not self._lab.named_marks
         # The scale may have gained steps 4 and 5 since, whose marks can rest on answers.
         asked = {each.question.part for each in run.answers}
         is_complete = not asked or "search" in asked or any(each.failure for each in run.answers)
-        return is_complete or not self._lab.is_advanced
+        return run.ending.status == "ok" and (is_complete or not self._lab.is_advanced)
 
 
 def _listing(files: Mapping[str, Path]) -> bytes:

@@ -30,10 +30,6 @@ class SavedRun(NamedTuple):
     run: Record | Result
     """Format 1 stored only the result."""
 
-    @property
-    def is_finished(self) -> bool:
-        return (self.run if isinstance(self.run, Result) else self.run.ending).status == "ok"
-
 
 class Store:
     """Reads and writes the files in `saved/`."""

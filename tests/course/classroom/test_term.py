@@ -218,3 +218,9 @@ def test_work_that_was_too_large_to_keep_is_still_refused_after_a_later_download
     refused = run_class()[0]["ann"]
     assert (refused["grade"], "was refused" in refused["error"]) == (None, True)
     assert run_class(path="late")[0]["ann"] == refused
+
+    # Nor does the run of a copy from staff stand for it, once that adjustment is taken back.
+    adjust = write("adjust.csv", f"Student,Files\nann,{write('mended.sh', STANDS)}")
+    assert run_class("--adjust", adjust)[0]["ann"]["status"] == "ok"
+    ann = run_class("--forget", "adjust", path="late", code=2)[0]["ann"]
+    assert (ann["grade"], "Give the download that holds it" in ann["error"]) == (None, True)
