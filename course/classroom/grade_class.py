@@ -74,7 +74,8 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
 
         age = history.age_of_export(inputs, before)
         asked = [*questions.about_owners(students), *questions.about_adjustments(results.standings)]
-        asked += () if request.on_time else questions.about_lateness(results, age)
+        if not request.on_time:
+            asked += questions.about_lateness(results, age)
         upload = _import(results, inputs, before, age, asked)
         if asked:
             raise questions.Unanswered(asked)
@@ -157,11 +158,13 @@ def _warnings(inputs: Inputs, runner: Runner, students: Sequence[Student]) -> It
     entries = inputs.options.get("entry", ())
     if unused := [name for name in entries if Path(name).name.casefold() not in started]:
         yield f"--entry {listed(unused, 50)} chose nobody's player."
-    if left_out := [f"{s.label} ({s.left_out})" for s in students if s.work and s.left_out]:
+    graded = [each for each in students if each.work]
+    if left_out := [f"{each.label} ({each.left_out})" for each in graded if each.left_out]:
         yield f"Graded, but left out of the import: {listed(left_out, 50)}."
 
 
 def _notes(results: ClassResult, runner: Runner, folder: OutputFolder) -> Iterator[str]:
+    """Say what was kept, what was played again, and how the class did."""
     for why, names in folder.kept.items():
         yield f"Kept in {folder.previous}, as {why}: {listed(names)}."
     if kept := sorted(work.name for work in runner.runs if work.is_kept):
@@ -175,7 +178,8 @@ def _notes(results: ClassResult, runner: Runner, folder: OutputFolder) -> Iterat
 
 def _errors(results: ClassResult, folder: OutputFolder) -> Iterator[str]:
     """Say what was left undone, and so makes the command exit with 2."""
-    if names := [s.label for s in results.standings if s.absence == "ungraded" and s.grade is None]:
+    ungraded = [each for each in results.standings if each.absence == "ungraded"]
+    if names := [each.label for each in ungraded if each.grade is None]:
         yield (
             f"{count(len(names), 'student')} could not be graded, and the fault is not known to"
             f" be theirs: {listed(names)}. Mend the cause that each row gives and run the same"

@@ -41,6 +41,7 @@ def age_of_export(inputs: Inputs, before: Roll) -> Age:
 
 
 def next_roll(before: Roll, results: ClassResult, inputs: Inputs, work: Iterable[KeptWork]) -> Roll:
+    """Put the results on the roll, ahead of those who no longer have a row."""
     entries = [_entry(each, inputs.request.on_time) for each in results.standings]
     gone = [replace(each, present=False, grade=None, bonus=0) for each in _gone(before, results)]
     return Roll(

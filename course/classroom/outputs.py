@@ -75,7 +75,8 @@ class OutputFolder:
     def close(self, changes: list[str]) -> None:
         """Move away what the last command wrote and this one did not, and save what changed."""
         # Where case makes no difference to a name, a file may just have been written under another.
-        current = {n.casefold(): self.out / n for n in self._checksums.keys() - self._outdated}
+        written = self._checksums.keys() - self._outdated
+        current = {name.casefold(): self.out / name for name in written}
         for name in sorted(self._outdated):
             path, twin = self.out / name, current.get(name.casefold())
             with self.attempt(name):
@@ -154,7 +155,8 @@ def _write_moodle_feedback(folder: OutputFolder, results: ClassResult, sheet: Ex
     for recipient, team in readers.items():
         waiting = [each.label for each in team if not each.absence or each.grade is not None]
         personal = {
-            (s.student.work, s.grade, s.bonus, s.no_place, s.comment, *s.adjustments) for s in team
+            (row.student.work, row.grade, row.bonus, row.no_place, row.comment, *row.adjustments)
+            for row in team
         }
         if not recipient or len(personal) > 1:
             by_hand += waiting

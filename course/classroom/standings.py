@@ -66,13 +66,17 @@ class ClassResult:
                 names[run].append(each.label)
 
         places = Contest(self.scheme, self.answers).places(names)
-        flags = copying_flags([run.sources for run in teams], [t[0].label for t in teams.values()])
+        owners = [team[0].label for team in teams.values()]
+        flags = copying_flags([run.sources for run in teams], owners)
         for (run, team), copying in zip(teams.items(), flags, strict=True):
+            shown = team[: _MOST_PARTNERS + 1]
             for each in team:
                 each.place = None if each.exclusion else places.get(run)
-                each.partners = [o.label for o in team[: _MOST_PARTNERS + 1] if o is not each]
+                each.partners = [other.label for other in shown if other is not each]
                 each.copying = copying
-        self.standings.sort(key=lambda s: (s.score is None, not s.student.work, -(s.score or 0)))
+        self.standings.sort(
+            key=lambda each: (each.score is None, not each.student.work, -(each.score or 0))
+        )
 
     @cached_property
     def places(self) -> list[Place]:
@@ -121,6 +125,7 @@ class Standing:
         self.same = was if was and was.version in (None, *versions) else None
         """That entry, if their work has not changed since."""
         self.written = was.written if was else Written()
+        """What our imports have put in their cells."""
 
         self.result = result = graded(run.result, scheme)
         self.status = self.absence or result.status
@@ -132,6 +137,7 @@ class Standing:
         self.adjustments = _changes_of_work(student)
         self.grade = self._adjusted_grade(results.lab.late_penalty)
         self.exclusion = self._exclusion(results)
+        # That is said only of a finished run, and where there are bonuses.
         self.no_place = self.exclusion if result.status == "ok" and any(scheme.bonuses) else None
         self.place: Place | None = None
         self.partners: list[str] = []

@@ -91,6 +91,7 @@ def class_command(*, choice: LabChoice, setup: Setup, as_json: bool, **typed: An
     """
     if same_file(typed["path"], typed["out"]):
         raise click.UsageError("--out must not be the folder of submissions itself.")
+    # Part the options that the folder remembers from those that hold only for this command.
     typed["lab"] = choice.file.name if choice.file else None
     typed |= {"entry": setup.entries or None, "python": setup.python}
     given = {name: value for name in OPTIONS if (value := typed.pop(name)) is not None}

@@ -65,9 +65,8 @@ def remarks(standing: Standing) -> dict[str, list[str]]:
 
 def tally(results: ClassResult) -> str:
     """Sum up the class, as in `12 rows: 9 finished, 2 failed, 1 handed in nothing`."""
-    kinds = Counter(
-        each.status if each.status in _TALLY else "failed" for each in results.standings
-    )
+    statuses = (each.status for each in results.standings)
+    kinds = Counter(status if status in _TALLY else "failed" for status in statuses)
     parts = [f"{kinds[kind]:,} {name}" for kind, name in _TALLY.items() if kinds[kind]]
     return f"{count(len(results.standings), 'row')}: {', '.join(parts)}"
 
@@ -122,7 +121,8 @@ def paragraphs(results: ClassResult) -> list[list[str]]:
             bonus = words.points(place.bonus) + (" each" if len(place.names) > 1 else "")
             lines.append(f"  Place {place.rank}, bonus {bonus}: {listed(place.names, 5)}")
             lines += [f"    {reason}" for reason in reasons_for(place)]
-    if flags := [f"  {s.label}: {'; '.join(s.copying)}" for s in results.standings if s.copying]:
+    if flagged := [each for each in results.standings if each.copying]:
+        flags = [f"  {each.label}: {'; '.join(each.copying)}" for each in flagged]
         found.append([f"Copying? {COPYING}", *flags])
     return found
 
