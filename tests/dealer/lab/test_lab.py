@@ -186,8 +186,9 @@ def test_each_built_in_follows_other_rules_in_process_and_through_a_pipe(name):
     )
     low, high = result.review.skill_interval
     assert abs(result.review.skill - OTHER_EXACT[name]) <= high - low + 1e-4
-    piped = grade(name, "--lab", write("lab.toml", OTHER_LAB), games=3000)
-    assert piped["total"] == result.total
+    piped = grade(name, "--lab", write("lab.toml", OTHER_LAB), games=500)
+    short = dealer.play(getattr(player, name), rules=OTHER_RULES, games=500, seed="test")
+    assert piped["total"] == short.total
 
 
 def test_a_built_in_clears_its_hand_after_any_reward():

@@ -1,10 +1,12 @@
 """The pages, in a real browser."""
 
 import json
+from pathlib import Path
 
 from tests.dealer.students import grade
 from tests.support import PHONE, hits_below, in_process, program, visit, write
 
+SEED = "the-secret-seed"
 HOSTILE = "<img src=x onerror=document.title='owned'>"
 
 
@@ -45,11 +47,11 @@ def test_a_failed_runs_page(browser):
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
 
 
-def test_a_classs_page(browser):
-    write(f"in/{HOSTILE}.py", hits_below(12)), write(f"in/{'long' * 30}.py", hits_below(3))
+def test_a_classs_page_and_feedback_that_holds_no_card_beyond_its_worst_moves(browser):
+    write(f"in/{HOSTILE}.py", hits_below(12)), write(f"in/{'long' * 30}.py", hits_below(19))
     write("in/crash.py", f"raise SystemExit({HOSTILE!r})")
-    done = in_process("class", "in", "--out", "out", "--games", 600, "--json", "--seed", "page")
-    best = json.loads(done.stdout)["players"][0]
+    done = in_process("class", "in", "--out", "out", "--games", 600, "--json", "--seed", SEED)
+    best, reckless, _ = json.loads(done.stdout)["players"]
     page = visit(browser, "out/report.html")
     first = page.locator(".board tbody tr").first
     for shown in HOSTILE, f"{best['average']:.3f}", f"{best['skill']:.3f}":
@@ -58,3 +60,15 @@ def test_a_classs_page(browser):
     assert widths[0] > widths[1] > 0
     assert HOSTILE in page.inner_text("pre")
     assert f"{best['habits'][0]['times']} times" in page.inner_text(".habits")
+
+    [feedback] = Path("out/feedback").glob("long*.html")
+    page.goto(feedback.absolute().as_uri())
+    page.wait_for_selector(".felt")
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+    dealt = page.evaluate("steps.map(([{hand}]) => `${hand.at(-1).rank} ${hand.at(-1).suit}`)")
+    assert dealt == [card for move in reckless["worst_moves"] for card in move["hand"]]
+    assert SEED not in page.content() + page.evaluate("unpack(viewer.dataset.packed.split(' ')[0])")
+    page.locator(".jumps button").last.click()
+    last = reckless["worst_moves"][-1]
+    assert page.inner_text(".counts").split()[1:] == list(map(str, last["left"].values()))
+    assert f"{last['cost']:.2f}" in page.inner_text(".judgement")

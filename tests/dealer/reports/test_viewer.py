@@ -10,10 +10,9 @@ import pytest
 from course.assignment.solutions import solution as worked
 from dealer.answers.solved import solved_answers
 from protocol.rules import LAB_RULES
-from tests.course.classroom.classes import SEED, run_class
 from tests.dealer.planners import changed
 from tests.dealer.students import grade
-from tests.support import PHONE, hits_below, in_process, program, slackjack, visit, write
+from tests.support import PHONE, in_process, program, slackjack, visit, write
 
 HOSTILE = "</script><img src=x onerror=document.title='owned'>"
 GAMES = 300
@@ -69,11 +68,11 @@ def test_it_steps_through_every_card_with_the_true_figures(page):
     for game in games:
         for position, _ in game.decisions:
             assert hands(page) == [named(position.hand)]
-            assert numbers(page, ".counts") == list(position.left[1:])
             hit, stand = answers.worths(position)
             right = [hit.hand, stand.hand, hit.deck, stand.deck, hit.total, stand.total]
-            assert numbers(page, ".worth td") == pytest.approx(right, abs=0.00501)
-            last = page.inner_text(".score")
+            shown = numbers(page, ".worth td, .counts")
+            assert shown == pytest.approx([*right, *position.left[1:]], abs=0.00501)
+            last = page.evaluate("document.querySelector('.score').innerText")
             page.keyboard.press("ArrowRight")
         score += game.reward
         assert last.startswith(f"Score {score:,}\naverage {score / game.number:.2f}")
@@ -176,20 +175,6 @@ def test_a_whole_run_that_prints_too_much_stays_under_a_megabyte(page):
     assert page.inner_text("#stage pre").startswith("9000 ")
     page.keyboard.press("Shift+ArrowLeft")
     assert "--game 8999" in page.inner_text(".working")
-
-
-def test_feedback_holds_no_card_beyond_its_worst_moves(browser):
-    write("in/ann.py", hits_below(19))
-    result = run_class("--seed", SEED)[0]["ann"]
-    page = visit(browser, "out/feedback/ann.html")
-    page.wait_for_selector(".felt")
-    dealt = page.evaluate("steps.map(([{hand}]) => `${hand.at(-1).rank} ${hand.at(-1).suit}`)")
-    assert dealt == [card for move in result["worst_moves"] for card in move["hand"]]
-    assert SEED not in page.content() + page.evaluate("unpack(viewer.dataset.packed.split(' ')[0])")
-    page.locator(".jumps button").last.click()
-    last = result["worst_moves"][-1]
-    assert numbers(page, ".counts") == list(last["left"].values())
-    assert f"{last['cost']:.2f}" in page.inner_text(".judgement")
 
 
 def test_it_opens_the_page(solution):
