@@ -111,10 +111,3 @@ def check(*arguments, code=1):
     done = in_process("check", "--json", "--seed", "test", *arguments)
     assert done.returncode == code, done.stderr
     return json.loads(done.stdout)
-
-
-def grade(*arguments, code=0, games=200):
-    """The JSON of a short seeded `slackjack grade` in this process."""
-    done = in_process("grade", "--json", "--games", games, "--seed", "test", *arguments)
-    assert done.returncode == code, done.stderr
-    return json.loads(done.stdout)

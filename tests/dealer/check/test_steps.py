@@ -22,12 +22,12 @@ from tests.dealer.students import (
     check,
     checked,
     deciding,
-    grade,
     student,
 )
 from tests.support import (
     OTHER_LAB,
     OTHER_RULES,
+    grade,
     in_process,
     needs_java,
     program,

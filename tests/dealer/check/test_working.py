@@ -6,8 +6,8 @@ from dealer.check.fitting import CARDS_LEFT
 from dealer.check.working import agrees
 from protocol.rules import LAB_RULES
 from tests.dealer import students
-from tests.dealer.students import ModuleSeat, check, checked, deciding, grade, student, summing
-from tests.support import in_process, program, write
+from tests.dealer.students import ModuleSeat, check, checked, deciding, student, summing
+from tests.support import grade, in_process, program, write
 
 pytestmark = pytest.mark.usefixtures("solution")
 NEVER_SOFT = "def is_soft(cards): return False"

@@ -21,7 +21,6 @@ from dealer.lab.kinds import SCALE
 from dealer.lab.settings import Lab, LabFile, to_toml
 from dealer.loop import play
 from dealer.seats.local import StrategySeat
-from tests.dealer.students import grade
 from tests.support import (
     ADVANCED_RULES,
     EXACT,
@@ -29,8 +28,8 @@ from tests.support import (
     OTHER_LAB,
     OTHER_RULES,
     execute,
+    grade,
     in_process,
-    slackjack,
     write,
 )
 
@@ -232,8 +231,7 @@ def test_an_edited_copy_runs_its_own_packages_in_the_dealer_and_the_player():
 
 def test_a_seed_deals_the_same_cards_in_an_ascii_locale():
     plain = {**os.environ, "LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    done = slackjack("grade", "eleven", "--json", "--games", 200, "--seed", "é", env=plain)
-    result = json.loads(done.stdout)
+    result = grade("eleven", "--seed", "é", env=plain)
     assert (result["seed"], result["total"]) == (
         "é",
         dealer.play(player.eleven, games=200, seed="é").total,

@@ -19,7 +19,6 @@ from dealer.seats.local import StrategySeat
 from dealer.table import Table
 from protocol.rules import LAB_RULES, Rules
 from tests.dealer.planners import changed
-from tests.dealer.students import grade
 from tests.manual import blocks, shell
 from tests.support import (
     EXACT,
@@ -27,6 +26,7 @@ from tests.support import (
     OTHER_LAB,
     OTHER_RULES,
     execute,
+    grade,
     in_process,
     write,
 )

@@ -3,8 +3,7 @@
 import json
 from pathlib import Path
 
-from tests.dealer.students import grade
-from tests.support import PHONE, hits_below, in_process, program, visit, write
+from tests.support import PHONE, grade, hits_below, in_process, program, visit, write
 
 SEED = "the-secret-seed"
 HOSTILE = "<img src=x onerror=document.title='owned'>"

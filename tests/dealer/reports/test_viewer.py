@@ -11,8 +11,7 @@ from course.assignment.solutions import solution as worked
 from dealer.answers.solved import solved_answers
 from protocol.rules import LAB_RULES
 from tests.dealer.planners import changed
-from tests.dealer.students import grade
-from tests.support import PHONE, in_process, program, slackjack, visit, write
+from tests.support import PHONE, grade, in_process, program, slackjack, visit, write
 
 HOSTILE = "</script><img src=x onerror=document.title='owned'>"
 GAMES = 300
