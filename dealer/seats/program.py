@@ -110,12 +110,12 @@ class ProgramSeat(LineSeat):
         """
         from dealer.process.interpreters import describe_python, lacking_packages
 
-        setup, python = self._program.setup, self._program.python()
+        setup, python = self._program.setup, self._program.python
         if setup.python and self._source.language == "Python":
-            describe_python(python, isolated=setup.encloses)
-        if last_exception(errors).startswith("ModuleNotFoundError") and (
-            lacking := lacking_packages(setup.packages, python, isolated=setup.encloses)
-        ):
+            describe_python(python(), isolated=setup.encloses)
+        if not last_exception(errors).startswith("ModuleNotFoundError"):
+            return
+        if lacking := lacking_packages(setup.packages, python(), isolated=setup.encloses):
             raise MachineFault(
                 f"an import failed{headline(errors)}, and the lab allows {listed(lacking)},"
                 " which the player's Python lacks. Install that, or give --python.",

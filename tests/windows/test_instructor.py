@@ -23,7 +23,7 @@ from tests.support import (
 )
 from tests.windows.wine import NAME, PYTHON, REPLAY, SLACKJACK, Console, background, run, slackjack
 
-BY_DEFAULT = "class", "in", "--out", "out", "--games", 100, "--seed", "é", "--jobs", 2
+BY_DEFAULT = "class", "in", "--out", "out", "--games", 100, "--seed", "é", "--jobs", 1
 CLASS = *BY_DEFAULT, "--sandbox", "off"
 
 
@@ -77,7 +77,7 @@ def test_a_small_class():
     odd = {"lab: final?/my_player.py": program(), "aux.txt": "", "a*b.txt": "", "end./x": ""}
     write("in/odd.zip", zipped(odd))
     assert "WSL 2" in slackjack(*BY_DEFAULT, code=2).stderr
-    slackjack(*CLASS)
+    slackjack(*CLASS, "--jobs", 2)
 
     players = results()
     statuses = {name: player["status"] for name, player in players.items()}
@@ -92,21 +92,7 @@ def test_a_small_class():
     )
 
 
-def test_an_output_that_is_open_in_excel():
-    write("in/ann.py", program())
-    slackjack(*CLASS)
-    write("in/Tardy.py", program())
-    with open_in_excel("out/grades.csv"):
-        errors = slackjack(*CLASS, code=2).stderr
-    assert "grades.csv" in errors
-    assert "Close any program" in errors
-    assert Path("out", results()["Tardy"]["report"]).exists()
-    assert "Tardy" in Path("out/report.html").read_text()
-    slackjack(*CLASS)
-    assert "Tardy" in Path("out/grades.csv").read_text()
-
-
-def test_a_worker_that_dies_costs_nobody_a_grade(tmp_path):
+def test_a_worker_that_dies_and_an_output_that_is_open_in_excel_cost_nobody_a_grade(tmp_path):
     def is_marked(process):
         with suppress(psutil.Error):
             return process.environ().get("MARK") == str(tmp_path)
@@ -130,8 +116,17 @@ def test_a_worker_that_dies_costs_nobody_a_grade(tmp_path):
     assert "not known to be theirs" in errors
     assert results()["unlucky_player"]["grade"] is None
     assert not running("unlucky_player.py")
+
+    write("in/Tardy.py", program())
+    with open_in_excel("out/grades.csv"):
+        errors = slackjack(*CLASS, code=2).stderr
+    assert "grades.csv" in errors
+    assert "Close any program" in errors
+    assert [player["status"] for player in results().values()] == ["ok"] * 3
+    assert Path("out", results()["Tardy"]["report"]).exists()
+    assert "Tardy" in Path("out/report.html").read_text()
     slackjack(*CLASS)
-    assert [player["status"] for player in results().values()] == ["ok", "ok"]
+    assert "Tardy" in Path("out/grades.csv").read_text()
 
 
 def test_ctrl_c_stops_a_class(tmp_path):

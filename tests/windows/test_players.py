@@ -71,7 +71,9 @@ def test_a_file_that_is_no_program():
 
 
 @pytest.mark.parametrize(
-    "then, status", [("os._exit(4)", "crashed"), ("time.sleep(99)", "timeout")]
+    "dealer, then, status",
+    [("installed", "os._exit(4)", "crashed"), ("kit", "time.sleep(99)", "timeout")],
+    indirect=["dealer"],
 )
 def test_a_players_child_is_ended(dealer, then, status, marker):
     write("p.py", at_third_question(f"{start_sleeper(marker)}; {then}"))

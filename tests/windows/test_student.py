@@ -9,12 +9,18 @@ from tests.dealer.students import student
 from tests.support import write
 from tests.windows.wine import BARE, NAME, Console, background, grade, run
 
+# Each start of the kit compiles it, so only `grade` and `check` run on both Pythons.
+OLDEST, NEWEST = BARE
+on_each_python = pytest.mark.parametrize("kit", BARE, indirect=True)
+on_the_oldest = pytest.mark.parametrize("kit", [OLDEST], indirect=True)
 
-@pytest.fixture(params=BARE)
+
+@pytest.fixture
 def kit(request, kit_file):
-    return BARE[request.param], kit_file
+    return BARE[getattr(request, "param", NEWEST)], kit_file
 
 
+@on_each_python
 def test_the_starter_gets_the_same_cards_and_grade_as_on_linux(kit):
     expected = support.grade("my_player.py", "--seed", NAME)
     result = grade("my_player.py", seed=NAME, dealer=kit)
@@ -22,9 +28,10 @@ def test_the_starter_gets_the_same_cards_and_grade_as_on_linux(kit):
         assert result[key] == expected[key]
 
 
+@on_the_oldest
 def test_check_finds_the_bug_and_its_command_shows_it(kit):
     write("mój gracz.py", student("def should_hit(): print('Łoś', file=sys.stderr)"))
-    checked = run(*kit, "check", "mój gracz.py", code=1).stdout
+    checked = run(*kit, "check", "mój gracz.py", "--games", 100, code=1).stdout
     assert re.search(r"3b +FAILS", checked)
     options = re.search('python slackjack.pyz show "mój gracz.py" (.*)', checked)[1].split()
     with Console(*kit, "show", "mój gracz.py", *options) as console:
@@ -51,6 +58,7 @@ def test_play_in_a_console(kit):
     assert "1 game" in shown
 
 
+@on_the_oldest
 def test_play_with_its_output_in_a_code_page(kit):
     arguments, typed = ("play", "--seed", "é", "--games", 2), "h\nwhat?\ns\ns\n"
     shown = run(*kit, *arguments, stdin=typed).stdout
