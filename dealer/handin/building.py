@@ -124,7 +124,7 @@ def _c(entry: Source, workspace: Workspace) -> Command:
     included = {name.rpartition("/")[2] for file in (entry, *files) for name in file.imports}
     # By the name it had at home, so that a second download of a file is not compiled too.
     parts = {f.original: f for f in files if f.is_code and not (f.can_start or f.name in included)}
-    sources = {**parts, entry.original: entry}.values()
+    sources = [entry, *(file for name, file in parts.items() if name != entry.original)]
     in_c = [str(file.path) for file in sources if file.suffix == ".c"]
     in_cpp = [str(file.path) for file in sources if file.suffix != ".c"]
 
@@ -143,8 +143,9 @@ def _c(entry: Source, workspace: Workspace) -> Command:
     attempts = [whole(*in_cpp, *in_c)]
     # `g++ *.c *.cpp` takes C for C++, while make and CMake do not. Either may be what was meant.
     if in_c and in_cpp:
-        workspace.build(Command([*start, "-r", "-nostdlib", "-o", linked_c, "-x", "c", *in_c]))
-        attempts.append(whole(*in_cpp, "-x", "none", linked_c))
+        as_c = Command([*start, "-r", "-nostdlib", "-o", linked_c, "-x", "c", *in_c])
+        if workspace.build(as_c) is None:
+            attempts.insert(0, whole(*in_cpp, "-x", "none", linked_c))
     if len(sources) > 1:  # A source that the player does not need may be a broken draft.
         attempts.append(whole(str(entry.path)))
     workspace.compile(attempts, whole("-c", os.devnull), needs)

@@ -236,16 +236,19 @@ def test_the_compiler_runs_in_the_sandbox():
 
 
 @needs_c
-def test_a_c_helper_beside_cpp():
-    mind = '#include <stdlib.h>\nchar *move(void) { char *new = malloc(1); return "stand"; }'
-    header = 'extern "C" char *move();'
+@pytest.mark.parametrize("linkage, name", [('extern "C"', "new"), ("", "word")], ids=["C", "C++"])
+def test_a_c_helper_beside_cpp(linkage, name):
+    mind = f'const char *move(void) {{ const char *{name} = "stand"; return {name}; }}'
+    header = f"{linkage} const char *move();"
     assert plays({"bot.cpp": CPP_PLAYER, "mind.hpp": header, "mind.c": mind})
 
 
 @needs_c
-def test_a_broken_draft_that_the_player_does_not_need():
+def test_a_broken_draft_neither_fails_a_player_nor_hides_its_error():
     header = 'static char *move(void) { return "stand"; }'
-    assert plays({"bot.c": C_PLAYER, "mind.h": header, "draft.c": "int unfinished("})
+    assert plays({"bot.c": C_PLAYER, "mind.h": header, "a_draft.c": "int unfinished("})
+    write("work/bot.c", "int main() { oops; }"), write("work/a_draft.c", "int unfinished(")
+    assert "does not compile (bot.c:1" in graded("work", code=1)["error"]
 
 
 @needs_c
