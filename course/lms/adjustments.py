@@ -3,11 +3,12 @@
 import difflib
 import os
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from course.lms.people import simplified
 from course.lms.roster import MAX_FILES
-from course.lms.spreadsheet import TITLE_LINES, CsvLine, Spreadsheet, number, read_spreadsheet
+from course.lms.spreadsheet import CsvLine, Spreadsheet, number, read_spreadsheet
 from course.lms.students import Adjustment, Student, index_of
 from course.lms.submission import Submission
 from dealer.faults import InputError
@@ -19,30 +20,26 @@ _YES, _NO = {"yes", "y", "true", "1"}, {"no", "n", "false", "none", "0"}
 
 
 def read_adjustments(data: bytes, path: Path) -> tuple[list[Adjustment], list[str]]:
-    """Read the rows, and give notes on the file. Paths in `Files` start from `path`'s folder."""
-    sheet = read_spreadsheet(
-        data, str(path), lambda s: s if s.place("Student") is not None else None
-    )
-    if sheet is None:
-        raise InputError(
-            f"{path} has no Student column. One of its first {TITLE_LINES} lines must hold that"
-            f" heading, and any of {', '.join(HEADINGS[1:])}."
-        )
+    """Read the adjustments, and give notes on the columns that were not read."""
+    refusal = f"has no Student column. Put that heading, and any of {', '.join(HEADINGS[1:])},"
+    sheet = read_spreadsheet(data, str(path), _with_students, refusal)
     notes = _check_headings(sheet)
-    places = {heading: sheet.place(heading) for heading in HEADINGS}
-    return [_adjustment(sheet, line, places, path.parent) for line in sheet.lines], notes
+    return [_adjustment(sheet, line, path.parent) for line in sheet.lines], notes
+
+
+def _with_students(sheet: Spreadsheet) -> Spreadsheet | None:
+    return None if sheet.place("Student") is None else sheet
 
 
 def _check_headings(sheet: Spreadsheet) -> list[str]:
     """Note the columns that staff keep for themselves, and refuse one that looks misspelt."""
-    known, seen, notes = {simplified(each): each for each in HEADINGS}, set(), []
+    known, notes = {simplified(each): each for each in HEADINGS}, []
+    absent = [each for each in known if sheet.place(each) is None]
     for place, heading in enumerate(sheet.header.cells):
         if simplified(heading) in known:
-            if simplified(heading) in seen:
+            if sheet.place(heading) != place:
                 raise sheet.error(sheet.header, f"there are two columns {quote(heading)}")
-            seen.add(simplified(heading))
         elif any(line.cell(place) for line in sheet.lines):
-            absent = [each for each in known if sheet.place(each) is None]
             if close := difflib.get_close_matches(simplified(heading)[:50], absent, 1, 0.7):
                 problem = f"there is no column {quote(heading)}. Did you mean {known[close[0]]}?"
                 raise sheet.error(sheet.header, problem)
@@ -51,34 +48,29 @@ def _check_headings(sheet: Spreadsheet) -> list[str]:
     return notes
 
 
-def _adjustment(
-    sheet: Spreadsheet, line: CsvLine, places: dict[str, int | None], home: Path
-) -> Adjustment:
-    cells = {heading: line.cell(place) for heading, place in places.items()}
+def _adjustment(sheet: Spreadsheet, line: CsvLine, home: Path) -> Adjustment:
+    """Read one line. A path in `Files` starts from `home`."""
+    cells = {heading: line.cell(sheet.place(heading)) for heading in HEADINGS}
+    error = partial(sheet.error, line)
 
     def points(heading: str) -> float | None:
-        text = cells[heading]
-        value = number(text)
+        value = number(text := cells[heading])
         if text and (value is None or value < 0):
-            raise sheet.error(
-                line, f"{heading} is {quote(text)}, but must be a number of points, 0 or more"
-            )
+            raise error(f"{heading} is {quote(text)}, but must be a number of points, 0 or more")
         return value
 
     def yes_or_no(heading: str) -> bool | None:
         if (text := cells[heading].casefold()) and text not in _YES | _NO:
-            raise sheet.error(line, f"{heading} is {quote(text)}, but must be yes, no or empty")
+            raise error(f"{heading} is {quote(text)}, but must be yes, no or empty")
         return text in _YES if text else None
 
     if not cells["Student"]:
-        raise sheet.error(line, "Student is empty")
+        raise error("Student is empty")
     if cells["Same as"] and (cells["Files"] or cells["Entry"]):
-        raise sheet.error(
-            line, "Same as takes the partner's work, so put Files and Entry on theirs"
-        )
+        raise error("Same as takes the partner's work, so put Files and Entry on theirs")
     files = home / os.path.expanduser(cells["Files"].replace("\\", "/")) if cells["Files"] else None
     if files and not os.path.exists(files):
-        raise sheet.error(line, f"Files names {printable(str(files))}, which does not exist")
+        raise error(f"Files names {printable(str(files))}, which does not exist")
     return Adjustment(
         where=f"{sheet.name}, line {line.number}",
         student=cells["Student"],

@@ -36,15 +36,8 @@ def take_work(download: Download) -> list[Submission]:
     matches = download.named(_FILE)
     words = {"attempt"} | {match["word"] for match in matches if not match["file"]}
     files = {m: time for m in matches if m["word"] in words and (time := _time(m["time"]))}
-    names, assignments = {}, set()
-    for match in files:
-        if not match["file"] and (who := _receipt(download.entries[match.string][0])):
-            assignment = match["head"].removesuffix(who["username"])
-            if assignment.endswith("_"):
-                names[who["username"]] = who["name"]
-                assignments.add(assignment)
-
-    usernames = _usernames({match["head"] for match in files}, assignments, download.ids_from(NAME))
+    receipts = {m["head"]: who for m in files if not m["file"] and (who := _receipt(m, download))}
+    usernames = _usernames({match["head"] for match in files}, receipts, download.ids_from(NAME))
     attempts: dict[str, dict[datetime, list[Item]]] = defaultdict(dict)
     for match, time in files.items():
         items = download.take(match.string, match["file"])
@@ -52,10 +45,12 @@ def take_work(download: Download) -> list[Submission]:
         attempt += items if match["file"] else []
     titles = {head.removesuffix(username).rstrip("_") for head, username in usernames.items()}
     download.assignments += sorted(titles - {""})
-    works = {id: Submission(f"blackboard/{id}", names.get(id, id), id, NAME) for id in attempts}
-    for username, work in works.items():
-        work.use_latest(attempts[username])
-    return list(works.values())
+    names = {each["username"]: each["name"] for each in receipts.values()}
+    works = []
+    for user, by_time in attempts.items():
+        works.append(work := Submission(f"blackboard/{user}", names.get(user, user), user, NAME))
+        work.use_latest(by_time)
+    return works
 
 
 def read_export(sheet: Spreadsheet) -> Export | None:
@@ -87,25 +82,27 @@ def _time(text: str) -> datetime | None:
     return None
 
 
-def _receipt(item: Item) -> re.Match[str] | None:
+def _receipt(file: re.Match[str], download: Download) -> re.Match[str] | None:
     """Read the student's name and username from the first line of an attempt's receipt."""
-    first_line, *_ = decode_file(peek(item)).strip().splitlines() or [""]
-    return _RECEIPT.fullmatch(first_line[:1000].strip())
+    lines = decode_file(peek(download.entries[file.string][0])).strip().splitlines() or [""]
+    who = _RECEIPT.fullmatch(lines[0][:1000].strip())
+    return who if who and file["head"].endswith(f"_{who['username']}") else None
 
 
 def _usernames(
-    heads: Collection[str], assignments: Collection[str], known: Collection[str | None]
+    heads: Collection[str], receipts: dict[str, re.Match[str]], known: Collection[str | None]
 ) -> dict[str, str]:
     """Find the username in each `{assignment}_{username}`, where both may hold underscores.
 
-    If neither part is known, the assignment is what all of them begin with.
+    Where no receipt and no `known` username tells, the assignment is what all the heads begin with.
     """
+    usernames = {head: who["username"] for head, who in receipts.items()}
+    assignments = {head.removesuffix(username) for head, username in usernames.items()}
     shared = os.path.commonprefix(list(heads)).rfind("_") + 1  # noqa: RUF071
-    usernames = {}
     for head in heads:
         cuts = [underscore.end() for underscore in re.finditer("_", head)]
         fitting = (cut for cut in cuts if head[:cut] in assignments or head[cut:] in known)
-        usernames[head] = head[next(fitting, shared) :]
+        usernames.setdefault(head, head[next(fitting, shared) :])
     return usernames
 
 

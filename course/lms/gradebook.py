@@ -7,15 +7,7 @@ from dataclasses import dataclass
 
 from course.lms import blackboard, brightspace, canvas, moodle
 from course.lms.people import simplified
-from course.lms.spreadsheet import (
-    TITLE_LINES,
-    Export,
-    ExportRow,
-    GradeColumn,
-    Spreadsheet,
-    number,
-    read_spreadsheet,
-)
+from course.lms.spreadsheet import Export, GradeColumn, Spreadsheet, number, read_spreadsheet
 from dealer.faults import InputError
 from dealer.reports.words import points
 from protocol.text import listed, quote
@@ -23,6 +15,10 @@ from protocol.text import listed, quote
 _GRADE = re.compile(r"[0-9]|^(?:[A-F][+-]?|(?:in)?complete|pass|fail)$", re.IGNORECASE)
 # Canvas writes N/A for a student who is not assigned the work, and discards a grade there.
 _EXCUSED = {"ex", "excused", "exempt", "na"}
+_UNKNOWN = (
+    "is not a gradebook that Slackjack knows. Give the CSV file that Canvas, Blackboard,"
+    " Brightspace or Moodle exports, with its headings"
+)
 
 
 @dataclass(frozen=True)
@@ -48,18 +44,12 @@ class Gradebook:
 
 def read_gradebook(data: bytes, name: str, assignment: str, *, insist: bool) -> Gradebook:
     """Find the column `assignment`. Without `insist`, the only column will do if it is empty."""
-    export = read_spreadsheet(data, name, _understand)
-    if export is None:
-        raise InputError(
-            f"{name} is not a gradebook that Slackjack knows. Give the CSV file that Canvas,"
-            " Blackboard, Brightspace or Moodle exports, with its headings in the first"
-            f" {TITLE_LINES} lines."
-        )
-    first: dict[str, ExportRow] = {}
+    export = read_spreadsheet(data, name, _understand, _UNKNOWN)
+    first_line: dict[str, int] = {}
     for row in export.rows:
-        if (other := first.setdefault(row.key, row)) is not row:
+        if (first := first_line.setdefault(row.key, row.line.number)) != row.line.number:
             who = quote(row.id or row.name)
-            raise export.sheet.error(row.line, f"{who} is also on line {other.line.number}")
+            raise export.sheet.error(row.line, f"{who} is also on line {first}")
     if not export.rows:
         raise InputError(f"{name} lists no students")
     column = _column(export, assignment, insist)

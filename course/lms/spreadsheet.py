@@ -15,8 +15,7 @@ from protocol.text import decode_file, delimiter_of
 T = TypeVar("T")
 
 MAX_BYTES = 20 * 2**20
-TITLE_LINES = 20
-"""The headings must be on one of this many first lines."""
+_TITLE_LINES = 20  # The headings must be on one of this many first lines.
 _WORKBOOKS = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _INVISIBLE = "\u200b\u200e\u200f\ufeff\x1a"
 _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:[.,][0-9]*)?|[.,][0-9]+)(?:[eE][+-]?0?[0-9])?")
@@ -129,23 +128,26 @@ class Export:
 
 
 def read_spreadsheet(
-    data: bytes, name: str, understand: Callable[[Spreadsheet], T | None]
-) -> T | None:
-    """Offer `understand` each separator and line of headings, and return its first result."""
+    data: bytes, name: str, understand: Callable[[Spreadsheet], T | None], refusal: str
+) -> T:
+    """Offer `understand` each separator and line of headings, and return its first result.
+
+    If it has none, the file is refused. `refusal` says why, and ends by naming the headings.
+    """
     if data.startswith(_WORKBOOKS):
         raise InputError(f"{name} is a workbook. Save it as CSV, and give that file.")
     text = decode_file(data)
-    top = [line for line in text.splitlines() if line.strip(",;\t| ")][:TITLE_LINES]
+    top = [line for line in text.splitlines() if line.strip(",;\t| ")][:_TITLE_LINES]
     for separator in dict.fromkeys(map(delimiter_of, top)):
         lines, unclosed = _split(text, separator)
-        for above, header in enumerate(lines[:TITLE_LINES]):
+        for above, header in enumerate(lines[:_TITLE_LINES]):
             sheet = Spreadsheet(name, separator, header, lines[above + 1 :])
             if (found := understand(sheet)) is not None:
                 if unclosed:
                     raise InputError(f"{name}, line {unclosed}: a quotation mark is not closed")
                 _check_widths(sheet)
                 return found
-    return None
+    raise InputError(f"{name} {refusal} in the first {_TITLE_LINES} lines.")
 
 
 def number(text: str) -> float | None:

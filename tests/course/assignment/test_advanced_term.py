@@ -11,12 +11,14 @@ from course.assignment import worked
 from course.assignment.kit import build_kit
 from course.assignment.solutions import solution_files
 from dealer.answers import PRACTICE_SEEDS
+from dealer.answers.stored import file_of
 from dealer.lab.settings import Lab, LabFile
 from dealer.starters import lab_file, with_weights
 from tests.course.classroom.classes import column, rows, run_class, text
 from tests.dealer.planners import planner
 from tests.support import ADVANCED_EXACT, execute, in_process, needs_java, visit, write, zipped
 
+GAMES = 500
 OWN_TEXT = "No <b>chatbots</b> & no {{ copying }}.\n\nHand in one page."
 # As `solve --ladder` gives them, which takes half a minute.
 AVERAGES = {"starter": 18.4014, "eleven": 21.7693, "aces": 22.4502, "safe": 22.585} | ADVANCED_EXACT
@@ -30,7 +32,7 @@ def term(built_once):
 
 def build(folder):
     """As `assign`, but with fewer games than it would allow, and without its slow checks."""
-    settings = lab_file(advanced=True).replace("games = 10000", "games = 700")
+    settings = lab_file(advanced=True).replace("games = 10000", f"games = {GAMES}")
     file = write(folder / "lab.toml", f'handout_text = """{OWN_TEXT}"""\n{settings}')
     lab = LabFile.read(file).over(Lab())
     for name, _, source in solution_files(lab):
@@ -90,6 +92,12 @@ def test_the_kit_applies_the_labs_memory_cap(kit):
     assert json.loads(kit("grade", "p.py", "--json", code=1).splitlines()[0])["status"] == "memory"
 
 
+def test_the_kit_would_stay_under_4_mb_with_the_answers_for_10000_games(kit):
+    with zipfile.ZipFile("slackjack.pyz") as archive:
+        answers = sum(archive.getinfo(file_of(seed)).compress_size for seed in PRACTICE_SEEDS)
+    assert Path("slackjack.pyz").stat().st_size + answers * (10_000 / GAMES - 1) < 4_000_000
+
+
 def test_the_kit_holds_no_search_and_no_line_of_the_answers_to_learning(kit):
     with zipfile.ZipFile("slackjack.pyz") as archive:
         assert not [name for name in archive.namelist() if re.search("expectimax|solve", name)]
@@ -106,7 +114,7 @@ def test_a_class_is_graded_by_all_five_steps(term):
     four = text("in/step4/my_player.py")
     assert "\n" * 4 not in four
     write("in/ties/my_player.py", four.replace("> standing", ">= standing"))
-    players, _ = run_class("--lab", term / "lab.toml", "--seed", "test", games=700)
+    players, _ = run_class("--lab", term / "lab.toml", "--seed", "test", games=GAMES)
     grades = column(players, "grade")
     assert grades["step3a"] < grades["step3b"] == 80 < grades["step4"] == 90 < grades["step5"]
     assert players["ties"]["total"] != players["step4"]["total"]

@@ -116,7 +116,7 @@ def test_from_the_kit_to_the_gradebook(term, kit):
             assert ("Likely cause" in feedback) == (user != "right")
 
 
-def test_the_kit_is_small_and_holds_licences_but_no_ready_player(term, kit):
+def test_the_kit_holds_licences_but_no_ready_player(term, kit):
     assert sorted(os.listdir()) == [
         "Player.java",
         "handout.html",
@@ -124,7 +124,6 @@ def test_the_kit_is_small_and_holds_licences_but_no_ready_player(term, kit):
         "slackjack.pyz",
         "talk_to_dealer.py",
     ]
-    assert Path("slackjack.pyz").stat().st_size < 4_000_000
     with zipfile.ZipFile("slackjack.pyz") as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     libraries = {name.split("/")[0] for name in files if "/" in name} - {

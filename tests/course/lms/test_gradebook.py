@@ -103,3 +103,11 @@ def test_a_moodle_item_with_a_colon_in_its_name():
     headings = "First name,Last name,Assignment: Lab 4: Cards (Real),Lab 4: Cards bonus (Real)"
     book = gradebook(f"{headings}\nAnn,Lee,-,-", "Lab 4: Cards")
     assert (book.column.place, book.bonus_column.place) == (2, 3)
+
+
+@pytest.mark.parametrize("heading", ["{} [Total Pts: 100 Score] |7", "{} Points Grade"])
+def test_a_title_with_more_in_brackets_is_another_assignment(heading):
+    redo, lab = heading.format("Lab 4 (redo)"), heading.format("Lab 4")
+    assert gradebook(f"Username,{redo},{lab}\nann").column.heading == lab
+    with pytest.raises(InputError, match='no column for "lab 4"'):
+        gradebook(f"Username,{redo}\nann")

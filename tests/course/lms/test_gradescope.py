@@ -64,3 +64,9 @@ def test_metadata_that_an_editor_has_saved_again(encoding):
     metadata = METADATA.replace("\\xEB", "ë").replace("submission_8:", "...\nsubmission_8:")
     roster = roster_of({"submission_metadata.yml": metadata.encode(encoding)})
     assert [each.name for each in roster.submissions] == ["Cy Wu", "Zoë Ng"]
+
+
+def test_a_time_in_another_zone():
+    metadata = METADATA.replace("04:00:00.861687000 Z", "01:00:00.000000000 -03:00")
+    _, team = roster_of({"submission_metadata.yml": metadata}).submissions
+    assert team.handed_in == datetime(2026, 9, 25, 4, tzinfo=timezone.utc)

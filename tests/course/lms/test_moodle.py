@@ -213,3 +213,16 @@ def test_a_username_in_another_languages_worksheet_is_no_group():
         "Teilnehmer/in1,Ann Lee,ann.lee,ok,,100,Ja,-\nTeilnehmer/in2,Ann Lee,ann.lee2,ok,,100,Ja,-"
     )
     assert matches(students(folders("Ann Lee_2"), export)) == {("1", None), ("2", "Ann Lee")}
+
+
+@pytest.mark.parametrize("name", ["Ann Wu", "Annie Wu"])
+def test_work_under_a_participants_id_and_another_name_waits_for_staff(name):
+    names, export = folders(f"{name}_1"), worksheet("1,Ann Lee,")
+    (work,) = [each for each in students(names, export) if each.work]
+    assert (work.row, [row.id for row in work.candidates]) == (None, ["1"])
+    assert matches(students(names, export, "Student,Same as\n1,moodle/1")) == {("1", name)}
+
+
+def test_a_group_that_is_named_with_its_own_id():
+    found = students(folders("2_2"), worksheet("1,Ann,2", "2,Bo,1"))
+    assert matches(found) == {("1", "2"), ("2", None)}
