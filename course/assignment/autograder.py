@@ -6,7 +6,7 @@ from importlib import metadata
 from math import ceil, inf
 from pathlib import Path
 
-from course.assignment.archive import package_files, zipped
+from course.archive import package_files, zipped
 from dealer.faults import MachineFault
 from dealer.files import MB
 from dealer.home import PACKAGES, ROOT

@@ -12,7 +12,7 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
-from course.assignment.archive import package_files, zipped
+from course.archive import package_files, zipped
 from course.assignment.handout import handout
 from dealer import built_ins
 from dealer.answers import PRACTICE_SEEDS

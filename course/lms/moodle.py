@@ -5,15 +5,14 @@ once as `Group_{group id}`. Only the grading worksheet tells that from a student
 go back under the same ids.
 """
 
-import io
 import re
 import unicodedata
-import zipfile
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from itertools import pairwise
 
+from course.archive import zipped
 from course.lms.people import Person, simplified
 from course.lms.spreadsheet import CsvLine, Export, ExportRow, GradeColumn, Spreadsheet, maximum_in
 from course.lms.submission import Download, Submission, peek
@@ -64,16 +63,13 @@ def read_export(sheet: Spreadsheet) -> Export | None:
 
 def feedback_zip(files: Mapping[Person, Mapping[str, str]]) -> bytes:
     """Pack each participant's or group's files, as Moodle takes feedback in a zip."""
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for recipient, named in files.items():
-            # Moodle takes what follows the first underscore for the id.
-            name = " ".join(re.findall(r"[^\W_]+", recipient.name))[:80] or "Participant"
-            for file, content in named.items():
-                entry = zipfile.ZipInfo(f"{name}_{recipient.id}_assignsubmission_file_/{file}")
-                entry.external_attr = 0o644 << 16
-                archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
-    return data.getvalue()
+    entries = {}
+    for recipient, named in files.items():
+        # Moodle takes what follows the first underscore for the id.
+        name = " ".join(re.findall(r"[^\W_]+", recipient.name))[:80] or "Participant"
+        for file, content in named.items():
+            entries[f"{name}_{recipient.id}_assignsubmission_file_/{file}"] = content.encode()
+    return zipped(entries)
 
 
 def _teams(works: Collection[Submission], download: Download) -> dict[str, list[Submission]]:

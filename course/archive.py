@@ -1,4 +1,4 @@
-"""Zips of our own files. The same files always give the same bytes."""
+"""The zips that we write. The same files always give the same bytes."""
 
 import io
 import zipfile
