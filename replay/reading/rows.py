@@ -295,7 +295,7 @@ def _may_be_a_round(row: Row) -> bool:
 
 def _is_empty(written: WrittenRound) -> bool:
     """Tell whether a row without your cards says nothing of a round, as when made in advance."""
-    is_told = any(not is_nothing(word.text) for word in written.words)
+    is_told = any(word.value or not is_amount(word.text) for word in written.words)
     notes = " ".join(note.text.lower() for note in written.notes if not is_amount(note.text))
     is_noted = count_cards(notes) > 2 or any(re.search(p, notes) for p in MENTIONS.values())
     return not (written.dealer.cards or is_told or is_noted)

@@ -74,6 +74,7 @@ from tests.replay.nights import PLAYERS, asked, deal, read_night, summary
         "Me vs the house at a table of 6 / Friday\nDealer: Jack\nMe,Dealer\n10 8,K Q",
         'DEALER,PLAYER\n"K,Q","10,8"',
         "Hand,Dealer\n10 8,K Q",
+        "Hand,Me,Dealer,Bet,Net\n1,10 8,K Q,$10.00,-$10.00\n2,,,$0.00,$0.00",
         "cards,dealer\n10 8,K Q",
         "Hand;My cards;Dealer's cards;Result\n2;10 8;K Q;Loss\n3;;;\n;;;\nTotal;;;-10",
         "Friday,,\n\n#\tYou\tHouse\tNet\n#1\t10 8\tK Q\t($10.00)\n\t\t\t-10",
