@@ -134,7 +134,7 @@ class Examiner:
         return replace(self.scheme_without_scale(), scale=scale, note=note)
 
     def scheme_without_scale(self) -> Scheme:
-        """Give the part of the scheme that is quick to find. Only the lab's own marks are placed."""
+        """Give what is quick to find of the scheme. Only the original lab's marks are placed."""
         lab = self.lab
         return Scheme(
             scale=LAB.scale if not lab.scale and lab.rules == LAB_RULES else (),

@@ -8,6 +8,7 @@ import sys
 import textwrap
 import time
 import zipfile
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -154,9 +155,15 @@ def position(hand, left, rules=LAB_RULES):
     return held._replace(left=tuple(values.count(value) for value in range(11)))
 
 
+@cache
+def phone(browser):
+    """One for all tests, since a new one costs more than most of them do."""
+    return browser.new_context(viewport=PHONE, offline=True, bypass_csp=True)
+
+
 def visit(browser, path):
     """Open a page on a phone, and check what holds for all of them."""
-    page = browser.new_context(viewport=PHONE, offline=True, bypass_csp=True).new_page()
+    page = phone(browser).new_page()
     requests = []
     page.on("request", lambda request: requests.append(request.url))
     page.goto(Path(path).absolute().as_uri())

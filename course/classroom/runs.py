@@ -17,7 +17,7 @@ from dealer.built_ins import strategy
 from dealer.check.findings import Check
 from dealer.faults import Ending, Fault, InputError, MachineFault, PlayerFault, explain
 from dealer.files import scratch_folder
-from dealer.handin.entry import Contents, find_entry, passed_over
+from dealer.handin.entry import Contents
 from dealer.handin.staging import stage
 from dealer.lab.settings import Lab
 from dealer.loop import ending_of
@@ -123,8 +123,9 @@ class Runner:
         # An earlier release chose the player by other rules. Its choice stands for the same files.
         if saved and saved.format < FORMAT:
             wanted += [name for name in files if _fingerprint(name, listing) == saved.fingerprint]
-        entry = _chosen(work.entry, folder) if work.entry else find_entry(folder, wanted)
-        sources.identify(entry.as_posix(), folder / entry)
+        contents = Contents(folder)
+        entry = _chosen(work.entry, contents) if work.entry else contents.entry(wanted)
+        sources.identify(entry.relative_to(folder).as_posix(), entry)
         fingerprint, before = _fingerprint(sources.entry, listing), None
         if saved and saved.fingerprint == fingerprint and work not in self._regrade:
             before = saved.run if self._still_holds(saved.run) else None
@@ -132,9 +133,9 @@ class Runner:
         run = self._from_a_worker(sources.entry, before, folder, pool)
         run.fingerprint = fingerprint
         if isinstance(before, Result):  # A record holds these notes, but format 1 did not.
-            run.warn(passed_over(folder, entry))
+            run.warn(contents.passed_over(entry))
         if len(files) > 1 and run.record and _makes_the_starters_moves(run.record):
-            run.warn(Contents(folder).notes_on_starter_moves(folder / entry))
+            run.warn(contents.notes_on_starter_moves(entry))
         return run
 
     def _last_run(self, work: Submission) -> Record | Result:
@@ -206,11 +207,11 @@ def _makes_the_starters_moves(record: Record) -> bool:
     return record.ending.status == "ok" and all(same)
 
 
-def _chosen(name: str, folder: Path) -> Path:
+def _chosen(name: str, contents: Contents) -> Path:
     """Find the file that staff have named as Entry. A wrong name is not the student's fault."""
     ending = "/" + Path(name.replace("\\", "/")).as_posix().casefold()
     with suppress(PlayerFault):
-        entry = find_entry(folder, [name])
-        if f"/{entry.as_posix()}".casefold().endswith(ending):
+        entry = contents.entry([name])
+        if f"/{entry.relative_to(contents.folder).as_posix()}".casefold().endswith(ending):
             return entry
     raise InputError(f"the Entry {name} in --adjust does not name one program in this work")

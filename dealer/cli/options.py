@@ -1,6 +1,5 @@
 """The options that several commands share. A group of them reaches a command as one typed value."""
 
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import wraps
@@ -9,7 +8,7 @@ from typing import Any, get_args
 
 import click
 
-from dealer import home
+from dealer import home, system
 from dealer.answers import PRACTICE_SEEDS
 from dealer.built_ins import ARE_INSTALLED
 from dealer.handin.starting import PlayerChoice
@@ -177,7 +176,8 @@ def _choose_player(player: tuple[str, ...]) -> PlayerChoice | None:
         )
     if not player:
         return None
-    return PlayerChoice(player, dashes and (len(player) > 1 or bool(shutil.which(player[0]))))
+    is_command = dashes and (len(player) > 1 or bool(system.find_program(player[0])))
+    return PlayerChoice(player, is_command)
 
 
 def player(*, required: bool = True) -> Decorator:

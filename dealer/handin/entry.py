@@ -36,16 +36,6 @@ _DOCUMENTS = ".pdf", ".doc", ".docx", ".odt", ".rtf", ".png", ".jpg"
 _LISTED = 8
 
 
-def find_entry(folder: Path, wanted: Sequence[str]) -> Path:
-    """Return the player's path within a staged folder, or raise PlayerFault if it is not clear."""
-    return Contents(folder).entry(wanted).relative_to(folder)
-
-
-def passed_over(folder: Path, entry: Path) -> list[str]:
-    """Write notes on the other files that might have been meant, if there are any."""
-    return Contents(folder).passed_over(folder / entry)
-
-
 class Contents:
     """The files in a staged folder, apart from packages. Each is read once, if at all."""
 

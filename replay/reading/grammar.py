@@ -22,7 +22,7 @@ from typing import Literal, cast
 from protocol.cards import RANKS
 from replay.errors import ReplayError, quoted
 from replay.money import CURRENCY, MINUS, Money, read_amount
-from replay.reading.cards import RANK_WORD, SUIT_SIGNS, NotACard, ranks_in
+from replay.reading.cards import RANK_WORD, SUIT_SIGNS, NotACard, count_cards, ranks_in
 from replay.rounds import Kind, Part, Word
 from replay.rules import UNSEEN, Ranks, hand_score, values_of
 
@@ -231,6 +231,16 @@ def bet_alone(text: str) -> Money | None:
         if not cards and [word.kind for word in words] == ["bet"]:
             return words[0].value
     return None
+
+
+def is_a_title(text: str) -> bool:
+    """Tell whether a line is words that tell of no hand, no side, no move and no money."""
+    text = text[:LONGEST_ROUND].lower()
+    if not re.search(r"[^\W\d]{3}", _WORD.sub(" ", text)) or count_cards(text) > 1:
+        return False
+    kinds = {word.lastgroup for word in _WORD.finditer(text)}
+    told = "|".join([*MENTIONS.values(), VERSUS.pattern, SIDE.pattern, rf"\b(?:{DEALER})\b"])
+    return kinds <= {"filler", "blackjack"} and not re.search(told, text)
 
 
 def is_nothing(cell: str) -> bool:

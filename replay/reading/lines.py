@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, pairwise
+from itertools import dropwhile, islice, pairwise
 from typing import NamedTuple
 
 from replay.errors import Questions, ReplayError, quoted
@@ -16,6 +16,7 @@ from replay.reading.grammar import (
     VERSUS,
     bet_alone,
     cards_in,
+    is_a_title,
     lone_side,
     read_round,
 )
@@ -77,7 +78,7 @@ def is_a_round(text: str) -> bool:
 
 def read_lines(lines: Lines, bet: Money | None, questions: Questions) -> Iterator[WrittenRound]:
     """Read a round from each line. `bet` holds until a line such as `bet 25` changes it."""
-    found = list(_lines(lines))
+    found = _less_titles(list(_lines(lines)))
     _check_hashes(found, questions)
     for line in _with_sides_joined(_less_bare_numbers(found, questions)):
         try:
@@ -89,6 +90,12 @@ def read_lines(lines: Lines, bet: Money | None, questions: Questions) -> Iterato
                 bet = new_bet
     if found and bet_alone(found[-1].text):
         questions.ask(found[-1].number, "no round follows this bet. Put it above its rounds.")
+
+
+def _less_titles(lines: list[_Line]) -> list[_Line]:
+    """Drop the titles above rounds that say which side is whose. Elsewhere one might say that."""
+    rest = list(dropwhile(lambda line: is_a_title(line.text), lines))
+    return rest if any(says_round(line.text) for line in rest[:2]) else lines
 
 
 def _with_sides_joined(lines: list[_Line]) -> list[_Line]:

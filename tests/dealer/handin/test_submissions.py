@@ -15,7 +15,7 @@ import pytest
 from dealer.faults import PlayerFault
 from dealer.handin import staging
 from dealer.handin.code import is_untouched
-from dealer.handin.entry import find_entry, passed_over
+from dealer.handin.entry import Contents
 from dealer.handin.items import list_zip
 from dealer.handin.staging import MAX_BYTES, MAX_FILES, stage_path
 from dealer.starters import template
@@ -35,6 +35,14 @@ KIT = {
     "slackjack.pyz": b"#!/usr/bin/env python3\n" + zipped({"__main__.py": "input()"}),
     "handout.html": "",
 }
+
+
+def find_entry(folder, wanted):
+    return Contents(folder).entry(wanted).relative_to(folder)
+
+
+def passed_over(folder, entry):
+    return Contents(folder).passed_over(folder / entry)
 
 
 def link_in_a_zip():

@@ -11,7 +11,7 @@ from course.assignment.solutions import solution as worked
 from dealer.answers.solved import solved_answers
 from protocol.rules import LAB_RULES
 from tests.dealer.planners import changed
-from tests.support import PHONE, grade, in_process, program, slackjack, visit, write
+from tests.support import PHONE, grade, in_process, phone, program, slackjack, visit, write
 
 HOSTILE = "</script><img src=x onerror=document.title='owned'>"
 GAMES = 300
@@ -25,10 +25,7 @@ def written(*arguments, games=GAMES, code=0):
 
 @pytest.fixture(scope="module")
 def page(browser):
-    """One phone for the module, since a new one costs more than most of these tests."""
-    context = browser.new_context(viewport=PHONE, offline=True, bypass_csp=True)
-    yield context.new_page()
-    context.close()
+    return phone(browser).new_page()
 
 
 def watch(page, *arguments, **options):
