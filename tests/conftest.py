@@ -1,15 +1,17 @@
-import os
+import hashlib
 import shutil
 
 import pytest
 from hypothesis import settings
 
+from dealer.home import ROOT
 from player.solver.cache import solved
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support", "tests.manual")
 
+SOLVING_CODE = "protocol/*.py", "player/**/*.py"
 UNUSUAL_VARIABLES = (
     "PYTHONUNBUFFERED",
     "PYTHONDONTWRITEBYTECODE",
@@ -25,15 +27,13 @@ def pytest_make_parametrize_id(val, argname):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def environment(tmp_path_factory):
-    """One cache for the whole run, so the full deck is solved once and the user's is untouched.
-
-    SLACKJACK_TEST_CACHE names a folder in which to keep it between runs.
-    """
-    base = tmp_path_factory.getbasetemp()
-    shared = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+def environment(pytestconfig):
+    """The solved games are kept in pytest's cache until the code that made them changes."""
+    code = b"".join(path.read_bytes() for each in SOLVING_CODE for path in sorted(ROOT.glob(each)))
+    cache = pytestconfig.cache.mkdir(f"solved-{hashlib.sha256(code).hexdigest()[:12]}")
+    for outdated in set(cache.parent.glob("solved-*")) - {cache}:
+        shutil.rmtree(outdated, ignore_errors=True)
     with pytest.MonkeyPatch.context() as patch:
-        cache = os.environ.get("SLACKJACK_TEST_CACHE", shared / "cache")
         patch.setenv("SLACKJACK_CACHE", str(cache))
         for name in UNUSUAL_VARIABLES:
             patch.delenv(name, raising=False)

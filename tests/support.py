@@ -24,6 +24,8 @@ from protocol.rules import LAB_RULES, Rules
 
 BIN = Path(sys.executable).parent
 SLACKJACK = str(BIN / "slackjack")
+QUICK_JAVA = "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"
+"""These halve the time that Java takes to compile and start a source file."""
 JAVA_STARTER = (ROOT / "dealer/starters/Player.java").read_text()
 PHONE = {"width": 360, "height": 700}
 

@@ -40,7 +40,11 @@ def test_the_readmes_table_of_commands():
 def test_the_readmes_commands_for_an_instructor():
     write("submissions.zip", zipped({"a.py": hits_below(11)}))
     (commands,) = [text for _, text in blocks("README.md") if "assign" in text]
-    for command in commands.splitlines():
+    new, *others = commands.splitlines()
+    assert shell(new)
+    # The kit's answers for 10,000 games would take half a minute.
+    write("lab.toml", Path("lab.toml").read_text().replace("games = 10000", "games = 1000"))
+    for command in others:
         assert shell(command)
     assert Path("term/student.zip").exists()
     assert Path("results/grades.csv").exists()

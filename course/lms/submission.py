@@ -13,8 +13,8 @@ from course.lms.spreadsheet import ExportRow
 from dealer.faults import Fault
 from dealer.files import scratch_folder
 from dealer.handin.items import UNREADABLE, Item
-from dealer.handin.languages import ARCHIVE_SUFFIXES, CODE_SUFFIXES
-from dealer.handin.source import original_suffix
+from dealer.handin.languages import CODE_SUFFIXES
+from dealer.handin.source import archive_suffix, original_suffix
 from dealer.handin.staging import stage
 
 Entries = dict[str, list[Item]]
@@ -52,8 +52,6 @@ class Submission(Person):
     """Whether it is from an earlier download."""
     run_only: bool = False
     """Whether the output folder lacks its files, so that only its saved run stands for it."""
-    refusal: str | None = None
-    """For such work without a saved run, why it could not be started."""
 
     def hold_to(self, due: datetime) -> None:
         """Decide lateness. If only the work's time has a zone, `due` is this machine's time."""
@@ -117,7 +115,7 @@ def peek(item: Item, size: int = 2**16) -> bytes:
 def only_documents(items: Sequence[Item]) -> bool:
     """Whether an attempt holds no code, even in its archives. A damaged archive may hold some."""
     others = [item for item in items if not is_document(item.parts[-1])]
-    if others and all(item.parts[-1].lower().endswith(ARCHIVE_SUFFIXES) for item in others):
+    if others and all(archive_suffix(item.parts[-1]) for item in others):
         with suppress(Fault, OSError), scratch_folder() as folder:
             stage(others, folder)
             return all(is_document(path.name) for path in folder.rglob("*") if path.is_file())

@@ -6,7 +6,8 @@ import pytest
 
 from course.assignment.weak_marks import unfair_marks, weak_steps
 from dealer.lab.kinds import SCALE
-from dealer.lab.settings import Lab
+from dealer.lab.settings import Lab, LabFile
+from dealer.starters import lab_file
 from protocol.rules import Rules
 from tests.support import EXACT, OTHER_LAB, in_process, write
 
@@ -25,6 +26,11 @@ pytestmark = pytest.mark.usefixtures("solution")
 def test_marks_that_are_too_close_or_in_the_wrong_order(scale, games, said):
     problems = unfair_marks(Lab(scale=SCALE.read(scale), games=games), EXACT)
     assert [said in each for each in problems] == ([True] if said else [])
+
+
+def test_the_lab_file_that_new_writes_is_fair():
+    lab = LabFile("lab.toml", lab_file(advanced=False)).over(Lab())
+    assert (lab.games, list(unfair_marks(lab, EXACT))) == (10_000, [])
 
 
 def test_a_step_that_asks_nothing_new():

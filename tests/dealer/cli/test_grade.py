@@ -18,6 +18,7 @@ from dealer.table import Table
 from tests.support import (
     EXACT,
     JAVA_STARTER,
+    QUICK_JAVA,
     SLACKJACK,
     execute,
     grade,
@@ -180,7 +181,7 @@ def test_a_class_tucked_into_another_file_and_a_jar(standing):
     write("Player.java", JAVA_STARTER.replace("hand.size() < 2", "Mind.hit()"))
     write("Parts.java", "class Mind { static boolean hit() { return false; } }")
     assert grade("Player.java")["total"] == standing
-    execute("javac", "Player.java", "Parts.java", check=True)
+    execute("javac", "-J-XX:TieredStopAtLevel=1", "Player.java", "Parts.java", check=True)
     execute("jar", "cfe", "p.jar", "Player", "Player.class", "Mind.class", check=True)
     assert grade("p.jar")["total"] == standing
 
@@ -223,7 +224,7 @@ def test_the_report_is_written_with_stdout_closed(redirect, solution):
     "language, command",
     [
         ("python", [sys.executable, "my_player.py"]),
-        pytest.param("java", ["java", "Player.java"], marks=needs_java),
+        pytest.param("java", [*QUICK_JAVA, "Player.java"], marks=needs_java),
     ],
 )
 def test_a_starter_with_no_dealer_says_what_to_do(language, command):

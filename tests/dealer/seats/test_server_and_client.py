@@ -12,6 +12,7 @@ from tests.dealer.students import GUARDED, TWICE, student
 from tests.support import (
     OTHER_LAB,
     OTHER_RULES,
+    QUICK_JAVA,
     background,
     execute,
     grade,
@@ -159,7 +160,7 @@ def test_a_dealer_that_misbehaves(lines, code, said):
         (student(TWICE + GUARDED), [sys.executable, "my_player.py"]),
         pytest.param(
             solution("java", "3b", LAB_RULES).replace("left[value]--", "left[value] -= 2"),
-            ["java", "Player.java"],
+            [*QUICK_JAVA, "Player.java"],
             marks=needs_java,
         ),
     ],
