@@ -1,3 +1,4 @@
+import gc
 import hashlib
 import shutil
 
@@ -7,6 +8,7 @@ from hypothesis import settings
 from dealer.home import ROOT
 from player.solver.cache import solved
 
+gc.set_threshold(50_000)  # A worker holds many objects, and would search them for cycles often.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support", "tests.manual")

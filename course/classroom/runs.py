@@ -23,7 +23,7 @@ from dealer.lab.settings import Lab
 from dealer.loop import ending_of
 from dealer.process.workspace import Setup
 from dealer.record import Record
-from dealer.score.result import Result, conclude
+from dealer.score.result import Result, result_from_rewards
 from dealer.score.review import SkillReview
 
 
@@ -42,7 +42,7 @@ class Run:
     @classmethod
     def unplayed(cls, name: str, lab: Lab, seed: str, ending: Ending) -> "Run":
         """Make a run that ended before its first card."""
-        result = conclude(name, seed, lab.rules, (), ending)
+        result = result_from_rewards(name, seed, lab.rules, (), ending)
         return cls(replace(result, review=SkillReview(), check=Check()))
 
     @property

@@ -114,7 +114,7 @@ def _attachment(upload: _Upload) -> int:
 
 
 def _is_believable(uploads: list[_Upload], users: int) -> bool:
-    """Whether to take the id of these uploads for Canvas's, when nothing confirms it.
+    """Decide whether to take the id of these uploads for Canvas's, when nothing confirms it.
 
     A student's own `lab_4_20231234_ann.py` has the same shape, and would be merged with others. So
     the name must be in lower case, the id must have at least a third as many digits as the next

@@ -106,7 +106,7 @@ def _words(title: str) -> list[str]:
 
 
 def _begin_alike(one: list[str], other: list[str]) -> bool:
-    """Whether two titles agree, as `Lab_04` and `Lab 4: Cards` do, but not `Lab 4.1`."""
+    """Tell whether two titles agree, as `Lab_04` and `Lab 4: Cards` do, but not `Lab 4.1`."""
     short, long = sorted((one, other), key=len)
     return long[: len(short)] == short and not "".join(long[len(short) :][:1]).isdigit()
 

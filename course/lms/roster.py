@@ -68,7 +68,7 @@ def _by_top(items: Sequence[Item]) -> Entries:
 
 
 def _named_by_an_lms(entries: Entries) -> bool:
-    """Whether an LMS named the entries. One name like Canvas's is no sign: many files have one."""
+    """Tell whether an LMS named the entries. One name like Canvas's is too common to show it."""
     download = Download(dict(entries))
     systems = [system for system in _SYSTEMS if system.take_work(download)]
     return len(entries) - len(download.entries) > (1 if systems == [canvas] else 0)
@@ -90,7 +90,7 @@ def _unwrapped(entries: Entries, *, zipped: bool) -> Entries:
 
 
 def _is_one_project(folder: Entries) -> bool:
-    """Whether a folder is one student's. A class's may hold a loose starter, beside other work."""
+    """Tell whether a folder is one student's. A class's may hold a starter beside other work."""
     starters = [folder[name][0] for name in STARTERS.values() if name in folder]
     if not starters:
         return sum(map(len, folder.values())) == 1

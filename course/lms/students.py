@@ -224,7 +224,7 @@ class _Matcher:
 
 
 def _may_be(person: Person, row: ExportRow) -> bool:
-    """Whether somebody with a row's id, and with a name that no row has, may be that student."""
+    """Tell whether somebody with a row's id, and a name that no row has, may be that student."""
     ours, theirs = _words(person.name), _words(row.name)
     if ours <= theirs or theirs <= ours:
         return True

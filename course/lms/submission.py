@@ -99,7 +99,7 @@ class Download:
 
 
 def is_document(name: str) -> bool:
-    """Whether a file is named as a report or data is. `my_player.py.txt` is code."""
+    """Tell whether a file is named as a report or data is. `my_player.py.txt` is code."""
     return bool(_DOCUMENT.fullmatch(name)) and original_suffix(name) not in CODE_SUFFIXES
 
 
@@ -113,7 +113,7 @@ def peek(item: Item, size: int = 2**16) -> bytes:
 
 
 def only_documents(items: Sequence[Item]) -> bool:
-    """Whether an attempt holds no code, even in its archives. A damaged archive may hold some."""
+    """Tell whether an attempt holds no code, even in its archives. A damaged one may hold some."""
     others = [item for item in items if not is_document(item.parts[-1])]
     if others and all(archive_suffix(item.parts[-1]) for item in others):
         with suppress(Fault, OSError), scratch_folder() as folder:

@@ -23,7 +23,7 @@ from dealer.loop import Seat, play, run
 from dealer.process.workspace import Setup
 from dealer.reports import as_text
 from dealer.reports.as_json import result_to_json
-from dealer.score.result import conclude
+from dealer.score.result import result_from_rewards
 from dealer.seats.client import RemoteTable
 from dealer.seats.local import WatchedSeat
 from dealer.seats.program import ProgramSeat
@@ -136,7 +136,7 @@ def connect_command(
             table.quit()
 
     rules = table.position.rules
-    result = conclude(str(player), None, rules, table.rewards, ending)
+    result = result_from_rewards(str(player), None, rules, table.rewards, ending)
     if table.notes and not as_json:  # The dealer's own account, by its own scheme.
         output.print_remarks(result)
         output.say("\n".join(map(printable, table.notes)))

@@ -79,11 +79,11 @@ class Tally(PerGame):
 
 def result_of(player: str, record: Record) -> Result:
     """Work out the figures of a run, without a grade."""
-    result = conclude(player, record.seed, record.rules, record.rewards(), record.ending)
+    result = result_from_rewards(player, record.seed, record.rules, record.rewards(), record.ending)
     return replace(result, printed=record.printed or None)
 
 
-def conclude(
+def result_from_rewards(
     player: str, seed: str | None, rules: Rules, shuffles: Iterable[Sequence[int]], ending: Ending
 ) -> Result:
     """Work out the figures of a run from the rewards of each of its shuffles."""
