@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from math import inf
+from textwrap import indent
 
 from dealer import system
 from dealer.built_ins import HUMAN
@@ -70,8 +71,8 @@ class ProgramSeat(LineSeat):
         self._running.close()
 
     def evidence(self) -> str:
-        stderr = self._child.errors.last_lines().replace("\n", "\n  ")
-        return super().evidence() + (stderr and f"\nEnd of the player's stderr:\n  {stderr}")
+        stderr = indent(self._child.errors.last_lines(), "  ")
+        return super().evidence() + (stderr and f"\nEnd of the player's stderr:\n{stderr}")
 
     def printed(self) -> str:
         return self._child.errors.summary()
