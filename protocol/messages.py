@@ -14,7 +14,7 @@ VERSION = 1
 class Message:
     """One line from dealer to player. Messages are equal if their lines are.
 
-    A line that fits none of the classes below is from a later version, and players ignore it.
+    Fixed lines are plain Messages. So is a line from a later version, which players ignore.
     """
 
     def __init__(self, *words: object) -> None:

@@ -71,7 +71,7 @@ def parse_working(line: bytes, before: Working) -> Working | None:
     return before._replace(**fields) if fields and getattr(before, word) is None else None
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # The sums, the rewards and the moves come over and over.
 def _working_in(line: bytes) -> tuple[str, dict[str, Any]]:
     """Give a line's first word, and the fields of Working that it gives, if any."""
     word, *rest = _tidy(line).split() or [""]
