@@ -70,6 +70,7 @@ def test_the_ladder_of_the_full_game():
     rows = [line.split() for line in again.stdout.splitlines()[-7:]]
     assert rows == [[name, f"{average:.4f}"] for name, average in EXACT.items()]
     assert not again.stderr
+    assert "ladder" not in json.loads(in_process("solve", "--json").stdout)
 
 
 def test_the_full_game_under_other_rules():
