@@ -13,12 +13,13 @@ Blame = Literal["player", "user", "machine"]
 
 @dataclass(frozen=True)
 class Ending:
-    """The first line of `error` stands on its own. `limit` is the adjustable one that was hit."""
+    """How a run ended. All of it is for the player's author, apart from `staff_advice`."""
 
     status: Status
     error: str | None = None
+    """Its first line is the cause, and stands on its own."""
     warnings: tuple[str, ...] = ()
-    limit: Limit | None = None
+    staff_advice: str | None = None
     blame: Blame | None = None
 
 
@@ -26,18 +27,22 @@ INTERRUPTED = Ending("quit", "interrupted", blame="user")
 
 
 class Fault(Exception):
-    """Something stops a run. `cause` is one line, and `detail` any further lines."""
+    """Something stops a run. `cause` is one line, and `detail` any further lines.
+
+    `staff_advice` names the option that would let the run go on. It is kept apart from the rest,
+    because a student cannot give that option to whoever grades.
+    """
 
     blame: ClassVar[Blame]
 
     def __init__(
-        self, status: Status, cause: str, detail: str = "", limit: Limit | None = None
+        self, status: Status, cause: str, detail: str = "", *, staff_advice: str | None = None
     ) -> None:
         super().__init__(cause)
         self.status: Status = status
         self.cause = cause
         self.detail = detail
-        self.limit: Limit | None = limit
+        self.staff_advice = staff_advice
 
 
 class PlayerFault(Fault):

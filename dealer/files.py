@@ -70,11 +70,29 @@ def scratch_folder(inside: Path | None = None) -> Iterator[Path]:
     try:
         yield folder
     finally:
-        _remove(folder)
+        empty_folder(folder)
+        with suppress(OSError):
+            folder.rmdir()
 
 
-def _remove(root: Path) -> None:
-    """Remove a folder. A player's locked or very deep folders would make shutil.rmtree raise.
+def copy_folder(source: Path, target: Path) -> None:
+    """Copy what `source` holds into `target`. A file with several names is copied only once."""
+    import shutil
+
+    copies: dict[int, str] = {}
+
+    def copy_or_link(file: str, copy: str) -> None:
+        about = os.stat(file)
+        if about.st_nlink > 1 and about.st_ino in copies:
+            os.link(copies[about.st_ino], copy)
+        else:
+            copies[about.st_ino] = shutil.copy2(file, copy)
+
+    shutil.copytree(source, target, symlinks=True, copy_function=copy_or_link, dirs_exist_ok=True)
+
+
+def empty_folder(root: Path) -> None:
+    """Empty a folder. A player's locked or very deep folders would make shutil.rmtree raise.
 
     Each folder is first moved up into the root, so that no path grows long.
     """
@@ -89,6 +107,6 @@ def _remove(root: Path) -> None:
                     folders.append(path.rename(root / f"{root.name}-{len(folders)}"))
                 else:
                     path.unlink()
-    for folder in reversed(folders):
+    for folder in reversed(folders[1:]):
         with suppress(OSError):
             folder.rmdir()

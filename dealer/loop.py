@@ -93,7 +93,7 @@ def ending_of(
     fault: Fault, where: str = "", evidence: str = "", warnings: tuple[str, ...] = ()
 ) -> Ending:
     lines = filter(None, [where + printable(fault.cause), fault.detail, evidence])
-    return Ending(fault.status, "\n".join(lines), warnings, fault.limit, fault.blame)
+    return Ending(fault.status, "\n".join(lines), warnings, fault.staff_advice, fault.blame)
 
 
 def _converse(table: Dealing, seat: Seat, messages: Sequence[Message]) -> Ending:

@@ -81,7 +81,7 @@ def _for_students(flag: str, text: str) -> options.Decorator:
 @click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="[default: one per core]")
 @options.lab(*_LAB_OPTIONS)
 @options.seed
-@options.setup("entries", "python", "sandbox", sandbox="auto")
+@options.setup("entries", "python", "sandbox", sandbox="on")
 @options.json
 def class_command(*, choice: LabChoice, setup: Setup, as_json: bool, **typed: Any) -> None:
     """Grade a whole class on the same cards.

@@ -39,7 +39,7 @@ def check_command(
     """
     lab, seed = choice.lab(), seed or default_seed()
     output.check_outputs(player.words, log)
-    setup = replace(setup, trusted=not player.is_bundle, foresees_class=True)
+    setup = replace(setup, previews_grading=True)
     examiner = Examiner(lab, check=True, grade=False, progress=output.solving)
     with output.transcript(log, stdout_is_taken=as_json) as transcript:
         record = play_program(examiner, seed, player, setup, transcript, bar=log != output.STDOUT)

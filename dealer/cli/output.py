@@ -12,7 +12,7 @@ from pathlib import Path
 import click
 
 from dealer import system
-from dealer.built_ins import HUMAN
+from dealer.built_ins import ARE_INSTALLED, HUMAN
 from dealer.faults import INTERRUPTED, Ending, InputError
 from dealer.files import same_file
 from dealer.handin.languages import CODE_SUFFIXES
@@ -61,6 +61,8 @@ def _short(path: Path) -> str:
 def print_remarks(result: Result) -> None:
     for remark in as_text.remarks(result):
         click.echo(remark, err=True)
+    if result.staff_advice and ARE_INSTALLED:
+        click.echo(result.staff_advice, err=True)
 
 
 def print_result(

@@ -50,7 +50,7 @@ def play_aloud(
 
     Also give its stderr around its last moves, by the number of moves made before.
     """
-    setup = replace(setup, trusted=not player.is_bundle, spool_stderr=True)
+    setup = replace(setup, spool_stderr=True)
     table = Table(seed, lab.games, lab.rules, [TELL_LEFT, TELL_WORKING])
     shown = player.built_in != HUMAN
     with (

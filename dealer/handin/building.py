@@ -20,7 +20,7 @@ from dealer.starters import PLUMBING
 
 def prepare(path: Path, is_bundle: bool, workspace: Workspace) -> tuple[Command, SourceFacts]:
     """Run a trusted file where it is, if it can be. Stage anything else, as a class does."""
-    entry, runs_in_copy = Source(path), is_bundle or workspace.setup.encloses
+    entry, runs_in_copy = Source(path), workspace.is_contained
     # Java is converted as it is compiled.
     if runs_in_copy or (entry.needs_converting and entry.language is not JAVA):
         entry, sources = _staged(path, is_bundle, workspace)
@@ -102,7 +102,7 @@ def _python(entry: Source, code: str, workspace: Workspace) -> Command:
     supplied = {}
     if Path(PLUMBING).stem in code and not (entry.path.parent / PLUMBING).exists():
         supplied[PLUMBING] = home.read(f"dealer/starters/{PLUMBING}")
-    for name in home.PACKAGES if workspace.setup.foresees_class else ():
+    for name in home.PACKAGES if workspace.setup.previews_grading else ():
         # A class hides our packages. A folder without __init__.py would lose to a later module.
         if not any((folder / name).is_dir() for folder in (entry.path.parent, *folders)):
             failure = f"""raise ModuleNotFoundError("No module named '{name}'", name="{name}")"""
@@ -112,7 +112,7 @@ def _python(entry: Source, code: str, workspace: Workspace) -> Command:
         folders[-1].mkdir()
         for name, content in supplied.items():
             (folders[-1] / name).write_bytes(content)
-    inherited = "" if workspace.setup.encloses else os.environ.get("PYTHONPATH", "")
+    inherited = "" if workspace.is_contained else os.environ.get("PYTHONPATH", "")
     path = os.pathsep.join(filter(None, [*map(str, folders), inherited]))
     return Command(argv, env={"PYTHONPATH": path})
 

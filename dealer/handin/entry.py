@@ -66,8 +66,9 @@ class Contents:
             return max(found, key=lambda file: file.language is PYTHON).path
         if found:
             cause = f"cannot tell which file is the player: {self._list(found)}."
-            cause += " Hand in only one of them (--entry NAME chooses)"
-        elif self.files:
+            cause += " Hand in only one of them"
+            raise PlayerFault("not_started", cause, staff_advice="--entry NAME chooses one.")
+        if self.files:
             kinds = ", ".join(language.name for language in LANGUAGES)
             cause = f"no player found: no {kinds} or executable file among "
             cause += self._list(self.files) + remedy_for(self.files)
@@ -89,7 +90,7 @@ class Contents:
             if (file.name, file.text) != (chosen.name, chosen.text)
             if not (self._is_tool(file) or self._is_helper(file) or file.is_untouched_starter)
         ]:
-            notes.append(f"{started}, not {self._list(rivals)} (--entry NAME chooses)")
+            notes.append(f"{started}, not {self._list(rivals)}")
         if packed := [f for f in self.files if f.suffix in _PACKED and f.name not in chosen.code]:
             notes.append(f"{started}, and did not look in {self._list(packed)}{remedy_for(packed)}")
         return notes

@@ -131,7 +131,7 @@ def _require_java_25(name: str, workspace: Workspace) -> None:
     if workspace.build(_javac("-source", "25", "-version")) is not None:
         workspace.verify(_javac("-version"), JAVA.needs)
         raise PlayerFault("not_started", f"{problem}, and this JDK is older", _OLDER_MAIN)
-    if workspace.setup.foresees_class:
+    if workspace.setup.previews_grading:
         note = f"{problem}, and your course may grade with an older JDK. {_OLDER_MAIN}"
         workspace.notes.append(note)
 

@@ -5,6 +5,7 @@ import sys
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dealer import built_ins, system
 from dealer.built_ins import HUMAN, LADDER
@@ -14,6 +15,9 @@ from dealer.home import ROOT
 from dealer.process.advice import SourceFacts
 from dealer.process.child import Child
 from dealer.process.workspace import Command, Setup, Workspace
+
+if TYPE_CHECKING:
+    from dealer.handin.current_folder import CurrentFolder
 
 BUILT_INS = (*LADDER, HUMAN)
 
@@ -57,17 +61,25 @@ class Program(Workspace):
     def __init__(self, player: PlayerChoice, setup: Setup) -> None:
         if player.built_in or player.is_script:  # Our own code needs no caps.
             setup = Setup(show_stderr=setup.show_stderr, spool_stderr=setup.spool_stderr)
-        super().__init__(setup)
+        super().__init__(setup, is_hand_in=player.is_bundle)
         self.player = player
         self.facts = SourceFacts()
         """What its files show, from the first start on."""
+        self._current_folder: CurrentFolder | None = None
 
-    def start(self) -> Child:
-        """Start the player, or raise a Fault. The first call also stages and builds it."""
+    def start(self, *, in_copy: bool = False) -> Child:
+        """Start the player, or raise a Fault. The first call also stages and builds it.
+
+        A contained player always starts in a fresh copy of its files. A trusted file runs in the
+        user's current folder, or with `in_copy` in a fresh copy of that.
+        """
         try:
             if self.player.built_in == HUMAN:
                 return self._start_human()
-            return self.start_player(self._command, harmless=bool(self.player.built_in))
+            command = self._command
+            if in_copy and self._current_folder:
+                command = self._current_folder.in_copy(command, self.scratch / "current")
+            return self.start_player(command, harmless=bool(self.player.built_in))
         except Fault as fault:
             fault.cause = self.tidy(fault.cause)
             raise
@@ -90,7 +102,7 @@ class Program(Workspace):
             built_ins.require("the built-in players")
             return our_module("player", first)
         if player.is_command:
-            if self.setup.encloses:
+            if self.is_contained:
                 raise InputError(
                     "--sandbox and --user copy the player, so it must be a file, folder or zip"
                 )
@@ -103,8 +115,11 @@ class Program(Workspace):
         if player.is_script:
             return _script(Path(first))
         from dealer.handin.building import prepare
+        from dealer.handin.current_folder import CurrentFolder
 
         command, self.facts = prepare(Path(first).absolute(), player.is_bundle, self)
+        if not self.is_contained:
+            self._current_folder = CurrentFolder(self.facts.code)
         return command
 
 

@@ -97,9 +97,9 @@ class Guard:
 
     def _out_of_memory(self, *, is_java: bool = False) -> PlayerFault:
         cause = f"the player needed more than its {self._memory / MB:.0f} MB of memory"
-        hint = "Keep less in memory, such as a smaller table or cache. --memory changes the cap."
+        hint = "Keep less in memory, such as a smaller table or cache."
         heap = " Java's heap gets half of it." if is_java else ""
-        return PlayerFault("memory", cause, hint + heap, "memory")
+        return PlayerFault("memory", cause, hint + heap, staff_advice="--memory changes the cap.")
 
 
 def _usage(folder: Path, enough: float = inf) -> tuple[int, int]:

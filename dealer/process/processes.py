@@ -89,6 +89,12 @@ class ProcessTree:
             if fields[_STATE] != b"Z" or int(fields[_THREADS]) > 1
         ]
 
+    def peak_memory(self) -> int:
+        """Measure, in bytes, what the memory cap is held against. It is 0 once they have ended."""
+        members = self.members()
+        together = sum(map(_share, members))
+        return max([together, *(member.peak for member in members)])
+
     def threads(self) -> list[int]:
         """List the ids of the members' threads. Only Linux shows them."""
         return [thread for pid in self._descendants() for thread in _threads(pid)]
@@ -155,9 +161,11 @@ def _listed_by_ps(group: int) -> list[Process]:
 
 def _share(process: Process) -> int:
     """Measure resident bytes, with each shared page divided among those who share it."""
-    return (
-        _sizes(process.pid, "smaps_rollup", "Pss")[0] or _sizes(process.pid, "status", "VmRSS")[0]
-    )
+    if not _HAS_PROC:
+        return process.resident
+    (share,) = _sizes(process.pid, "smaps_rollup", "Pss")
+    (resident,) = _sizes(process.pid, "status", "VmRSS")
+    return share or resident
 
 
 # In /proc, a process that has gone reads as nothing.

@@ -14,14 +14,14 @@ from typing import Any, Literal, NamedTuple
 
 from dealer import system
 from dealer.faults import MachineFault, PlayerFault
-from dealer.files import MB, scratch_folder
+from dealer.files import MB, copy_folder, empty_folder, scratch_folder
 from dealer.process.advice import NOT_EXECUTABLE
 from dealer.process.child import Child
 from dealer.process.guard import Guard
 from dealer.process.stderr import Stderr, headline
 from protocol.text import quote
 
-Sandbox = Literal["auto", "on", "off"]
+Sandbox = Literal["on", "off"]
 DEFAULT_MEMORY = 1024 * MB
 
 _BUILD_SECONDS = 120
@@ -71,13 +71,13 @@ class Setup:
     """Compile and run the player as this user. For root, the default is one that nobody has."""
     trusted: bool = True
     """An untrusted player gets a scratch copy, a bare environment and caps, sandbox or not."""
-    foresees_class: bool = False
+    previews_grading: bool = False
     """Find what may work here but not in a class: an import of our packages, or a new Java."""
     secrets: tuple[Path, ...] = ()
     """What the sandbox must hide even if it lies in a folder that the interpreter needs."""
 
     @property
-    def encloses(self) -> bool:
+    def asks_for_containment(self) -> bool:
         return not self.trusted or self.sandbox != "off" or bool(self.user)
 
 
@@ -88,15 +88,16 @@ class Workspace(ExitStack):
     scratch copy, a bare environment and caps, and the sandbox if the setup asks for it.
     """
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, *, is_hand_in: bool) -> None:
         super().__init__()
         self.setup = setup
-        self.memory = setup.memory or (DEFAULT_MEMORY if setup.encloses else inf)
+        self.is_contained = is_hand_in or setup.asks_for_containment
+        self.memory = setup.memory or (DEFAULT_MEMORY if self.is_contained else inf)
         self.notes: list[str] = []
         """What the player's author or grader should know."""
         self.copy: Path | None = None
         """Where the submission has been staged, if it has."""
-        self._has_played = False
+        self._as_built: Path | None = None
 
     @cached_property
     def scratch(self) -> Path:
@@ -104,7 +105,7 @@ class Workspace(ExitStack):
 
     def python(self) -> str:
         python = find_python(self.setup.python)
-        if self.setup.encloses and self.setup.python:
+        if self.is_contained and self.setup.python:
             from dealer.process.interpreters import describe_python
 
             # A version manager's shim would not work in the bare environment.
@@ -118,17 +119,17 @@ class Workspace(ExitStack):
     def tidy(self, text: str) -> str:
         """Take the temporary folder's name, which differs on every run, out of a text."""
         if "scratch" in vars(self):
-            for folder in f"submission{os.sep}", f"sources{os.sep}", "":
+            for folder in f"submission{os.sep}", f"current{os.sep}", f"sources{os.sep}", "":
                 text = text.replace(f"{self.scratch}{os.sep}{folder}", "")
         return text
 
     def start_player(self, command: Command, **options: Any) -> Child:
         """Start the player, until it is closed or the workspace is. `options` go to Child."""
+        if self.is_contained:
+            self._restore_scratch()
         spool = self._new_folder() / "stderr" if self.setup.spool_stderr else None
         errors = Stderr(echo=self.setup.show_stderr, spool=spool, tidy=self.tidy)
-        child = self.enter_context(self._start(command, self.memory, errors=errors, **options))
-        self._has_played = True
-        return child
+        return self.enter_context(self._start(command, self.memory, errors=errors, **options))
 
     def build(self, command: Command) -> str | None:
         """Run a tool such as a compiler to its end. Return its errors if it fails, or else None."""
@@ -157,10 +158,19 @@ class Workspace(ExitStack):
             self.verify(trial, needed_for)
             raise BuildFailed(errors)
 
+    def _restore_scratch(self) -> None:
+        """Put the scratch folder back as it was built, so that no start can affect a later one."""
+        if self._as_built:
+            empty_folder(self.scratch)
+            copy_folder(self._as_built, self.scratch)
+        else:
+            self._as_built = self.enter_context(scratch_folder())
+            copy_folder(self.scratch, self._as_built)
+
     def _start(self, command: Command, memory: float, **options: Any) -> Child:
         options["hides_signals"] = command.hides_signals or self.setup.sandbox != "off"
         try:
-            if self.setup.encloses:
+            if self.is_contained:
                 return self._start_enclosed(command, memory, **options)
             # We read UTF-8, and on Windows Python would write to a pipe in a code page.
             env = {"PYTHONIOENCODING": "utf-8", **os.environ, **command.env}
@@ -183,7 +193,7 @@ class Workspace(ExitStack):
         setup, argv, cwd, wrappers = self.setup, command.argv, command.cwd or self.scratch, 0
         home, user = self._new_folder(), users.player_user(setup.user)
         if user:
-            user.give([home] if self._has_played else [self.scratch, *self.scratch.rglob("*")])
+            user.give([self.scratch, *self.scratch.rglob("*")])
         if setup.sandbox != "off":
             from dealer.process import sandbox
 

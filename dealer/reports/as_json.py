@@ -13,7 +13,7 @@ FORMAT = 1
 _NESTED = "review", "check", "scheme", "sums"
 _ONLY_FOR_OUR_VIEWS = "asked", "held", "plays_exactly", "simplest", "worths", "most_left"
 _OF_THE_HANDOUT = "handout", "handout_times", "handout_mistakes"
-_LEFT_OUT_IF_NONE = "blame", "grade_note", "printed", "hit_worth", *_OF_THE_HANDOUT
+_LEFT_OUT_IF_NONE = "blame", "staff_advice", "grade_note", "printed", "hit_worth", *_OF_THE_HANDOUT
 
 
 def result_to_json(result: Result) -> dict[str, Any]:

@@ -41,6 +41,8 @@ class Result:
     review: SkillReview | None = None
     check: Check | None = None
     blame: Blame | None = None
+    staff_advice: str | None = None
+    """The option that would let a failed run go on. No student is shown it."""
     rules: Rules = LAB_RULES
     scheme: Scheme = LAB
     grade_note: str | None = None
@@ -106,6 +108,7 @@ def result_from_rewards(
         seed=seed,
         warnings=ending.warnings,
         blame=ending.blame,
+        staff_advice=ending.staff_advice,
         rules=rules,
     )
 

@@ -195,7 +195,7 @@ class LineSeat(Seat):
         self._transcript.append(("<", start))
         if line != start:
             cause = f"the player sent a line of over {MAX_LINE_BYTES:,} bytes: {quote(start)}"
-            raise PlayerFault("invalid", *self._advise("bad_reply", cause, start))
+            raise PlayerFault("invalid", *advise(self._failure("bad_reply", start), cause))
         return line
 
     def _note_surplus(self) -> None:
@@ -205,14 +205,14 @@ class LineSeat(Seat):
 
     def _not_a_move(self, line: bytes) -> PlayerFault:
         cause = f"the player replied {quote(line)}, which is not hit or stand"
-        return PlayerFault("invalid", *self._advise("bad_reply", cause, line))
+        return PlayerFault("invalid", *advise(self._failure("bad_reply", line), cause))
 
     def _left_early(self) -> Fault:
         return PlayerFault("crashed", "the player hung up while a reply was needed")
 
     def _too_slow(self) -> PlayerFault:
         cause = f"the run passed its time limit of {self._limits.time_limit:g} s"
-        return PlayerFault("timeout", cause, "--time-limit raises it.", "time_limit")
+        return PlayerFault("timeout", cause, staff_advice="--time-limit raises the limit.")
 
     def _timed_out(self, deadline: float, *, stopped_reading: bool) -> PlayerFault:
         if deadline == self._run_deadline:
@@ -225,19 +225,21 @@ class LineSeat(Seat):
         elif self._channel.unread() and not unfinished.strip():
             kind = "input_unread"
             cause += "; the player is not reading its input"
-        cause, hint = self._advise(kind, cause, unfinished)
-        hint += "\n--timeout raises the limit, and 0 turns it off."
-        return PlayerFault("timeout", cause, hint, "timeout")
+        return self._fell_silent(self._failure(kind, unfinished), cause)
 
-    def _advise(self, kind: Kind, cause: str, stdout: bytes) -> tuple[str, str]:
-        failure = Failure(
+    def _fell_silent(self, failure: Failure, cause: str) -> PlayerFault:
+        """Make the fault for a reply that did not come. A program's seat first looks at it."""
+        raising = "--timeout raises the limit, and 0 turns it off."
+        return PlayerFault("timeout", *advise(failure, cause), staff_advice=raising)
+
+    def _failure(self, kind: Kind, stdout: bytes) -> Failure:
+        return Failure(
             kind,
             stdout,
             source=self._source,
             asked_for_working=self._may_tell,
             has_replied=self._started,
         )
-        return advise(failure, cause)
 
 
 def _slow_a_flood(useless: bytes) -> None:

@@ -25,7 +25,11 @@ _EXIT_SECONDS = 1
 
 
 class ProgramSeat(LineSeat):
-    """Starts a player as a child process. However the run goes, no process is left after it."""
+    """Starts a player as a child process. However the run goes, no process is left after it.
+
+    A start that only asks the player something is `in_copy`, so that it leaves nothing behind in
+    the user's folder.
+    """
 
     def __init__(
         self,
@@ -33,21 +37,27 @@ class ProgramSeat(LineSeat):
         limits: TimeLimits,
         transcript: Transcript,
         questions: Sequence[Ask] = (),
+        *,
+        in_copy: bool = False,
     ) -> None:
         human = program.player.built_in == HUMAN
         super().__init__(Channel(), TimeLimits() if human else limits, transcript)
         self.questions = questions
+        self.peak_memory = 0
+        """In bytes, once the player has been dismissed. It is 0 if that is not known."""
         self._program = program
+        self._in_copy = in_copy
         self._running = ExitStack()
 
     def join(self, table: Dealing) -> None:
         super().join(table)
-        self._child = child = self._running.enter_context(self._program.start())
+        child = self._running.enter_context(self._program.start(in_copy=self._in_copy))
+        self._child = child
         self._source = self._program.facts
         self._core = OneCore(child.tree)
         self._running.callback(self._core.release)
         # A class keeps every core busy, so there confining gains nothing and could crowd one core.
-        self._next_look = inf if self._program.setup.encloses else 0
+        self._next_look = inf if self._program.setup.asks_for_containment else 0
         self._last_game = table.games - 1 if isinstance(table, Table) else None
         connect = PipeChannel if system.POSIX else ThreadedPipeChannel
         self._channel = connect(child.stdout, child.stdin, self._is_gone)
@@ -64,6 +74,7 @@ class ProgramSeat(LineSeat):
 
     def dismiss(self, messages: Sequence[Message]) -> None:
         self._core.release()
+        self.peak_memory = self._child.tree.peak_memory()
         super().dismiss(messages)
         self._child.close()
 
@@ -113,10 +124,12 @@ class ProgramSeat(LineSeat):
 
         setup, python = self._program.setup, self._program.python
         if setup.python and self._source.language == "Python":
-            describe_python(python(), isolated=setup.encloses)
+            describe_python(python(), isolated=self._program.is_contained)
         if not last_exception(errors).startswith("ModuleNotFoundError"):
             return
-        if lacking := lacking_packages(setup.packages, python(), isolated=setup.encloses):
+        if lacking := lacking_packages(
+            setup.packages, python(), isolated=self._program.is_contained
+        ):
             raise MachineFault(
                 f"an import failed{headline(errors)}, and the lab allows {listed(lacking)},"
                 " which the player's Python lacks. Install that, or give --python.",

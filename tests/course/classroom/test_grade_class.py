@@ -48,7 +48,7 @@ def test_a_canvas_download():
     }
     write("in.zip", zipped(files))
     _, done = run_class(
-        "--seed", SEED, "--assignment", "Lab 4", path="in.zip", games=200, sandbox="auto"
+        "--seed", SEED, "--assignment", "Lab 4", path="in.zip", games=200, sandbox="on"
     )
     data = json.loads(Path("out/results.json").read_text())
     by_id = {int(player["id"]): player for player in data["players"]}
@@ -82,7 +82,7 @@ def test_java_in_a_package_and_under_another_name():
     write("in/ann/src/a/b/Player.java", helped)
     mind = "package c; public class Mind { public static boolean hit(int n) { return n < 2; } }"
     write("in/ann/src/c/Mind.java", f"{mind} // café".encode("cp1252"))
-    players, _ = run_class("--seed", "test", games=200, sandbox="auto")
+    players, _ = run_class("--seed", "test", games=200, sandbox="on")
     assert players["ann"]["total"] == played(starter, 200).result.total
 
 
@@ -99,7 +99,7 @@ def test_messy_projects_that_work_at_home_work_here():
     )
     write("in/crlf/screenshots.zip", "damaged")
     write("in/two/my_player.py", program()), write("in/two/final.py", program())
-    players, done = run_class("--entry", "nosuch.py", sandbox="auto")
+    players, done = run_class("--entry", "nosuch.py", sandbox="on")
     assert [player["status"] for player in players.values()] == ["ok"] * 4
     assert [name for name in players if players[name]["warnings"]] == ["two"]
     assert "started my_player.py, not final.py" in done.stdout

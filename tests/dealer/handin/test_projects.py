@@ -232,7 +232,7 @@ def test_the_compiler_runs_in_the_sandbox():
     error = graded("work", "--sandbox", "on", code=1)["error"]
     assert "bot.c does not compile (bot.c:1:10: fatal error" in error
     assert "private" not in error
-    assert "private" in graded("work", code=1)["error"]
+    assert "private" in graded("work/bot.c", code=1)["error"]
 
 
 @needs_c

@@ -8,7 +8,6 @@ import pytest
 
 from dealer.handin.starting import PlayerChoice, Program
 from dealer.process.child import Child
-from dealer.process.sandbox import why_unavailable
 from dealer.process.workspace import Setup
 from tests.dealer.handin.support import SANDBOXES, dealer_after, graded
 from tests.support import (
@@ -35,13 +34,46 @@ def test_a_second_player_is_refused_and_the_first_plays_on():
         assert not second.has_exited()
 
 
-def test_a_program_is_built_once_and_started_again():
-    write("work/p.py", "import os; open(str(len(os.listdir())), 'w'); print(len(os.listdir()))")
-    setup = Setup(trusted=False, spool_stderr=True, sandbox="off" if why_unavailable() else "on")
-    with Program(PlayerChoice(("work",)), setup) as player:
-        for files in b"2", b"3", b"4":
-            with player.start() as child:
-                assert child.stdout.read().strip() == files
+UNTIDY = """import os
+here = os.path.dirname(os.path.abspath(__file__))
+os.mkdir("cache")
+os.mkdir(os.path.join(here, "beside"))
+print(open(os.path.join(here, "data.txt")).read())
+"""
+
+
+def first_line(player, **how):
+    with player.start(**how) as child:
+        return child.stdout.readline().strip()
+
+
+@pytest.mark.parametrize("sandbox", SANDBOXES)
+def test_no_start_of_a_hand_in_sees_what_an_earlier_one_did(sandbox):
+    spoiling = "os.mkdir('../above'); os.remove('data.txt'); os.mkdir(os.environ['TMP'] + '/t')"
+    write("work/p.py", f"{UNTIDY.replace('print', 'data = ')}{spoiling}; print(data)")
+    write("work/data.txt", "whole")
+    with Program(PlayerChoice(("work",)), Setup(spool_stderr=True, sandbox=sandbox)) as player:
+        assert [first_line(player) for _ in range(3)] == [b"whole"] * 3
+    assert sorted(os.listdir("work")) == ["data.txt", "p.py"]
+
+
+def test_only_one_start_of_a_trusted_file_changes_the_users_folder():
+    write("work/p.py", UNTIDY)
+    write("work/data.txt", "whole")
+    with Program(PlayerChoice(("work/p.py",)), Setup()) as player:
+        assert first_line(player, in_copy=True) == b"whole"
+        assert not Path("cache").exists()
+        assert first_line(player) == b"whole"
+        assert Path("cache").exists()
+        assert first_line(player, in_copy=True) == b"whole"
+
+
+def test_a_trusted_file_that_reads_above_its_folder_is_never_moved(monkeypatch):
+    write("data.txt", "whole")
+    write("work/p.py", "print(open('../data.txt').read())")
+    monkeypatch.chdir("work")
+    with Program(PlayerChoice(("p.py",)), Setup()) as player:
+        assert first_line(player, in_copy=True) == b"whole"
 
 
 @needs_linux
@@ -70,7 +102,7 @@ def test_a_built_in_player_is_started_without_what_only_other_players_need():
 
 def test_a_folder_gets_the_notes_that_a_class_gives():
     write("work/my_player.py", program()), write("work/final.py", program())
-    note = "started my_player.py, not final.py (--entry NAME chooses)"
+    note = "started my_player.py, not final.py"
     assert graded("work")["warnings"] == [note]
     assert note in in_process("check", "work", "--games", 20).stderr
 

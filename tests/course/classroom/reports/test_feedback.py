@@ -20,7 +20,8 @@ def test_feedback_holds_none_of_the_staffs_options():
     write("in/bo/my_player.py", program()), write("in/bo/final.py", program())
     write("in/cy.py", program(before="keep = b'x' * 90 * 2**20"))
     players, _ = run_class("--memory", "60M")
-    assert "--memory" in players["cy"]["error"] and "--entry" in players["ann"]["error"]
+    assert "--memory" in players["cy"]["staff_advice"]
+    assert "--entry" in players["ann"]["staff_advice"]
     for page in Path("out/feedback").iterdir():
         assert not re.search(
             r"--[a-z]", text(page).rpartition("</style>")[2].partition("<script")[0]
