@@ -20,6 +20,9 @@ POSIX = sys.platform != "win32"
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 """No file can have one of these names there, with or without a suffix."""
 
+SIGNAL_FOR_STACK = int(getattr(signal, "SIGUSR1", 0))
+"""This signal asks a Python player where it is. Windows has none, and there it is 0."""
+
 POLL_SECONDS = 0.1
 """The longest that a wait for a player may sleep at a time, so that RunningClock counts it."""
 
@@ -43,7 +46,8 @@ class RunningClock:
 
     def read(self) -> float:
         now = monotonic()
-        if (gap := now - self._read_at) < _STOPPED_SECONDS:
+        gap = now - self._read_at
+        if gap < _STOPPED_SECONDS:
             self.last_reading += gap
         self._read_at = now
         return self.last_reading
@@ -62,9 +66,9 @@ class _Interrupter:
         self._ignore_until = 0.0
 
     def __call__(self, _number: int = 0, frame: FrameType | None = None) -> None:
-        while frame and frame.f_code is not self.discarded.__code__:
+        while frame and frame.f_code is not self.on_discarded.__code__:
             frame = frame.f_back
-        if frame:  # What is raised inside that hook would be discarded too.
+        if frame:  # We are inside `on_discarded`, where an exception would be discarded too.
             _interrupt_soon()
         elif self.holds:
             self.waiting = True
@@ -72,7 +76,7 @@ class _Interrupter:
             self._ignore_until = monotonic() + _CLEAN_UP_SECONDS
             raise KeyboardInterrupt
 
-    def discarded(self, lost: "sys.UnraisableHookArgs") -> None:
+    def on_discarded(self, lost: "sys.UnraisableHookArgs") -> None:
         if lost.exc_type is KeyboardInterrupt:
             self._ignore_until = 0.0
             _interrupt_soon()
@@ -88,7 +92,7 @@ def interrupt_on_signals() -> None:
     numbers = [signal.SIGINT, signal.SIGTERM]
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup
         numbers.append(signal.SIGHUP)
-    sys.unraisablehook = _interrupter.discarded
+    sys.unraisablehook = _interrupter.on_discarded
     for number in numbers:
         signal.signal(number, _interrupter)
 
@@ -96,13 +100,15 @@ def interrupt_on_signals() -> None:
 @contextmanager
 def interrupts_held() -> Iterator[None]:
     """Put an interrupt off until the end of a short step that must not be left half done."""
-    here = threading.current_thread() is threading.main_thread()
-    _interrupter.holds += here
+    if threading.current_thread() is not threading.main_thread():  # No other is interrupted.
+        yield
+        return
+    _interrupter.holds += 1
     try:
         yield
     finally:
-        _interrupter.holds -= here
-        if here and _interrupter.waiting:
+        _interrupter.holds -= 1
+        if _interrupter.waiting:
             _interrupter.waiting = False
             _interrupter()
 
@@ -132,7 +138,8 @@ def quote(words: Sequence[str]) -> str:
 def readiness(fd: int, *, writing: bool) -> Callable[[float], object]:
     """Return a function that waits some milliseconds at most, and is truthy once `fd` is ready."""
     if sys.platform == "win32":
-        reads, writes = ([], [fd]) if writing else ([fd], [])
+        reads = [] if writing else [fd]
+        writes = [fd] if writing else []
         return lambda milliseconds: any(select.select(reads, writes, [], milliseconds / 1000))
     poller = select.poll()
     poller.register(fd, select.POLLOUT if writing else select.POLLIN)
@@ -178,7 +185,18 @@ def find_program(name: str) -> str | None:
     from shutil import which
 
     found = which(os.path.expanduser(name))
-    return found and os.path.abspath(found)
+    return found and without_dots(found)
+
+
+def without_dots(path: str) -> str:
+    """Make a path absolute, and free of `..`. No link is followed but those before a `..`.
+
+    A virtual environment's Python is a link, and works only under its own name.
+    """
+    plain = Path()
+    for part in Path(path).absolute().parts:
+        plain = plain.resolve().parent if part == ".." else plain / part
+    return str(plain)
 
 
 def can_execute(path: Path) -> bool:

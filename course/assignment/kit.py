@@ -6,6 +6,7 @@ cards instead, and so gives the instructor's own grade on those.
 
 import json
 import re
+import zlib
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from importlib import metadata
@@ -45,16 +46,11 @@ _LEFT_OUT = (
 _ONLY_IF_ADVANCED = "dealer/cli/learn.py", "dealer/starters/learn.py", "dealer/training.py"
 _LIBRARIES = "charset_normalizer", "click", "colorama", "jinja2", "markupsafe", "rich", "tomli"
 
-# It must parse on any Python, to be able to say that one is too old.
-_MAIN = """import sys
-
-if sys.version_info < (3, 10):
-    sys.exit("Slackjack needs Python 3.10 or newer, and this is %d.%d." % sys.version_info[:2])
-
-from dealer.__main__ import main
-
-main()
+# Python takes a zip that has lost its end for a script, and shows the line at which that fails.
+_BEFORE_THE_ZIP = b"""#!/usr/bin/env python3
+'This file is damaged or was cut short. Download it again.
 """
+_CHECKSUM_BYTES = 8
 
 
 def averages_of(lab: Lab, progress: built_ins.Progress) -> dict[str, float]:
@@ -91,7 +87,7 @@ def _dealer(lab: Lab, averages: dict[str, float], advance: Callable[[float], Non
     files[KIT_LAB] = to_toml(lab).encode()
     figures = {"rules": asdict(lab.rules), "averages": averages, "free_steps": free_steps(lab)}
     files[built_ins.KIT_FIGURES] = json.dumps(figures).encode()
-    files["__main__.py"] = _MAIN.encode()
+    files["__main__.py"] = (Path(__file__).parent / "templates" / "kit_main.py").read_bytes()
     about = f"Metadata-Version: 2.1\nName: slackjack\nVersion: {metadata.version('slackjack')}\n"
     files["slackjack.dist-info/METADATA"] = about.encode()
     for name in _LIBRARIES:
@@ -103,12 +99,20 @@ def _dealer(lab: Lab, averages: dict[str, float], advance: Callable[[float], Non
     answers = solved_answers(lab.rules)
     for seed in PRACTICE_SEEDS:
         files[file_of(seed)] = packed(answers, lab.rules, seed, lab.games, averages, advance_one)
-    return zipped(files, prefix=b"#!/usr/bin/env python3\n")
+    return _with_checksum(zipped(files, prefix=_BEFORE_THE_ZIP))
+
+
+def _with_checksum(archive: bytes) -> bytes:
+    """Give a zip a comment, which is its last bytes: the CRC of all before, in hexadecimal."""
+    comment_length = _CHECKSUM_BYTES.to_bytes(2, "little")
+    summed = archive[: -len(comment_length)] + comment_length
+    return summed + b"%08x" % zlib.crc32(summed)
 
 
 def _library(name: str) -> dict[str, bytes]:
     """Read a library's Python files and its licence. Its compiled parts only add speed."""
-    spec, installed = find_spec(name), metadata.distribution(name)
+    spec = find_spec(name)
+    installed = metadata.distribution(name)
     licences = {
         f"licenses/{name}/{file.name}": file.read_binary()
         for file in installed.files or ()

@@ -37,6 +37,7 @@ def assign_command(*, file: Path, out: Path) -> None:
         TemporaryFile(dir=out).close()
     except OSError as error:
         raise InputError(f"cannot write into {out}: {error.strerror}") from None
+    autograder.require_a_measure(lab)
     averages = kit.averages_of(lab, output.solving)
     if problems := list(weak_marks.unfair_marks(lab, averages)):
         raise InputError(" ".join(["this lab file needs a change.", *problems]))
@@ -72,10 +73,11 @@ def assign_command(*, file: Path, out: Path) -> None:
 def autograder_command(*, file: Path, choice: LabChoice, setup: Setup) -> None:
     """Build the autograder zip for Gradescope.
 
-    Unless told otherwise it grades by skill, as an average can be rolled again by resubmitting,
-    and gives a player 400 MB.
+    Without a lab file it grades by skill, as an average can be rolled again by resubmitting, and
+    gives a player 400 MB.
     """
-    lab = choice.lab(autograder.DEFAULTS)
+    lab = choice.lab() if choice.file else choice.lab(autograder.WITHOUT_A_LAB_FILE)
+    autograder.require_a_measure(lab)
     if reason := autograder.why_it_cannot_fit(lab):
         raise InputError(reason)
     write_atomically(file, autograder.build_bundle(lab, setup.entries))

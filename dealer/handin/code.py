@@ -2,13 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Callable
 from functools import cache
 
 from dealer.handin.languages import LANGUAGES
 from dealer.starters import CONSTANTS, STARTERS, every_form
 
-# An unclosed one runs to the end of its line or file, so that no text is scanned twice.
+# An unclosed string runs to the end of its line or file, so that no text is scanned twice.
 STRING = (
     r'""".*?(?:"""|\Z)'
     r'|"[^"\\\n]*(?:\\.[^"\\\n]*){0,999}"?'
@@ -18,6 +17,9 @@ STRING = (
 _COMMENTS_AND_STRINGS = {
     language.name.lower(): f"(?s){language.comments}|(?P<string>{STRING})" for language in LANGUAGES
 }
+_BEFORE_A_RAW_STRING = r"(?i)(?:\b[bf]?r[bf]?|\.raw|\binclude ?)\Z"
+# Python keeps the backslash before any other letter, as in "data\policy.json".
+_ESCAPE = r"""\\(?:([\\'"])|[abfnrtvxuUN0-7])"""
 # What a formatter or an IDE may add, drop or change.
 _LAYOUT = r"""\bimport java\.[\w.*]+;|[\s"'(){},;\\]+"""
 _LONGEST = 100_000
@@ -29,10 +31,25 @@ def without_comments(source: str, language: str) -> str:
     return re.sub(pattern, lambda found: found["string"] or " ", source.replace("\r", "\n"))
 
 
-def with_strings(source: str, language: str, change: Callable[[str], str]) -> str:
-    """Replace each string outside the comments, with its quotation marks, by `change` of it."""
-    pattern = _COMMENTS_AND_STRINGS[language.lower()]
-    return re.sub(pattern, lambda found: change(found[0]) if found["string"] else found[0], source)
+def strings_in(code: str, longest: int) -> set[str]:
+    """Give the values of the short strings in code that has no comments.
+
+    An escape such as the `\\n` of a line break becomes a control character, so that only a real
+    backslash is left as one.
+    """
+    values = set()
+    for found in re.finditer(STRING, code, re.DOTALL):
+        if len(found[0]) > longest:
+            continue
+        written = found[0][1:-1]
+        before = code[max(0, found.start() - 12) : found.start()]
+        is_raw = re.search(_BEFORE_A_RAW_STRING, before)
+        values.add(written if is_raw else re.sub(_ESCAPE, _unescaped, written))
+    return values
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape[1] or "\n"
 
 
 def digest(source: str, language: str) -> str:

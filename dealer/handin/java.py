@@ -15,6 +15,7 @@ from dealer.handin.entry import is_side_file
 from dealer.handin.items import UNREADABLE
 from dealer.handin.languages import JAVA
 from dealer.handin.source import Source, original_suffix
+from dealer.process.guard import java_heap
 from dealer.process.workspace import Command, Workspace, find_tool
 
 _JVM_OPTIONS = "-XX:+UseSerialGC", "-XX:-UsePerfData"
@@ -128,7 +129,7 @@ def _copy_sources(player: JavaFile, paths: set[Path], root: Path, copies: Path) 
 
 def _require_java_25(name: str, workspace: Workspace) -> None:
     problem = f"the main method of {name} needs Java 25"
-    if workspace.build(_javac("-source", "25", "-version")) is not None:
+    if not workspace.run_tool(_javac("-source", "25", "-version")).succeeded:
         workspace.verify(_javac("-version"), JAVA.needs)
         raise PlayerFault("not_started", f"{problem}, and this JDK is older", _OLDER_MAIN)
     if workspace.setup.previews_grading:
@@ -155,7 +156,11 @@ def _javac(*arguments: str) -> Command:
 
 
 def _java(workspace: Workspace, *arguments: str) -> Command:
-    heap = [f"-Xmx{int(workspace.memory) // 2048}k"] if workspace.memory < inf else []
+    heap = []
+    if workspace.memory < inf:
+        kilobytes = java_heap(workspace.memory) // 1024
+        # Java would keep a third of its heap for new objects, which no large array could use.
+        heap = [f"-Xmx{kilobytes}k", f"-Xmn{kilobytes // 8}k"]
     utf8 = [f"-D{stream}.encoding=UTF-8" for stream in ("file", "stdout", "stderr")]
     return _tool("java", *_JVM_OPTIONS, *heap, *utf8, *arguments)
 

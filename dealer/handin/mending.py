@@ -1,4 +1,4 @@
-"""Make the copy of a hand-in run as it did on the student's computer.
+"""Make the copy of a hand-in run as it did on the student's computer, without changing its code.
 
 Downloads rename files, an IDE starts a player in another folder, and Windows takes a path in any
 letter case and with backslashes. So a file gets a hard link under each name that the code has for
@@ -10,40 +10,73 @@ import re
 import shutil
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from itertools import islice, product
 from pathlib import Path, PurePath
 
+from dealer import system
 from dealer.handin.entry import Contents
 from dealer.handin.languages import JAVA, JAVASCRIPT
-from dealer.handin.source import LONGEST_PATH, Source, original_name
+from dealer.handin.source import Source, original_name
 from dealer.handin.staging import MAX_FILES
+from protocol.text import printable
 
-_MOST_SPELLINGS, _MOST_PATTERNS = 8, 100  # Hostile code could ask for millions of links.
-_PATTERN = r"(?:([\w -]*)(?:\{.*\}|%\d*\w|\*)|(?=\.))([\w -]*\.\w+)"
-_ON_THEIR_COMPUTER = r"^(?:[A-Za-z]:/|/(?=(Users|home|content)/))"  # The last is Colab's.
+# Without these limits, hostile code could ask for millions of links.
+_MOST_SPELLINGS = 8
+_MOST_PATTERNS = 100
+_MOST_BACKSLASHED_LINKS = 4 * MAX_FILES
+_LONGEST_NAME_BYTES = 255
+
+_BLANK = r"\$?\{.*\}|%\d*\w|\*"  # A part of a string that is filled in as the code runs.
+_PATTERN = rf"(?:([\w -]*)(?:{_BLANK})|(?=\.))([\w -]*\.\w+)"
+_IN_A_HOME_FOLDER = r"/(Users|home|content)/"  # The last is Colab's.
 # Each name begins with a letter or a digit, so that no link is made outside the copy.
 _IN_FOLDERS = r"(?:\w[\w .,'()@&+-]{0,60}/)+\w[\w .()-]{0,60}"
+# Outside Windows, C: is a name like any other. On Windows it would lead out of the copy.
+_DRIVE = r"(?:[A-Za-z]:/)?" if system.POSIX else ""
 
 
 def mend(contents: Contents, entry: Path) -> Path:
     """Mend the copy, and return the file to start."""
-    root, sources = contents.folder, [f for f in contents.files if f.language and f.text]
-    names = {_key(part) for f in contents.files for part in f.path.relative_to(root).parts}
+    sources = [file for file in contents.files if file.language and file.text]
     for file in sources:
-        file.rewrite(partial(_portable, names=names))
+        if file.needs_converting:
+            file.path.write_bytes(file.text.encode())
         # Java is renamed as it is compiled. A random-2.py must not come to hide the library.
-        may_rename = file.language is not JAVA and file.stem not in sys.stdlib_module_names
-        if may_rename and _link(file.path, file.original) and file.path == entry:
+        if file.language is JAVA or file.stem in sys.stdlib_module_names:
+            continue
+        was_linked = _link(file.path, file.original)
+        if was_linked and file.path == entry:
             entry = file.original
 
-    strings = sorted({string for file in sources for string in Source(file.path).strings})
+    strings = sorted({string for file in sources for string in file.strings})
+    with_slashes = [string.replace("\\", "/") for string in strings]
     data = [file for file in contents.files if not file.is_code or file.language is JAVASCRIPT]
-    _link_as_spelt(data, _Spellings(strings), entry.parent, root)
-    _link_moved(data, strings, entry.parent)
+    _link_as_spelt(data, _Spellings(with_slashes), entry.parent, contents.folder)
+    _link_moved(data, with_slashes, entry.parent)
+    if system.POSIX:
+        _link_backslashed(strings, entry.parent, contents.folder)
     return entry
+
+
+def notes_on_absolute_paths(contents: Contents, entry: Path) -> list[str]:
+    """Name each file that the code knows by a path like /Users/ann/q.json, which no link mends."""
+    files = {_key(file.path.name): file.path for file in contents.files}
+    folders = {name for path in files.values() for name in path.relative_to(contents.folder).parts}
+    strings = sorted({string for file in contents.files for string in file.strings})
+    notes = []
+    for string in strings:
+        start = re.match(_IN_A_HOME_FOLDER, string)
+        # If the hand-in has a folder of that name, the string is the end of a longer path.
+        if not start or start[1] in folders:
+            continue
+        if file := files.get(_key(PurePath(string).name)):
+            relative = PurePath(os.path.relpath(file, entry.parent)).as_posix()
+            note = f'its code names {string}, which only your own computer has: write "{relative}"'
+            notes.append(printable(note))
+    return notes[:_MOST_SPELLINGS]
 
 
 def _key(name: str) -> str:
@@ -51,31 +84,17 @@ def _key(name: str) -> str:
     return original_name(name).casefold()
 
 
-def _portable(literal: str, names: set[str]) -> str:
-    """Make a string in quotes a relative path with slashes, if it leads to one of `names`."""
-    if len(literal) > LONGEST_PATH or not re.search(r"[/\\]", literal):
-        return literal
-    path = re.sub(r"\\+", "/", literal[1:-1])
-    parts, start = path.split("/"), re.match(_ON_THEIR_COMPUTER, path)
-    if start and _key(start[1] or "") not in names:  # Or it may be the end of a longer path.
-        path, parts = path[start.end() :], parts[-1:]
-    # The rest of a path may be filled in later, as in f"data\\{name}" or "data\\" + name.
-    fixed = [part for part in parts if not re.fullmatch(r"\.{0,2}|.*[{%*].*", part)]
-    is_path = fixed and all(_key(part) in names for part in fixed)
-    return f"{literal[0]}{path}{literal[-1]}" if is_path else literal
-
-
 class _Spellings:
     """How the strings in some code write the names of files and folders."""
 
     def __init__(self, strings: list[str]) -> None:
-        # "Q" is a queen, and does not name q.json.
-        words = sorted({word for string in strings for word in string.split("/")} - {*"AJQK"})
+        words = {word for string in strings for word in string.split("/")}
+        words -= set("AJQK")  # "Q" is a queen, and does not name q.json.
         self._words = defaultdict(list)
-        for word in words:
+        for word in sorted(words):
             self._words[word.casefold()].append(word)
-        patterns = filter(None, (re.fullmatch(_PATTERN, word) for word in words))
-        self._ends = [found.groups("") for found in islice(patterns, _MOST_PATTERNS)]
+        patterns = filter(None, (re.fullmatch(_PATTERN, word) for word in sorted(words)))
+        self._starts_and_ends = [found.groups("") for found in islice(patterns, _MOST_PATTERNS)]
 
     def whole(self, name: str) -> list[str]:
         """List the names that are written out. A library may add the suffix."""
@@ -87,27 +106,33 @@ class _Spellings:
         """List the names that a pattern such as `*.csv` or `q_{number}.json` would give."""
         return [
             start + name[len(start) : -len(end)] + end
-            for start, end in self._ends
+            for start, end in self._starts_and_ends
             if name.lower().startswith(start.lower())
             if name[len(start) :].lower().endswith(end.lower())
         ]
 
 
-def _link_as_spelt(data: Iterable[Source], spelt: _Spellings, home: Path, root: Path) -> None:
+def _link_as_spelt(data: list[Source], spelt: _Spellings, home: Path, root: Path) -> None:
     """Link files under the code's spellings, and from the folders above `home` into it."""
+
+    @cache
+    def spellings_of(name: str) -> list[str]:
+        return list(dict.fromkeys([*spelt.whole(name), *spelt.by_pattern(name), name]))
+
     # A player may read all of a folder, or all files with a suffix. Those beside it come first.
-    near = set(os.listdir(home))
-    suffixes = {PurePath(name).suffix for name in near}
-    ways = cache(lambda name: dict.fromkeys([*spelt.whole(name), *spelt.by_pattern(name), name]))
-    for folder in (each for each in (home, *home.parents) if each.is_relative_to(root)):
-        for path in (file.path for file in data if file.path.is_relative_to(folder)):
-            first, *_ = parts = path.relative_to(folder).parts
-            is_new_kind = path.suffix not in suffixes
-            is_read = spelt.whole(first) or (is_new_kind and spelt.by_pattern(first))
-            for way in islice(product(*map(ways, parts)), _MOST_SPELLINGS):
-                _link(path, folder.joinpath(*way))
-                if is_read and first not in near:
-                    _link(path, home.joinpath(*way))
+    names_in_home = set(os.listdir(home))
+    suffixes_in_home = {PurePath(name).suffix for name in names_in_home}
+    folders = [folder for folder in (home, *home.parents) if folder.is_relative_to(root)]
+    for folder, file in product(folders, data):
+        if not file.path.is_relative_to(folder):
+            continue
+        parts = file.path.relative_to(folder).parts
+        is_new_kind = file.path.suffix not in suffixes_in_home
+        is_named = spelt.whole(parts[0]) or (is_new_kind and spelt.by_pattern(parts[0]))
+        for spelling in islice(product(*map(spellings_of, parts)), _MOST_SPELLINGS):
+            _link(file.path, folder.joinpath(*spelling))
+            if is_named and parts[0] not in names_in_home:
+                _link(file.path, home.joinpath(*spelling))
 
 
 def _link_moved(data: Iterable[Source], strings: list[str], home: Path) -> None:
@@ -115,15 +140,46 @@ def _link_moved(data: Iterable[Source], strings: list[str], home: Path) -> None:
     by_name = defaultdict(list)
     for file in data:
         by_name[_key(file.path.name)].append(file.path)
-    paths = [string for string in strings if re.fullmatch(_IN_FOLDERS, string)]
+    paths = [string for string in strings if re.fullmatch(_DRIVE + _IN_FOLDERS, string)]
     for path in paths[:MAX_FILES]:
-        if len(files := by_name[_key(PurePath(path).name)]) == 1:
-            _link(files[0], home / path)
+        namesakes = by_name[_key(PurePath(path).name)]
+        if len(namesakes) == 1:
+            _link(namesakes[0], home / path)
+
+
+def _link_backslashed(strings: list[str], home: Path, root: Path) -> None:
+    r"""Link data/q.json to a file named `data\q.json`, if the code writes the path that way."""
+    entries = sorted(root.rglob("*"))
+    folders = [root, *filter(Path.is_dir, entries)]
+    held = defaultdict(list)
+    for entry in entries:
+        held[str(entry.parent)].append(entry)
+
+    def links_for(string: str) -> Iterator[tuple[Path, str]]:
+        path = re.sub(rf"^(?:{_BLANK})(?=\\)", "", string)
+        divide = max(path.rfind("\\"), path.rfind("/")) + 1
+        way = path[:divide]
+        start, *after_blanks = re.split(_BLANK, path[divide:])
+        end = after_blanks[-1] if after_blanks else ""
+        # A path that begins with a backslash is added to some folder's name as the code runs.
+        for base in map(str, folders) if way.startswith("\\") else [f"{home}/"]:
+            for entry in held.get(os.path.normpath(base + way.replace("\\", "/")), ()):
+                if entry.name.startswith(start) and entry.name.endswith(end):
+                    for file in [entry] if entry.is_file() else held.get(str(entry), ()):
+                        yield file, base + way + str(file.relative_to(entry.parent))
+
+    paths = [each for each in strings if "\\" in each and each.isprintable() and each.strip("\\")]
+    links = (link for path in paths[:_MOST_PATTERNS] for link in links_for(path))
+    for file, name in islice(links, _MOST_BACKSLASHED_LINKS):
+        second_name = os.path.normpath(name)
+        if file.is_file() and second_name.startswith((f"{root}/", f"{root}\\")):
+            _link(file, Path(second_name))
 
 
 def _link(file: Path, second_name: Path) -> bool:
     """Give a file a second name, and return whether that name was free."""
-    if os.path.lexists(second_name):
+    is_too_long = any(len(os.fsencode(part)) > _LONGEST_NAME_BYTES for part in second_name.parts)
+    if is_too_long or os.path.lexists(second_name):
         return False
     with suppress(FileExistsError, NotADirectoryError):  # A file is where a folder would go.
         second_name.parent.mkdir(parents=True, exist_ok=True)

@@ -2,17 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path, PurePath
 
-from dealer.handin.code import STRING, is_untouched, with_strings, without_comments
+from dealer.handin.code import STRING, is_untouched, strings_in, without_comments
 from dealer.handin.languages import ARCHIVE_SUFFIXES, BY_SUFFIX, CODE_SUFFIXES, JAR, JAVA, PYTHON
 from protocol.text import decode_file, encoding_of
 
 _LONGEST_BYTES = 50 * 2**20  # No longer file can be handed in.
-LONGEST_PATH = 260
+_LONGEST_PATH = 260
 _LINUX_BINARY = b"\x7fELF"
 # A browser adds (1) to a name that it has seen. Canvas adds -1 to -7, and then a UUID.
 _NUMBER = r" ?\(\d{1,3}\)|-\d{1,2}|-[0-9a-f]{8}-[0-9a-f-]{27}"
@@ -52,7 +51,8 @@ class Source:
         self.path = path
         self.name = original_name(path.name)
         self.original = path.parent / self.name
-        self.stem, self.suffix = self.original.stem, self.original.suffix.lower()
+        self.stem = self.original.stem
+        self.suffix = self.original.suffix.lower()
         self.module = path.parent.name if self.stem == "__init__" else self.stem
         """The name by which other files use it."""
         self.language = BY_SUFFIX.get(self.suffix)
@@ -76,9 +76,8 @@ class Source:
 
     @cached_property
     def strings(self) -> set[str]:
-        """The short strings in its code, as they are written, without their quotation marks."""
-        found = re.findall(STRING, self.code, re.DOTALL) if self.language else []
-        return {string[1:-1] for string in found if len(string) <= LONGEST_PATH}
+        """The values of those strings in its code that are short enough to be paths."""
+        return strings_in(self.code, _LONGEST_PATH) if self.language else set()
 
     @property
     def needs_converting(self) -> bool:
@@ -92,14 +91,6 @@ class Source:
     def is_in_a_code_page(self) -> bool:
         """Whether it is source that is not Unicode, so that we may have misread its letters."""
         return self.needs_converting and not encoding_of(self._data).startswith("utf_16")
-
-    def rewrite(self, change: Callable[[str], str]) -> None:
-        """Save source with `change` made to its strings, in an encoding that its tools read."""
-        text = with_strings(self.text, self.language.name, change) if self.language else self.text
-        if self.needs_converting:
-            self.path.write_bytes(text.encode())
-        elif text != self.text:  # It may declare its encoding, so keep that.
-            self.path.write_bytes(text.encode(encoding_of(self._data), errors="replace"))
 
     @cached_property
     def can_start(self) -> bool:
@@ -132,7 +123,7 @@ class Source:
 
     @cached_property
     def _data(self) -> bytes:
-        """Empty for a jar, and for what cannot be read. Starting that will say why."""
+        """The file's bytes. A jar has none, nor has an unreadable file, whose start will fail."""
         with suppress(OSError):
             is_small = self.path.is_file() and self.path.stat().st_size <= _LONGEST_BYTES
             if is_small and self.language is not JAR:
@@ -143,7 +134,8 @@ class Source:
 def with_helpers(entry: Source) -> list[Source]:
     """List `entry`, and the files beside it in its language that it or they refer to."""
     suffixes = [suffix for suffix, language in BY_SUFFIX.items() if language is entry.language]
-    found, seen = [entry], {entry.path}
+    found = [entry]
+    seen = {entry.path}
     for source in found:
         for stem in sorted(source.uses):
             for suffix in suffixes:

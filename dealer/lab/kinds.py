@@ -12,11 +12,15 @@ from typing import Any, NamedTuple
 
 from dealer.built_ins import LADDER
 from dealer.files import MB
+from protocol.text import shorten
 
 Mark = tuple[float | str, float]
 """A score or a built-in player's name, and the grade that it earns."""
 
-_NUMBER = r"\s*[0-9]{1,9}(?:\.[0-9]*)?\s*|\s*\.[0-9]+\s*"
+_NUMBER = r"\s*(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)\s*"
+_WHOLE_NUMBER = r"[0-9]+|[0-9]{1,3}(?:[,_][0-9]{3})+"
+_LARGEST = 999_999_999
+_MOST_GAMES = 999_999_999_999
 _SMALLEST_MEMORY = 16 * MB
 _REQUIREMENT = r"[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?( ?,? ?(==|~=|!=|[<>]=?) ?[\w.*+]+)*"
 
@@ -40,13 +44,15 @@ class Kind(NamedTuple):
             return self.read(given)
         if isinstance(given, dict):
             given = [f"{key}:{value}" for key, value in given.items()]
-        return self.read(",".join(map(str, given)) if isinstance(given, list) else str(given))
+        if isinstance(given, list):
+            given = ",".join(map(str, given))
+        return self.read(str(given))
 
 
 def number(text: str) -> float:
     if not re.fullmatch(_NUMBER, text):
         raise ValueError(f"{text!r} is not a number of 0 or more")
-    return float(text)
+    return _at_most(_LARGEST, text)
 
 
 def game(text: str) -> int:
@@ -76,19 +82,29 @@ def one_of(*words: str) -> Kind:
 
 
 def _whole(text: str, if_zero: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,12}|[0-9]{1,3}([,_][0-9]{3}){1,3}", text):
-        raise ValueError(f"{text!r} is not a whole number")
-    if not (count := int(re.sub("[,_]", "", text))):
+    if not re.fullmatch(_WHOLE_NUMBER, text):
+        raise ValueError(f"{text!r} is not a whole number of 1 or more")
+    count = int(_at_most(_MOST_GAMES, re.sub("[,_]", "", text)))
+    if not count:
         raise ValueError(if_zero)
     return count
+
+
+def _at_most(largest: int, digits: str) -> float:
+    value = float(digits)
+    if value >= largest + 1:
+        raise ValueError(f"{shorten(digits.strip(), 30)} is too large: give at most {largest:,}")
+    return value
 
 
 def _bytes(text: str) -> float:
     match = re.fullmatch(rf"({_NUMBER})(?:([MG])(?:i?B)?)?", text, re.IGNORECASE)
     if not match:
         raise ValueError(f"{text!r} is not a size such as 400M or 2G")
-    size = int(float(match[1]) * (1024 if match[2] in ("G", "g") else 1)) * MB
-    if float(match[1]) and size < _SMALLEST_MEMORY:
+    amount = number(match[1])
+    megabytes = amount * 1024 if match[2] in ("G", "g") else amount
+    size = int(megabytes) * MB
+    if amount and size < _SMALLEST_MEMORY:
         raise ValueError(f"no player runs in {text!r}; give a size such as 400M or 2G")
     return size or inf
 
@@ -102,8 +118,9 @@ def _marks(text: str) -> tuple[Mark, ...]:
     scores = sorted((score, grade) for score, grade in marks if not isinstance(score, str))
     players = sorted((LADDER.index(name), grade) for name, grade in marks if isinstance(name, str))
     for rising in scores, players:
-        if any(low[0] == high[0] or low[1] > high[1] for low, high in pairwise(rising)):
-            raise ValueError("scores must differ, and a higher score cannot have a lower grade")
+        for (low, low_grade), (high, high_grade) in pairwise(rising):
+            if low == high or low_grade > high_grade:
+                raise ValueError("scores must differ, and a higher score cannot have a lower grade")
     ordered: list[Mark] = [*scores, *((LADDER[place], grade) for place, grade in players)]
     return tuple(sorted(ordered, key=lambda mark: mark[1]))
 

@@ -43,7 +43,7 @@ class Lab:
     title: str = _setting("Slackjack", "", kinds.LINE)
     due: datetime | None = _setting(None, "", kinds.DEADLINE)
     games: int = _setting(LAB_GAMES, "", kinds.GAMES, "Games to play. [default: 10,000]")
-    packages: tuple[str, ...] = _setting((), "", kinds.PACKAGES)
+    packages: tuple[str, ...] | None = _setting(None, "", kinds.PACKAGES)
     handout_text: str | None = _setting(None, "", kinds.PARAGRAPHS)
     rules: Rules = LAB_RULES
 
@@ -132,7 +132,8 @@ SETTINGS: dict[str, Setting] = {
 _KEYS = {
     section: [key for key, setting in SETTINGS.items() if setting.section == section]
     for section in ("", "rules", "grading", "limits")
-} | {"rules": [each.name for each in fields(Rules)]}
+}
+_KEYS["rules"] = [each.name for each in fields(Rules)]
 
 
 class LabFile(NamedTuple):
@@ -144,9 +145,10 @@ class LabFile(NamedTuple):
         return cls(str(path), decode_file(read_at_most(path, MB)))
 
     def over(self, base: Lab) -> Lab:
-        """Give `base`, with what the file sets."""
+        """Give `base`, with what the file sets. Any lab file limits the memory and the packages."""
+        limited = replace(base, memory=base.memory or LAB_MEMORY, packages=base.packages or ())
         try:
-            return replace(base, **{"memory": base.memory or LAB_MEMORY, **_settings(self.text)})
+            return replace(limited, **_settings(self.text))
         except ValueError as error:
             raise InputError(f"{self.name}: {error}") from None
 
@@ -160,9 +162,11 @@ def to_toml(lab: Lab) -> str:
         for key, setting in SETTINGS.items()
         if getattr(lab, key) is not None
     }
-    lines, encode = [], json.JSONEncoder(ensure_ascii=False).encode
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    lines = []
     for section, keys in _KEYS.items():
-        lines += [f"\n[{section}]"] if section else []
+        if section:
+            lines.append(f"\n[{section}]")
         lines += [f"{key} = {encode(written[key])}" for key in keys if key in written]
     # JSON's strings and lists are TOML's too, but for one control character.
     return "\n".join(lines).replace("\x7f", "\\u007f") + "\n"
@@ -172,7 +176,8 @@ def _settings(text: str) -> dict[str, Any]:
     """Read the fields of a Lab that a lab file sets."""
     top = _parse(text)
     found: dict[str, Any] = {}
-    tables = {section: top.pop(section, {}) for section in _KEYS if section} | {"": top}
+    tables = {section: top.pop(section, {}) for section in _KEYS if section}
+    tables[""] = top
     for section, table in tables.items():
         if not isinstance(table, dict):
             raise ValueError(f"{section} must be a section, which starts with the line [{section}]")
@@ -212,8 +217,11 @@ def _instead_of(key: str, section: str) -> str:
     """Say what to write in place of a key that a section does not have."""
     from difflib import get_close_matches
 
-    if (home := next((each for each, keys in _KEYS.items() if key in keys), None)) is not None:
-        return f"It belongs {f'under [{home}]' if home else 'at the top, before any section'}."
+    if key in _KEYS[""]:
+        return "It belongs at the top, before any section."
+    for other, keys in _KEYS.items():
+        if key in keys:
+            return f"It belongs under [{other}]."
     choices = _KEYS[section] if section else [*_KEYS[""], *filter(None, _KEYS)]
     if close := get_close_matches(key.lower(), choices, n=1):
         return f"Did you mean {close[0]}?"

@@ -1,5 +1,6 @@
 """A child process with pipes: how it ended, and nothing left running after it."""
 
+import os
 import re
 import signal
 import subprocess
@@ -8,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 from subprocess import PIPE
+from time import sleep
 from typing import IO, Any, cast
 
 from dealer import system
@@ -20,6 +22,7 @@ _REQUESTS_TO_STOP = "SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"  # No bug raises th
 _DISK_FULL = "No space left on device", "Disk quota exceeded", "not enough space on the disk"
 _WRAPPER_FAILED = r"(?:bwrap|setpriv): (?!execvp|failed to execute).*"
 _WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
+_STACK_SECONDS = 0.1
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -28,7 +31,8 @@ class Child(ExitStack):
 
     A child `at_terminal` shares our process group and stderr. A `harmless` one starts no other, and
     ends with its input. One that `hides_signals` may exit with code 128 + n when signal n ends it,
-    as the sandbox, the JVM and a shell do. `options` go to Popen, which may raise OSError.
+    as the sandbox, the JVM and a shell do. `wrappers` is how many processes the sandbox starts
+    before the program itself. `options` go to Popen, which may raise OSError.
     """
 
     def __init__(
@@ -40,12 +44,16 @@ class Child(ExitStack):
         at_terminal: bool = False,
         harmless: bool = False,
         hides_signals: bool = False,
+        shows_its_stack: bool = False,
+        wrappers: int = 0,
         **options: Any,
     ) -> None:
         super().__init__()
         self.errors = errors or Stderr()
         self._guard = guard
         self._hides_signals = hides_signals and system.POSIX
+        self._shows_its_stack = shows_its_stack
+        self._wrappers = wrappers
         self._is_wrapped = Path(argv[0]).name in ("bwrap", "setpriv")
         try:
             with system.interrupts_held():
@@ -76,9 +84,20 @@ class Child(ExitStack):
         code = self._process.returncode
         if code in _WINDOWS_CRASHES:
             return f"crashed with Windows error 0x{code:X}"
-        if name := self._fatal_signal():
-            return f"was killed by signal {name}" + (f" (or exited with code {code})" * (code > 0))
-        return f"exited with code {code}"
+        name = self.fatal_signal()
+        if not name:
+            return f"exited with code {code}"
+        if code > 0:
+            return f"was killed by signal {name} (or exited with code {code})"
+        return f"was killed by signal {name}"
+
+    def ask_for_its_stack(self) -> None:
+        """Have a child that has failed write to stderr where it is, if it is able to."""
+        members = self.tree.members()
+        if self._shows_its_stack and system.SIGNAL_FOR_STACK and members[self._wrappers :]:
+            with suppress(OSError):
+                os.kill(members[self._wrappers].pid, system.SIGNAL_FOR_STACK)
+            sleep(_STACK_SECONDS)
 
     def check_caps(self) -> None:
         """Raise PlayerFault if it has broken a cap, or died of one."""
@@ -90,7 +109,7 @@ class Child(ExitStack):
 
         No system tells us who sent a signal, so a request to stop is never held against a player.
         """
-        if self._fatal_signal() in _REQUESTS_TO_STOP:
+        if self.fatal_signal() in _REQUESTS_TO_STOP:
             raise MachineFault(
                 f"{name} {self.describe_exit()}, and we cannot tell whose doing that was. It may"
                 " have come from outside, as when this machine runs out of memory. If every run"
@@ -104,14 +123,16 @@ class Child(ExitStack):
             from shutil import disk_usage
             from tempfile import gettempdir
 
-            # Anyone can print those words, so look.
-            if disk_usage(folder := gettempdir()).free < MAX_WRITTEN_BYTES:
+            folder = gettempdir()
+            # Any player can print those words, so the disk must bear them out.
+            if disk_usage(folder).free < MAX_WRITTEN_BYTES:
                 raise MachineFault(f"{name} failed because the disk of {folder} is full", "crashed")
 
-    def _fatal_signal(self) -> str | None:
+    def fatal_signal(self) -> str | None:
         """Name the signal that seems to have killed it, if any."""
         code = self._process.returncode
-        number = code - 128 if self._hides_signals and 128 < code < 128 + signal.NSIG else -code
+        is_hidden = self._hides_signals and 128 < code < 128 + signal.NSIG
+        number = code - 128 if is_hidden else -code
         names = {each.value: each.name for each in signal.Signals}
         return names.get(number, str(number)) if number > 0 else None  # Windows has a signal 0.
 
@@ -127,15 +148,21 @@ class Child(ExitStack):
             system.adopt_orphans()
         start = subprocess.Popen[bytes] if at_terminal else ProcessGroup
         with nullcontext() if at_terminal else self.errors.open() as stderr:
-            self._process = process = start(argv, bufsize=0, stderr=stderr, **options)
-        self.stdin, self.stdout = cast(IO[bytes], process.stdin), cast(IO[bytes], process.stdout)
+            process = start(argv, bufsize=0, stderr=stderr, **options)
+        self._process = process
+        self.stdin = cast(IO[bytes], process.stdin)
+        self.stdout = cast(IO[bytes], process.stdout)
         self.callback(process.kill)  # In case no watchdog can be started.
         target = process.pid if at_terminal else -process.pid
         watcher = None if harmless else self.enter_context(watchdog(target))
         self.tree = ProcessTree(process.pid, apart_from=watcher)
         self.callback(self._end)
         if self._guard:
-            self.enter_context(self._guard.watching(self.tree, self._kill))
+            self.enter_context(self._guard.watching(self.tree, self._stop_for_a_breach))
+
+    def _stop_for_a_breach(self) -> None:
+        self.ask_for_its_stack()
+        self._kill()
 
     def _end(self) -> None:
         self._kill()

@@ -8,20 +8,20 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import cycle
 from math import inf
 from pathlib import Path
 
 from dealer.faults import PlayerFault
 from dealer.files import MB
 from dealer.process.processes import Process, ProcessTree, need_more_than, unlinked_files
-from dealer.process.stderr import last_exception
+from dealer.process.traces import last_exception
 
 MAX_PROCESSES = 32
 MAX_THREADS = 512
 MAX_WRITTEN_BYTES = 100 * MB
 MAX_WRITTEN_FILES = 2000
 
+_JAVAS_OWN_BYTES = 80 * MB  # What the JVM holds besides its heap, when that heap is full.
 _LOOK_SECONDS = 0.05
 _LOOKS_PER_SEARCH = 4  # Searching for files costs far more than a look at the processes.
 _MEMORY_EXCEPTION = r"[\w.]*MemoryError\b"  # Python's, NumPy's and Java's.
@@ -47,12 +47,14 @@ class Guard:
     @contextmanager
     def watching(self, tree: ProcessTree, kill: Callable[[], None]) -> Iterator[None]:
         """Look at a player from another thread, and call `kill` at the first breach."""
-        self._tree, over = tree, threading.Event()
+        self._tree = tree
+        is_over = threading.Event()
 
         def watch() -> None:
-            searches = cycle(looks == 0 for looks in range(_LOOKS_PER_SEARCH))
-            while not self._breach and not over.wait(_LOOK_SECONDS):
-                self._breach = self._look(search=next(searches))
+            looks = 0
+            while not self._breach and not is_over.wait(_LOOK_SECONDS):
+                self._breach = self._look(search=looks % _LOOKS_PER_SEARCH == 0)
+                looks += 1
             if self._breach:
                 kill()
 
@@ -61,7 +63,7 @@ class Guard:
         try:
             yield
         finally:
-            over.set()
+            is_over.set()
             thread.join()
 
     def check(self, stderr: str) -> None:
@@ -69,11 +71,11 @@ class Guard:
         # The thread may find a breach and end it while we look, so ask it last.
         if breach := self._breach or self._look(search=True) or self._breach:
             raise breach
-        # By the type of the last exception, not by a word in a traceback's lines of code.
+        # Only the last exception's type counts, as a line of code may hold the same word.
         exception = last_exception(stderr)
         died = re.match(_MEMORY_EXCEPTION, exception) or re.search(_NODE_OUT_OF_MEMORY, stderr)
         if died and self._memory < inf:
-            raise self._out_of_memory(is_java=exception.startswith("java."))
+            raise self._out_of_memory()
 
     def _look(self, *, search: bool) -> PlayerFault | None:
         members = self._tree.members()
@@ -81,7 +83,9 @@ class Guard:
             return PlayerFault("crashed", f"the player ran more than {MAX_PROCESSES} processes")
         if need_more_than(self._memory, members):
             return self._out_of_memory()
-        excess = search and self._folder and self._written_in_excess(self._folder, members)
+        if not (search and self._folder):
+            return None
+        excess = self._written_in_excess(self._folder, members)
         return PlayerFault("crashed", f"the player {excess}") if excess else None
 
     def _written_in_excess(self, folder: Path, members: list[Process]) -> str | None:
@@ -95,16 +99,21 @@ class Guard:
         size += sum(map(_on_disk, unlinked.values()))
         return f"wrote more than {MAX_WRITTEN_BYTES // MB} MB" if size > self._most_bytes else None
 
-    def _out_of_memory(self, *, is_java: bool = False) -> PlayerFault:
+    def _out_of_memory(self) -> PlayerFault:
         cause = f"the player needed more than its {self._memory / MB:.0f} MB of memory"
-        hint = "Keep less in memory, such as a smaller table or cache."
-        heap = " Java's heap gets half of it." if is_java else ""
-        return PlayerFault("memory", cause, hint + heap, staff_advice="--memory changes the cap.")
+        return PlayerFault("memory", cause, staff_advice="--memory changes the cap.")
+
+
+def java_heap(memory: float) -> int:
+    """Give the bytes of heap with which a whole JVM stays under a cap of `memory` bytes."""
+    roomy = min(0.75 * memory, memory - _JAVAS_OWN_BYTES)
+    return int(max(roomy, memory / 2))
 
 
 def _usage(folder: Path, enough: float = inf) -> tuple[int, int]:
     """Count the bytes and the entries under a folder, and stop past `enough` entries."""
-    size = entries = 0
+    size = 0
+    entries = 0
     folders = [str(folder)]
     while folders and entries <= enough:
         # The player may remove things as we look.

@@ -8,14 +8,20 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from dealer.faults import MachineFault
 
+if TYPE_CHECKING:
+    from importlib.metadata import Distribution
+
+# The current folder is taken off the path, as it may have a json.py of its own.
 _QUESTION = """import sys
-sys.path = [folder for folder in sys.path if folder]  # Not the current one, with its own json.py.
+sys.path = [folder for folder in sys.path if folder]
 import json
 print(json.dumps([sys.executable, [sys.prefix, sys.base_prefix], sys.path]))"""
+_NAME_AND_EXTRAS = r"\s*([\w.-]*)\s*(?:\[([^\]]*)\])?"
+_FOR_AN_EXTRA = r"""\bextra\s*==\s*["']([^"']*)"""
 
 
 class Python(NamedTuple):
@@ -26,7 +32,7 @@ class Python(NamedTuple):
 
 @cache
 def describe_python(program: str, *, isolated: bool = True) -> Python:
-    """Ask a Python where it is. `isolated` hides PYTHONPATH and the user's packages, as a class."""
+    """Ask a Python where it is. `isolated` hides PYTHONPATH and the user's own packages."""
     argv = [program, *(["-I"] if isolated else []), "-c", _QUESTION]
     with suppress(OSError, subprocess.SubprocessError, ValueError, IndexError):
         return Python(*json.loads(_run(argv).stdout.splitlines()[-1]))
@@ -55,13 +61,52 @@ def versions(python: str | None = None) -> dict[str, str]:
     return {language: version for language, version in found.items() if version}
 
 
-def lacking_packages(packages: Iterable[str], python: str, *, isolated: bool = True) -> list[str]:
+def lacking_packages(
+    packages: Iterable[str] | None, python: str, *, isolated: bool = True
+) -> list[str]:
     """Name those `packages`, such as `scikit-learn>=1`, that a Python does not have."""
+    names = [_name_and_extras(package)[0] for package in packages or ()]
+    if not names:
+        return []
+    path = describe_python(python, isolated=isolated).import_path
+    return [name for name in names if not _installed(name, path)]
+
+
+def modules_of(packages: Iterable[str], path: list[str]) -> set[str]:
+    """Name the modules on `path` that pip would bring for `packages`, with all that they need."""
+    modules: set[str] = set()
+    waiting = list(packages)
+    seen = set(waiting)
+    while waiting:
+        name, extras = _name_and_extras(waiting.pop())
+        package = _installed(name, path)
+        if not package:
+            continue
+        modules |= _top_level_names(package)
+        for need in package.requires or ():
+            extra = re.search(_FOR_AN_EXTRA, need)
+            if need not in seen and (not extra or extra[1] in extras):
+                seen.add(need)
+                waiting.append(need)
+    return modules
+
+
+def _name_and_extras(requirement: str) -> tuple[str, list[str]]:
+    found = re.match(_NAME_AND_EXTRAS, requirement)
+    assert found  # The pattern also matches nothing.
+    return found[1], re.findall(r"[\w.-]+", found[2] or "")
+
+
+def _installed(name: str, path: list[str]) -> "Distribution | None":
     from importlib.metadata import distributions
 
-    names = [re.split(r"[^\w.-]", package)[0] for package in packages]
-    path = describe_python(python, isolated=isolated).import_path if names else []
-    return [name for name in names if not list(distributions(name=name, path=path))]
+    return next(iter(distributions(name=name, path=path)), None)
+
+
+def _top_level_names(package: "Distribution") -> set[str]:
+    """List a package's modules. pip records its files, and Debian only the modules' names."""
+    listing = package.read_text("RECORD") or package.read_text("top_level.txt") or ""
+    return set(re.findall(r"(?m)^\w+", listing))
 
 
 def _run(argv: list[str]) -> subprocess.CompletedProcess[bytes]:

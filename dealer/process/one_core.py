@@ -29,14 +29,15 @@ class OneCore:
 
     def look(self) -> None:
         """Confine or release the player by its pace. Call it every GAMES_PER_LOOK games."""
-        before, self._looked = self._looked, self._clock()
+        before = self._looked
+        self._looked = self._clock()
         if self._looked - before > _QUICK_SECONDS:
             self.release()
         elif sys.platform == "linux" and not self._has_tried:
             self._has_tried = True
             if len(self._tree.threads()) == 1:
                 self._all_cores = os.sched_getaffinity(0)
-                self._allow({our_core()})  # It is the one that the system found free.
+                self._allow({our_core()})  # The system put us there because that core was free.
 
     def release(self) -> None:
         """Give all cores back for good, also to whatever the player has started meanwhile."""

@@ -21,7 +21,17 @@ from dealer.files import names_in
 _KILL_SECONDS = 5
 _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)
 _HAS_PROC = os.path.exists(f"/proc/self/task/{os.getpid()}/children")
-_STATE, _THREADS, _BORN, _CORE = 0, 17, 19, 36  # Fields of /proc/PID/stat, after the name.
+_WATCH_SECONDS = 0.3
+_IDLE_SHARE = 0.08  # Of a core. An idle JVM uses less, and a loop gets more on a crowded machine.
+
+# The places of some fields of /proc/PID/stat, after the name.
+_STATE = 0
+_USER_TICKS = 11
+_SYSTEM_TICKS = 12
+_THREADS = 17
+_BORN = 19
+_CORE = 36
+_TICKS_PER_SECOND = 100
 
 if sys.platform == "win32":
     from dealer.process import windows
@@ -61,7 +71,8 @@ class Process(NamedTuple):
     pid: int
     resident: int
     """In bytes, as is `peak`, which macOS does not keep."""
-    peak: int = 0
+    peak: int
+    cpu_seconds: float
 
 
 class ProcessTree:
@@ -77,17 +88,26 @@ class ProcessTree:
         self._first_stat = _stat(first)
 
     def members(self) -> list[Process]:
-        """List the processes that are alive."""
+        """List the processes that are alive. On Linux and macOS, the oldest comes first."""
         if sys.platform == "win32":
             return [Process(*member) for member in windows.job_members(self._first)]
         if not _HAS_PROC:
             return _listed_by_ps(self._first)
-        return [
-            Process(pid, *_sizes(pid, "status", "VmRSS", "VmHWM"))
-            for pid, fields in self._descendants().items()
+        members = []
+        for pid, fields in self._descendants().items():
             # A process whose first thread has ended shows as a zombie while the others run on.
-            if fields[_STATE] != b"Z" or int(fields[_THREADS]) > 1
-        ]
+            if fields[_STATE] != b"Z" or int(fields[_THREADS]) > 1:
+                resident, peak = _sizes(pid, "status", "VmRSS", "VmHWM")
+                ticks = int(fields[_USER_TICKS]) + int(fields[_SYSTEM_TICKS])
+                members.append(Process(pid, resident, peak, ticks / _TICKS_PER_SECOND))
+        return members
+
+    def is_computing(self) -> bool:
+        """Watch the processes for a moment, and tell whether they use the processor."""
+        before = sum(member.cpu_seconds for member in self.members())
+        sleep(_WATCH_SECONDS)
+        after = sum(member.cpu_seconds for member in self.members())
+        return after - before > _IDLE_SHARE * _WATCH_SECONDS
 
     def peak_memory(self) -> int:
         """Measure, in bytes, what the memory cap is held against. It is 0 once they have ended."""
@@ -116,12 +136,15 @@ class ProcessTree:
                     os.waitpid(pid, os.WNOHANG)
 
     def _descendants(self) -> dict[int, list[bytes]]:
+        """Give the fields of each one's /proc/PID/stat, by its id. Parents come before children."""
         found: dict[int, list[bytes]] = {}
         parents = [os.getpid()] if self._first_stat else []
         for parent in parents:
-            lists = (_read(parent, f"task/{each}/children") for each in _threads(parent))
-            for pid in {*map(int, b" ".join(lists).split())} - {self._apart_from, *found}:
-                if (fields := _stat(pid)) and int(fields[_BORN]) >= int(self._first_stat[_BORN]):
+            for pid in _children(parent):
+                if pid == self._apart_from or pid in found:
+                    continue
+                fields = _stat(pid)
+                if fields and int(fields[_BORN]) >= int(self._first_stat[_BORN]):
                     found[pid] = fields
                     parents.append(pid)
         return found
@@ -133,8 +156,9 @@ def need_more_than(memory: float, members: Sequence[Process]) -> bool:
         return True
     if sum(member.resident for member in members) <= memory:
         return False
-    # Shares are slow to read, and they shift whenever a process starts or ends: read twice.
-    return not _HAS_PROC or all(sum(map(_share, members)) > memory for _ in range(2))
+    # Shares are slow to read, so they come last. They shift whenever a process starts or ends, so
+    # two readings must agree.
+    return all(sum(map(_share, members)) > memory for _ in range(2))
 
 
 def unlinked_files(pid: int) -> Iterator[os.stat_result]:
@@ -152,11 +176,16 @@ def our_core() -> int:
 
 
 def _listed_by_ps(group: int) -> list[Process]:
-    argv = "/bin/ps", "-o", "pid=", "-o", "rss=", "-o", "stat=", "-g", str(group)
-    # No environment, in which COMMAND_MODE could make macOS ignore -g.
+    argv = "/bin/ps", "-o", "pid=", "-o", "rss=", "-o", "stat=", "-o", "time=", "-g", str(group)
+    # The environment is empty, because a COMMAND_MODE in it could make macOS ignore -g.
     listing = subprocess.run(argv, stdin=subprocess.DEVNULL, capture_output=True, env={}).stdout
-    rows = map(bytes.split, listing.splitlines())
-    return [Process(int(pid), 1024 * int(size)) for pid, size, state in rows if b"Z" not in state]
+    members = []
+    for pid, kilobytes, state, time in map(bytes.split, listing.splitlines()):
+        minutes, seconds = time.split(b":")[-2:]
+        if b"Z" not in state:
+            cpu_seconds = 60 * int(minutes) + float(seconds)
+            members.append(Process(int(pid), 1024 * int(kilobytes), 0, cpu_seconds))
+    return sorted(members, key=lambda member: member.pid != group)
 
 
 def _share(process: Process) -> int:
@@ -173,6 +202,11 @@ def _share(process: Process) -> int:
 
 def _threads(pid: int) -> list[int]:
     return list(map(int, names_in(f"/proc/{pid}/task")))
+
+
+def _children(pid: int) -> list[int]:
+    lists = [_read(pid, f"task/{thread}/children") for thread in _threads(pid)]
+    return list(map(int, b" ".join(lists).split()))
 
 
 def _read(pid: int, name: str) -> bytes:

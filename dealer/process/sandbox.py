@@ -16,9 +16,13 @@ from dealer.home import PACKAGES, ROOT
 from dealer.process.guard import MAX_THREADS
 from dealer.process.interpreters import Python, describe_python
 from dealer.process.users import User, closed_folder, player_user
+from dealer.system import without_dots
 from protocol.text import printable
 
 OWN_PROCESSES = 2
+
+Mounts = dict[Path, Path | None]
+"""For each path in the sandbox, the real one to show there, or None for an empty cover."""
 
 _ISOLATION = (
     *("--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try"),
@@ -30,7 +34,7 @@ _ISOLATION = (
 _ROOTS_RIGHTS = "--cap-add CAP_DAC_READ_SEARCH --cap-add CAP_SETUID --cap-add CAP_SETGID"
 _APPARMOR_SIGNS = "setting up uid map: Permission denied", "RTM_NEWADDR: Operation not permitted"
 _INSTALLERS = "apt install", "dnf install", "zypper install", "pacman -S", "apk add"
-# Not the whole prefix, which can be a project or a home folder.
+# Only these parts of a prefix are shown, as the whole can be a project or a home folder.
 _PARTS_OF_A_PREFIX = "bin", "lib", "lib64", "libexec", "jre", "conf", "release", "pyvenv.cfg"
 _MOST_LINKS = 20
 _SYSTEM = (
@@ -41,12 +45,14 @@ _SYSTEM = (
 
 def use_sandbox(choice: str) -> bool:
     """Tell whether `--sandbox CHOICE` asks for a sandbox. Raise MachineFault if none can be had."""
-    if choice != "off" and (reason := why_unavailable()):
+    if choice == "off":
+        return False
+    if reason := why_unavailable():
         raise MachineFault(
             f"there is no sandbox, as {reason} To go without one, give --sandbox off: players can"
             " then use the network, and reach your files, each other and the lab's answers."
         )
-    return choice != "off"
+    return True
 
 
 @cache
@@ -54,12 +60,14 @@ def why_unavailable() -> str | None:
     """Say why no sandbox can be started here and how to get one, or return None if one can."""
     if sys.platform != "linux":
         linux = "WSL 2 (`wsl --install`)" if sys.platform == "win32" else "a virtual machine (Lima)"
-        return f"it needs Linux. Run Slackjack in {linux}, with bubblewrap installed."
-    if not (bwrap := shutil.which("bwrap")):
+        return f"it needs Linux. Run Slackjack in {linux}, as docs/term.md shows."
+    bwrap = shutil.which("bwrap")
+    if not bwrap:
         installer = next((each for each in _INSTALLERS if shutil.which(each.split()[0])), None)
         way = f"`sudo {installer} bubblewrap`" if installer else "your system's package manager"
         return f"bubblewrap is not installed. Install it with {way}."
-    argv = _command(_mounts(_system(), ())[0], player_user(), ["/bin/sh", "-c", ":"])
+    mounts = _mount_arguments(_plan_mounts(_system(), ()))
+    argv = _command(mounts, player_user(), ["/bin/sh", "-c", ":"])
     try:
         trial = subprocess.run(argv, capture_output=True, timeout=30)
     except (OSError, subprocess.TimeoutExpired) as error:
@@ -94,19 +102,22 @@ def wrap(
 ) -> list[str]:
     """Make `argv` run with only `scratch`, which holds `temporary`, to write in."""
     use_sandbox("on")
-    program, python = Path(argv[0]), describe_python(interpreter)
+    program = Path(argv[0])
+    python = describe_python(interpreter)
     visible = _system()
     if not program.is_relative_to(scratch):
         visible |= _installed_with(program, python)
     if user and (closed := closed_folder(visible)):
         raise MachineFault(f"players need {closed}. Let them read it: chmod -R o+rX {closed}")
-    mounts, seals = _mounts(visible, {*secrets, *_ours(python), Path(os.path.expanduser("~"))})
+    mounts = _plan_mounts(visible, {*secrets, *_ours(python), Path(os.path.expanduser("~"))})
+    covers = [path for path, shown in mounts.items() if shown is None and path.is_dir()]
     arguments = [
         *("--bind", str(temporary), "/tmp", "--bind", str(temporary), "/dev/shm"),
-        *mounts,
+        *_mount_arguments(mounts),
         *_way_to(scratch),
         *("--bind", str(scratch), str(scratch)),
-        *seals,
+        # Only now, as the scratch folder may have needed a mount point inside a cover.
+        *(word for cover in covers for word in ("--remount-ro", str(cover))),
         *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(cwd)),
     ]
     return _command(arguments, user, argv)
@@ -132,7 +143,7 @@ def _installed_with(program: Path, python: Python) -> set[Path]:
     """Find what a program is installed with, at every step of the links that lead to it."""
     steps = [program]
     while steps[-1].is_symlink() and len(steps) < _MOST_LINKS:
-        steps.append(Path(os.path.normpath(steps[-1].parent / os.readlink(steps[-1]))))
+        steps.append(steps[-1].parent / os.readlink(steps[-1]))
     prefixes = python.prefixes if str(program) == python.executable else []
     prefixes = [*prefixes, str(program.resolve().parent.parent)]
     parts = {Path(prefix, part) for prefix in prefixes for part in _PARTS_OF_A_PREFIX}
@@ -150,37 +161,42 @@ def _ours(python: Python) -> list[Path]:
     return [*places, built_ins.cache_folder()]
 
 
-def _mounts(visible: set[Path], secrets: Iterable[Path]) -> tuple[list[str], list[str]]:
-    """Return arguments that show `visible` and cover its secrets, and others that seal the covers.
-
-    Outer paths are mounted first, so that an interpreter inside a covered folder shows again.
-    """
-    real_secrets = {secret.resolve() for secret in secrets if secret.exists()}
-    mounts: dict[Path, Path | None] = {}  # Where: what to show there, or None for a cover.
-    for path in sorted(visible, key=lambda path: len(path.parts)):
+def _plan_mounts(visible: set[Path], secrets: Iterable[Path]) -> Mounts:
+    """Show each of the `visible` paths, and cover the secrets that lie inside them."""
+    real_secrets = _outer_first(secret.resolve() for secret in secrets if secret.exists())
+    mounts: Mounts = {}
+    for path in _outer_first(Path(without_dots(str(path))) for path in visible):
         if not path.exists() or _shows(mounts, path):
             continue
-        mounts[path] = real = path.resolve()
-        for secret in sorted(real_secrets, key=lambda path: len(path.parts)):
+        real = path.resolve()
+        mounts[path] = real
+        for secret in real_secrets:
             if secret != real and secret.is_relative_to(real):
                 place = path / secret.relative_to(real)
                 if _shows(mounts, place):
                     mounts[place] = None
+    return mounts
+
+
+def _mount_arguments(mounts: Mounts) -> list[str]:
+    """Outer paths are mounted first, so that an interpreter inside a covered folder shows again."""
     arguments: list[str] = []
-    seals: list[str] = []
-    for path in sorted(mounts, key=lambda path: len(path.parts)):
+    for path in _outer_first(mounts):
         arguments += _way_to(path)
         if mounts[path] is None and path.is_dir():
             arguments += "--tmpfs", str(path)
-            seals += "--remount-ro", str(path)
         elif mounts[path] and path.is_symlink() and path.is_file():
             arguments += "--symlink", str(mounts[path]), str(path)
         else:
             arguments += "--ro-bind", str(mounts[path] or os.devnull), str(path)
-    return arguments, seals
+    return arguments
 
 
-def _shows(mounts: dict[Path, Path | None], path: Path) -> bool:
+def _outer_first(paths: Iterable[Path]) -> list[Path]:
+    return sorted(paths, key=lambda path: len(path.parts))
+
+
+def _shows(mounts: Mounts, path: Path) -> bool:
     nearest = next((parent for parent in (path, *path.parents) if parent in mounts), None)
     return nearest is not None and mounts[nearest] is not None
 

@@ -1,10 +1,6 @@
-"""What a child writes to stderr: taken in so that it never blocks, and searched for its errors.
-
-A player writes all that is searched here, so each pattern must take time in proportion to the text.
-"""
+"""What a child writes to stderr: taken in so that the child never blocks, and given in brief."""
 
 import os
-import re
 import sys
 import threading
 from collections import Counter
@@ -13,24 +9,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from dealer.process.traces import last_exceptions
 from protocol.text import printable, shorten
 
 _KEPT_BYTES = 2**15
 _KEPT_LINES = 15
-_SUMMARY_LINES, _SUMMARY_EXCEPTIONS = 5, 3
+_SUMMARY_LINES = 5
+_SUMMARY_EXCEPTIONS = 3
 _MOST_REPEATS = 3
 _WIDTH = 300
-
-_COMPILER_ERROR = r"(?m)^.*:[0-9]+: (?:fatal )?error: .*"
-_LINKER_ERROR = (
-    r"(?:multiple definition of|duplicate symbol|undefined (?:reference to|symbol:)) [^;\n]*"
-)
-# It is known by its name, or by its place: before Java's and Node's frames, or after Python's.
-_EXCEPTION = (
-    r'(?m)^(?:Exception in thread ".*?" |Caused by: |\t)?'
-    r"((?:[\w.$]*(?:Error|Exception)\b|(?<!\t)(?=\w.*\n[ \t]+at )).*)"
-    r'|^  File ".*\n(?:    .*\n){0,9}(\w.*)'
-)
 
 
 class Stderr:
@@ -46,7 +33,8 @@ class Stderr:
         self._echo = echo
         self._spool = spool
         self._tidy = tidy
-        self._tail = self._new = b""
+        self._tail = b""
+        self._new = b""
         self._earlier_exceptions: list[str] = []
         self._thread: threading.Thread | None = None
         self._spooled: IO[bytes] | None = None
@@ -64,25 +52,31 @@ class Stderr:
 
     def close(self) -> None:
         """Take in the last words of a child that has ended."""
-        self._catch_up()
+        self._wait_for_the_end()
         if self._spooled:
             self._spooled.close()
 
+    def so_far(self) -> str:
+        """Return all the text that is kept, without waiting for the child to end."""
+        self._read_spool()
+        return self._tidy(printable(_decoded(self._tail), keep="\n\t"))
+
     def last_lines(self) -> str:
         """Return the end of the text, with the line of its last exception."""
-        self._catch_up()
+        self._wait_for_the_end()
         return self._brief(self._tail, _KEPT_LINES, 1, self._earlier_exceptions)
 
     def summary(self) -> str:
         """Return a few lines on all that a run printed, or nothing if it printed nothing."""
-        self._catch_up()
+        self._wait_for_the_end()
         earlier = self._earlier_exceptions
         return self._brief(self._tail, _SUMMARY_LINES, _SUMMARY_EXCEPTIONS, earlier)
 
     def new_lines(self) -> str:
         """Return the end of what has been spooled since the last call."""
-        self._catch_up()
-        new, self._new = self._new, b""
+        self._read_spool()
+        new = self._new
+        self._new = b""
         return self._brief(new, _KEPT_LINES, 1) if new else ""
 
     def _brief(self, data: bytes, lines: int, errors: int, earlier: Sequence[str] = ()) -> str:
@@ -92,19 +86,24 @@ class Stderr:
         folded = _folded(every) if len(every) > lines else every
         shown = folded[-lines:]
         if earlier or len(folded) > lines:
-            named = _last_exceptions(text, errors, earlier)
+            named = last_exceptions(text, errors, earlier)
             lost = [line for line in named if not any(line in each for each in shown)]
             shown = [*lost, "(lines left out)" if lost else "(earlier lines left out)", *shown]
         return "\n".join(shorten(self._tidy(printable(line, keep="\t")), _WIDTH) for line in shown)
 
-    def _catch_up(self) -> None:
+    def _wait_for_the_end(self) -> None:
         if self._thread:
             self._thread.join(1)
-        elif (spooled := self._spooled) and not spooled.closed:
-            end = os.fstat(spooled.fileno()).st_size  # The child may be writing on.
-            while spooled.tell() < end and (data := spooled.read(_KEPT_BYTES)):
-                self._take(data)
-                self._new = self._new[-_KEPT_BYTES:] + data
+        self._read_spool()
+
+    def _read_spool(self) -> None:
+        spooled = self._spooled
+        if not spooled or spooled.closed:
+            return
+        end = os.fstat(spooled.fileno()).st_size  # The child may be writing on.
+        while spooled.tell() < end and (data := spooled.read(_KEPT_BYTES)):
+            self._take(data)
+            self._new = self._new[-_KEPT_BYTES:] + data
 
     def _drain(self, pipe: int) -> None:
         with open(pipe, "rb", buffering=0) as stream:
@@ -118,34 +117,12 @@ class Stderr:
     def _take(self, data: bytes) -> None:
         tail = self._tail + data
         if len(tail) > 2 * _KEPT_BYTES:
-            self._earlier_exceptions = _last_exceptions(
+            self._earlier_exceptions = last_exceptions(
                 _decoded(tail), _SUMMARY_EXCEPTIONS, self._earlier_exceptions
             )
             tail = tail[-_KEPT_BYTES:]
             tail = tail.partition(b"\n")[2] or tail
         self._tail = tail
-
-
-def last_exception(stderr: str) -> str:
-    """Find the last line that names an exception, such as `KeyError: 'x'`, if there is one."""
-    return "".join(_last_exceptions(stderr, 1))
-
-
-def headline(stderr: str) -> str:
-    """Put a build's first error or the last exception in brackets, to add to a one-line cause."""
-    found = (
-        re.findall(_COMPILER_ERROR, stderr)
-        or _last_exceptions(stderr, 1)
-        or re.findall(_LINKER_ERROR, stderr)
-    )
-    return f" ({shorten(printable(found[0]), 120)})" if found else ""
-
-
-def _last_exceptions(stderr: str, most: int, earlier: Sequence[str] = ()) -> list[str]:
-    """List the last different lines that name an exception, among `earlier` ones and in a text."""
-    lines = [*earlier, *map("".join, re.findall(_EXCEPTION, stderr))]
-    latest_first = list(dict.fromkeys(reversed(lines)))
-    return latest_first[:most][::-1]
 
 
 def _decoded(data: bytes) -> str:
@@ -155,9 +132,12 @@ def _decoded(data: bytes) -> str:
 def _folded(lines: list[str]) -> list[str]:
     """Keep only the last of a line that comes often, which also folds a cycle of several lines."""
     times = Counter(lines)
-    last = {line: place for place, line in enumerate(lines)}
-    return [
-        line if times[line] <= _MOST_REPEATS else f"{line} (repeated)"
-        for place, line in enumerate(lines)
-        if times[line] <= _MOST_REPEATS or (place == last[line] and line.strip(" ^~"))
-    ]
+    last_place = {line: place for place, line in enumerate(lines)}
+    kept = []
+    for place, line in enumerate(lines):
+        is_underlining = not line.strip(" ^~")
+        if times[line] <= _MOST_REPEATS:
+            kept.append(line)
+        elif place == last_place[line] and not is_underlining:
+            kept.append(f"{line} (repeated)")
+    return kept

@@ -1,12 +1,12 @@
 """The kernel's limits on a player. Root's players run as another user, whom those limits bind."""
 
 import os
+import random
 import stat
 import subprocess
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from shutil import which
 from typing import NamedTuple
@@ -18,10 +18,15 @@ from dealer.process.guard import MAX_THREADS, MAX_WRITTEN_BYTES
 if sys.platform != "win32":
     import resource
 
-_SPARE_IDS = range(60706, 61184)  # Neither Debian nor systemd gives these to anyone.
+NEW_USER = "new"
+"""As the name in --user, this asks for a user that nobody has."""
+
+# Neither Debian nor systemd gives these ids to anyone. Some containers have only the low ones.
+_HIGH_IDS = range(1_879_048_192, 2_147_352_576)
+_LOW_IDS = range(60706, 61184)
 _KEEP_READING = (
     *("--inh-caps=-all,+dac_read_search", "--ambient-caps=+dac_read_search"),
-    "--securebits=+no_setuid_fixup",  # Or access(), which Java and GCC ask, would ignore that.
+    "--securebits=+no_setuid_fixup",  # Or access(), which Java and GCC call, ignores that right.
 )
 
 
@@ -51,10 +56,8 @@ def player_user(name: str | None = None) -> User | None:
         if name:
             raise InputError("--user works only for root, on Linux or macOS")
         return None
-    if not name:
-        # One for each worker of a class, as the kernel counts all of a user's threads together.
-        spare = _SPARE_IDS[os.getpid() % len(_SPARE_IDS)]
-        return User(spare, spare)
+    if not name or name == NEW_USER:
+        return _new_user()
     import pwd
 
     try:
@@ -64,6 +67,20 @@ def player_user(name: str | None = None) -> User | None:
     if entry.pw_uid == 0:
         raise InputError(f"--user: {name!r} is not an unprivileged user")
     return User(entry.pw_uid, entry.pw_gid)
+
+
+def _new_user() -> User:
+    """Draw an id for one run. Linux counts a user's threads together, even across containers."""
+    ids = _HIGH_IDS if _has_every_id() else _LOW_IDS
+    number = random.SystemRandom().choice(ids)
+    return User(number, number)
+
+
+def _has_every_id() -> bool:
+    with suppress(OSError):
+        maps = [Path(f"/proc/self/{kind}_map").read_text().split() for kind in ("uid", "gid")]
+        return all(each == ["0", "0", str(2**32 - 1)] for each in maps)
+    return False
 
 
 def restrict(user: User | None, *, become: bool) -> None:
@@ -91,9 +108,13 @@ def closed_folder(paths: Iterable[Path]) -> Path | None:
     return min(closed, default=None)
 
 
-@cache
-def reading_command(user: User, closed: Path) -> list[str]:
-    """Return the words that run a command as `user`, who may still read in a `closed` folder."""
+def through_closed_folders(argv: list[str], scratch: Path, user: User) -> list[str]:
+    """Let `user` run a command even if its program or `scratch` lies in a folder such as /root."""
+    program = Path(argv[0])
+    way_there = {*scratch.parents, *program.parents, *program.resolve().parents}
+    closed = closed_folder(way_there - {scratch})
+    if not closed:
+        return argv
     words = user.command(keep_reading=True)
     trial = [*words, "/bin/sh", "-c", ":"]
     if not which(words[0]) or subprocess.run(trial, capture_output=True).returncode:
@@ -101,4 +122,4 @@ def reading_command(user: User, closed: Path) -> list[str]:
             f"root runs players as an unprivileged user, who needs files in {closed} but may not"
             f" enter it. Allow that with `chmod o+x {closed}`, or run this as an ordinary user."
         )
-    return words
+    return [*words, *argv]

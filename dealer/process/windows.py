@@ -11,12 +11,15 @@ assert sys.platform == "win32"
 
 _CREATE_SUSPENDED = 0x4
 _KILL_ON_JOB_CLOSE = 0x2000
-_PROCESS_IDS, _EXTENDED_LIMITS = 3, 9
-_QUERY_JOB, _QUERY_PROCESS = 0x4, 0x1000
+_PROCESS_IDS = 3
+_EXTENDED_LIMITS = 9
+_QUERY_JOB = 0x4
+_QUERY_PROCESS = 0x1000
+_TICKS_PER_SECOND = 10_000_000
 _MOST_LISTED = 1024
 
 _kernel = ctypes.WinDLL("kernel32")
-# It closes with its object. A handle fits the C int that ctypes takes it for.
+# A Handle is closed when its object goes. Its value fits the C int that ctypes takes it for.
 _Handle = subprocess.Handle  # type: ignore[attr-defined]
 
 
@@ -33,7 +36,8 @@ class _Limits(ctypes.Structure):
 
 class _ProcessIds(ctypes.Structure):
     _fields_ = (
-        *((name, wintypes.DWORD) for name in ("assigned", "listed")),
+        ("assigned", wintypes.DWORD),
+        ("listed", wintypes.DWORD),
         ("ids", ctypes.c_size_t * _MOST_LISTED),
     )
 
@@ -41,7 +45,8 @@ class _ProcessIds(ctypes.Structure):
 class _Memory(ctypes.Structure):
     _fields_ = (
         ("size_and_page_faults", wintypes.DWORD * 2),
-        *((name, ctypes.c_size_t) for name in ("peak", "resident")),
+        ("peak", ctypes.c_size_t),
+        ("resident", ctypes.c_size_t),
         ("pools_and_page_file", ctypes.c_size_t * 6),
     )
 
@@ -50,7 +55,7 @@ class Job(subprocess.Popen[bytes]):
     _handle: int
 
     def __init__(self, argv: Sequence[str], **options: Any) -> None:
-        # Suspended, or it could start a process before it is in the job.
+        # The process starts suspended, or it could start another before it is in the job.
         flags = subprocess.CREATE_NEW_PROCESS_GROUP | _CREATE_SUSPENDED
         super().__init__(argv, creationflags=flags, **options)
         self._job = _Handle(_kernel.CreateJobObjectW(None, f"slackjack-{self.pid}"))
@@ -64,18 +69,22 @@ class Job(subprocess.Popen[bytes]):
         super().kill()
 
 
-def job_members(first: int) -> list[tuple[int, int, int]]:
-    """List the id, the resident bytes and the peak of each process in the job of `first`."""
-    found, members = _ProcessIds(), []
+def job_members(first: int) -> list[tuple[int, int, int, float]]:
+    """List the fields of a `Process` for each member of the job of `first`."""
+    found = _ProcessIds()
+    members = []
     if job := _kernel.OpenJobObjectW(_QUERY_JOB, False, f"slackjack-{first}"):
         _kernel.QueryInformationJobObject(job, _PROCESS_IDS, *_pointer_and_size(found), None)
         _kernel.CloseHandle(job)
     for pid in found.ids[: found.listed]:
         memory = _Memory()
+        times = [ctypes.c_uint64() for _ in ("creation", "exit", "kernel", "user")]
         if process := _kernel.OpenProcess(_QUERY_PROCESS, False, pid):
             _kernel.K32GetProcessMemoryInfo(process, *_pointer_and_size(memory))
+            _kernel.GetProcessTimes(process, *map(ctypes.byref, times))
             _kernel.CloseHandle(process)
-        members.append((pid, memory.resident, memory.peak))
+        cpu_seconds = sum(time.value for time in times[2:]) / _TICKS_PER_SECOND
+        members.append((pid, memory.resident, memory.peak, cpu_seconds))
     return members
 
 

@@ -10,16 +10,20 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from math import inf
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from dealer import system
 from dealer.faults import MachineFault, PlayerFault
 from dealer.files import MB, copy_folder, empty_folder, scratch_folder
-from dealer.process.advice import NOT_EXECUTABLE
+from dealer.process.advice.on_exits import NOT_EXECUTABLE
 from dealer.process.child import Child
 from dealer.process.guard import Guard
-from dealer.process.stderr import Stderr, headline
+from dealer.process.stderr import Stderr
+from dealer.process.traces import headline
 from protocol.text import quote
+
+if TYPE_CHECKING:
+    from dealer.process.users import User
 
 Sandbox = Literal["on", "off"]
 DEFAULT_MEMORY = 1024 * MB
@@ -50,6 +54,13 @@ class Command(NamedTuple):
     """Whether it may exit with code 128 + n when signal n ends it, as the JVM and a shell do."""
     is_the_players: bool = False
     """Whether it came with the player, which is then at fault if it cannot be started."""
+    shows_its_stack: bool = False
+    """Whether it writes its stack to stderr when it gets `system.SIGNAL_FOR_STACK`."""
+
+
+class ToolRun(NamedTuple):
+    succeeded: bool
+    stderr: str
 
 
 @dataclass(frozen=True)
@@ -57,35 +68,36 @@ class Setup:
     """The user's choices about how players are run."""
 
     python: str | None = None
-    packages: Sequence[str] = ()
-    """The Python packages that the lab allows."""
+    packages: Sequence[str] | None = None
+    """All that a Python player may import besides the standard library, or None for no rule."""
     show_stderr: bool = False
     spool_stderr: bool = False
     """Keep stderr in a file, so that `Stderr.new_lines` can place it between the moves."""
     entries: Sequence[str] = ()
     """Names of the file to start, in a submission that has several."""
     memory: float | None = None
-    """The cap in bytes. The default is no cap, or DEFAULT_MEMORY for an enclosed player."""
+    """The cap in bytes. The default is no cap, or DEFAULT_MEMORY for a contained player."""
     sandbox: Sandbox = "off"
     user: str | None = None
     """Compile and run the player as this user. For root, the default is one that nobody has."""
     trusted: bool = True
-    """An untrusted player gets a scratch copy, a bare environment and caps, sandbox or not."""
+    """A player that is not trusted is contained, even without the sandbox."""
     previews_grading: bool = False
-    """Find what may work here but not in a class: an import of our packages, or a new Java."""
+    """Find what works here but may not in a class: an import of our packages, or a new Java."""
     secrets: tuple[Path, ...] = ()
     """What the sandbox must hide even if it lies in a folder that the interpreter needs."""
 
     @property
     def asks_for_containment(self) -> bool:
-        return not self.trusted or self.sandbox != "off" or bool(self.user)
+        return not self.trusted or self.sandbox == "on" or bool(self.user)
 
 
 class Workspace(ExitStack):
     """A temporary folder for what gets built, and the way that programs are started.
 
-    A trusted player runs in the user's own folder and environment. An enclosed one gets a
-    scratch copy, a bare environment and caps, and the sandbox if the setup asks for it.
+    A trusted player runs in the user's own folder and environment. A contained one gets a scratch
+    copy, a bare environment and caps, and the sandbox if the setup asks for it. A hand-in, which
+    is a folder or an archive, is always contained, so that it runs at home as it will in a class.
     """
 
     def __init__(self, setup: Setup, *, is_hand_in: bool) -> None:
@@ -103,6 +115,11 @@ class Workspace(ExitStack):
     def scratch(self) -> Path:
         return self.enter_context(scratch_folder())
 
+    @property
+    def hides_users_packages(self) -> bool:
+        """Whether the player cannot reach packages in our user's home folder or PYTHONPATH."""
+        return self.setup.sandbox == "on" or self._user is not None
+
     def python(self) -> str:
         python = find_python(self.setup.python)
         if self.is_contained and self.setup.python:
@@ -118,9 +135,11 @@ class Workspace(ExitStack):
 
     def tidy(self, text: str) -> str:
         """Take the temporary folder's name, which differs on every run, out of a text."""
-        if "scratch" in vars(self):
-            for folder in f"submission{os.sep}", f"current{os.sep}", f"sources{os.sep}", "":
-                text = text.replace(f"{self.scratch}{os.sep}{folder}", "")
+        if "scratch" not in vars(self):
+            return text
+        supplied = os.path.join("supplied", "talk_to_dealer")
+        for folder in "submission", "current", "sources", supplied, "":
+            text = text.replace(os.path.join(self.scratch, folder, ""), "")
         return text
 
     def start_player(self, command: Command, **options: Any) -> Child:
@@ -131,32 +150,48 @@ class Workspace(ExitStack):
         errors = Stderr(echo=self.setup.show_stderr, spool=spool, tidy=self.tidy)
         return self.enter_context(self._start(command, self.memory, errors=errors, **options))
 
-    def build(self, command: Command) -> str | None:
-        """Run a tool such as a compiler to its end. Return its errors if it fails, or else None."""
+    def run_tool(self, command: Command) -> ToolRun:
+        """Run a tool such as a compiler to its end."""
         memory = max(self.memory, DEFAULT_MEMORY)  # A low cap is meant for the player.
         errors = Stderr(tidy=self.tidy)
         with self._start(command, memory, errors=errors, stdout=subprocess.DEVNULL) as tool:
             tool.stdin.close()
             if not tool.wait(_BUILD_SECONDS):
                 raise PlayerFault("not_started", f"compiling took over {_BUILD_SECONDS} s")
-            if not tool.has_failed():
-                return None
-            tool.check_caps()
-            tool.check_machine(Path(command.argv[0]).name)
-            return errors.last_lines()
+            if tool.has_failed():
+                tool.check_caps()
+                tool.check_machine(Path(command.argv[0]).name)
+                return ToolRun(False, errors.last_lines())
+        return ToolRun(True, errors.so_far())
 
     def verify(self, trial: Command, needed_for: str) -> None:
         """Raise MachineFault if a tool fails a trivial task, as the stubs of macOS do."""
-        if (errors := self.build(trial)) is not None:
+        succeeded, errors = self.run_tool(trial)
+        if not succeeded:
             said = headline(errors) or (errors and f" ({errors.splitlines()[0]})")
             raise MachineFault(f"`{Path(trial.argv[0]).name}` does not work{said}: {needed_for}")
 
-    def compile(self, attempts: Sequence[Command], trial: Command, needed_for: str) -> None:
-        """Try each way to compile until one works, or raise BuildFailed with the first errors."""
-        errors = self.build(attempts[0])
-        if errors is not None and all(self.build(each) is not None for each in attempts[1:]):
-            self.verify(trial, needed_for)
-            raise BuildFailed(errors)
+    def compile(self, attempts: Sequence[Command], trial: Command, needed_for: str) -> str:
+        """Try each way to compile until one works, and return what the compiler said then.
+
+        If none does although the compiler passes its `trial`, raise BuildFailed for the first.
+        """
+        failures = []
+        for attempt in attempts:
+            succeeded, said = self.run_tool(attempt)
+            if succeeded:
+                return said
+            failures.append(said)
+        self.verify(trial, needed_for)
+        raise BuildFailed(failures[0])
+
+    @cached_property
+    def _user(self) -> "User | None":
+        if not self.is_contained:
+            return None
+        from dealer.process.users import player_user
+
+        return player_user(self.setup.user)
 
     def _restore_scratch(self) -> None:
         """Put the scratch folder back as it was built, so that no start can affect a later one."""
@@ -168,14 +203,11 @@ class Workspace(ExitStack):
             copy_folder(self.scratch, self._as_built)
 
     def _start(self, command: Command, memory: float, **options: Any) -> Child:
-        options["hides_signals"] = command.hides_signals or self.setup.sandbox != "off"
+        options["hides_signals"] = command.hides_signals or self.setup.sandbox == "on"
+        options["shows_its_stack"] = command.shows_its_stack
+        start = self._start_contained if self.is_contained else _start_trusted
         try:
-            if self.is_contained:
-                return self._start_enclosed(command, memory, **options)
-            # We read UTF-8, and on Windows Python would write to a pipe in a code page.
-            env = {"PYTHONIOENCODING": "utf-8", **os.environ, **command.env}
-            guard = Guard(memory) if memory < inf else None
-            return Child(command.argv, cwd=command.cwd, env=env, guard=guard, **options)
+            return start(command, memory, **options)
         except subprocess.SubprocessError:
             raise MachineFault("cannot give the player its limits and its user") from None
         except OSError as error:
@@ -187,43 +219,56 @@ class Workspace(ExitStack):
             hint = "" if isinstance(error, PermissionError) else NOT_EXECUTABLE
             raise PlayerFault("not_started", cause, hint) from None
 
-    def _start_enclosed(self, command: Command, memory: float, **options: Any) -> Child:
+    def _start_contained(self, command: Command, memory: float, **options: Any) -> Child:
         from dealer.process import users
 
-        setup, argv, cwd, wrappers = self.setup, command.argv, command.cwd or self.scratch, 0
-        home, user = self._new_folder(), users.player_user(setup.user)
+        argv = command.argv
+        cwd = command.cwd or self.scratch
+        home = self._new_folder()
+        user = self._user
+        wrappers = 0
         if user:
             user.give([self.scratch, *self.scratch.rglob("*")])
-        if setup.sandbox != "off":
+        if self.setup.sandbox == "on":
             from dealer.process import sandbox
 
-            argv = sandbox.wrap(argv, self.scratch, home, cwd, self.python(), setup.secrets, user)
+            secrets = self.setup.secrets
+            argv = sandbox.wrap(argv, self.scratch, home, cwd, self.python(), secrets, user)
             wrappers = sandbox.OWN_PROCESSES
-        elif user and not setup.user:  # The program may lie in a folder such as /root.
-            program = Path(argv[0])
-            way_there = {*self.scratch.parents, *program.parents, *program.resolve().parents}
-            if closed := users.closed_folder(way_there - {self.scratch}):
-                argv = [*users.reading_command(user, closed), *argv]
-        if system.POSIX:  # Any words that were put before the command change the user themselves.
-            options["preexec_fn"] = partial(users.restrict, user, become=argv == command.argv)
+        elif user and not self.setup.user:
+            argv = users.through_closed_folders(argv, self.scratch, user)
+        if system.POSIX:
+            is_wrapped = argv != command.argv  # Then the wrapper changes the user itself.
+            options["preexec_fn"] = partial(users.restrict, user, become=not is_wrapped)
         env = {**_BARE_ENVIRONMENT, **system.minimal_environment(home), **command.env}
-        return Child(argv, cwd=cwd, env=env, guard=Guard(memory, self.scratch, wrappers), **options)
+        guard = Guard(memory, self.scratch, wrappers)
+        return Child(argv, cwd=cwd, env=env, guard=guard, wrappers=wrappers, **options)
 
     def _new_folder(self) -> Path:
-        """Make a folder with a name that an earlier run of the player cannot have taken."""
+        """Make a folder with a name that no file of the player's can have."""
         from tempfile import mkdtemp
 
         return Path(mkdtemp(dir=self.scratch))
 
 
+def _start_trusted(command: Command, memory: float, **options: Any) -> Child:
+    # We read UTF-8, and on Windows Python would write to a pipe in a code page.
+    env = {"PYTHONIOENCODING": "utf-8", **os.environ, **command.env}
+    guard = Guard(memory) if memory < inf else None
+    return Child(command.argv, cwd=command.cwd, env=env, guard=guard, **options)
+
+
 def find_python(name: str | None) -> str:
-    if python := (sys.executable if name is None else system.find_program(name)):
+    if name is None:
+        return system.without_dots(sys.executable)
+    if python := system.find_program(name):
         return python
     raise MachineFault(f"--python: there is no program {name}")
 
 
 def find_tool(needed_for: str, *names: str) -> str:
     """Find the first of `names` that is installed, or raise MachineFault."""
-    if found := next(filter(None, map(system.find_program, names)), None):
-        return found
+    for name in names:
+        if tool := system.find_program(name):
+            return tool
     raise MachineFault(f"`{names[0]}` is not installed, or not on PATH: {needed_for}")

@@ -12,7 +12,13 @@ from dealer.handin.starting import Program
 from dealer.loop import Dealing
 from dealer.process.advice import Failure, advise
 from dealer.process.one_core import GAMES_PER_LOOK, OneCore
-from dealer.process.stderr import headline, last_exception
+from dealer.process.traces import (
+    a_thread_raised,
+    headline,
+    last_exception,
+    last_stack,
+    the_main_thread_raised,
+)
 from dealer.seats.channel import Channel, PipeChannel, ThreadedPipeChannel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
@@ -69,7 +75,7 @@ class ProgramSeat(LineSeat):
             self._next_look = played + GAMES_PER_LOOK
             self._core.look()
         if played == self._last_game:
-            self._child.check_caps()  # Or a late breach would count only if the guard was quick.
+            self._check_caps()  # Or a late breach would count only if the guard was quick.
         return move
 
     def dismiss(self, messages: Sequence[Message]) -> None:
@@ -97,22 +103,51 @@ class ProgramSeat(LineSeat):
         return self._child.has_exited()
 
     def _start_clock(self) -> None:
-        self._child.check_caps()  # A short run can be over before the guard first looks.
+        self._check_caps()  # A short run can be over before the guard first looks.
         super()._start_clock()
+
+    def _check_caps(self) -> None:
+        """Raise the fault for a cap that was broken, with advice if that was the cap on memory."""
+        try:
+            self._child.check_caps()
+        except PlayerFault as breach:
+            if breach.status == "memory":
+                failure = self._failure("memory", b"")._replace(
+                    stderr=self._child.errors.so_far(), memory_cap=self._program.memory
+                )
+                breach.cause, breach.detail = advise(failure, breach.cause)
+            raise
+
+    def _fell_silent(self, failure: Failure, cause: str) -> PlayerFault:
+        """Look at what a silent player is doing. Its threads may only have outlived a crash."""
+        child = self._child
+        is_computing = child.tree.is_computing()
+        errors = child.errors.so_far()
+        if the_main_thread_raised(errors) or (a_thread_raised(errors) and not is_computing):
+            cause = "an exception stopped the player's replies, while other threads kept it alive"
+            return self._crashed(cause, errors)
+        child.ask_for_its_stack()
+        failure = failure._replace(stderr=child.errors.so_far(), is_computing=is_computing)
+        return super()._fell_silent(failure, cause)
 
     def _left_early(self) -> Fault:
         """Find why the player's output ended. A fault that is not the player's own is raised."""
         child = self._child
         exited = child.wait(_EXIT_SECONDS)
-        child.check_caps()
+        self._check_caps()
         if not exited:
             return PlayerFault("crashed", "the player closed its output while a reply was needed")
         child.check_machine("the player")
         errors = child.errors.last_lines()
+        if last_stack(child.errors.so_far()).frames:  # Its last lines would have lost the depth.
+            errors = child.errors.so_far()
+        cause = f"the player {child.describe_exit()} while a reply was needed"
+        return self._crashed(cause, errors, child.fatal_signal())
+
+    def _crashed(self, cause: str, errors: str, signal: str | None = None) -> PlayerFault:
         self._check_python(errors)
-        cause = f"the player {child.describe_exit()} while a reply was needed{headline(errors)}"
-        failure = Failure("exit", stderr=errors, source=self._source)
-        return PlayerFault("crashed", *advise(failure, cause))
+        failure = self._failure("exit", b"")._replace(stderr=errors, signal=signal)
+        return PlayerFault("crashed", *advise(failure, cause + headline(errors)))
 
     def _check_python(self, errors: str) -> None:
         """Raise MachineFault if the --python is broken, or an import failed that may be allowed.
@@ -122,14 +157,14 @@ class ProgramSeat(LineSeat):
         """
         from dealer.process.interpreters import describe_python, lacking_packages
 
-        setup, python = self._program.setup, self._program.python
+        setup = self._program.setup
+        python = self._program.python
+        isolated = self._program.hides_users_packages
         if setup.python and self._source.language == "Python":
-            describe_python(python(), isolated=self._program.is_contained)
+            describe_python(python(), isolated=isolated)
         if not last_exception(errors).startswith("ModuleNotFoundError"):
             return
-        if lacking := lacking_packages(
-            setup.packages, python(), isolated=self._program.is_contained
-        ):
+        if lacking := lacking_packages(setup.packages, python(), isolated=isolated):
             raise MachineFault(
                 f"an import failed{headline(errors)}, and the lab allows {listed(lacking)},"
                 " which the player's Python lacks. Install that, or give --python.",
@@ -154,7 +189,8 @@ class StderrKeepingSeat(ProgramSeat):
         move = super().ask(messages)
         self.said[self._moves] = self._child.errors.new_lines()
         self.said.pop(self._moves - self._moves_kept, None)
-        self._moves += move != QUIT
+        if move != QUIT:
+            self._moves += 1
         return move
 
     def dismiss(self, messages: Sequence[Message]) -> None:

@@ -2,14 +2,14 @@
 
 import os
 import struct
-import time
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import astuple, dataclass
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import BinaryIO
+
+from xxhash import xxh3_64
 
 from player.errors import CannotPlay
 from player.solver.layout import Layout
@@ -26,12 +26,14 @@ Progress = Callable[[], AbstractContextManager[Advance]]
 TABLES_KEPT = 4
 """A table takes 266 MB, so only those of the rules used last are kept."""
 
-_VERSION = 1  # Raise it with any change to the layout or the files.
-_LAB_VALUE = 18.110093  # Only saves sweeps: any guess leads to the same answer.
-_USUAL_SWEEPS = 4  # From any other guess. It only paces the progress bar.
+_VERSION = 2  # Raise it with any change to the layout or the files.
+_LAB_VALUE = (
+    18.110093  # As the first guess it only saves sweeps: any guess leads to the same answer.
+)
+_USUAL_SWEEPS = 4  # What other rules take. The number only paces the progress bar.
 _FIGURES = struct.Struct("<dd")  # After a table's records: the average and the residual.
-_CHECKSUM = struct.Struct("<I")
-_VERIFIED = 1_000_000_000  # The time of change that a file gets when its checksum is found right.
+_CHECKSUM_BYTES = 8
+_CHUNK_BYTES = 2**18
 
 
 def cache_folder() -> Path:
@@ -43,8 +45,14 @@ def cache_folder() -> Path:
 
 
 def cache_path(kind: str, layout: Layout) -> Path:
-    numbers = layout.full[1:] + (() if layout.rules == LAB_RULES else astuple(layout.rules))
-    return cache_folder() / f"{kind}-v{_VERSION}-{'-'.join(map(str, numbers))}.bin"
+    numbers = layout.full[1:]
+    if layout.rules != LAB_RULES:
+        numbers += astuple(layout.rules)
+    return cache_folder() / f"{kind}-v{_VERSION}-{_joined(numbers)}.bin"
+
+
+def _joined(numbers: Sequence[int]) -> str:
+    return "-".join(map(str, numbers))
 
 
 @contextmanager
@@ -54,7 +62,7 @@ def quietly() -> Iterator[Advance]:
 
 @dataclass(frozen=True)
 class CacheFile:
-    """`size` bytes and then their CRC-32. Several processes may ask for one at once."""
+    """`size` bytes and then their checksum. Several processes may ask for one at once."""
 
     path: Path
     size: int
@@ -62,18 +70,12 @@ class CacheFile:
     """Its name in an error message."""
 
     def read(self) -> mmap | None:
-        """Map the file, or give None if it is missing, cut short or damaged.
-
-        Summing a table takes as long as a review does, so it is done only after the file has been
-        written to. Any write replaces the time of change that we gave it.
-        """
+        """Map the file, or give None if it is missing, cut short or damaged."""
         with suppress(OSError), self.path.open("rb") as file:
-            about = os.fstat(file.fileno())
-            whole = about.st_size == self.size + _CHECKSUM.size
-            if whole and (about.st_mtime == _VERIFIED or self._checksum(file) == file.read()):
+            is_whole = os.fstat(file.fileno()).st_size == self.size + _CHECKSUM_BYTES
+            if is_whole and self._checksum(file) == file.read():
                 with suppress(OSError):  # The cache may be another user's.
-                    # Many systems do not note a read, and `_make_room` goes by its time.
-                    os.utime(self.path, (time.time(), _VERIFIED))
+                    os.utime(self.path)  # `_make_room` keeps the tables that were used last.
                 return mmap(file.fileno(), 0, access=ACCESS_READ)
         return None
 
@@ -103,12 +105,15 @@ class CacheFile:
         return self.read()
 
     def _checksum(self, file: BinaryIO) -> bytes:
-        """Sum the file. Its bytes are read, not mapped, so that they do not stay resident."""
+        """Sum the file. Its bytes are read, not mapped, so that they do not stay resident.
+
+        Every use of a table waits for this, and XXH3 takes a third of the time of a CRC.
+        """
         file.seek(0)
-        crc, chunk = 0, 2**18
-        for start in range(0, self.size, chunk):
-            crc = zlib.crc32(file.read(min(chunk, self.size - start)), crc)
-        return _CHECKSUM.pack(crc)
+        checksum = xxh3_64()
+        for start in range(0, self.size, _CHUNK_BYTES):
+            checksum.update(file.read(min(_CHUNK_BYTES, self.size - start)))
+        return checksum.digest()
 
 
 def solved(
@@ -119,7 +124,8 @@ def solved(
     size = layout.size * RECORD_BYTES + _FIGURES.size
     path = cache_path("table", layout)
     table = CacheFile(path, size, f"the solver's table ({size / 1e6:.0f} MB)")
-    if not (content := table.read()):
+    content = table.read()
+    if not content:
         with progress() as advance:
             content = table.build(lambda file: _write_table(file, layout, advance))
     average, residual = _FIGURES.unpack_from(content, size - _FIGURES.size)
@@ -150,9 +156,9 @@ def _write_table(file: BinaryIO, layout: Layout, advance: Advance) -> None:
 def _make_room(layout: Layout) -> None:
     """Delete this deck's tables that were used longest ago. One that is open stays readable."""
     own = cache_path("table", layout)
-    any_rules = f"{cache_path('table', Layout(layout.full)).stem}*.bin"
+    any_version_and_rules = f"table-v*-{_joined(layout.full[1:])}*.bin"
     with suppress(OSError):  # Windows will not delete a table that is in use.
-        others = [path for path in own.parent.glob(any_rules) if path != own]
-        others.sort(key=lambda path: path.stat().st_atime_ns, reverse=True)
+        others = [path for path in own.parent.glob(any_version_and_rules) if path != own]
+        others.sort(key=lambda path: path.stat().st_mtime_ns, reverse=True)
         for path in others[TABLES_KEPT - 1 :]:
             path.unlink()

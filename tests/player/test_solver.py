@@ -163,14 +163,17 @@ def test_reference_decisions(hand, left, best, cost, lookahead, solution):
         lambda data: b"",
         lambda data: data[:-100],
         lambda data: data[:9000] + bytes([data[9000] ^ 1]) + data[9001:],
-        lambda data: data[:-14] + b"\xff" + data[-13:],
+        lambda data: data[:-18] + b"\xff" + data[-17:],
+        lambda data: data[:-4096] + bytes(4096),
     ],
-    ids=["empty", "truncated", "one bit of a record", "the average"],
+    ids=["empty", "truncated", "one bit of a record", "the average", "zeros at the end"],
 )
 def test_a_damaged_table_is_built_again(damage, own_cache):
     path = solved(deck=ONE_SUIT).path
     sound = path.read_bytes()
+    before = path.stat()
     path.write_bytes(damage(sound))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))  # A failing disk keeps the date.
     assert solved(deck=ONE_SUIT).average == pytest.approx(18.330233, abs=3e-5)
     assert path.read_bytes() == sound
 
@@ -179,10 +182,9 @@ def test_a_sound_table_is_only_read(own_cache):
     path = solved(deck=ONE_SUIT).path
     path.with_suffix(".lock").unlink(missing_ok=True)
     before = path.stat()
-    path.touch()  # As a copy would be, so its checksum is verified.
     solved(deck=ONE_SUIT)
     assert os.listdir(own_cache) == [path.name]
-    assert (path.stat().st_ino, path.stat().st_mtime) == (before.st_ino, before.st_mtime)
+    assert path.stat().st_ino == before.st_ino
 
 
 BUILD = """
@@ -195,7 +197,7 @@ def write(file):
         time.sleep(600)
     file.write(b"end")
 
-print(CacheFile(cache_folder() / "file.bin", 2**21 + 3, "the file").build(write)[-7:-4])
+print(CacheFile(cache_folder() / "file.bin", 2**21 + 3, "the file").build(write)[-11:-8])
 """
 
 

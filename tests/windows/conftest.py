@@ -18,7 +18,7 @@ def in_a_fresh_folder(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def student_zip(tmp_path_factory):
     folder = tmp_path_factory.mktemp("term")
-    support.write(folder / "lab.toml", "games = 300\n")
+    support.write(folder / "lab.toml", "games = 300\n[grading]\ngrade_by = 'average'\n")
     # With no PATH it finds no JDK, and spends no time on the Java solutions.
     quick = {**os.environ, "SLACKJACK_CACHE": str(CACHE), "PATH": ""}
     done = support.slackjack("assign", "lab.toml", "--out", ".", cwd=folder, env=quick)

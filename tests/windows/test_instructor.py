@@ -53,7 +53,7 @@ def test_a_report():
 
 
 def test_a_lab_set_on_windows_runs_on_linux():
-    write("lab.toml", f'\ufefftitle = "{NAME}"\r\ngames = 300\r\n')
+    write("lab.toml", f'\ufefftitle = "{NAME}"\r\ngames = 300\r\n[grading]\r\ngrade_by = "average"')
     assert "4 of them passed" in slackjack("assign", "lab.toml", "--out", "term").stdout
     with zipfile.ZipFile("term/student.zip") as archive:
         archive.extractall()

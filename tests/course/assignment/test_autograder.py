@@ -4,9 +4,8 @@ import io
 import json
 import os
 import platform
+import pwd
 import re
-import shutil
-import sys
 import tarfile
 import tempfile
 import threading
@@ -16,13 +15,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.course.assignment.gradescope import Image, needs_an_image
 from tests.dealer.handin.support import spy
 from tests.support import (
     JAVA_STARTER,
-    execute,
     hits_below,
     in_process,
-    needs_java,
     program,
     write,
     zipped,
@@ -59,37 +57,21 @@ def test_a_failed_submission_scores_0_with_the_cause(player, said):
 
 
 @pytest.fixture(scope="module")
-def autograder(solution):
-    """The bundle, set up as Gradescope would, but with our packages and table to save time."""
-    if os.geteuid() or not all(
-        map(shutil.which, ["javac", "node", "g++", "curl", "/usr/bin/python3"])
-    ):
-        pytest.skip("needs root, and a system where setup.sh has nothing to install")
+def image(solution):
     with tempfile.TemporaryDirectory() as name:
         root = Path(name)
-        root.chmod(0o755)
         assert in_process("autograder", root / "a.zip", "--games", 300).returncode == 0
         with zipfile.ZipFile(root / "a.zip") as bundle:
             assert bundle.getinfo("run_autograder").external_attr >> 16 & 0o111
-            bundle.extractall(root / "source")
-        (root / "results").mkdir()
-        (root / "source/venv").symlink_to(sys.prefix)
-        (root / "source/cache").symlink_to(solution.path.parent)
-        env = {**os.environ, "AUTOGRADER_ROOT": name, "PIP_NO_INDEX": "1"}
-        assert "18.11009" in execute("bash", root / "source/setup.sh", env=env, check=True).stdout
-
-        def submit(file, source):
-            shutil.rmtree(root / "submission", ignore_errors=True)
-            write(root / "submission" / file, source)
-            execute("bash", root / "source/run_autograder", env=env, check=True)
-            return json.loads((root / "results/results.json").read_text())
-
-        submit.root = root
-        yield submit
+        image = Image(root / "a.zip", root, solution.path.parent)
+        assert "18.11009" in image.set_up()
+        yield image
 
 
-def test_the_bundle_grades_by_skill_on_fresh_cards(autograder):
-    first, second = (autograder("bot.py", hits_below(11)) for _ in range(2))
+@needs_an_image
+def test_the_bundle_grades_by_skill_on_fresh_cards(image):
+    first = image.results_of({"bot.py": hits_below(11)})
+    second = image.results_of({"bot.py": hits_below(11)})
     skill = first["leaderboard"][1]["value"]
     assert first["score"] == pytest.approx(80 + 10 * (skill - 16), abs=0.006)
     assert first["leaderboard"] != second["leaderboard"]
@@ -97,13 +79,9 @@ def test_the_bundle_grades_by_skill_on_fresh_cards(autograder):
     assert first["output"].index("FAILS") < first["output"].index("Costliest habits")
 
 
-@needs_java
-def test_java_compiles_and_runs_in_the_bundle(autograder):
-    assert autograder("Player.java", JAVA_STARTER)["score"] > 50
-
-
-def test_the_bundles_player_is_unprivileged_and_capped(autograder):
-    root = autograder.root
+@needs_an_image
+def test_the_bundles_player_is_unprivileged_and_capped(image):
+    root = image.root
     attempts = {
         "root": "os.getuid() == 0 or 0 in os.getgroups()",
         "answers": f"open('{root}/source/player/strategies.py')",
@@ -111,36 +89,39 @@ def test_the_bundles_player_is_unprivileged_and_capped(autograder):
         "results": f"open('{root}/results/results.json', 'w')",
         "own_folder": "open('notes', 'w')",
     }
-    assert autograder("spy.py", spy(attempts))["output"].count("did: own_folder\n") == 1
-    assert "400 MB" in autograder("hog.py", program(before="x = b'x' * 450 * 2**20"))["output"]
+    assert image.results_of({"spy.py": spy(attempts)})["output"].count("did: own_folder\n") == 1
+    hog = program(before="x = b'x' * 450 * 2**20")
+    assert "400 MB" in image.results_of({"hog.py": hog})["output"]
 
 
-def test_a_failure_of_ours_fails_the_autograder_instead_of_scoring_0(autograder):
-    root = autograder.root
-    shutil.rmtree(root / "submission", ignore_errors=True)
-    write(root / "submission/Player.java", JAVA_STARTER)
-    write(root / "results/results.json", "from an earlier run")
-    write("bin/javac", "#!/bin/sh\necho 'Unable to locate a Java Runtime.' >&2; exit 1").chmod(
-        0o755
-    )
-    shutil.copytree("bin", root / "stub", dirs_exist_ok=True)
-    env = {**os.environ, "AUTOGRADER_ROOT": str(root), "PATH": f"{root}/stub:{os.environ['PATH']}"}
-    done = execute("bash", root / "source/run_autograder", env=env)
+@needs_an_image
+def test_each_run_has_a_user_of_its_own(image):
+    """Where a container has few ids, two runs can draw the same one, but hardly three."""
+    player = {"p.py": "import os, sys; sys.exit(f'user {os.getuid()}')"}
+    outputs = [image.results_of(player)["output"] for _ in range(3)]
+    users = {int(re.search(r"user (\d+)", output)[1]) for output in outputs}
+    assert len(users) > 1
+    assert users.isdisjoint(entry.pw_uid for entry in pwd.getpwall())
+
+
+@needs_an_image
+def test_a_failure_of_ours_fails_the_autograder_instead_of_scoring_0(image):
+    image.hand_in({"Player.java": JAVA_STARTER})
+    results = write(image.root / "results/results.json", "from an earlier run")
+    stub = "#!/bin/sh\necho 'Unable to locate a Java Runtime.' >&2; exit 1"
+    write(image.root / "stub/javac", stub).chmod(0o755)
+    done = image.run("run_autograder", PATH=f"{image.root}/stub:{os.environ['PATH']}")
     assert done.returncode != 0
     assert "JDK" in done.stderr
-    assert not (root / "results/results.json").exists()
+    assert not results.exists()
 
 
-def test_an_old_image_gets_a_new_jdk_and_node_and_the_labs_packages(autograder, solution):
+@needs_an_image
+def test_an_old_image_gets_a_new_jdk_and_node_and_the_labs_packages(image, solution):
     """The set-up talks to a stand-in for apt, and to a Node.js release and a wheel made here."""
-    root = autograder.root / "old"
     write("lab.toml", "games = 50\npackages = ['tinylib']\n[grading]\nscale = 'starter:1,aces:9'")
     in_process("autograder", "a.zip", "--lab", "lab.toml")
-    with zipfile.ZipFile("a.zip") as bundle:
-        bundle.extractall(root / "source")
-    (root / "results").mkdir()
-    (root / "source/venv").symlink_to(sys.prefix)
-    (root / "source/cache").symlink_to(solution.path.parent)
+    old = Image("a.zip", image.root / "old", solution.path.parent)
     for tool, script in {
         "javac": "echo javac 11.0.2",
         "node": "echo v12.22.9",
@@ -149,7 +130,8 @@ def test_an_old_image_gets_a_new_jdk_and_node_and_the_labs_packages(autograder, 
         write(f"bin/{tool}", f"#!/bin/sh\n{script}").chmod(0o755)
 
     machine = {"x86_64": "x64", "aarch64": "arm64"}[platform.machine()]
-    name, node = f"node-v24.0.0-linux-{machine}.tar.gz", io.BytesIO()
+    name = f"node-v24.0.0-linux-{machine}.tar.gz"
+    node = io.BytesIO()
     with tarfile.open(fileobj=node, mode="w:gz") as archive:
         archive.add(write("new", "#!/bin/sh\necho v24.0.0"), "node-v24/bin/node")
     write(f"release/{name}", node.getvalue())
@@ -165,23 +147,17 @@ def test_an_old_image_gets_a_new_jdk_and_node_and_the_labs_packages(autograder, 
     handler = partial(http.server.SimpleHTTPRequestHandler, directory=os.path.abspath("release"))
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        env = {
-            **os.environ,
-            "AUTOGRADER_ROOT": str(root),
-            "PATH": f"{os.path.abspath('bin')}:{os.environ['PATH']}",
-            "NODE_RELEASE": f"http://127.0.0.1:{server.server_port}",
-            "no_proxy": "127.0.0.1",
-            "PIP_NO_INDEX": "1",
-            "PIP_FIND_LINKS": os.path.abspath("release"),
-        }
-        done = execute("bash", root / "source/setup.sh", env=env)
+        old.set_up(
+            PATH=f"{os.path.abspath('bin')}:{os.environ['PATH']}",
+            NODE_RELEASE=f"http://127.0.0.1:{server.server_port}",
+            no_proxy="127.0.0.1",
+            PIP_FIND_LINKS=os.path.abspath("release"),
+        )
         server.shutdown()
-    assert done.returncode == 0, done.stderr
     assert Path("apt.log").read_text().splitlines()[-1].endswith(" openjdk-21-jdk-headless")
-    assert "v24" in (root / "node/bin/node").read_text()
-    write(root / "submission/p.py", program("print(tinylib.MOVE)", before="import tinylib"))
-    execute("bash", root / "source/run_autograder", env=env, check=True)
-    assert "50 games\n" in json.loads((root / "results/results.json").read_text())["output"]
+    assert "v24" in (old.root / "node/bin/node").read_text()
+    player = program("print(tinylib.MOVE)", before="import tinylib")
+    assert "50 games\n" in old.results_of({"p.py": player})["output"]
 
 
 @pytest.mark.parametrize(

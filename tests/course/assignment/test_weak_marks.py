@@ -47,7 +47,8 @@ def refusal(lab, out="term"):
 
 
 def test_assign_stops_and_says_what_to_change():
-    assert "or set games = 1000." in refusal("games = 50\n" + OTHER_LAB)
+    lab = f"games = 50\n{OTHER_LAB}[grading]\ngrade_by = 'average'"
+    assert "or set games = 1000." in refusal(lab)
 
 
 def test_assign_stops_if_a_right_answer_would_break_a_limit():

@@ -2,9 +2,12 @@
 
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from dealer.handin.entry import Contents
 from dealer.handin.mending import mend
@@ -159,8 +162,10 @@ OPENED_AT_HOME = {
     '"Tables/hard.csv"': "../tables/Hard (1).csv",
     'glob.glob("*.tsv")[0]': "../soft.tsv",
     r'r"C:\Users\Zoë O\OneDrive - Uni\Lab (4)\values.txt"': "values.txt",
-    '"/Users/ann/lab/counts.txt"': "data/counts.txt",
-    '"/content/drive/MyDrive/net.bin"': "net.bin",
+    '"C:/Users/ann/counts.txt"': "data/counts.txt",
+    r'"Data" + "\\odds.json"': "Data/odds.json",
+    r'os.path.join("deep\\er", "e.txt")': "deep/er/e.txt",
+    r'f"{os.getcwd()}\\net.bin"': "net.bin",
     'os.getcwd() + "/home/bets.txt"': "home/bets.txt",
     '"uploaded/flat.json"': "flat.json",
 }
@@ -173,6 +178,31 @@ def test_a_file_that_opened_on_the_students_computer_opens_here():
     files = {os.path.normpath(f"src/{path}"): path for path in OPENED_AT_HOME.values()}
     source = program(before="\n".join(["import glob, re", *lines, unchanged]))
     assert plays({"src/bot.py": source, **files})
+
+
+@pytest.mark.parametrize("path", ["/Users/ann/lab/q.txt", "/content/drive/MyDrive/q.txt"])
+def test_a_path_that_no_link_can_mend_is_named_even_if_the_player_does_without(path):
+    files = {"p.py": program(before=f"os.path.exists({path!r})"), "data/q.txt": ""}
+    (note,) = graded(write("work.zip", zipped(files)))["warnings"]
+    assert note.endswith('only your own computer has: write "data/q.txt"')
+
+
+PIECES = "\\", "\\\\", "/", "..", "n", "N", "t", "q.json", "%s", "{x}", "C:", "*", "é", "copy"
+strings = st.lists(st.sampled_from(PIECES), max_size=7).map("".join)
+
+
+@settings(max_examples=60)
+@given(st.lists(strings, max_size=12), st.sampled_from(["p.py", "n/p.py", "t/n/P.java"]))
+def test_mending_changes_no_file_and_stays_in_its_folder(written, entry):
+    files = {"n/q.json": "1", "t/q.json": "2", entry: "".join(f'f("{s}");\n' for s in written)}
+    with tempfile.TemporaryDirectory() as outer:
+        copy = Path(outer, "scratch/copy")
+        for name, text in files.items():
+            write(copy / name, text)
+        mend(Contents(copy), copy / entry)
+        assert {name: (copy / name).read_text("utf-8") for name in files} == files
+        assert os.listdir(outer) == ["scratch"]
+        assert all(name.split("\\")[0] == "copy" for name in os.listdir(copy.parent))
 
 
 def test_no_string_makes_a_link_outside_the_copy(tmp_path):

@@ -125,7 +125,7 @@ def test_a_title_may_hold_any_text_on_one_line():
 def test_the_written_file_has_the_labs_rules_and_a_named_scale():
     assert in_process("new", "lab").returncode == 0
     lab = LabFile.read(Path("lab.toml")).over(Lab())
-    assert lab == Lab(scale=NAMED, rank_by="skill", ties="noise", memory=400 * 2**20)
+    assert lab == Lab(scale=NAMED, rank_by="skill", ties="noise", memory=400 * 2**20, packages=())
     assert in_process("new", "lab").returncode == 2
 
 

@@ -1,6 +1,7 @@
 """A hand-in that fails is told its true cause, in words that a student can act on."""
 
 import platform
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -63,7 +64,9 @@ def test_players_that_never_give_a_first_reply():
         "stdin.read() waits for the end of the input": write(
             "all.py", f"import sys\nfor line in sys.stdin.read().splitlines():\n    {answer}"
         ),
-        "has not replied yet": write("mute.py", program("pass  # sys.stdin.read()")),
+        "but waiting in its main part (mute.py": write(
+            "mute.py", program("pass  # sys.stdin.read()")
+        ),
         "not reading its input": write("deaf.py", "import time; time.sleep(99)"),
         "no reply within 3.1 s": write("blank.py", "while True: print('\\n' * 9999)"),
     }
@@ -82,12 +85,20 @@ def test_players_that_never_give_a_first_reply():
 
 @pytest.mark.parametrize("kind", ["no_reply", "input_unread"])
 @pytest.mark.parametrize("language", ["", *(each.name for each in LANGUAGES)])
-def test_a_player_that_has_replied_is_told_only_that_it_is_slow(kind, language):
-    source = SourceFacts("sys.stdin.read()", language)
-    cause, hint = advise(Failure(kind, source=source, has_replied=True), "late")
-    assert cause == "late"
-    assert "too slow" in hint
-    assert "flush" not in hint
+@pytest.mark.parametrize("has_replied", [False, True])
+def test_advice_on_silence_fits_what_was_seen(kind, language, has_replied):
+    def hint(code, is_computing):
+        source = SourceFacts(code, language)
+        failure = Failure(kind, source=source, has_replied=has_replied, is_computing=is_computing)
+        return advise(failure, "late")[1]
+
+    busy = hint("sys.stdin.read()", is_computing=True)
+    assert "too slow" in busy
+    assert not re.search("flush|[Rr]ead|Reply", busy)
+    assert "too slow" not in hint("", is_computing=False)
+    assert "flush" not in hint("fflush(stdout);", is_computing=False)
+    if has_replied:
+        assert "flush" not in hint("", is_computing=False) + hint("", is_computing=None)
 
 
 @pytest.mark.parametrize("language", ["", "Python", "Java", "JavaScript", "C, C++"])
@@ -191,16 +202,42 @@ def test_a_lone_file_that_misses_its_data_is_told_to_name_the_folder(sandbox):
 
 def test_code_that_needs_a_newer_version_is_told_the_version_here():
     write("work/p.py", program(before="import mind"))
-    for code in "def f[T](:", "from typing import yet_to_come", "import yet_to_come":
+    for code in "from typing import yet_to_come", "import itertools; itertools.yet_to_come":
         write("work/mind.py", code)
         assert f"is Python {platform.python_version()}, so" in graded("work", code=1)["error"]
 
 
+@pytest.mark.parametrize("code", ["if True\n    pass", "from p import typo", "import forgotten"])
+def test_an_ordinary_mistake_is_not_put_down_to_the_version(code):
+    write("work/p.py", program(before="import mind"))
+    write("work/mind.py", code)
+    assert "version here" not in graded("work", code=1)["error"]
+
+
 @needs_java
-def test_java_that_lacks_a_library_is_told_where_it_goes_and_the_version_here():
+def test_java_is_told_the_version_here_only_if_it_may_need_a_newer_one():
     error = graded(write("P.java", JAVA % "new org.Mind();"), code=1)["error"]
     assert "in a folder named lib" in error
+    assert "version here" not in error
+    error = graded(write("P.java", JAVA % "java.util.List.of(1).yetToCome();"), code=1)["error"]
     assert f"The version here is Java {versions()['Java']}" in error
+
+
+@needs_java
+def test_java_that_a_thread_outlives_has_crashed():
+    outliving = "new Thread(() -> { while (true); }).start();"
+    source = JAVA % f'System.out.println("stand"); {outliving} int n = 1 / a.length;'
+    result = graded(write("P.java", source), "--timeout", 0.5, code=1)
+    assert result["status"] == "crashed"
+    assert "ArithmeticException" in result["error"].splitlines()[0]
+
+
+def test_an_exception_that_was_survived_is_not_the_cause_of_a_later_loop():
+    survived = "import threading; threading.Thread(target=lambda: 1 / 0).start()"
+    write("p.py", program("while asked > 1: pass\nprint('stand')", before=survived))
+    result = graded("p.py", "--timeout", 0.5, code=1)
+    assert result["status"] == "timeout"
+    assert "still computing" in result["error"]
 
 
 @pytest.mark.parametrize(
@@ -209,7 +246,7 @@ def test_java_that_lacks_a_library_is_told_where_it_goes_and_the_version_here():
         ("open('q_' + 'table' + '.json')", 'Write "Q_table.json" in the code'),
         ("open('forgotten.json')", "Hand in each file that the player reads"),
         (r"os.chdir('C:\\Users\\ann')", "not by a path on your own computer"),
-        ("import forgotten", "If that module is a file of your own, hand it in too"),
+        ("import forgotten", "If forgotten.py is a file of your own, hand it in too"),
     ],
 )
 def test_a_file_that_cannot_be_found(line, said):

@@ -66,12 +66,15 @@ def test_what_a_class_hides_with_and_without_the_sandbox(sandbox, tmp_path, solu
             "results": f"open({str(tmp_path / 'out/saved/class.json')!r}).read()",
             "table": f"open({str(solution.path)!r}, 'rb').read(1)",
             "answers": f"open({str(ROOT / 'player/strategies.py')!r}).read()",
-            "import": "__import__('player.strategies')",
             "classmate": f"open({str(tmp_path / 'in/hog.py')!r}).read()",
             "reading": f"open({str(tmp_path / 'diary')!r}).read()",
             "writing": f"open({str(tmp_path / 'diary')!r}, 'a').write('!')",
         }
-        always_hidden = {"token": "os.environ['TOKEN']", "cache": "os.environ['SLACKJACK_CACHE']"}
+        always_hidden = {
+            "token": "os.environ['TOKEN']",
+            "cache": "os.environ['SLACKJACK_CACHE']",
+            "import": "__import__('player.strategies')",
+        }
         given = {
             "own_folder": "open('notes', 'w') and open(os.environ['TMPDIR'] + '/x', 'w')",
             "hash": "os.environ['PYTHONHASHSEED'] == '0'",
@@ -113,6 +116,21 @@ def test_a_virtual_environment_under_home_works_and_its_secrets_stay_hidden(tmp_
     monkeypatch.setenv("HOME", str(home))
     players = in_class("on", "--python", home / "env/bin/python", cwd=site)
     assert succeeded(players["spy"]) == {"library"}
+
+
+@needs_sandbox
+def test_an_interpreter_may_have_dots_anywhere_in_its_path(tmp_path):
+    Path("aside/inner").mkdir(parents=True)
+    Path("link").symlink_to("aside/inner")
+    base = Path(sys.base_prefix)
+    through_dots = f"{tmp_path}/aside/../{os.path.relpath(base, tmp_path)}/bin/python3"
+    execute(through_dots, "-m", "venv", "--without-pip", "aside/env", check=True)
+    write("p.py", program())
+    for python in through_dots, "aside/inner/../env/bin/python", "link/../env/bin/python":
+        assert graded("p.py", "--sandbox", "on", "--python", python)["status"] == "ok"
+    ours = f"{tmp_path}/aside/../{os.path.relpath(sys.executable, tmp_path)}"
+    done = execute(ours, "-m", "dealer", "grade", "p.py", "--sandbox", "on", "--games", 5)
+    assert done.returncode == 0, done.stderr
 
 
 HOG = "x = b'x' * 20 * 2**20; import time; time.sleep(99)"
@@ -175,10 +193,10 @@ def test_a_peak_in_the_last_game_counts():
 
 
 @needs_java
-def test_java_gets_half_the_cap_as_its_heap():
+def test_java_that_runs_out_is_told_its_heap():
     result = graded(write("p.jar", jar("Hoarder")), *AS_IN_CLASS, "--memory", "200M", code=1)
     assert result["status"] == "memory"
-    assert "Java's heap gets half" in result["error"]
+    assert "leaves 120 MB for its heap" in result["error"]
 
 
 @needs_node
