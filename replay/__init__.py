@@ -3,7 +3,15 @@
 The names exported here are the whole Python API.
 """
 
-from replay.api import basic_plan, best_plan, house_edge, max_money, move_values, review
+from replay.api import (
+    basic_plan,
+    best_plan,
+    house_edge,
+    max_money,
+    move_values,
+    review,
+    strategy_chart,
+)
 from replay.errors import ReplayError
 from replay.plan import Plan, Round
 from replay.verdict import Mistake, Review, Unpriced
@@ -21,4 +29,5 @@ __all__ = [
     "max_money",
     "move_values",
     "review",
+    "strategy_chart",
 ]

@@ -1,18 +1,15 @@
 """The functions of the Python API. Each reads its text, and hands it to the rules or the odds."""
 
-from contextlib import suppress
-
-from protocol.cards import TWENTY_ONE
-from replay.casino import TENTHS, CasinoTable, read_table
-from replay.errors import ReplayError, checked_text, quoted
 from replay.money import Money, checked
 from replay.night import night_of, ranks_as_dealt
-from replay.odds import move_worths, round_worth
+from replay.odds import mean_worths, round_worth
 from replay.optimizer import best_line
 from replay.plan import Plan, Planner, basic_line, make_plan
 from replay.reading import read
-from replay.reading.grammar import read_part
-from replay.rules import UNSEEN, Ranks, hand_score, is_blackjack, values_of
+from replay.reading.position import read_position
+from replay.rounds import Amounts, Stakes
+from replay.sign import read_table
+from replay.strategy import as_dicts, chart_of
 from replay.verdict import Review, judge
 
 
@@ -36,25 +33,29 @@ def basic_plan(cards: str, bet: Money, money: Money, *, rounds: bool = False) ->
 
 
 def review(
-    rounds: str, bet: Money, *, table: str | None = None, columns: str | None = None
+    rounds: str,
+    bet: Money,
+    *,
+    table: str | None = None,
+    columns: str | None = None,
+    player: str | None = None,
+    amounts: Amounts | None = None,
+    stakes: Stakes | None = None,
 ) -> Review:
     """Judge a night written as rounds, with `bet` on those that name none.
 
-    `table` and `columns` are as the command's options. Bad input raises ReplayError.
+    The other arguments are as the command's options. Bad input raises ReplayError.
     """
-    bet, rules = checked(bet, "the bet", positive=True), read_table(table)
-    found = read(rounds, bet, rounds=True, columns=columns)
-    return judge(night_of(found.rounds or (), rules, found.questions), rules).review
+    bet = checked(bet, "the bet", positive=True)
+    reading = read(rounds, bet, rounds=True, columns=columns, player=player)
+    return judge(night_of(reading, table, amounts, stakes)).review
 
 
 def move_values(hand: str, dealer: str, table: str | None = None) -> dict[str, float]:
-    """Price each legal move in bets, the best first, once the dealer has shown no Blackjack."""
+    """Price each legal move in bets, the best first. `hand` is cards, or a sum like `soft 18`."""
     rules = read_table(table)
-    cards, upcard = read_position(hand, dealer, rules)
-    if is_blackjack(cards):
-        return {"stand": rules.blackjack_pays / TENTHS}
-    worths = move_worths(rules, values_of(cards), values_of([upcard])[0])
-    return dict(sorted(worths.items(), key=lambda each: -each[1]))
+    worths = mean_worths(rules, read_position(hand, dealer, rules).position)
+    return {str(move): worth for move, worth in worths.items()}
 
 
 def house_edge(table: str | None = None) -> float:
@@ -62,32 +63,14 @@ def house_edge(table: str | None = None) -> float:
     return -round_worth(read_table(table))
 
 
-def read_position(hand: str, dealer: str, table: CasinoTable) -> tuple[Ranks, str]:
-    """Read the ranks of a hand that is still in play, and the rank of the dealer's face-up card."""
-    cards, shown = _ranks(hand), _ranks(dealer)
-    if len(cards) < 2 or len(shown) != 1:
-        raise ReplayError(
-            "give two cards or more for the hand, and only the dealer's face-up card: 8 8 vs 10"
-        )
-    if hand_score(cards)[0] > TWENTY_ONE:
-        raise ReplayError(f"{' '.join(cards)} is bust, so it has no move")
-    if not table.holds(cards + shown):
-        raise ReplayError("the shoe does not hold so many cards of one value")
-    return cards, shown[0]
-
-
-def _ranks(text: str) -> Ranks:
-    checked_text(text, "cards")
-    with suppress(ReplayError):
-        cards, words = read_part(text)
-        # Here 22 is more likely a sum than two cards.
-        if not words and UNSEEN not in cards and not (len(cards) > 1 and text.strip().isdigit()):
-            return cards
-    raise ReplayError(f"{quoted(text.strip())} is not clearly cards. Write them like 10 6 or A K.")
+def strategy_chart(table: str | None = None) -> dict[str, dict[str, dict[str, str]]]:
+    """Work out basic strategy, as in `strategy_chart()["hard"]["16"]["10"] == "H"`."""
+    return as_dicts(chart_of(read_table(table)))
 
 
 def _plan(planner: Planner, cards: str, bet: Money, money: Money, rounds: bool) -> Plan:
-    bet, money = checked(bet, "the bet", positive=True), checked(money, "the money")
-    found = read(cards, bet, rounds=rounds)
-    night = night_of(found.rounds or (), CasinoTable(), found.questions)
-    return make_plan(planner, found.ranks or ranks_as_dealt(night), bet, money)
+    bet = checked(bet, "the bet", positive=True)
+    money = checked(money, "the money")
+    reading = read(cards, bet, rounds=rounds)
+    night = night_of(reading)
+    return make_plan(planner, reading.ranks or ranks_as_dealt(night), bet, money)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Context, Decimal, Inexact
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 from replay.errors import ReplayError, quoted
 
@@ -40,7 +40,7 @@ def read_amount(text: str, name: str) -> Money:
         )
     digits = found["number"].replace(found["gap"] or "", "").replace(",", ".")
     size = checked(Decimal(digits), name)
-    return size if found["sign"] + found["inner_sign"] in ("", "+") else difference(0, size)
+    return size if found["sign"] + found["inner_sign"] in ("", "+") else negative(size)
 
 
 def checked(amount: Money, name: str, *, positive: bool = False) -> Money:
@@ -69,20 +69,38 @@ def share(amount: Money, times: int, parts: int) -> Money:
     return _simplest(_EXACT.divide(_EXACT.multiply(amount, times), parts))
 
 
+def negative(amount: Money) -> Money:
+    """Change the sign. A plain minus would round a Decimal by the caller's context."""
+    return difference(0, amount)
+
+
+def sign_of(amount: Money) -> int:
+    return (amount > 0) - (amount < 0)
+
+
 def difference(first: Money, second: Money) -> Money:
     return _simplest(_EXACT.subtract(first, second))
 
 
 def total(amounts: Iterable[Money]) -> Money:
-    return _simplest(reduce(_EXACT.add, amounts, Decimal(0)))
+    result: Money = 0
+    for amount in amounts:
+        # Most amounts are whole, and adding those as Decimals would slow a long night by a tenth.
+        are_whole = isinstance(result, int) and isinstance(amount, int)
+        result = result + amount if are_whole else _simplest(_EXACT.add(result, amount))
+    return result
 
 
 def in_cents(shares: Iterable[tuple[Money, float]]) -> Money:
-    """Add up so many times each amount, and round to the cent."""
+    """Multiply each amount by the number beside it, add them up, and round to the cent."""
     exact = Decimal(0)
     for amount, times in shares:
         exact = _ROUNDING.fma(amount, Decimal(repr(times)), exact)
     return _simplest(_ROUNDING.quantize(exact, Decimal("0.01")))
+
+
+def to_the_cent(amount: Money) -> Money:
+    return in_cents([(amount, 1)])
 
 
 def plain(amount: Money) -> str:

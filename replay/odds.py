@@ -1,99 +1,128 @@
-"""What each move is worth in bets, and which of a round's moves were not the best.
+"""What each move is worth in bets, at any table. Cards are their values, with an ace as 1.
 
-A casino's table is priced by `full_shoe`, and the puzzle by `endless_shoe`. The former is imported
-only when it is needed, because NumPy takes longer to load than a plain list takes to replay.
+A casino's table is priced by `full_shoe`, and the puzzle by `endless_shoe`.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache
+from itertools import combinations_with_replacement
+from typing import TYPE_CHECKING, NamedTuple
 
-from protocol.cards import TEN, VALUE_OF_RANK
+from protocol.cards import ACE, TEN, TWENTY_ONE, VALUES
 from replay import endless_shoe
-from replay.casino import CasinoTable, Move
-from replay.endless_shoe import Prospect
-from replay.rounds import Choice, Hand, PlayedRound, choices
-from replay.rules import UNSEEN, Ranks, values_of
+from replay.casino import TENTHS, CasinoTable, Move
+from replay.rules import Ranks, score
+
+if TYPE_CHECKING:
+    from replay.full_shoe import FullShoeOdds
+
+Values = tuple[int, ...]
 
 
-class Slip(NamedTuple):
-    """A move that was not the best. Its `cost` is in bets."""
+class Position(NamedTuple):
+    """A question about a move: one hand, or several of one sum, against a face-up card."""
 
-    held: Ranks
-    move: str
-    better: str
-    cost: float
-    taken: Prospect
-    missed: Prospect
+    hands: Sequence[Values]
+    upcard: int
 
 
+class WrittenPosition(NamedTuple):
+    """A position, with the ranks in which it was written. A sum has no ranks for its hand."""
+
+    position: Position
+    ranks: Ranks | None
+    upcard: str
+
+
+@cache
 def round_worth(table: CasinoTable) -> float:
     """Work out the mean gain of a whole round, played best."""
     if not table.decks:
         return endless_shoe.whole_round(table).worth
-    from replay import full_shoe
-
-    return full_shoe.whole_round(table)
+    return _full_shoe(table).whole_round()
 
 
-def move_worths(
-    table: CasinoTable, hand: Sequence[int], upcard: int, hands: int = 1
-) -> dict[Move, float]:
-    """Price each legal move, for a player with `hands` hands who splits whenever allowed."""
-    moves = table.moves(hand, hands)
+def move_worths(table: CasinoTable, hand: Values, upcard: int, hands: int = 1) -> dict[Move, float]:
+    """Price each legal move, for a box with `hands` hands that is split whenever it may be."""
+    moves = table.moves(hand, upcard, hands)
     if not table.decks:
         return {move: endless_shoe.prospect(table, hand, upcard, move).worth for move in moves}
-    from replay import full_shoe
-
     most_hands = table.most_hands_from(hand[0]) - (hands - 1)
-    return {move: full_shoe.against(table, upcard).worth(hand, move, most_hands) for move in moves}
+    return {move: _full_shoe(table).worth(hand, upcard, move, most_hands) for move in moves}
+
+
+def mean_worths(table: CasinoTable, position: Position) -> dict[Move, float]:
+    """Price the moves that all of a position's hands allow, the best first.
+
+    Each hand counts by its chance. A Blackjack can only stand, and is worth what it pays.
+    """
+    hands, upcard = position
+    if len(hands[0]) == 2 and score(hands[0])[0] == TWENTY_ONE:
+        return {"stand": _blackjack_worth(table, hands[0], upcard)}
+    each = [move_worths(table, hand, upcard) for hand in hands]
+    shares = _shares(table, position)
+    means = {
+        move: sum(share * worths[move] for share, worths in zip(shares, each, strict=True))
+        for move in each[0]
+        if all(move in worths for worths in each)
+    }
+    return dict(sorted(means.items(), key=lambda item: -item[1]))
+
+
+def two_card_hands(total: int, *, soft: bool) -> list[Values]:
+    """List the first two cards that have this sum, each with its higher card first."""
+    hands = combinations_with_replacement(reversed(VALUES), 2)
+    return [hand for hand in hands if score(hand) == (total, soft)]
 
 
 def split_once_worth(table: CasinoTable, hand: Sequence[int], upcard: int) -> float:
     """Price a split whose hands are not split again."""
-    from replay import full_shoe
-
-    return full_shoe.against(table, upcard).worth(hand, "split")
+    return _full_shoe(table).worth(hand, upcard, "split")
 
 
 def insurance_worth(table: CasinoTable, hand: Sequence[int]) -> float:
-    """Price insurance: half a bet, which pays 2 to 1 if the dealer's hole card is a ten."""
+    """Price insurance: half a bet, which pays 2 to 1 if the dealer's second card is a ten."""
     ten = (table.shoe[-1] - hand.count(TEN)) / (sum(table.shoe) - len(hand) - 1)
     return (2 * ten - (1 - ten)) / 2
 
 
-def slips(table: CasinoTable, played: PlayedRound) -> list[Slip]:
-    """Find the mistakes among a round's moves, all of which the table must allow."""
-    found = []
-    if played.insured and UNSEEN not in (held := played.as_dealt()[:3:2]):
-        # From a full shoe, insurance always loses on average.
-        taken = endless_shoe.before_the_look(table, values_of(held), insured=True)
-        missed = endless_shoe.before_the_look(table, values_of(held), insured=False)
-        cost = -insurance_worth(table, values_of(held))
-        found.append(Slip(held, "insurance", "no insurance", cost, taken, missed))
-    if not played.dealer_had_blackjack:  # Or else there was no move to make.
-        found += _slips_in(table, played.hands, VALUE_OF_RANK[played.dealer[0]])
-    return found
-
-
-@lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
-def _slips_in(table: CasinoTable, hands: tuple[Hand, ...], upcard: int) -> list[Slip]:
-    return [slip for choice in choices(hands) if (slip := _slip(table, choice, upcard))]
-
-
-@lru_cache(maxsize=2**14)
-def _slip(table: CasinoTable, choice: Choice, upcard: int) -> Slip | None:
-    hand = values_of(choice.held)
-    if len(table.moves(hand, choice.hands)) == 1:
+def insurance_on(table: CasinoTable, position: Position) -> float | None:
+    """Price insurance in a position, or give None if it is not offered there."""
+    hands, upcard = position
+    if not table.decks or upcard != ACE or len(hands[0]) != 2:
         return None
-    worths = move_worths(table, hand, upcard, choice.hands)
-    if "split" in worths:
-        # A wrong split is not charged for the further splits that it might have led to.
-        worths["split"] = max(worths["split"], split_once_worth(table, hand, upcard))
-    better = max(worths, key=worths.__getitem__)
-    if better == choice.move:
-        return None
-    taken = endless_shoe.prospect(table, hand, upcard, choice.move)
-    missed = endless_shoe.prospect(table, hand, upcard, better)
-    cost = worths[better] - worths[choice.move]
-    return Slip(choice.held, choice.move, better, cost, taken, missed)
+    shares = _shares(table, position)
+    return sum(
+        share * insurance_worth(table, hand) for share, hand in zip(shares, hands, strict=True)
+    )
+
+
+def _shares(table: CasinoTable, position: Position) -> list[float]:
+    """Find how often each of a position's hands is the one that is held."""
+    if len(position.hands) == 1:
+        return [1]
+    chances = [_chance(table, hand, position.upcard) for hand in position.hands]
+    return [chance / sum(chances) for chance in chances]
+
+
+def _blackjack_worth(table: CasinoTable, hand: Values, upcard: int) -> float:
+    """Without a hole card, the dealer may still draw a Blackjack too, which makes a push."""
+    pays = table.blackjack_pays / TENTHS
+    if table.hole_card:
+        return pays
+    return pays * _full_shoe(table).chance_of_no_blackjack(hand, upcard)
+
+
+def _chance(table: CasinoTable, hand: Values, upcard: int) -> float:
+    """Find a number in proportion to the chance of moving on these first two cards."""
+    orders = len(set(hand))
+    if table.decks:
+        return orders * _full_shoe(table).chance_in_play(hand, upcard)
+    return orders * endless_shoe.CHANCE_OF_VALUE[hand[0]] * endless_shoe.CHANCE_OF_VALUE[hand[1]]
+
+
+def _full_shoe(table: CasinoTable) -> "FullShoeOdds":
+    # It needs NumPy, which takes longer to load than a plain list of cards takes to replay.
+    from replay.full_shoe import odds_at
+
+    return odds_at(table)

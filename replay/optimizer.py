@@ -30,7 +30,7 @@ def _richest_line(cards: Sequence[int], purse: int) -> list[Way]:
             for way in ways(cards, start):
                 if held + way.gain > richest[way.end] and held >= way.stake:
                     richest[way.end] = held + way.gain
-                    came_by[way.end] = start, way
+                    came_by[way.end] = (start, way)
 
     stops = (at for at in range(last, 0, -1) if at == last or richest[at] < BET)
     at = max(stops, key=richest.__getitem__)

@@ -32,10 +32,12 @@ class Plan:
 
 
 def make_plan(planner: Planner, ranks: Sequence[str], bet: Money, money: Money) -> Plan:
-    rounds, start = [], 0
+    rounds = []
+    start = 0
     for way in planner([VALUE_OF_RANK[rank] for rank in ranks], half_bets(money, bet)):
         money = add_half_bets(money, way.gain, bet)
-        dealt, drawn = start + DEALT, start + DEALT + way.draws
+        dealt = start + DEALT
+        drawn = dealt + way.draws
         player = (*ranks[start:dealt:2], *ranks[dealt:drawn])
         dealer = (*ranks[start + 1 : dealt : 2], *ranks[drawn : way.end])
         rounds.append(Round(player, dealer, _moves(way), way.outcome, money))
@@ -52,11 +54,13 @@ def _moves(way: Way) -> tuple[str, ...]:
 
 def basic_line(cards: Sequence[int], purse: int) -> list[Way]:
     """Play by basic strategy, which sees only its own hand and the dealer's first card."""
-    line, start = [], 0
+    line = []
+    start = 0
     while start < len(cards) and purse >= BET:
         way = _choose(cards, start, purse)
         line.append(way)
-        start, purse = way.end, purse + way.gain
+        start = way.end
+        purse += way.gain
     return line
 
 
@@ -64,7 +68,8 @@ def _choose(cards: Sequence[int], start: int, purse: int) -> Way:
     choices = ways(cards, start)
     if choices[0].finish is None:
         return choices[0]
-    hand, upcard = cards[start : start + DEALT : 2], cards[start + 1]
+    hand = cards[start : start + DEALT : 2]
+    upcard = cards[start + 1]
     if purse >= DOUBLE_BET and _doubles(score(hand)[0], upcard):
         return next(way for way in choices if way.finish == "double")
     for way in choices:

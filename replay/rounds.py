@@ -1,26 +1,42 @@
-"""A round as somebody wrote it down, and as it was played once that has been checked."""
+"""A round as somebody wrote it down, and as it was played once that has been checked.
+
+In a round the player has one *box* or more, each with its own bet. A box holds one hand, or the
+hands of a split.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from replay.casino import Move
-from replay.money import Money
+from replay.money import Money, share, total
 from replay.rules import UNSEEN, Ranks, is_blackjack
 
 Kind = Literal[
-    "hit", "double", "split", "surrender", "insurance", "even_money",
+    # Moves, and the word that makes a hand a box of its own.
+    "hit", "double", "split", "surrender", "insurance", "even_money", "box",
+    # Results.
     "blackjack", "bust", "dealer_bust", "win", "loss", "push",
-    "bet", "staked", "net", "amount", "wrong_sum",
+    # A `bet` is before any double or split, and `staked` after them. Written straight after such
+    # a move, an amount is a `bet_after_move`, which may be either.
+    "bet", "staked", "bet_after_move",
+    # A `net` is money won, or lost if negative. An `amount` is a result with no sign. The money
+    # won `so_far` starts at 0, and a `balance` anywhere.
+    "net", "amount", "so_far", "balance",
+    # A hand's sum that its cards do not give.
+    "wrong_sum",
 ]  # fmt: skip
+BETS: tuple[Kind, ...] = ("bet", "staked", "bet_after_move")
+MONEY_WON: tuple[Kind, ...] = ("net", "amount")
+
+Amounts = Literal["running", "paid", "won", "ignore"]
+"""What the user may say of all the amounts that are written as results."""
+Stakes = Literal["first", "total"]
+"""What the user may say of all the bets that are written in rounds."""
 
 
 class Word(NamedTuple):
-    """Anything but a card that is said of a round, in the user's own `text`.
-
-    A `bet` is the amount before any double or split, and `staked` the amount after them. A `net` is
-    money won, or lost if negative. An `amount` is a result with no sign.
-    """
+    """Anything but a card that is said of a round, in the user's own `text`."""
 
     kind: Kind
     text: str
@@ -35,6 +51,8 @@ class Note(NamedTuple):
 
     heading: str
     text: str
+    box: int | None = None
+    """Which of the round's boxes it is about, from 0, if each has a row of its own."""
 
 
 class Part(NamedTuple):
@@ -54,8 +72,17 @@ class Part(NamedTuple):
     def saying(self, words: Words) -> "Part":
         return Part(self.cards, self.words + words) if words else self
 
-    def says(self, kind: Kind) -> bool:
-        return any(word.kind == kind for word in self.words)
+    def without(self, kind: Kind) -> "Part":
+        return Part(self.cards, tuple(word for word in self.words if word.kind != kind))
+
+    def said(self, *kinds: Kind) -> list[Word]:
+        return [word for word in self.words if word.kind in kinds]
+
+    def says(self, *kinds: Kind) -> bool:
+        return bool(self.words) and any(word.kind in kinds for word in self.words)
+
+
+WrittenBox = tuple[Part, ...]
 
 
 @dataclass
@@ -63,8 +90,7 @@ class WrittenRound:
     """What a reader found. It need not be a possible round."""
 
     line: int
-    hands: tuple[Part, ...]
-    """The player's: one, or more after a split."""
+    boxes: tuple[WrittenBox, ...]
     dealer: Part
     """With the words that stand apart from the player's hands."""
     notes: Sequence[Note]
@@ -72,12 +98,16 @@ class WrittenRound:
     """The bet if the round names none: that of the last line such as `bet 25`, or else `--bet`."""
 
     def __post_init__(self) -> None:
+        self.hands = [hand for box in self.boxes for hand in box]
         self.words = [word for part in (*self.hands, self.dealer) for word in part.words]
         self.kinds = {word.kind for word in self.words}
 
+    def says(self, *kinds: Kind) -> bool:
+        return not self.kinds.isdisjoint(kinds)
+
     def said(self, *kinds: Kind) -> list[Word]:
         """Find the words of these kinds, in the order written."""
-        return [] if self.kinds.isdisjoint(kinds) else [w for w in self.words if w.kind in kinds]
+        return [word for word in self.words if word.kind in kinds] if self.says(*kinds) else []
 
 
 class Hand(NamedTuple):
@@ -91,21 +121,50 @@ class Hand(NamedTuple):
         return 2 if self.doubled else 1
 
 
-@dataclass
-class PlayedRound:
-    """A round whose money is known."""
-
-    written: WrittenRound
+class Box(NamedTuple):
     hands: tuple[Hand, ...]
-    dealer: Ranks
-    """Without any cards that were drawn only for other seats."""
-    insured: bool
     bet: Money
     """Before any double or split."""
-    blackjack_pays: int
-    """In tenths of a bet."""
+    insured: bool = False
+    took_even_money: bool = False
+    """If so, it is insured too."""
+
+    @property
+    def has_blackjack(self) -> bool:
+        """21 on a split hand is none."""
+        return len(self.hands) == 1 and is_blackjack(self.hands[0].cards)
+
+    @property
+    def first_two_cards(self) -> Ranks:
+        if len(self.hands) == 1:
+            return self.hands[0].cards[:2]
+        return self.hands[0].cards[0], self.hands[1].cards[0]
+
+    @property
+    def made_no_move(self) -> bool:
+        """Whether it still holds just the two cards that it was dealt."""
+        return self.hands == (Hand(self.hands[0].cards[:2]),)
+
+    @property
+    def staked(self) -> Money:
+        """With doubles, splits and insurance. Even money costs nothing."""
+        paid_for_insurance = self.insured and not self.took_even_money
+        half_bets = 2 * sum(hand.stake for hand in self.hands) + paid_for_insurance
+        return share(self.bet, half_bets, 2)
+
+
+@dataclass
+class PlayedRound:
+    """A round's hands and bets, and once it is settled, its money."""
+
+    written: WrittenRound
+    boxes: tuple[Box, ...]
+    dealer: Ranks
+    """Once it is settled, without any cards that were drawn only for other seats."""
     won: Money = 0
     """Negative for a loss."""
+    gains: Sequence[float] = ()
+    """Of each box, in tenths of its bet."""
     dealer_had_blackjack: bool = False
     dealer_played: bool = False
     """Whether a hand of the player's waited for the dealer's to be played out."""
@@ -114,22 +173,16 @@ class PlayedRound:
     flaw: str = ""
     """Why the cards cannot be trusted to show the player's moves, if they cannot."""
 
+    def __post_init__(self) -> None:
+        self.hands = tuple(hand for box in self.boxes for hand in box.hands)
+
     @property
     def line(self) -> int:
         return self.written.line
 
     @property
-    def has_blackjack(self) -> bool:
-        """Whether the player has one. 21 on a split hand is none."""
-        return len(self.hands) == 1 and is_blackjack(self.hands[0].cards)
-
-    def as_dealt(self) -> Ranks:
-        """Put the cards in the order dealt. After a second split, that order is not known."""
-        first, *others = self.hands
-        mine, theirs = first.cards, self.dealer
-        for hand in others:
-            mine = mine[:1] + hand.cards[:1] + mine[1:] + hand.cards[1:]
-        return mine[:1] + theirs[:1] + mine[1:2] + theirs[1:2] + mine[2:] + theirs[2:]
+    def staked(self) -> Money:
+        return total(box.staked for box in self.boxes)
 
 
 class Choice(NamedTuple):
@@ -138,11 +191,11 @@ class Choice(NamedTuple):
     held: Ranks
     move: Move
     hands: int
-    """How many hands the player had then."""
+    """How many hands the box had then."""
 
 
 def choices(hands: Sequence[Hand]) -> list[Choice]:
-    """List the moves that finished hands show, bar those that were made on an unseen card."""
+    """List the moves that a box's finished hands show, bar those made on an unseen card."""
     made = [
         Choice((hands[0].cards[0], hand.cards[0]), "split", so_far)
         for so_far, hand in enumerate(hands[1:], start=1)

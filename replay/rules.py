@@ -23,6 +23,8 @@ UNSEEN = "?"
 DEALER_STANDS = 17
 BUST = TWENTY_ONE + 1
 """It stands for any sum above 21."""
+DEALERS_BLACKJACK = 0
+"""It stands in the place of the dealer's final sum."""
 DOUBLES = frozenset({(10, False), (11, False), (20, True)})
 """The first two cards that may be doubled, as `score` gives them."""
 
@@ -47,7 +49,7 @@ class Way(NamedTuple):
 
 def score(values: Sequence[int]) -> tuple[int, bool]:
     """Add up a hand, and tell whether an ace counts 11 in it."""
-    hand = 0, False
+    hand = (0, False)
     for value in values:
         hand = add_value(*hand, value)
     return hand
@@ -75,7 +77,7 @@ def is_blackjack(ranks: Ranks) -> bool:
 
 def against_dealer(total: int, dealer: int) -> int:
     """Give 1 if a finished hand with this sum wins, 0 if it pushes, and -1 if it loses."""
-    if total > TWENTY_ONE:
+    if total > TWENTY_ONE or dealer == DEALERS_BLACKJACK:
         return -1
     if dealer > TWENTY_ONE:
         return 1

@@ -1,15 +1,15 @@
 """Unlucky, or bad? A night's result, split into what was to be expected, mistakes and luck."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from replay.casino import TENTHS, CasinoTable
-from replay.money import Money, difference, in_cents, total
+from replay.money import Money, difference, in_cents, to_the_cent, total
+from replay.night import Night
 from replay.objections import objections, table_needed
-from replay.odds import Slip, round_worth, slips
-from replay.percentile import RoundResult, percentile
+from replay.odds import round_worth
+from replay.percentile import BoxResult, percentile
 from replay.rounds import PlayedRound
+from replay.slips import Slip, slips
 
 CLOSE_CALL = 0.01
 """A mistake that costs less than this many bets is in the figures, but is not dwelt on."""
@@ -48,42 +48,63 @@ class Review:
     percentile: float
     mistakes: tuple[Mistake, ...]
     """All of them, the costliest first."""
-    set_aside: tuple[()]
-    """A key of JSON format 1, which is empty because every round counts."""
     unpriced: tuple[Unpriced, ...]
     table_needed: str | None
     """The words of a table that would price more of the rounds."""
+
+
+class Lesson(NamedTuple):
+    """A mistake that is no close call."""
+
+    mistake: Mistake
+    may_split: bool
+    """Whether the hand is looked up as a pair."""
 
 
 class Verdict(NamedTuple):
     """A review, with what else the text and the report show of it."""
 
     review: Review
-    table: CasinoTable
-    night: Sequence[PlayedRound]
-    lessons: list[Mistake]
-    """The mistakes that are no close calls."""
+    night: Night
+    lessons: list[Lesson]
+    """The costliest first."""
 
 
-def judge(night: Sequence[PlayedRound], table: CasinoTable) -> Verdict:
+class _Made(NamedTuple):
+    """A slip, with the round and the bet that it was made at."""
+
+    played: PlayedRound
+    bet: Money
+    slip: Slip
+
+
+def judge(night: Night) -> Verdict:
     """Price the moves of each round that the table allows, and add up the night."""
-    results, unpriced, all_objections = [], [], []
-    made: list[tuple[PlayedRound, Slip]] = []
-    for played in night:
-        all_objections += (objected := objections(table, played))
+    table = night.table
+    results = []
+    unpriced = []
+    all_objections = []
+    made: list[_Made] = []
+    for played in night.rounds:
+        objected = objections(table, played)
+        all_objections += objected
         if objected or played.hides_a_move:
-            unpriced.append(Unpriced(played.line, objected[0][0] if objected else _HIDDEN_MOVE))
-        found = [] if objected else slips(table, played)
-        made += [(played, slip) for slip in found]
-        bet = float(played.bet)
-        results.append(RoundResult(bet, round(TENTHS * float(played.won) / bet, 6), found))
-    made.sort(key=lambda each: -float(each[0].bet) * each[1].cost)
-    mistakes = tuple(_mistake(played, slip) for played, slip in made)
-    result = in_cents([(total(played.won for played in night), 1)])
-    expected = in_cents([(total(played.bet for played in night), round_worth(table))])
-    cost = in_cents((played.bet, slip.cost) for played, slip in made)
+            unpriced.append(Unpriced(played.line, objected[0].reason if objected else _HIDDEN_MOVE))
+        boxes = []
+        for box, gain in zip(played.boxes, played.gains, strict=True):
+            found = [] if objected else slips(table, played, box)
+            made += [_Made(played, box.bet, slip) for slip in found]
+            boxes.append(BoxResult(float(box.bet), gain, found))
+        results.append(boxes)
+
+    made.sort(key=lambda each: -float(each.bet) * each.slip.cost)
+    mistakes = tuple(map(_mistake, made))
+    result = to_the_cent(total(played.won for played in night.rounds))
+    all_bets = total(box.bet for played in night.rounds for box in played.boxes)
+    expected = in_cents([(all_bets, round_worth(table))])
+    cost = in_cents((each.bet, each.slip.cost) for each in made)
     review = Review(
-        rounds=len(night),
+        rounds=len(night.rounds),
         result=result,
         expected=expected,
         mistake_cost=cost,
@@ -91,14 +112,18 @@ def judge(night: Sequence[PlayedRound], table: CasinoTable) -> Verdict:
         luck=difference(total([result, cost]), expected),
         percentile=round(percentile(table, results), 1),
         mistakes=mistakes,
-        set_aside=(),
         unpriced=tuple(unpriced),
         table_needed=table_needed(table, all_objections),
     )
-    lessons = [mistakes[at] for at, (_, slip) in enumerate(made) if slip.cost >= CLOSE_CALL]
-    return Verdict(review, table, night, lessons)
+    lessons = [
+        Lesson(mistake, each.slip.may_split)
+        for mistake, each in zip(mistakes, made, strict=True)
+        if each.slip.cost >= CLOSE_CALL
+    ]
+    return Verdict(review, night, lessons)
 
 
-def _mistake(played: PlayedRound, slip: Slip) -> Mistake:
-    cost = in_cents([(played.bet, slip.cost)])
+def _mistake(made: _Made) -> Mistake:
+    played, bet, slip = made
+    cost = in_cents([(bet, slip.cost)])
     return Mistake(played.line, slip.held, played.dealer[0], slip.move, slip.better, cost)

@@ -1,46 +1,13 @@
 """A run's charts, as shapes for `chart.html` to draw. Line styles carry the meaning, not colour."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import count
-from math import ceil, floor, log10
+from collections.abc import Collection, Mapping, Sequence
+from math import floor, log10
 
 from dealer.lab.scheme import Scheme
 from dealer.reports import words
 from dealer.score.result import Point
+from protocol.charts import Chart, Range, whole_ticks
 from protocol.rules import Rules
-
-Range = tuple[float, float]
-
-_MOST_TICKS = 5
-
-
-@dataclass
-class Chart:
-    """Narrow, so that its labels can still be read on a phone. Sizes are in SVG units."""
-
-    xs: Range
-    ys: Range
-    x_title: str
-    x_ticks: Mapping[float, str]
-    y_format: str = "g"
-    caption: str = ""
-    shapes: list[tuple[str, str]] = field(default_factory=list)
-    """Each one's CSS class and its points."""
-    width, height = 400, 210
-
-    @property
-    def y_ticks(self) -> dict[float, str]:
-        return {y: format(y, self.y_format) for y in _ticks(*self.ys)}
-
-    def x(self, value: float) -> float:
-        return round((value - self.xs[0]) / (self.xs[1] - self.xs[0]) * self.width, 1)
-
-    def y(self, value: float) -> float:
-        return round((self.ys[1] - value) / (self.ys[1] - self.ys[0]) * self.height, 1)
-
-    def add(self, style: str, points: Iterable[Range]) -> None:
-        self.shapes.append((style, " ".join(f"{self.x(x)},{self.y(y)}" for x, y in points)))
 
 
 def running_average(points: Sequence[Point], scheme: Scheme, optimum: float | None) -> Chart:
@@ -49,8 +16,7 @@ def running_average(points: Sequence[Point], scheme: Scheme, optimum: float | No
     # The first games swing too widely to set the range.
     heights = [point.average for point in points[len(points) // 20 :]] + [y for _, y in levels]
     games = points[-1].games
-    ticks = {x: f"{x:,.0f}" for x in _ticks(0, games) if x == int(x)}
-    chart = Chart((0, games), _around(heights), "games", ticks)
+    chart = Chart((0, games), _around(heights), "games", whole_ticks(games))
     known = [(point.games, point.interval) for point in points if point.interval]
     chart.add("band", [(x, y[0]) for x, y in known] + [(x, y[1]) for x, y in reversed(known)])
     for style, level in levels:
@@ -111,11 +77,3 @@ def _over_training(heights: Mapping[int, float], ys: Range) -> Chart:
 
 def _around(heights: Collection[float]) -> Range:
     return min(heights) - 0.5, max(heights) + 0.5
-
-
-def _ticks(low: float, high: float) -> list[float]:
-    """List round numbers between the two, a step of 1, 2 or 5 times a power of ten apart."""
-    powers = count(floor(log10((high - low) / _MOST_TICKS)))
-    steps = (digit * 10.0**power for power in powers for digit in (1, 2, 5))
-    step = next(step for step in steps if (high - low) / step <= _MOST_TICKS)
-    return [step * number for number in range(ceil(low / step), floor(high / step) + 1)]

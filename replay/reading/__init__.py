@@ -1,21 +1,27 @@
 """From text to its rounds, or to its cards in the order dealt if it shows no rounds.
 
-`cards` states how a card is written, and `grammar` how a round is. `lines` reads a round from each
-line. For a sheet, `files` turns a workbook into text, `sheet` finds the rows, `columns` gives each
-column its role, `rows` reads the cells by the grammar, and `bets` asks which column holds the bets.
+| Module | Reads |
+| --- | --- |
+| `cards`, `words`, `grammar` | A card; the words beside the cards; a whole round |
+| `prose` | A line that is no round: the table, a new bet, or a title |
+| `lines` | A night with a round on each line |
+| `files`, `workbook` | A file, as text |
+| `sheet`, `columns` | A sheet's rows, and the role of each column |
+| `rows`, `cells`, `card_column` | A sheet's rounds; one cell; a sheet that only lists cards |
+| `position` | The question of `--odds` |
+
+The readers fill in one `found.Reading`. Whether its rounds are possible is for `replay.settling`.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from itertools import islice
 from typing import TypeVar
 
-from replay.errors import Questions, ReplayError, checked_text
+from replay.errors import ReplayError, checked_text
 from replay.money import Money
-from replay.reading.bets import check_the_bets
-from replay.reading.cards import Lines, lines_of, ranks_in_list
+from replay.reading.card_column import ranks_in_column
+from replay.reading.cards import Lines, is_comment, lines_of, ranks_in_list
 from replay.reading.columns import (
-    ColumnsRead,
     describe,
     heads_cards,
     no_hands,
@@ -23,59 +29,76 @@ from replay.reading.columns import (
     refuse_unknown_headings,
     roles_of,
 )
-from replay.reading.lines import read_lines, shows_rounds
-from replay.reading.rows import SheetReader, ranks_in_column
-from replay.reading.sheet import find_sheet
-from replay.rounds import WrittenRound
+from replay.reading.found import Reading
+from replay.reading.lines import read_lines, says_round, shows_rounds
+from replay.reading.rows import read_rows
+from replay.reading.sheet import Named, Sheet, find_sheet
+
+__all__ = ["Reading", "has_headings", "read"]
 
 T = TypeVar("T")
 _LIMITS = {"cards": 100_000, "rounds": 25_000, "lines": 500_000}
 
 
-@dataclass
-class Reading:
-    """What a text holds: a plain list of `ranks` in the order dealt, or else `rounds`."""
-
-    ranks: list[str] = field(default_factory=list)
-    rounds: list[WrittenRound] | None = None
-    questions: Questions = field(default_factory=Questions)
-    """About the lines that could not be read, and so are not among the rounds."""
-    columns: ColumnsRead | None = None
-    """None unless it is a sheet."""
-
-
 def read(
-    text: str, bet: Money | None = None, *, rounds: bool = False, columns: str | None = None
+    text: str,
+    bet: Money | None = None,
+    *,
+    rounds: bool = False,
+    columns: str | None = None,
+    player: str | None = None,
 ) -> Reading:
     """Read a sheet, lines of rounds, or a plain list of cards. With `rounds`, a list is refused."""
-    lines, named, found = _lines(checked_text(text, "the cards")), read_named(columns), Reading()
-    sheet = find_sheet(lines, named, heads_cards)
-    if not sheet:
-        refuse_unknown_headings(lines, named)
-    # Below the lone word "Cards", a line may hold any number of them, or a round.
-    elif not any(sheet.headings[1:]) and sheet.headings[0].lower().rstrip(":").endswith("s"):
-        lines, sheet = [each for each in lines if each[0] != sheet.heading_line], None
-    if not sheet:
-        if rounds or shows_rounds(lines):
-            found.rounds = _limited(read_lines(lines, bet, found.questions), "rounds")
-        else:
-            found.ranks = _limited(ranks_in_list(lines), "cards")
-        return found
-    roles = roles_of(sheet)
-    if roles.keys() != {"card"}:
-        found.rounds = _limited(SheetReader(sheet, roles).rounds(bet, found.questions), "rounds")
-        check_the_bets(sheet, roles, found.rounds, found.questions)
-    elif rounds:
-        raise no_hands(sheet)
+    lines = _lines(checked_text(text, "the cards"))
+    lines, sheet = _as_a_sheet(lines, read_named(columns))
+    reading = Reading(bet)
+    if player is not None:
+        reading.person = checked_text(player, "the player")
+    if sheet:
+        _read_sheet(sheet, reading, needs_rounds=rounds)
+    elif player is not None:
+        raise ReplayError("--player is for a sheet of several people, and this is no sheet")
+    elif rounds or shows_rounds(lines):
+        reading.rounds = _limited(read_lines(lines, reading), "rounds")
     else:
-        found.ranks = _limited(ranks_in_column(sheet, roles["card"][0]), "cards")
-    found.columns = describe(sheet.headings, roles)
-    return found
+        reading.ranks = _limited(ranks_in_list(lines), "cards")
+        reading.is_a_list = True
+    if reading.rounds:
+        # A round that is put aside with a # says nothing of the others.
+        reading.remarks += [
+            each for each in lines if is_comment(each[1]) and not says_round(each[1])
+        ]
+    return reading
 
 
 def has_headings(text: str, columns: str | None) -> bool:
     """Tell whether a text is a sheet with cards in it."""
     return find_sheet(_lines(text), read_named(columns), heads_cards) is not None
+
+
+def _as_a_sheet(lines: Lines, named: Named) -> tuple[Lines, Sheet | None]:
+    """Find the sheet that the lines make. If they make none, give those that are to be read."""
+    sheet = find_sheet(lines, named, heads_cards)
+    if not sheet:
+        refuse_unknown_headings(lines, named)
+        return lines, None
+    first, *others = sheet.headings
+    # Below the lone word "Cards", a line may hold any number of them, or a round.
+    if not any(others) and first.lower().rstrip(":").endswith("s"):
+        return [each for each in lines if each[0] != sheet.heading_line], None
+    return lines, sheet
+
+
+def _read_sheet(sheet: Sheet, reading: Reading, *, needs_rounds: bool) -> None:
+    roles = roles_of(sheet)
+    reading.columns = describe(sheet.headings, roles)
+    if roles.keys() != {"card"}:
+        reading.rounds = _limited(read_rows(sheet, roles, reading), "rounds")
+    elif needs_rounds:
+        raise no_hands(sheet)
+    else:
+        reading.ranks = _limited(ranks_in_column(sheet, roles["card"][0]), "cards")
+        reading.is_a_list = True
 
 
 def _lines(text: str) -> Lines:

@@ -37,21 +37,28 @@ _PROSE = re.compile(rf"(?:a +(?i:{RANK_WORD})|[ATJQK][atjqk]{{2,}}){_ENDS}")
 _CONTENT = re.compile(r"[^ \t\n,;|]")
 _ORNAMENT = r'[-=*_()\[\],;|"\s.!]*'
 _SHUFFLE = re.compile(
-    rf"{_ORNAMENT}(?:(?:dealer |deck |shoe )?(?:re-?)?shuffle[ds]?|new (?:shoe|deck)){_ORNAMENT}",
+    rf"{_ORNAMENT}(?:(?:dealer |deck |shoe )?(?:re-?)?shuffle[ds]?|new (?:shoe|deck|dealer)"
+    rf"|shoe #?\d+:?){_ORNAMENT}",
     re.IGNORECASE,
 )
 _IN_A_RUN = re.compile(rf"(?P<rank>{_RANK})(?P<letter>[cdhs])?|{_SYMBOL}|.", re.IGNORECASE)
 
 
 class NotACard(Exception):
-    """Its arguments are the word, and the column at which that begins."""
+    """A word is not clearly cards. `column` is where it begins, counted from 1."""
+
+    def __init__(self, word: str, column: int) -> None:
+        super().__init__(word, column)
+        self.word = word
+        self.column = column
 
 
 def lines_of(text: str) -> Iterator[tuple[int, str]]:
     """Number a text's lines, and leave out those that hold only spaces and separators."""
     text = text.removeprefix("\ufeff").replace("\0", " ")
     text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
-    number, end = 1, 0
+    number = 1
+    end = 0
     # Searching for the next content makes millions of empty rows cost little.
     while content := _CONTENT.search(text, end):
         start = text.rfind("\n", 0, content.start()) + 1
@@ -69,7 +76,7 @@ def is_comment(line: str) -> bool:
 
 
 def is_shuffle(line: str) -> bool:
-    """Tell whether a line or a row says only that the cards were shuffled."""
+    """Tell whether a line or a row says only that the cards, or the dealer, are fresh."""
     return len(line) < LONGEST_TITLE and bool(_SHUFFLE.fullmatch(line))
 
 
@@ -88,13 +95,15 @@ def count_cards(text: str) -> int:
 def ranks_in_list(lines: Lines) -> Iterator[str]:
     """Read a plain list of cards."""
     for number, line in lines:
+        text = without_comment(line)
+        if is_shuffle(text):
+            continue
         try:
-            yield from () if is_shuffle(text := without_comment(line)) else ranks_in(text)
+            yield from ranks_in(text)
         except NotACard as error:
-            word, column = error.args
             raise ReplayError(
-                f"line {number}, column {column}: {quoted(word)} is not clearly a card. Write A,"
-                " 2 to 10, J, Q or K, and put # before a remark."
+                f"line {number}, column {error.column}: {quoted(error.word)} is not clearly a card."
+                " Write A, 2 to 10, J, Q or K, and put # before a remark."
             ) from None
 
 
@@ -111,12 +120,12 @@ def ranks_in(text: str) -> Iterator[str]:
 
 def _run(word: str, column: int) -> Iterator[str]:
     """Read cards with nothing between them, as in `A10KJ` or `AsTh`."""
-    lettered: set[bool] = set()
+    has_suit_letter: set[bool] = set()
     ranks = symbols = 0
     for part in _IN_A_RUN.finditer(word):
         if part["rank"]:
             ranks += 1
-            lettered.add(bool(part["letter"]))
+            has_suit_letter.add(bool(part["letter"]))
             yield _RANK_OF[part["rank"].lower()]
         elif re.fullmatch(_SYMBOL, part[0]):
             symbols += 1
@@ -124,5 +133,5 @@ def _run(word: str, column: int) -> Iterator[str]:
             offset = part.start() if ranks > 3 else 0  # In a long run, point at the very spot.
             raise NotACard(word[offset:], column + offset)
     # Suit letters on only some cards is what words look like: "Task" is not T, As, K.
-    if symbols > ranks or (len(lettered) > 1 and not symbols):
+    if symbols > ranks or (len(has_suit_letter) > 1 and not symbols):
         raise NotACard(word, column)

@@ -1,301 +1,268 @@
-"""What a sheet's rows hold. A column is read in full as a part of the round, or not at all."""
+"""A sheet's rounds. A column is read in full as a part of the round, or not at all.
+
+A round takes one row, or a row for each box, person or hand of a split, or a row for each card.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import chain, takewhile
-from typing import cast
 
-from replay.errors import Questions, ReplayError, as_option, at_line, quoted
-from replay.money import MINUS, Money, checked, is_amount, read_amount, total
-from replay.reading.cards import (
-    NotACard,
-    count_cards,
-    is_cards,
-    is_shuffle,
-    ranks_in,
-    without_comment,
+from protocol.text import listed
+from replay.errors import ReplayError, Unclear, at_line, columns_option, option, quoted
+from replay.money import MINUS, Money, is_amount, total
+from replay.reading.cards import count_cards, is_shuffle, without_comment
+from replay.reading.columns import Roles, heads_notes
+from replay.reading.found import Reading
+from replay.reading.grammar import names_the_dealer, names_the_player
+from replay.reading.prose import MENTIONS, read_setting
+from replay.reading.row_hands import RowHands
+from replay.reading.sheet import TOO_MANY_CELLS, TOTALS, Row, Sheet, cells_of
+from replay.reading.words import cards_in
+from replay.rounds import BETS, MONEY_WON, Kind, Note, WrittenRound
+
+# In a title, as in "Bet:" and "25", a label and its value may have a cell each.
+_LABEL_AND_ITS_VALUE = re.compile(r"(:|\b(?:bet|stake|decks)(?=, \W?\d)),", re.IGNORECASE)
+_HEADS_NO_BETS = re.compile(
+    "total|sum|score|value|point|card|hole|balance|bankroll|count|date|time|shoe|deck|table|seat"
+    "|^(?:player|dealer|my).{0,3}(?:hand)?$"
 )
-from replay.reading.columns import Roles
-from replay.reading.grammar import (
-    MENTIONS,
-    bet_alone,
-    cards_in,
-    is_nothing,
-    joined,
-    joined_into_hands,
-    names_the_dealer,
-    names_the_player,
-    read_hands,
-    read_part,
-)
-from replay.reading.sheet import Row, Sheet
-from replay.rounds import Kind, Note, Part, Word, Words, WrittenRound
-from replay.rules import values_of
-
-_YES_OR_NO = "double", "split", "surrender", "insurance"
-_WITH_WORDS = "bet", "staked", "result", "moves", *_YES_OR_NO, "notes"
-_LETTERS = {"h": " hit", "s": " stand", "d": " double", "p": " split", "r": " surrender"}
-_LETTERS |= {"i": "insurance", "n": "no insurance"}
-_EXAMPLES = {"result": "win, loss, push or -25", "moves": "H, S, D, P, R, I or N"}
-_NEXT_HAND = re.compile(r"\] *, *\[|/|\band\b")
-_TOTALS = re.compile(r"(?:(?:grand |sub)?totals?|count|sum|average|net)\b", re.IGNORECASE)
-_MORE_CARDS = re.compile(r".*(player|dealer).*cards?|cards? ?[0-9]", re.IGNORECASE)
 
 
-def ranks_in_column(sheet: Sheet, column: int) -> Iterator[str]:
-    """Read a plain list of cards from the one column that holds them."""
-    for line, cells in sheet.rows:
-        if _TOTALS.fullmatch(first := cells.get(0, "").rstrip(":")):
-            raise at_line(line, f"{quoted(first)} looks like a footer. Put # before it.")
-        for at, cell in cells.items():
-            heading = sheet.heading(at)
-            if (_MORE_CARDS.fullmatch(heading) if heading else at > column) and is_cards(cell):
-                raise at_line(
-                    line,
-                    f"{quoted(cell)} is outside the card column. Put all the cards in that one"
-                    " column, in the order dealt.",
-                )
-        cell, ranks = cells.get(column, ""), []
-        with suppress(NotACard):
-            ranks = list(ranks_in(without_comment(cell)))
-        if not ranks or (ranks[1:] and cell.isdigit()):  # 25 is a slip, and not a 2 and a 5.
-            problem = f"{quoted(cell)} is not clearly a card" if cell else "this row has no card"
-            raise at_line(line, f"{problem}. Write A, 2 to 10, J, Q or K.")
-        yield from ranks
+def read_rows(sheet: Sheet, roles: Roles, reading: Reading) -> Iterator[WrittenRound]:
+    """Read the rounds, and give `reading` whatever the titles and the other rows say."""
+    reading.bets_are_named = "bet" in sheet.named or bool(roles["staked"])
+    _read_titles(sheet, reading)
+    if not (roles["bet"] or reading.bets_are_named):
+        _ask_where_the_bets_are(sheet, roles, reading)
+    return _SheetReader(sheet, roles, reading).rounds()
 
 
-class SheetReader:
-    """Reads the rounds of a sheet with a column for each side, or with a row for each card."""
+def _read_titles(sheet: Sheet, reading: Reading) -> None:
+    for line, text in takewhile(lambda each: each[0] < sheet.heading_line, sheet.lines):
+        cells = filter(None, cells_of(without_comment(text), sheet.delimiter))
+        title = _LABEL_AND_ITS_VALUE.sub(r"\1", ", ".join(cells))
+        try:
+            reading.adopt(line, read_setting(title))
+        except Unclear as doubt:
+            reading.questions.ask(line, doubt)
 
-    def __init__(self, sheet: Sheet, roles: Roles) -> None:
-        self._sheet, self._roles, self._used = sheet, roles, {*chain(*roles.values())}
-        self._with_words = [(role, at) for role in _WITH_WORDS for at in roles[role]]
-        self._signed = {at for at in roles["result"] if any(map(_is_negative, sheet.sample(at)))}
 
-    def rounds(self, usual_bet: Money | None, questions: Questions) -> Iterator[WrittenRound]:
-        standing_bet, bet_above = self._bet_in_the_titles(questions), usual_bet
+def _ask_where_the_bets_are(sheet: Sheet, roles: Roles, reading: Reading) -> None:
+    """Ask about each column that is passed over, but holds only amounts that could be bets."""
+    used = set(chain(*roles.values()))
+    for at, heading in enumerate(sheet.headings):
+        cells = sheet.sample(at)
+        counts_rows = cells[:3] == ["1", "2", "3"][: len(cells)]
+        if at in used or not heading or counts_rows or _HEADS_NO_BETS.search(heading.lower()):
+            continue
+        if all(is_amount(cell) and cell[0] not in f"{MINUS}+0" for cell in cells):
+            if_none = columns_option(bet="")
+            advice = f"Give {columns_option(bet=heading)}, or {if_none} if no column does."
+            question = Unclear(f"{quoted(heading)} may hold the bets", advice)
+            reading.questions.ask(sheet.heading_line, question)
+
+
+class _SheetReader:
+    def __init__(self, sheet: Sheet, roles: Roles, reading: Reading) -> None:
+        self._sheet = sheet
+        self._roles = roles
+        self._reading = reading
+        self._hands = RowHands(sheet, roles)
+        self._used = set(chain(*roles.values()))
+        self._by_card = "who" in roles
+        self._rows = list(filter(_may_be_a_round, sheet.rows))
+
+    def rounds(self) -> Iterator[WrittenRound]:
+        reading = self._reading
+        person = self._chosen_person()
+        bet_above = reading.standing_bet
         above: list[WrittenRound] = []
-        read = self._by_card if "who" in self._roles else self._by_hand
         for rows in self._groups():
-            if (new_bet := _bet_alone(rows[0])) is not None:
-                standing_bet = new_bet
+            if self._adopt_if_a_setting(rows[0]):
                 continue
-            line, bet = rows[0].line, usual_bet if standing_bet is None else standing_bet
+            own = [row for row in rows if self._is_of(person, row, rows)]
+            if not own or (self._by_card and person and not self._has_a_seat(own)):
+                continue
             try:
-                written = WrittenRound(line, *read(rows), self._notes(rows), bet)
-            except ReplayError as error:
-                questions.ask(line, str(error))
+                written = self._round(own, rows)
+            except Unclear as doubt:
+                is_too_wide = any(map(self._sheet.is_too_wide, rows))
+                reading.questions.ask(own[0].line, TOO_MANY_CELLS if is_too_wide else doubt)
                 continue
-            bets = written.said("bet", "staked")
-            if written.hands[0].is_a_hand or written.hands[-1].is_a_hand:
-                above.append(written)
-                bet_above = bets[0].value if bets else bet_above
-                if bets or standing_bet is not None or bet_above == usual_bet:
-                    yield written
-                else:
-                    questions.ask(
-                        line, "this row has no bet, and the one above is not --bet. Fill it in."
-                    )
-            elif not _is_empty(written) and (self._number(rows[0]) or not _adds_up(written, above)):
-                questions.ask(line, "is this a round? Write your cards, or ? ? if unknown.")
+            if not any(hand.is_a_hand for hand in written.hands):
+                self._check_that_it_is_no_round(written, own[0], above)
+                continue
+            above.append(written)
+            if bets := written.said(*BETS):
+                bet_above = bets[0].value
+            elif not reading.bet_lines and bet_above != reading.standing_bet:
+                problem = "this row has no bet, and the one above is not --bet"
+                reading.questions.ask(written.line, Unclear(problem, "Fill it in."))
+                continue
+            yield written
 
-    def _bet_in_the_titles(self, questions: Questions) -> Money | None:
-        sheet, bet = self._sheet, None
-        for line, text in takewhile(lambda each: each[0] < sheet.heading_line, sheet.lines):
-            title = without_comment(text).replace(sheet.delimiter, " ")
-            bet = bet_alone(title) or bet
-            has_bets = bet or self._roles["bet"] or self._roles["staked"]
-            if re.search(MENTIONS["a bet"], title.lower()) and not has_bets:
-                questions.ask(line, "does this set the bet? Write only bet 25, or put # before it.")
-        return bet
+    def _round(self, own: Sequence[Row], rows: Sequence[Row]) -> WrittenRound:
+        """Read the player's `own` rows. The dealer's cards may be on another of the round's."""
+        notes = self._notes(own)
+        if self._by_card:
+            boxes, dealer = self._hands.of_card_rows(own)
+            if not self._hands.text(own[0], "round"):
+                raise Unclear(
+                    "where each round ends is not written",
+                    "Give each row its round's number in a column headed Round. For a plain list"
+                    f" of cards, give {columns_option(who='')}.",
+                )
+        else:
+            boxes, dealer = self._hands.of_hand_rows(own, rows[0])
+        return WrittenRound(own[0].line, boxes, dealer, notes, self._reading.standing_bet)
+
+    def _adopt_if_a_setting(self, row: Row) -> bool:
+        """Take in a row whose one cell sets the bet or names the table."""
+        if len(row.cells) != 1:
+            return False
+        (text,) = row.cells.values()
+        with suppress(Unclear):
+            setting = read_setting(text)
+            if not setting.rest:
+                self._reading.adopt(row.line, setting)
+                return True
+        return self._reading.ask_if_it_tells_of_a_bet(row.line, text)
 
     def _groups(self) -> list[list[Row]]:
-        """Gather the rows of each round, and leave out totals and shuffles."""
+        """Gather the rows of each round."""
         groups: list[list[Row]] = []
-        for row in filter(_may_be_a_round, self._sheet.rows):
-            if not (groups and self._is_same_round(groups[-1][0], row)):
+        for row in self._rows:
+            if not (groups and self._goes_on(groups[-1], row)):
                 groups.append([])
             groups[-1].append(row)
         return groups
 
-    def _is_same_round(self, first: Row, row: Row) -> bool:
-        number = self._number(row)
-        if "who" in self._roles:
-            sets_a_bet = _bet_alone(first) is not None or _bet_alone(row) is not None
-            return number in ("", self._number(first)) and not sets_a_bet
-        if not number or number != self._number(first):
+    def _goes_on(self, rows: Sequence[Row], row: Row) -> bool:
+        """Tell whether a row belongs to the round that has `rows` so far."""
+        text = self._hands.text
+        first = rows[0]
+        number = text(row, "round")
+        if self._by_card:
+            has_cards = text(first, "card") and text(row, "card")
+            is_a_setting = 1 in (len(first.cells), len(row.cells)) and not has_cards
+            return number in ("", text(first, "round")) and not is_a_setting
+        if number and number != text(first, "round"):
             return False
-        return self._cells(row, "dealer") in ([], self._cells(first, "dealer"))
+        if not number and not any(self._seat(row)):
+            return False
+        if text(row, "dealer", "up") not in ("", text(first, "dealer", "up")):
+            return False
+        # Without a number, the next round begins where a seat comes again.
+        return bool(number) or self._seat(row) not in map(self._seat, rows)
 
-    def _number(self, row: Row) -> str:
-        return row.cells.get(self._roles["round"][0], "") if self._roles["round"] else ""
+    def _seat(self, row: Row) -> tuple[str, str]:
+        return self._hands.text(row, "person"), self._hands.text(row, "box")
 
-    def _cells(self, row: Row, role: str) -> list[str]:
-        """List a role's cells, less those that hold only a 0 or a dash."""
-        cells = (_text(row, at) for at in self._roles[role])
-        return [cell.removesuffix(".0") for cell in cells if not is_nothing(cell)]
+    def _person(self, row: Row) -> str:
+        """Name whose row it is. That is nobody's if it is the dealer's, or does not say."""
+        name = self._hands.text(row, "who" if self._by_card else "person")
+        if self._by_card and names_the_dealer(name):
+            return ""
+        return "me" if names_the_player(name) else name
 
-    def _by_hand(self, rows: list[Row]) -> tuple[tuple[Part, ...], Part]:
-        """Read both sides from one row, or from a row for each hand of a split."""
-        hands: list[Part] = []
-        dealer = self._dealer(rows[0])
-        for row in rows:
-            own = self._player(row)
-            *of_each, of_the_row = self._words(row, len(own))
-            hands += map(Part.saying, own, of_each)
-            if len(rows) > 1:
-                hands[-1] = hands[-1].saying(of_the_row)
-            else:
-                dealer = dealer.saying(of_the_row)
-        return tuple(hands), dealer
-
-    def _player(self, row: Row) -> tuple[Part, ...]:
-        each = [read_hands(cell, True) for cell in self._cells(row, "player")]
-        if each and is_nothing(_text(row, first := self._roles["player"][0])):
-            raise ReplayError(f"a card is needed under {quoted(self._sheet.heading(first))}.")
-        if len(each) > 1 and any(hands[1:] for hands in each):
-            raise ReplayError("keep all the cards of a split in one cell, like 8 3 10 and 8 K.")
-        return each[0] if len(each) == 1 else (joined(chain(*each)),)
-
-    def _dealer(self, row: Row) -> Part:
-        """Read the dealer's hand, and put the face-up card first."""
-        hand = _dealers(self._cells(row, "dealer"))
-        if not self._roles["up"]:
-            return hand
-        up, rest = _dealers(self._cells(row, "up")).cards, list(hand.cards)
-        if up and rest:
-            alike = [card for card in rest[:2] if values_of([card]) == values_of(up)]
-            if not alike:
-                raise ReplayError(
-                    "the dealer's face-up card is not among the first two of the dealer's hand."
-                    " Write the whole hand there, with that card first."
-                )
-            rest.remove(up[0] if up[0] in alike else alike[0])
-        return Part((*up, *rest), hand.words)
-
-    def _by_card(self, rows: list[Row]) -> tuple[tuple[Part, ...], Part]:
-        """Read both sides from a row for each card. An empty side is the same as the one above."""
-        mine: list[Part] = []
-        dealer, side, seats, says_and = Part(), "", set(), False
-        for row in rows:
-            side = "".join(self._cells(row, "who")).lower() or side
-            if not side or not (cells := self._cells(row, "card")):
-                raise ReplayError(f"the row on line {row.line} needs one card, and whose it is.")
-            words = tuple(chain(*self._words(row, 1)))
-            if names_the_dealer(side):
-                dealer = _less_hits(dealer.then(read_part(cells[0], True)).saying(words))
-            else:
-                seats.add("me" if names_the_player(side) else side)
-                mine += (own := read_hands(cells[0], True))
-                says_and |= len(own) > 1
-                mine[-1] = mine[-1].saying(words)
-        if len(seats) > 1:
-            raise ReplayError("cards go to more than one seat. Keep only yours and the dealer's.")
-        if not self._number(rows[0]):
+    def _chosen_person(self) -> str:
+        """Find whose night is asked for. It is nobody's in particular if there is only one."""
+        with_cards = (row for row in self._rows if len(row.cells) > 1)
+        names = {name.casefold(): name for name in map(self._person, with_cards) if name}
+        wanted = self._reading.person
+        if wanted is None and len(names) < 2:
+            return ""
+        if wanted is not None and wanted.strip().casefold() in names:
+            self._reading.person = names[wanted.strip().casefold()]
+            return wanted.strip().casefold()
+        if not names:
             raise ReplayError(
-                "where does each round end? Give each row its round's number in a column headed"
-                f" Round. For a plain list of cards, give {as_option(who='')}."
+                "--player needs a column that says whose each row is. Name it with"
+                f" {columns_option(person='HEADING')}."
             )
-        # A hand and then its draws, as in the rows "10 2" and "7", are one hand.
-        is_one_hand = not says_and and any(len(part.cards) == 1 for part in mine)
-        return (joined(mine),) if is_one_hand else joined_into_hands(mine), dealer
+        heading = self._sheet.heading(self._roles["who" if self._by_card else "person"][0])
+        people = list(names.values())
+        problem = "names several people" if wanted is None else f"has no {quoted(wanted)}, only"
+        message = (
+            f"{quoted(heading)} {problem}: {listed(people)}. Say whose night to judge, as in"
+            f" {option('player', people[0])}."
+        )
+        if wanted is None and not self._by_card:
+            message += f" If they are all your boxes, give {columns_option(box=heading)}."
+        raise at_line(self._sheet.heading_line, message)
 
-    def _words(self, row: Row, hands: int) -> list[Words]:
-        """Read what the other columns say of each of the hands, and then of the whole row."""
-        found: list[Words] = [()] * (hands + 1)
-        for role, at in self._with_words:
-            cell, heading = _text(row, at), self._sheet.heading(at)
-            pieces = _NEXT_HAND.split(cell) if role == "moves" and hands > 1 else []
-            try:
-                for hand, text in enumerate(pieces) if len(pieces) == hands else [(hands, cell)]:
-                    found[hand] += _read_cell(role, text.strip(), heading, at in self._signed)
-            except ReplayError as error:
-                raise ReplayError(
-                    f"under {quoted(heading)}, {error}. To pass over the column, give"
-                    f" {as_option(ignore=heading)}."
-                ) from None
-        return found
+    def _is_of(self, person: str, row: Row, rows: Sequence[Row]) -> bool:
+        """Tell whether a row counts for this person. One without a name is like the one above."""
+        if not person:
+            return True
+        role = "who" if self._by_card else "person"
+        named = [each for each in rows if each.line <= row.line and self._hands.text(each, role)]
+        if not named and self._hands.text(row, "player", "boxes"):
+            question = Unclear("whose row this is, is not written", "Fill in the name.")
+            self._reading.questions.ask(row.line, question)
+        return bool(named) and self._person(named[-1]).casefold() in (person, "")
 
-    def _notes(self, rows: list[Row]) -> list[Note]:
+    def _has_a_seat(self, rows: Sequence[Row]) -> bool:
+        return any(map(self._person, rows))
+
+    def _notes(self, rows: Sequence[Row]) -> list[Note]:
         """Collect what was not read: the remarks in cells, and the columns that are passed over."""
         notes = []
-        for at, cell in chain(*(row.cells.items() for row in rows)):
-            if at not in self._used:
-                notes.append(Note(self._sheet.heading(at), cell))
-                if not notes[-1].heading and at > min(self._used) and cards_in(cell):
-                    raise ReplayError(
-                        f"{quoted(cell)} is in a column with no heading. Keep each hand in one"
-                        " cell, with spaces between its cards, and give every column a heading."
-                    )
-            elif " # " in cell and at not in self._roles["ignore"]:
-                notes.append(Note("", cell.partition(" # ")[2]))
+        boxes = list(dict.fromkeys(self._hands.text(row, "box") for row in rows))
+        for row in rows:
+            self._check_the_width(row)
+            name = self._hands.text(row, "box")
+            box = boxes.index(name) if all(boxes) and not self._by_card else None
+            for at, cell in row.cells.items():
+                if at not in self._used:
+                    notes.append(Note(self._heading_passed_over(at, cell), cell, box))
+                elif " # " in cell and at not in self._roles["ignore"]:
+                    notes.append(Note("", cell.partition(" # ")[2], box))
         return notes
 
+    def _check_the_width(self, row: Row) -> None:
+        """Refuse cells beyond the headings, unless a comma in a last column of notes made them."""
+        last = len(self._sheet.headings) - 1
+        if max(row.cells) > last:
+            is_prose = re.match(r"[^\W\d]+\b", row.cells.get(last, "")) and not cards_in(
+                row.cells[last]
+            )
+            if not (heads_notes(self._sheet.heading(last)) and is_prose):
+                raise TOO_MANY_CELLS
 
-@lru_cache(maxsize=2**10)  # A column holds the same few cells many times over.
-def _read_cell(role: str, cell: str, heading: str, is_signed: bool) -> Words:
-    """Read a bet, a result, the moves, or yes or no. In a signed column, 25 means +25."""
-    text, kind = cell.lower(), cast(Kind, role)
-    if role == "result" and is_amount(cell):
-        kind = "net" if is_signed or re.match(rf"\D*[{MINUS}+(]", cell) else "amount"
-        return (Word(kind, cell, read_amount(cell, "a result")),)
-    if is_nothing(cell) and not (role in ("bet", "staked") and is_amount(cell)):
-        return ()
-    if role in ("bet", "staked"):
-        return (Word(kind, cell, checked(read_amount(cell, "a bet"), "a bet")),)
-    if role in _YES_OR_NO:
-        if is_amount(cell):
-            return (Word(kind, cell, value),) if (value := read_amount(cell, "an amount")) else ()
-        text = re.sub("^(?:y|yes|true|x|taken|[✓✔])$", role, text)
-    elif role == "moves":
-        text = re.sub(r"\b(?:[hsdpr]+|i|n)\b", lambda m: "".join(_LETTERS[c] for c in m[0]), text)
-    elif role == "result":
-        if len(text) > 1 or "winner" in heading.lower():  # Elsewhere P is a push, and D a draw.
-            text = "win" if names_the_player(text) else "loss" if names_the_dealer(text) else text
-        text = re.sub(r"\b[ptd]\b|^even$", "push", text)
-    with suppress(ReplayError):
-        cards, words = read_part(text)
-        fits = role not in _YES_OR_NO or all(word.kind in (role, "even_money") for word in words)
-        if fits and not cards:
-            return words
-    raise ReplayError(f"{quoted(cell)} is unclear. Write {_EXAMPLES.get(role, 'yes or no')}")
+    def _heading_passed_over(self, at: int, cell: str) -> str:
+        heading = self._sheet.heading(at)
+        if not heading and at > min(self._used) and cards_in(cell):
+            raise Unclear(
+                "there are cards in a column with no heading",
+                "Keep each hand in one cell, and give every column a heading.",
+                quoted(cell),
+            )
+        return heading
 
-
-def _text(row: Row, at: int) -> str:
-    """Give a cell's text, less any remark."""
-    return row.cells.get(at, "").partition(" # ")[0]
-
-
-def _is_negative(cell: str) -> bool:
-    return is_amount(cell) and bool(re.match(rf"\D*[{MINUS}(]", cell))
-
-
-def _dealers(cells: list[str]) -> Part:
-    return _less_hits(joined([read_part(cell, True) for cell in cells]))
-
-
-def _less_hits(dealer: Part) -> Part:
-    """Drop the dealer's own hits, which would be taken for the player's."""
-    return Part(dealer.cards, tuple(word for word in dealer.words if word.kind != "hit"))
-
-
-def _bet_alone(row: Row) -> Money | None:
-    return bet_alone(*row.cells.values()) if len(row.cells) == 1 else None
+    def _check_that_it_is_no_round(
+        self, written: WrittenRound, row: Row, above: Sequence[WrittenRound]
+    ) -> None:
+        """Ask about a row without the player's cards, unless it is empty or holds totals."""
+        is_totals = not self._hands.text(row, "round") and _adds_up(written, above)
+        if not (_is_empty(written) or is_totals):
+            question = Unclear("this row may be a round", "Write your cards, or ? ? if unknown.")
+            self._reading.questions.ask(written.line, question)
 
 
 def _may_be_a_round(row: Row) -> bool:
     """Tell whether a row is neither one of totals nor a numbered shuffle."""
     first, *others = row.cells.values()
-    if _TOTALS.match(first):
+    if TOTALS.match(first):
         return any(cards_in(cell)[1:] and not is_amount(cell) for cell in others)
     return not (first.isdigit() and len(others) == 1 and is_shuffle(others[0]))
 
 
 def _is_empty(written: WrittenRound) -> bool:
     """Tell whether a row without your cards says nothing of a round, as when made in advance."""
-    is_told = any(word.value or not is_amount(word.text) for word in written.words)
+    words = [word for word in written.words if word.kind != "box"]
+    is_told = any(word.value or not is_amount(word.text) for word in words)
     notes = " ".join(note.text.lower() for note in written.notes if not is_amount(note.text))
     is_noted = count_cards(notes) > 2 or any(re.search(p, notes) for p in MENTIONS.values())
     return not (written.dealer.cards or is_told or is_noted)
@@ -307,8 +274,8 @@ def _adds_up(written: WrittenRound, above: Sequence[WrittenRound]) -> bool:
     def added(rounds: Sequence[WrittenRound], *kinds: Kind) -> Money:
         return total(word.value for each in rounds for word in each.said(*kinds))
 
-    if written.dealer.cards or not written.said("net", "amount"):
+    if written.dealer.cards or not written.says(*MONEY_WON):
         return False
-    if written.said("bet") and (len(above) < 2 or added([written], "bet") != added(above, "bet")):
+    if written.says("bet") and (len(above) < 2 or added([written], "bet") != added(above, "bet")):
         return False
-    return added([written], "net", "amount") == added(above, "net", "amount")
+    return added([written], *MONEY_WON) == added(above, *MONEY_WON)

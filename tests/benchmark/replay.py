@@ -5,7 +5,7 @@ import random
 import sys
 
 from tests.benchmark.measure import BIN, SLACKJACK, budget_row, cost, medians, ratio_row, timing
-from tests.replay.croupier import FIVE_TABLES, deal_rounds
+from tests.replay.croupier import SIX_DECKS, deal_rounds
 from tests.replay.nights import deal
 
 
@@ -15,24 +15,26 @@ def replay(folder):
 
 
 def _at_a_table(folder):
-    rules = FIVE_TABLES[0]
+    rules = SIX_DECKS
     seats = deal_rounds(random.Random(0), rules, rounds=100, sloppiness=0.2)
     night = folder / "night"
     night.write_text("\n".join(map(str, seats)))
-    graded, edge, verdict = medians(
+    graded, edge, chart, verdict = medians(
         timing(SLACKJACK, "grade", "lookahead"),
         timing(sys.executable, "-c", f"import replay; replay.house_edge({rules.sign!r})"),
+        timing(BIN / "blackjack-replay", "--chart", "--table", rules.sign),
         timing(BIN / "blackjack-replay", "--file", night, "--bet=10", "--table", rules.sign),
     )
     ratio_row(f"the house edge of {rules.sign}", edge, "`grade lookahead`", graded, 4)
+    ratio_row("the strategy chart of that table", chart, "its house edge", edge, 1.5)
     ratio_row("the verdict on 100 rounds at that table", verdict, "`grade lookahead`", graded, 4)
 
 
 def _most_money(folder):
     def run(cards, money, *more):
         (folder / "cards").write_text(cards)
-        argv = BIN / "blackjack-replay", "--file", folder / "cards", "--bet=10", "--money", money
-        return cost(*argv, *more)
+        options = ("--file", folder / "cards", "--bet=10", "--money", money)
+        return cost(BIN / "blackjack-replay", *options, *more)
 
     def seconds(*texts, money=1000, options=()):
         return medians(*(lambda text=text: run(text, money, *options).seconds for text in texts))

@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 import replay
-from replay.casino import read_table
 from replay.odds import split_once_worth
+from replay.sign import read_table
 from tests.replay.referee import VALUE, points
 
 
@@ -24,11 +24,16 @@ class Rules(NamedTuple):
     resplit_aces: bool = False
     surrender: bool = False
     blackjack_pays: float = 1.5
+    hole_card: bool = True
 
 
-FIVE_TABLES = [
-    Rules("6 decks"),
-    Rules("6 decks, H17, surrender", hits_soft_17=True, surrender=True),
+SIX_DECKS = Rules("6 decks")
+AMERICAN = Rules("6 decks, H17, surrender", hits_soft_17=True, surrender=True)
+EUROPEAN = Rules("6 decks, surrender, no hole card", surrender=True, hole_card=False)
+TABLES = [
+    SIX_DECKS,
+    AMERICAN,
+    EUROPEAN,
     Rules("8 decks, RSA, split to 3, 6:5", 8, resplit_aces=True, most_hands=3, blackjack_pays=1.2),
     Rules("2 decks, double 9-11, no DAS", 2, doubles=range(9, 12), double_after_split=False),
     Rules("1 deck, H17, double 10-11, split to 2", 1, True, range(10, 12), most_hands=2),
@@ -57,7 +62,9 @@ class Seat:
 
     @property
     def mine(self):
-        return " and ".join(map(str, self.hands)) + (" insurance" if self.insured else "")
+        is_split_of_tens = len(self.hands) > 1 and self.hands[0].cards[0] in "TJQK"
+        hands = " and ".join(map(str, self.hands))
+        return hands + " split" * is_split_of_tens + " insurance" * self.insured
 
     @property
     def theirs(self):
@@ -68,23 +75,32 @@ class Seat:
 
 
 def deal_rounds(dice, rules, rounds, sloppiness):
-    """The middle one of three seats in each round. The shoe is shuffled when half is dealt."""
+    """The player's one box in each round."""
+    return [boxes[0] for boxes in deal_boxes(dice, rules, [1] * rounds, sloppiness)]
+
+
+def deal_boxes(dice, rules, boxes_by_round, sloppiness):
+    """The player's boxes in each round, between two other people's. Half of a shoe is dealt."""
     shoe = []
-    for _ in range(rounds):
+    for boxes in boxes_by_round:
         if len(shoe) < max(26 * rules.decks, 52):
             shoe = list("A23456789TJQK" * 4 * rules.decks)
             dice.shuffle(shoe)
-        seats = [Seat([Hand([shoe.pop(), shoe.pop()])], each) for each in (0, sloppiness, 0)]
-        dealer = [shoe.pop(), shoe.pop()]
-        if dealer[0] == "A" and dice.random() < sloppiness:
-            _insure(rules, seats[1])
+        seats = [Seat([Hand([shoe.pop(), shoe.pop()])], s) for s in (0, *[sloppiness] * boxes, 0)]
+        mine = seats[1:-1]
+        dealer = [shoe.pop(), shoe.pop()] if rules.hole_card else [shoe.pop()]
+        for seat in mine:
+            if dealer[0] == "A" and dice.random() < sloppiness:
+                _insure(rules, seat)
         if points(dealer) != 21:
             for seat in seats:
                 _play(dice, rules, seat, dealer[0], shoe)
-            while any(map(_waits, seats)) and _dealer_draws(rules, dealer):
+            while len(dealer) < 2 or (any(map(_waits, seats)) and _dealer_draws(rules, dealer)):
                 dealer.append(shoe.pop())
-        seats[1].dealer, seats[1].gain = dealer, _gain(rules, seats[1], dealer)
-        yield seats[1]
+        for seat in mine:
+            seat.dealer = dealer
+            seat.gain = _gain(rules, seat, dealer)
+        yield mine
 
 
 def _hard(cards):
@@ -106,11 +122,14 @@ def _waits(seat):
 
 def _insure(rules, seat):
     tens = 16 * rules.decks - sum(card in "TJQK" for card in seat.hands[0].cards)
-    seat.insured, seat.cost = True, 0.5 - 1.5 * tens / (52 * rules.decks - 3)
+    seat.insured = True
+    seat.cost = 0.5 - 1.5 * tens / (52 * rules.decks - 3)
 
 
-def _legal(rules, cards, hands):
-    is_first, is_split_ace = len(cards) == 2, hands > 1 and cards[0] == "A"
+def _legal(rules, cards, hands, upcard):
+    is_first = len(cards) == 2
+    is_split_ace = hands > 1 and cards[0] == "A"
+    may_surrender = rules.surrender and (rules.hole_card or upcard != "A")
     may_double = is_first and (hands == 1 or rules.double_after_split)
     if rules.doubles:
         may_double = may_double and points(cards) in rules.doubles
@@ -120,7 +139,7 @@ def _legal(rules, cards, hands):
         "hit": not is_split_ace,
         "double": may_double and not is_split_ace,
         "split": is_pair and hands < rules.most_hands and (rules.resplit_aces or not is_split_ace),
-        "surrender": is_first and hands == 1 and rules.surrender,
+        "surrender": is_first and hands == 1 and may_surrender,
     }
     return [move for move in allowed if allowed[move]]
 
@@ -145,7 +164,7 @@ def _play(dice, rules, seat, upcard, shoe):
                 hand.cards.append(shoe.pop())
                 continue
             worths = _worths(_by_value(hand.cards), _by_value([upcard]), rules.sign)
-            legal = _legal(rules, hand.cards, len(seat.hands))
+            legal = _legal(rules, hand.cards, len(seat.hands), upcard)
             best = max(legal, key=worths.get)
             move = dice.choice(legal) if dice.random() < seat.sloppiness else best
             seat.cost += worths[best] - worths[move]
@@ -160,14 +179,21 @@ def _play(dice, rules, seat, upcard, shoe):
 
 
 def _gain(rules, seat, dealer):
-    if len(dealer) == 2 and points(dealer) == 21:
-        return int(seat.insured) - (0 if _has_blackjack(seat) else 1)
-    gain = -0.5 if seat.insured else 0
+    dealer_has_blackjack = len(dealer) == 2 and points(dealer) == 21
+    gain = 0
+    if seat.insured:
+        gain = 1 if dealer_has_blackjack else -0.5
     if _has_blackjack(seat):
-        return gain + rules.blackjack_pays
+        return gain if dealer_has_blackjack else gain + rules.blackjack_pays
     for hand in seat.hands:
         mine = points(hand.cards)
-        lead = -1 if mine > 21 else 1 if points(dealer) > 21 else mine - points(dealer)
+        if hand.move == "surrender":
+            gain -= 0.5
+            continue
+        if mine > 21 or dealer_has_blackjack:
+            lead = -1
+        else:
+            lead = 1 if points(dealer) > 21 else mine - points(dealer)
         stake = 2 if hand.move == "double" else 1
-        gain += -0.5 if hand.move == "surrender" else stake * ((lead > 0) - (lead < 0))
+        gain += stake * ((lead > 0) - (lead < 0))
     return gain

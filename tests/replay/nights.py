@@ -2,18 +2,18 @@
 
 import re
 import subprocess
-from itertools import groupby
+from collections import defaultdict
 from typing import NamedTuple
 
 import pytest
 from click.testing import CliRunner
 
 from replay import ReplayError
-from replay.casino import read_table
 from replay.cli import blackjack_replay
 from replay.night import night_of
 from replay.objections import objections
 from replay.reading import read
+from replay.sign import read_table
 from tests.replay.referee import chart_move, play_round, points
 
 RANKS = "A23456789TJQK"
@@ -40,10 +40,13 @@ class Dealt(NamedTuple):
         return f"{hands} double" if self.doubled else hands
 
 
+def whole_night(text, table=None, amounts=None, stakes=None, **options):
+    """The night in a text, at a usual bet of 10."""
+    return night_of(read(text, 10, **options), table, amounts, stakes)
+
+
 def read_night(text, table=None, **options):
-    """The rounds in a text, at a usual bet of 10."""
-    found = read(text, 10, **options)
-    return night_of(found.rounds, read_table(table), found.questions)
+    return whole_night(text, table, **options).rounds
 
 
 def is_priced(played, table=None):
@@ -51,23 +54,39 @@ def is_priced(played, table=None):
 
 
 def summary(text, table=None, **options):
-    """Each round as `hands v hand bet gain`, with the gain in bets. All must be priced."""
+    """Each round as `hands v hand bet gain`, with the gain in first bets. All must be priced."""
     night = read_night(text, table, **options)
     assert all(is_priced(played, table) for played in night)
-    return [
-        f"{' and '.join(map(_hand, r.hands))} v {' '.join(r.dealer)}"
-        f" {r.bet} {float(r.won / r.bet):+g}"
-        for r in night
-    ]
+    return [_summary(played) for played in night]
+
+
+def _summary(played):
+    mine = " / ".join(" and ".join(map(_hand, box.hands)) for box in played.boxes)
+    bet = played.boxes[0].bet
+    return f"{mine} v {' '.join(played.dealer)} {bet} {float(played.won / bet):+g}"
+
+
+def messages(text, table=None, **options):
+    """The messages that a night is stopped with, one for each cause."""
+    with pytest.raises(ReplayError) as stopped:
+        read_night(text, table, **options)
+    return [line for line in str(stopped.value).split("\n") if line.startswith("line")]
+
+
+def lines_named(message):
+    """The numbers in `lines 1, 3-5: ...`."""
+    named = re.match(r"lines? (\d[-\d, ]*)", message)[1]
+    ranges = re.findall(r"(\d+)(?:-(\d+))?", named)
+    return [n for first, last in ranges for n in range(int(first), int(last or first) + 1)]
 
 
 def asked(text, table=None, **options):
-    """The questions that a night is stopped for, by line."""
-    with pytest.raises(ReplayError) as stopped:
-        read_night(text, table, **options)
-    questions = re.findall(r"^line (\d+)[:,] (.*)", str(stopped.value), re.MULTILINE)
-    by_line = groupby(questions, key=lambda each: int(each[0]))
-    return {line: " ".join(question for _, question in each) for line, each in by_line}
+    """What a night is stopped for, by line."""
+    by_line = defaultdict(list)
+    for message in messages(text, table, **options):
+        for line in lines_named(message):
+            by_line[line].append(message.partition(": ")[2])
+    return {line: " ".join(by_line[line]) for line in sorted(by_line)}
 
 
 def run(*arguments, stdin=""):
@@ -86,7 +105,8 @@ def deal(dice, rounds, player="chart"):
 
 
 def _deal_one(dice, strategy):
-    cards, moves = "".join(dice.choices(RANKS, k=24)), []
+    cards = "".join(dice.choices(RANKS, k=24))
+    moves = []
 
     def choose(*position):
         moves.append(strategy(dice, *position))

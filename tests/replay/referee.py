@@ -22,7 +22,9 @@ def points(hand):
 
 def play_round(cards, bet, money, choose):
     """The cards left, the money, and both hands. `choose` picks among the legal moves."""
-    deck, player, dealer = iter(cards), [], []
+    deck = iter(cards)
+    player = []
+    dealer = []
 
     def draw(hand):
         hand.append(next(deck, None))
@@ -34,9 +36,9 @@ def play_round(cards, bet, money, choose):
         for hand in player, dealer, player, dealer:
             draw(hand)
         if 21 in (points(player), points(dealer)):
-            return {(1, 1): 0, (1, 0): Fraction(3, 2), (0, 1): -1}[
-                points(player) == 21, points(dealer) == 21
-            ]
+            if points(player) == points(dealer):
+                return 0
+            return Fraction(3, 2) if points(player) == 21 else -1
         stake = 1
         while stake == 1:
             legal = ["stand"] + ["hit"] * (points(player) < 21)

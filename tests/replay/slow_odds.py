@@ -25,7 +25,9 @@ def draws(shoe):
 
 class SlowOdds:
     def __init__(self, table, shoe, upcard):
-        self.table, self.shoe, self.upcard = table, without(sorted(shoe), [upcard]), upcard
+        self.table = table
+        self.shoe = without(sorted(shoe), [upcard])
+        self.upcard = upcard
         for name in "worth", "_dealer", "_play_split":
             setattr(self, name, cache(getattr(self, name)))
 
@@ -44,9 +46,10 @@ class SlowOdds:
         return worth
 
     def _holes(self, hand):
-        """The hole cards that make no Blackjack, with their chances given that."""
+        """The dealer's second cards that let the player move, with their chances given that."""
         holes = draws(without(self.shoe, hand))
-        holes = [each for each in holes if points((self.upcard, each[0])) != 21]
+        if self.table.hole_card:
+            holes = [each for each in holes if points((self.upcard, each[0])) != 21]
         safe = sum(chance for _, chance, _ in holes)
         return [(hole, chance / safe, shoe) for hole, chance, shoe in holes]
 
@@ -54,7 +57,7 @@ class SlowOdds:
         stake = 2 if move == "double" else 1
         if points(hand) > 21:
             return -stake
-        moves = ["stand"] if move == "double" else self.table.moves(hand)
+        moves = ["stand"] if move == "double" else self.table.moves(hand, self.upcard)
         return stake * max(self.worth(hand, each) for each in moves)
 
     def _play_split(self, done, hand, waiting, hole, shoe):
@@ -81,13 +84,13 @@ class SlowOdds:
     def _split_hands_move(self, hand, hands):
         if len(hand) == 1:
             return "hit"
-        moves = self.table.moves(hand, hands)
+        moves = self.table.moves(hand, self.upcard, hands)
         if "split" in moves or len(moves) == 1:
             return moves[-1]
         return max(moves, key=lambda move: self.worth(tuple(sorted(hand)), move))
 
     def _paid(self, hands, hole, shoe):
-        if all(total > 21 for total, _ in hands):
+        if all(total > 21 for total, _ in hands) or points((self.upcard, hole)) == 21:
             return -sum(stake for _, stake in hands)
         gain = 0
         for dealer, chance in self._dealer((self.upcard, hole), shoe).items():

@@ -1,5 +1,6 @@
 import json
 import os
+import random
 import re
 import sys
 from decimal import Decimal
@@ -57,7 +58,7 @@ NIGHT = "10 8 vs K Q\n10 2 vs 9 10 bet 20\n# 10 8 vs 6\n6 5 9 vs 6 K 3 double\n"
 def test_the_verdict_leads_and_the_most_money_is_the_first_figure():
     done = run("-", "--ended-with", 70, stdin=NIGHT)
     rows = [" ".join(line.split()) for line in done.stdout.splitlines() if line]
-    assert rows[0].startswith("You were more unlucky than bad")
+    assert rows[0].startswith("Your luck was ordinary")
     assert rows[2].startswith("Best possible")
     assert "You 90 (-10)" in rows
     assert "2 10 2 (12) 9 stand hit 4.00" in rows
@@ -74,11 +75,14 @@ def test_the_verdict_leads_and_the_most_money_is_the_first_figure():
 @pytest.mark.parametrize(
     "rounds, verdict",
     [
-        (["10 8 vs K Q"], "You were unlucky, not bad"),
-        (["10 10 vs K 9"], "You were neither unlucky nor bad"),
-        (["10 2 vs K 6 K"], "You were not unlucky"),
-        (["6 5 vs 6 K 3"], "You were more bad than unlucky"),
-        (["8 8 split vs 6 K +20"], "No move could be priced"),
+        (["10 8 vs K Q"] * 3, "You were unlucky, not bad"),
+        (["10 10 vs K 9"], "You were neither unlucky nor bad: your luck was ordinary"),
+        (["10 10 vs K 9"] * 3, "You were neither unlucky nor bad: luck was with you"),
+        (["10 2 vs K 6 K"] * 3, "You were not unlucky: luck was with you"),
+        (["6 5 vs 6 K 3", "10 9 vs K 8"], "You were not unlucky: your luck was ordinary"),
+        (["6 5 vs 6 K 3"] * 8, "You were more bad than unlucky"),
+        (["10 2 vs K 9", *["10 8 vs K Q"] * 3], "You were more unlucky than bad"),
+        (["? ? vs ? +10"], "No move could be priced"),
         (["1. 10 8 vs K Q", "2. 10 9 vs K Q"], "You were unlucky, not bad"),
         (["bet 5", "10 8 | K Q", "A K | 9 9"], "You were neither"),
     ],
@@ -87,14 +91,48 @@ def test_each_verdict(rounds, verdict):
     assert run(*rounds).stdout.startswith(verdict)
 
 
+def test_the_first_sentence_agrees_with_the_percentile():
+    dice = random.Random(3)
+    kinds = set()
+    for player in [*nights.PLAYERS] * 12:
+        text = nights.run(*nights.deal(dice, 5, player), "--bet", 10, "--table", "puzzle").stdout
+        kind = re.search(r"Yours was (?:very )?(\w+)", text)[1]
+        headline = text.splitlines()[0]
+        assert ("luck was with you" in headline) == (kind == "good")
+        assert ("luck was ordinary" in headline) == (kind == "ordinary")
+        kinds.add(kind)
+    assert kinds == {"poor", "ordinary", "good"}
+
+
+def test_the_verdict_says_what_it_assumed():
+    text = nights.run("2 decks, H17", "6 5 9 double vs 6 K 4 bet 25").stdout
+    assert text.split("Assumed:\n")[1].splitlines() == [
+        "  Where you named no rule, the table has: double any, DAS, split to 4, no RSA, no"
+        " surrender, hole card, 3:2.",
+        "  The dealer's first card was the face-up one, such as the 6 on line 2.",
+        "  The bet on line 2 is one hand's, before any double.",
+    ]
+
+
+def test_the_odds_of_a_sum():
+    lines = run("--odds", "16 vs 10").stdout.splitlines()
+    assert lines[0].startswith("hit ")
+    assert lines[5].endswith("each by its chance: 10 6, 9 7, 8 8.")
+    data = json.loads(run("--odds", "soft 18 vs 9", "--json").stdout)
+    assert data["mean_of"] == [["7", "A"]]
+    assert data["moves"]["hit"] == pytest.approx(-0.098469022)
+
+
 def test_a_close_call_is_in_the_figures_but_not_in_the_headline():
     text = run("10 6 vs 10 9", "--table", "puzzle", bet=1000, money=5000).stdout
-    assert text.startswith("You were unlucky, not bad")
-    assert ("-0.60" in text, "1 close call" in text, "costliest" in text) == (True, True, False)
+    assert text.splitlines()[0].endswith("you made no mistake.")
+    assert "-0.60" in text
+    assert "1 close call" in text
+    assert "costliest" not in text
 
 
 def test_the_verdict_opens_with_the_table_that_would_price_it():
-    lines = run("10 8 vs A 6 4", "10 6 r vs K", "K Q vs 9 9").stdout.splitlines()
+    lines = run("10 8 vs A 6 4", "10 6 surr vs K", "K Q vs 9 9").stdout.splitlines()
     assert lines[0].startswith('Give --table "6 decks, H17, surrender"')
     assert {"  line 1: the dealer hit soft 17", "Your result        -5.00"} <= set(lines)
 
@@ -149,7 +187,6 @@ def test_the_review_as_json():
         "mistake_cost": "4.06",
         "luck": "-5.44",
         "mistakes": [{**mistake, "cost": "4.06"}],
-        "set_aside": [],
         "unpriced": [],
         "table_needed": None,
     }
@@ -174,11 +211,11 @@ def test_two_bare_hands_are_a_round():
 
 def test_rounds_without_a_bet_are_named():
     said = nights.run("10 8 vs K Q", "10 8 vs K Q $5", "10 8 vs K Q").stderr
-    assert "line 1: there is no bet here, nor on line 3. Give your usual one" in said
+    assert "lines 1, 3: there is no bet. Give your usual one" in said
 
 
 def test_a_file_needs_no_option():
-    assert run(write("night.csv", "Me,Dealer\n10 8,K Q")).stdout.startswith("You were unlucky")
+    assert run(write("night.csv", "Me,Dealer\n10 8,K Q")).stdout.startswith("You were")
     write("ATKT", "9 9 9 9")
     assert run("ATKT", "--quiet").stdout == "115\n"
     assert "would overwrite" in run("night.csv", "--report", "night.csv").stderr
@@ -192,7 +229,7 @@ def test_an_unclear_night_gets_every_question_and_no_verdict():
 
 
 def test_the_answers_can_be_typed_as_they_are_given():
-    write("night.csv", "Me,Dealer,Total bet,Memo,Tip\n6 5 9 d,K 8,20,split?,split")
+    write("night.csv", "Me,Dealer,Total bet,Memo,Tip\n6 5 9 dbl,K 8,20,split?,split")
     questions = nights.run("night.csv").stderr
     answers = set(re.findall(r'--columns "((?:staked|ignore)=.*?)"', questions))
     assert len(answers) == 3
@@ -229,7 +266,12 @@ def test_basic_strategys_rounds():
         (["A K vs 9 9", "--table", "H17", "--basic"], {}, "one of --basic and --table"),
         (["Geber,Spieler\nK Q,10 8", "--table", "H17"], {}, "The headings are: Geber; Spieler"),
         (["--odds", "10 6 K vs 9"], {}, "is bust"),
-        (["--odds", "16 vs 9"], {}, "not clearly cards"),
+        (["--odds", "22 vs 9"], {}, "no sum to move on"),
+        (["--odds", "soft 11 vs 9"], {}, "no sum to move on"),
+        (["--odds", "X 6 vs 9"], {}, "not clearly cards"),
+        (["--chart", "10 8 vs K Q"], {}, "--chart takes no night"),
+        (["10 8 vs K Q", "--player", "Al"], {}, "this is no sheet"),
+        (["10 8 vs K Q", "--amounts", "some"], {}, "--amounts"),
         (["--odds", "A A A A vs A", "--table", "1 deck"], {}, "so many cards"),
         (["--file", "empty.txt", "--report", "empty.txt"], {}, "would overwrite"),
         (["A K vs 9 9", "--report", "no/night.html"], {}, "cannot write"),

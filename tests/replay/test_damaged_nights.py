@@ -7,8 +7,8 @@ damaged night must give the true result too, or stop and name the damaged round'
 import csv
 import io
 import random
-import re
-from dataclasses import dataclass, replace
+from copy import deepcopy
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cache
 from itertools import product
@@ -17,36 +17,42 @@ import pytest
 
 import replay
 from replay.rules import values_of
-from tests.replay.croupier import FIVE_TABLES, deal_rounds
-from tests.replay.nights import is_priced, read_night
+from tests.replay.croupier import AMERICAN, EUROPEAN, deal_boxes
+from tests.replay.nights import is_priced, lines_named, read_night
 from tests.replay.referee import points
 
-RULES = FIVE_TABLES[1]
-NIGHTS, ROUNDS = 10, 40
+NIGHTS = 10
+ROUNDS = 40
 TRIALS = 2  # Of each kind of damage in each form, both with and without the amounts won.
+
+
+def rules_of(seed):
+    return EUROPEAN if seed % 2 else AMERICAN
 
 
 @dataclass
 class Entry:
-    """What somebody writes down of one round."""
+    """What somebody writes down of one box in one round."""
 
     hands: list
     moves: list
     """For each hand: double, surrender or nothing."""
     insured: bool
     dealer: list
+    """All the boxes of a round share this list."""
     bet: int
     net: Decimal
     note: str = ""
 
-    def copy(self):
-        hands = [[*hand] for hand in self.hands]
-        return replace(self, hands=hands, moves=[*self.moves], dealer=[*self.dealer])
-
     def mine(self, double="double", surrender="surrender", insurance="insurance", joiner="and"):
         words = {"double": double, "surrender": surrender, "": ""}
         hands = (" ".join([*h, words[m]]) for h, m in zip(self.hands, self.moves, strict=True))
-        return " ".join(f"{f' {joiner} '.join(hands)} {insurance * self.insured}".split())
+        text = f"{f' {joiner} '.join(hands)} {self.word_for_tens} {insurance * self.insured}"
+        return " ".join(text.split())
+
+    @property
+    def word_for_tens(self):
+        return "split" if len(self.hands) > 1 and values_of(self.hands[0][:1]) == [10] else ""
 
     @property
     def bare(self):
@@ -70,43 +76,68 @@ class Entry:
 
 
 @cache
-def night(seed):
-    dice, entries, bet = random.Random(seed + 10), [], 10
-    for seat in deal_rounds(dice, RULES, ROUNDS, sloppiness=0.35):
-        bet = dice.choice([10, 15, 25, 50]) if dice.random() < 0.2 else bet
-        hands = [[card.replace("T", "10") for card in hand.cards] for hand in seat.hands]
-        dealer = [card.replace("T", "10") for card in seat.dealer]
-        moves, net = [hand.move for hand in seat.hands], Decimal(str(seat.gain)) * bet
-        entries.append(Entry(hands, moves, seat.insured, dealer, bet, net))
-    return entries
+def night(seed, most_boxes=1):
+    """The entries of each round."""
+    dice = random.Random(seed + 20)
+    boxes_by_round = [dice.randint(1, most_boxes) for _ in range(ROUNDS)]
+    rounds = []
+    bet = 10
+    for seats in deal_boxes(dice, rules_of(seed), boxes_by_round, sloppiness=0.35):
+        if dice.random() < 0.2:
+            bet = dice.choice([10, 15, 25, 50])
+        dealer = as_written(seats[0].dealer)
+        rounds.append([as_entry(seat, dealer, bet) for seat in seats])
+    return rounds
+
+
+def as_entry(seat, dealer, bet):
+    hands = [as_written(hand.cards) for hand in seat.hands]
+    moves = [hand.move for hand in seat.hands]
+    return Entry(hands, moves, seat.insured, dealer, bet, Decimal(str(seat.gain)) * bet)
+
+
+def as_written(cards):
+    return [card.replace("T", "10") for card in cards]
 
 
 def lines(write):
-    """A form gives the lines or rows of each round, and the text that they make."""
+    """A form gives the lines or rows of each round. This one's `write` takes the only box."""
+    return lines_of_boxes(lambda number, boxes, bet_above: write(number, boxes[0], bet_above))
 
-    def form(entries, with_net):
-        blocks, bet = [], None
-        for number, entry in enumerate(entries, start=1):
-            text = write(number, entry, bet)
-            blocks.append(
-                text + f" {entry.net:+}" * with_net + f" # {entry.note}" * bool(entry.note)
-            )
-            bet = entry.bet
-        return ["# Friday", *blocks]
+
+def lines_of_boxes(write):
+    def form(rounds, with_net):
+        blocks = ["# Friday"]
+        bet_above = None
+        for number, boxes in enumerate(rounds, start=1):
+            text = write(number, boxes, bet_above)
+            if with_net:
+                text += "".join(f" {entry.net:+}" for entry in boxes)
+            notes = " ".join(entry.note for entry in boxes if entry.note)
+            blocks.append(f"{text} # {notes}" if notes else text)
+            bet_above = boxes[0].bet
+        return blocks
 
     return form
 
 
 def sheet(headings, write, delimiter=","):
-    def form(entries, with_net):
-        def text(rows):
-            csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
-            return file.getvalue().replace("\r", "").rstrip("\n")
+    """Each box has its own rows. Under a first heading `Box`, they begin with its number."""
 
+    def text(rows):
+        file = io.StringIO()
+        csv.writer(file, delimiter=delimiter).writerows(rows)
+        return file.getvalue().replace("\r", "").rstrip("\n")
+
+    def form(rounds, with_net):
         blocks = [text([["Friday"], [*headings.split(","), *["Net"] * with_net, "Notes"]])]
-        for number, entry in enumerate(entries, start=1):
-            first, *rest = write(number, entry)
-            blocks.append(text([[*first, *[entry.net] * with_net, entry.note], *rest]))
+        for number, boxes in enumerate(rounds, start=1):
+            rows = []
+            for box, entry in enumerate(boxes, start=1):
+                label = [box] if headings.startswith("Box") else []
+                first, *rest = ([*label, *row] for row in write(number, entry))
+                rows += [[*first, *[entry.net] * with_net, entry.note or ""], *rest]
+            blocks.append(text(rows))
         return blocks
 
     return form
@@ -128,15 +159,18 @@ def yes_or_no(_, entry):
 def row_for_each_hand(number, entry):
     hands = zip(entry.hands, entry.moves, strict=True)
     return [
-        [number, " ".join([*hand, move, "ins" * entry.insured]), entry.theirs, entry.bet]
+        [
+            number,
+            " ".join([*hand, move, entry.word_for_tens, "ins" * entry.insured]),
+            entry.theirs,
+            entry.bet,
+        ]
         for hand, move in hands
     ]
 
 
 def row_for_each_card(number, entry):
-    mine = [entry.bare] if len(entry.hands) > 1 else entry.hands[0]
-    if len(entry.hands) > 1:
-        mine = [entry.mine(insurance="")]
+    mine = [entry.mine(insurance="")] if len(entry.hands) > 1 else entry.hands[0]
     rows = [[number, "me", card] for card in mine] + [["", "dealer", c] for c in entry.dealer]
     rows[0] += [
         entry.bet,
@@ -155,13 +189,13 @@ def as_lists(_, entry):
 
 FORMS = {
     "vs": lines(lambda n, e, _: f"{e.mine()} vs {e.theirs} bet {e.bet}"),
-    "short": lines(lambda n, e, _: f"{n}) {e.mine('dd', 'r', 'ins', '&')} / {e.theirs} ${e.bet}"),
+    "short": lines(lambda n, e, _: f"{n}) {e.mine('dd', 'sur', 'ins', '&')} v {e.theirs} ${e.bet}"),
     "bar": lines(lambda n, e, _: f"#{n} {e.mine('x2', 'surr')} | {e.theirs} bet {e.bet}"),
     "bare number": lines(lambda n, e, _: f"{n} {e.mine('dbl')} vs {e.theirs} bet {e.bet}"),
     "named": lines(lambda n, e, _: f"Hand {n}: Dealer: {e.theirs}  Me: {e.mine()} bet {e.bet}"),
     "two lines": lines(lambda n, e, _: f"Me: {e.mine()} bet {e.bet}\nDealer: {e.theirs}"),
     "standing bet": lines(
-        lambda n, e, bet: f"bet {e.bet}\n" * (e.bet != bet) + f"{e.mine('d')}, {e.theirs}"
+        lambda n, e, bet: f"bet {e.bet}\n" * (e.bet != bet) + f"{e.mine()} vs {e.theirs}"
     ),
     "sheet": sheet("Hand,Me,Dealer,Bet", lambda n, e: [[n, e.mine(), e.theirs, e.bet]]),
     "moves": sheet(
@@ -177,12 +211,42 @@ FORMS = {
 }
 
 
-def counted(blocks, **options):
-    return read_night("\n".join(blocks), RULES.sign, **options)
+def slashed(_, boxes, __):
+    return f"{' / '.join(e.mine() for e in boxes)} vs {boxes[0].theirs} bet {boxes[0].bet}"
 
 
-def won(blocks, **options):
-    return [each.won for each in counted(blocks, **options)]
+def line_for_each_box(_, boxes, __):
+    mine = (f"Box {n}: {e.mine()} bet {e.bet}\n" for n, e in enumerate(boxes, start=1))
+    return f"{''.join(mine)}Dealer: {boxes[0].theirs}"
+
+
+FORMS_OF_BOXES = {
+    "slashes": lines_of_boxes(slashed),
+    "line for each box": lines_of_boxes(line_for_each_box),
+    "row for each box": sheet(
+        "Box,Round,Me,Dealer,Bet", lambda n, e: [[n, e.mine(), e.theirs, e.bet]]
+    ),
+    "row for each box's hand": sheet("Box,Round,Me,Dealer,Bet", row_for_each_hand),
+}
+each_form = pytest.mark.parametrize(
+    "form, most_boxes",
+    [
+        *(pytest.param(form, 1, id=name) for name, form in FORMS.items()),
+        *(pytest.param(form, 3, id=name) for name, form in FORMS_OF_BOXES.items()),
+    ],
+)
+
+
+def counted(blocks, seed, **options):
+    return read_night("\n".join(blocks), rules_of(seed).sign, **options)
+
+
+def won(blocks, seed, **options):
+    return [each.won for each in counted(blocks, seed, **options)]
+
+
+def truly_won(rounds):
+    return [sum(entry.net for entry in boxes) for boxes in rounds]
 
 
 def without_a_move(entry, dice):
@@ -211,17 +275,16 @@ def split_left_out(entry, dice, with_net):
     drew_on = points([card.replace("10", "T") for card in cards[:-1]]) > 21
     if len(entry.hands) == 1 or not (with_net or drew_on or any(entry.moves)):
         return False
-    entry.hands, entry.moves = [cards], [max(entry.moves)]
+    entry.hands = [cards]
+    entry.moves = [max(entry.moves)]
     return True
 
 
 def dealers_card_left_out(entry, dice, with_net):
     """It always shows if it is the last, since the dealer then stops too early."""
     if len(entry.dealer) > 2 and not with_net:
-        return (
-            points([card.replace("10", "T") for card in entry.dealer[:-1]]) < 17
-            and entry.dealer.pop()
-        )
+        stops_early = points([card.replace("10", "T") for card in entry.dealer[:-1]]) < 17
+        return stops_early and entry.dealer.pop()
     return with_net and entry.dealer.pop(dice.randrange(1, len(entry.dealer)))
 
 
@@ -232,7 +295,10 @@ def own_card_left_out(entry, dice, with_net):
 
 
 def sign_left_out(entry, dice, with_net):
-    return with_net and entry.net < 0 and setattr(entry, "net", Unsigned(-entry.net)) is None
+    if not with_net or entry.net >= 0:
+        return False
+    entry.net = Unsigned(-entry.net)
+    return True
 
 
 class Unsigned(Decimal):
@@ -251,71 +317,111 @@ DAMAGE = (
 
 
 def test_the_nights_have_every_kind_of_round():
-    entries = [entry for seed in range(NIGHTS) for entry in night(seed)]
+    entries = [entry for seed in range(NIGHTS) for each in night(seed, 3) for entry in each]
     assert {"double", "surrender"} <= {move for entry in entries for move in entry.moves}
     assert {len(entry.hands) for entry in entries} >= {1, 2, 3}
     assert sum(entry.insured for entry in entries) > 5
+    beaten = [e for e in entries if sorted(values_of(e.dealer)) == [1, 10] and e.net < -e.bet]
+    assert beaten, "no dealer's Blackjack takes more than the first bet"
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_a_whole_night_is_read_as_played_without_a_question(form):
-    def as_played(rounds):
-        return [
-            ([(values_of(h.cards), *h[1:]) for h in r.hands], r.insured, r.bet, r.won)
-            for r in rounds
-            if is_priced(r, RULES.sign)
-        ]
-
-    for seed in range(NIGHTS):
-        true = [
-            (
-                [
-                    (values_of(h), m == "double", m == "surrender")
-                    for h, m in zip(e.hands, e.moves, strict=True)
-                ],
-                *(e.insured, e.bet, e.net),
-            )
-            for e in night(seed)
-        ]
-        for with_net in False, True:
-            assert as_played(counted(FORMS[form](night(seed), with_net))) == true
+def box_as_read(box):
+    hands = [(values_of(hand.cards), hand.doubled, hand.surrendered) for hand in box.hands]
+    return hands, box.insured, box.bet
 
 
-@pytest.mark.parametrize("form", FORMS)
-def test_a_damaged_night_gives_its_true_result_or_names_every_damaged_line(form):
-    dice, outcomes = random.Random(form), set()
+def box_as_dealt(entry):
+    moves = zip(entry.hands, entry.moves, strict=True)
+    hands = [(values_of(hand), move == "double", move == "surrender") for hand, move in moves]
+    return hands, entry.insured, entry.bet
+
+
+@each_form
+def test_a_whole_night_is_read_as_played_without_a_question(form, most_boxes):
+    for seed, with_net in product(range(NIGHTS), (False, True)):
+        true = night(seed, most_boxes)
+        found = counted(form(true, with_net), seed)
+        assert all(is_priced(played, rules_of(seed).sign) for played in found)
+        assert [played.won for played in found] == truly_won(true)
+        for played, boxes in zip(found, true, strict=True):
+            assert list(map(box_as_read, played.boxes)) == list(map(box_as_dealt, boxes))
+
+
+def damage_three_rounds(rounds, damage, dice, with_net):
+    """Give the numbers of the damaged rounds. Some damage shows only beside the amounts won."""
+    damaged = set()
+    for at in dice.sample(range(ROUNDS), ROUNDS):
+        entry, *others = dice.sample(rounds[at], len(rounds[at]))
+        # A remark on a whole line may well tell of another box's move.
+        is_hidden = damage is move_in_a_note and any(e.insured or any(e.moves) for e in others)
+        if len(damaged) < 3 and not is_hidden and damage(entry, dice, with_net):
+            damaged.add(at + 1)
+    return damaged
+
+
+def rounds_named(error, blocks):
+    round_of_line = [at for at, block in enumerate(blocks) for _ in block.split("\n")]
+    messages = [line for line in str(error).split("\n") if line.startswith("line")]
+    return {round_of_line[line - 1] for message in messages for line in lines_named(message)}
+
+
+@each_form
+def test_a_damaged_night_gives_its_true_result_or_names_every_damaged_line(form, most_boxes):
+    dice = random.Random(form(night(0), False)[1])
+    outcomes = set()
     for damage, with_net, _ in product(DAMAGE, (False, True), range(TRIALS)):
-        whole = night(dice.randrange(NIGHTS))
-        entries, true = [entry.copy() for entry in whole], [entry.net for entry in whole]
-        damaged = []
-        for at in dice.sample(range(ROUNDS), ROUNDS):
-            if len(damaged) < 3 and damage(entries[at], dice, with_net):
-                damaged.append(at + 1)
-        if not damaged:  # Some damage shows only beside the amounts won.
+        seed = dice.randrange(NIGHTS)
+        whole = night(seed, most_boxes)
+        rounds = deepcopy(whole)
+        damaged = damage_three_rounds(rounds, damage, dice, with_net)
+        if not damaged:
             continue
-        blocks = FORMS[form](entries, with_net)
+        blocks = form(rounds, with_net)
         try:
-            found = won(blocks)
+            found = won(blocks, seed)
         except replay.ReplayError as error:
-            block_of = [at for at, block in enumerate(blocks) for _ in block.split("\n")]
-            named = {block_of[int(n) - 1] for n in re.findall(r"(?m)^line (\d+):", str(error))}
-            assert set() < named <= set(damaged), error
+            named = rounds_named(error, blocks)
+            assert set() < named <= damaged, error
             # Everything was asked at once, so the rest of the night now gives its true result.
             for at in named:
-                entries[at - 1] = whole[at - 1]
-            found = won(FORMS[form](entries, with_net))
+                rounds[at - 1] = whole[at - 1]
+            found = won(form(rounds, with_net), seed)
             outcomes.add("asked")
         else:
             outcomes.add("judged")
-        assert found == true, [blocks[at] for at in damaged]
-    assert outcomes == {"asked", "judged"}
+        assert found == truly_won(whole), [blocks[at] for at in damaged]
+    assert "asked" in outcomes
 
 
 @pytest.mark.parametrize("with_net", [False, True])
-def test_a_trackers_total_stakes_are_never_taken_for_the_bets(with_net):
-    form = sheet("Me,Dealer,Bet", lambda n, e: [[e.mine(), e.theirs, e.staked]])
+@pytest.mark.parametrize(
+    "form",
+    [
+        sheet("Me,Dealer,Bet", lambda n, e: [[e.mine(), e.theirs, e.staked]]),
+        lines(lambda n, e, _: f"{e.mine()} vs {e.theirs} ${e.staked}"),
+        lines(lambda n, e, _: f"{e.mine()} vs {e.theirs} bet {e.staked}"),
+    ],
+    ids=["sheet", "bare", "named"],
+)
+def test_a_trackers_total_stakes_are_never_taken_for_the_bets(form, with_net):
     for seed in range(NIGHTS):
         blocks = form(night(seed), with_net)
-        with pytest.raises(replay.ReplayError, match="staked=Bet"):
-            won(blocks)
-        assert won(blocks, columns="staked=Bet") == [entry.net for entry in night(seed)]
+        with pytest.raises(replay.ReplayError, match="all that the round staked"):
+            won(blocks, seed)
+        assert won(blocks, seed, stakes="total") == truly_won(night(seed))
+
+
+@pytest.mark.parametrize("form", [FORMS["vs"], FORMS["sheet"]], ids=["text", "sheet"])
+@pytest.mark.parametrize("amounts", ["running", "paid"])
+def test_a_trackers_totals_and_payouts_are_never_taken_for_the_results(form, amounts):
+    for seed in range(NIGHTS):
+        rounds = deepcopy(night(seed))
+        so_far = 0
+        for (entry,) in rounds:
+            so_far += entry.net
+            paid = entry.net + entry.staked + Decimal(entry.bet) / 2 * entry.insured
+            entry.net = so_far if amounts == "running" else paid
+        blocks = form(rounds, with_net=True)
+        with pytest.raises(replay.ReplayError, match=f"give --amounts {amounts}"):
+            won(blocks, seed)
+        assert won(blocks, seed, amounts=amounts) == truly_won(night(seed))

@@ -63,7 +63,7 @@ def test_mistakes_at_a_casinos_table(line, table, mistakes):
 def test_each_wrong_split_is_charged_for_itself_alone():
     worths = replay.move_values("10 10", "6", table="split to 2")
     cost = f"{1000 * (worths['stand'] - worths['split']):.2f}"
-    found = mistakes_in("K 9 and K 8 and 10 7 vs 6 K 9", "split to 4")
+    found = mistakes_in("split K 9 and K 8 and 10 7 vs 6 K 9", "split to 4")
     assert found == [(pair, "6", "split", "stand", cost) for pair in ("K K", "K 10")]
 
 
@@ -90,7 +90,8 @@ def test_the_parts_add_up_to_the_cent(bet):
 
 def test_the_most_money_from_rounds_is_that_of_their_cards():
     night = deal(random.Random(5), 100, "never_hits_12")
-    rounds, cards = "\n".join(map(str, night)), "".join(each.cards for each in night)
+    rounds = "\n".join(map(str, night))
+    cards = "".join(each.cards for each in night)
     assert replay.best_plan(rounds, 10, 500) == replay.best_plan(cards, 10, 500)
     assert replay.basic_plan(rounds, 10, 500) == replay.basic_plan(cards, 10, 500)
     assert replay.max_money("10 10 | 9 9", 10, 100) == 110

@@ -103,7 +103,7 @@ def test_bets_that_may_include_the_doubles_are_asked_about(heading):
     "text, won",
     [
         (TRACKED.format("Initial bet"), 80),
-        ("Me,Dealer,Bet\n6 5 2 d,K Q,10\n10 8,K Q,10\n10 9,K 8,20\n6 5 9 d,K 8,20", 30),
+        ("Me,Dealer,Bet\n6 5 2 dbl,K Q,10\n10 8,K Q,10\n10 9,K 8,20\n6 5 9 dbl,K 8,20", 30),
         ("Me,Dealer,Bet\n10 8,K Q,10\n6 5 9 double,K 8,25", 40),
         ("Me,Dealer,Total bet,Net\n10 8,K Q,10,-10\n6 5 9 double,K 8,20,40", 30),
     ],
@@ -128,7 +128,7 @@ def test_a_row_without_a_bet_is_asked_about_unless_both_readings_agree(cell):
     ],
 )
 def test_a_bet_on_a_row_of_its_own_holds_until_the_next(text):
-    assert [each.bet for each in read_night(text)] == [25, 5]
+    assert [each.boxes[0].bet for each in read_night(text)] == [25, 5]
 
 
 @pytest.mark.parametrize(
@@ -173,7 +173,7 @@ def test_an_ordinary_note_meets_no_question(row):
 
 
 def test_a_second_column_of_bets_may_show_a_double():
-    text = "Me,Dealer,Bet,Total bet,Side bet\n10 9,K 8,5,5,25\n6 5 9 d,K 8,5,10,\n6 5 9,K 8,5,10,"
+    text = "Me,Dealer,Bet,Total bet,Side bet\n10 9,K 8,5,5,25\n6 5 9 dbl,K 8,5,10,\n6 5 9,K 8,5,10,"
     assert list(asked(text)) == [4]
 
 
@@ -196,20 +196,39 @@ def test_a_column_that_follows_the_money_shows_a_double_left_out(heading, cells)
     assert replay.review(sheet("6 5 9,K 8"), 10, columns=f"ignore={heading}").result == 10
 
 
-def test_a_column_with_a_loss_in_it_needs_no_plus_signs():
-    assert replay.review("Me,Dealer,Bet,Net\n10 8,K Q,25,-25\nA K,9 9,25,37", 10).result == 12
+def test_sums_beside_the_cards_are_passed_over():
+    text = "Player Hand,Player Cards,Dealer Hand,Dealer Cards\n18,10 8,20,K Q\nsoft 19,A 8,17,K 7"
+    assert summary(text) == ["10 8 v K Q 10 -1", "A 8 v K 7 10 +1"]
+    assert read(text).columns.passed_over == ["Player Hand", "Dealer Hand"]
+
+
+@pytest.mark.parametrize(
+    "text, lines",
+    [
+        ("Time,Me,Dealer\nMar 9, 21:05,10 8,K Q\nMar 9, 21:07,10 9,K 8", [2, 3]),
+        ("Time,Me,Dealer,Notes\n21:05,10 8,K Q,\nMar 9, 21:07,10 9,K 8,", [3]),
+        ("Me,Dealer,Bet\n10 8,K Q,1,000", [2]),
+        ("Me,Dealer,Bet,Notes\n10 8,K Q,2,50,ouch", [2]),
+    ],
+)
+def test_a_row_with_one_cell_too_many_is_told_so(text, lines):
+    questions = asked(text)
+    assert list(questions) == lines
+    assert all("more cells than there are headings" in each for each in questions.values())
+
+
+def test_the_last_column_of_notes_may_hold_a_comma():
+    assert summary("Me,Dealer,Notes\n10 8,K Q,oh well, never mind") == ["10 8 v K Q 10 -1"]
 
 
 def test_a_column_of_amounts_may_be_the_bets():
     text = "Nr,Me,Dealer,Balance,Einsatz\n1,10 8,K Q,475,25"
     assert list(asked(text).values()) == [
-        'does \'Einsatz\' hold the bets? Give --columns "bet=Einsatz", or --columns "bet=" if no'
+        '\'Einsatz\' may hold the bets. Give --columns "bet=Einsatz", or --columns "bet=" if no'
         " column does."
     ]
-    assert [replay.review(text, 10, columns=c).result for c in ("bet=Einsatz", "bet=")] == [
-        -25,
-        -10,
-    ]
+    assert replay.review(text, 10, columns="bet=Einsatz").result == -25
+    assert replay.review(text, 10, columns="bet=").result == -10
 
 
 def test_the_face_up_card_is_enough_beside_a_result():

@@ -3,7 +3,7 @@
 import datetime
 import json
 import random
-import re
+import warnings
 
 import openpyxl
 import pytest
@@ -12,8 +12,8 @@ from odf.table import Table, TableCell, TableRow
 from odf.text import P
 
 from tests.replay import nights
-from tests.replay.croupier import FIVE_TABLES, deal_rounds
-from tests.support import write, zipped
+from tests.replay.croupier import AMERICAN, deal_rounds
+from tests.support import BIN, execute, write, zipped
 
 CALCEXT = "urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0"
 NIGHT = [["Me", "Dealer", "Bet"], ["10 8", "K Q", 25]]
@@ -55,9 +55,11 @@ def ods_cell(value):
 
 
 def ods(rows):
-    book, table = OpenDocumentSpreadsheet(), Table(name="Night")
+    book = OpenDocumentSpreadsheet()
+    table = Table(name="Night")
     for values in rows:
-        table.addElement(row := TableRow())
+        row = TableRow()
+        table.addElement(row)
         for value in values:
             row.addElement(ods_cell(value))
     book.spreadsheet.addElement(table)
@@ -66,8 +68,8 @@ def ods(rows):
 
 
 def test_a_night_with_splits_gives_one_verdict_as_lines_and_as_a_workbook():
-    dice, rules = random.Random(7), FIVE_TABLES[1]
-    seats = list(deal_rounds(dice, rules, rounds=60, sloppiness=0.3))
+    dice = random.Random(7)
+    seats = deal_rounds(dice, AMERICAN, rounds=60, sloppiness=0.3)
     night = [(seat, dice.choice([10, 12.5, 50])) for seat in seats]
     assert sum(len(seat.hands) > 1 for seat in seats) >= 4
     lines = "# Friday\n" + "".join(f"{seat} bet {bet}\n" for seat, bet in night)
@@ -76,7 +78,7 @@ def test_a_night_with_splits_gives_one_verdict_as_lines_and_as_a_workbook():
         for number, (seat, bet) in enumerate(night, start=1)
     ]
     files = write("night.txt", lines), xlsx(Night=rows), ods(rows)
-    typed, *kept = (review(file, "--table", rules.sign) for file in files)
+    typed, *kept = (review(file, "--table", AMERICAN.sign) for file in files)
     assert kept == [typed, typed]
     assert (typed["rounds"], typed["result"]) == (60, sum(seat.gain * bet for seat, bet in night))
     assert typed["mistakes"]
@@ -101,7 +103,7 @@ def test_an_error_or_a_formula_without_a_value_is_not_an_empty_cell(save, broken
     assert review(save(rows), "--bet", 20)["result"] == 20
     done = run(save([*rows, ["K 9", 5, 10, 2, broken], [broken]]), "--bet", 20)
     assert done.returncode == 2
-    assert re.findall(r"line (\d):", done.stderr) == ["3", "4"]
+    assert done.stderr.startswith("Error: lines 3, 4: ")
 
 
 def test_the_sheet_with_the_night_is_found_or_asked_for():
@@ -128,3 +130,50 @@ def test_a_file_that_cannot_be_used_is_refused(make, said):
     done = run(make())
     assert (done.returncode, done.stdout) == (2, "")
     assert said in done.stderr
+
+
+def xlsx_with_a_stray_cell(place):
+    book = openpyxl.Workbook()
+    for row in NIGHT:
+        book.active.append(row)
+    book.active[place] = "x"
+    book.save("night.xlsx")
+    return "night.xlsx"
+
+
+def ods_with_a_stray_cell():
+    book = OpenDocumentSpreadsheet()
+    table = Table(name="Night")
+    for empty_rows, empty_cells in (1, 1), (1_000_000, 16_000):
+        gap = TableRow(numberrowsrepeated=empty_rows)
+        gap.addElement(TableCell())
+        row = TableRow()
+        row.addElement(TableCell(numbercolumnsrepeated=empty_cells))
+        row.addElement(ods_cell("x"))
+        table.addElement(gap)
+        table.addElement(row)
+    book.spreadsheet.addElement(table)
+    book.save("night.ods")
+    return "night.ods"
+
+
+@pytest.mark.parametrize(
+    "make, place",
+    [
+        (lambda: xlsx_with_a_stray_cell("Z1048576"), "row 1,048,576, column Z"),
+        (lambda: xlsx_with_a_stray_cell("XFD1048576"), "row 1,048,576, column XFD"),
+        (ods_with_a_stray_cell, "row 1,000,003, column WQK"),
+    ],
+    ids=["far down", "in the last corner", "ods"],
+)
+def test_a_stray_cell_is_named_before_the_sheet_is_loaded(make, place):
+    """No machine has the memory to load the last two, so a process of its own would abort."""
+    done = execute(BIN / "blackjack-replay", make())
+    assert done.returncode == 2
+    assert place in done.stderr
+
+
+def test_a_workbook_is_read_without_a_warning():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        assert review(xlsx(Night=NIGHT))["result"] == -25

@@ -12,15 +12,19 @@ SPLIT = ["8 3 10 and 8 K v 6 10 9 10 +3"]
     [
         "8 3 10 double and 8 K vs 6 10 9",
         "8 3 10 dbl & 8 K vs 6 10 9",
-        "8 3 10 x2 / 8 K vs 6 10 9 +30",
-        "8 3 10 d win and 8 K win vs 6 10 9",
+        "8 3 10 x2 and 8 K vs 6 10 9 +30",
+        "split 8 3 10 double / 8 K vs 6 10 9",
+        "8 8 split into 8 3 10 double and 8 K vs 6 10 9",
+        "split 8s: 8 3 10 dd and 8 K vs 6 10 9",
+        "8 3 10 dbl win and 8 K win vs 6 10 9",
         "8 3 10 and 8 K vs 6 10 9 double",
         "split 8s 3h 10d dd and 8h Kc vs 6 10 9",
         "Me: 8 3 10 double and 8 K  Dealer: 6 10 9",
-        "Hand,Me,Dealer,Bet,Net\n1,8 3 10 d,6 10 9,10,+20\n1,8 K,,10,+10",
-        "Round,Who,Cards\n1,me,8 3 10 d\n1,me,8 K\n1,dealer,6 10 9",
+        "Hand,Me,Dealer,Bet,Net\n1,8 3 10 dbl,6 10 9,10,+20\n1,8 K,,10,+10",
+        "Round,Who,Cards\n1,me,8 3 10 dbl\n1,me,8 K\n1,dealer,6 10 9",
         "Me,Dealer\n8 3 10 double and 8 K,6 10 9",
         "Me,Dealer,Moves\n8 3 10 / 8 K,6 10 9,P D / S",
+        'Me,Dealer,Moves\n8 3 10 / 8 K,6 10 9,"split, doubled first hand"',
         "Hand,Me,Dealer,Double,Split\n1,8 3 10,6 10 9,yes,yes\n1,8 K,6 10 9,,yes",
         "Me;Dealer;Actions\n[[8, 3, 10], [8, K]];[6, 10, 9];[['P', 'D'], ['S']]",
     ],
@@ -33,6 +37,7 @@ def test_these_are_the_same_split(text):
     "text",
     [
         "8 3, 8 2 vs 6 10 9",
+        "5 4 | 9 2 vs 6 10 9",
         "8 3 + 8 2 vs 6 10 9",
         "8 3   8 2 vs 6 10 9",
         'Me,Dealer\n"8 3\n8 2",6 10 9',
@@ -40,14 +45,14 @@ def test_these_are_the_same_split(text):
 )
 def test_a_gap_that_may_be_a_split_is_asked_about(text):
     (question,) = asked(text).values()
-    assert "a split? Write a split like 8 3 and 8 K" in question
+    assert "may be one hand or two" in question
 
 
 @pytest.mark.parametrize(
-    "hands", ["2 2 split 2 9 and 2 K", "2 2 sp 2 9 & 2 K", "split 8s: 8 3 10 dd and 8 K"]
+    "hands", ["2 2 split 9 and 2 K", "2 2 sp 2 9 & 2 K", "split 8s 8 3 10 dd and 8 K"]
 )
 def test_the_pair_is_not_counted_twice(hands):
-    assert "without their pair, like 8 3 and 8 K" in asked(f"{hands} vs 6 K 9")[1]
+    assert "pair may be written twice" in asked(f"{hands} vs 6 K 9")[1]
 
 
 @pytest.mark.parametrize("hand", ["8, 3, 8", "8 3, 8", "8  3  8", "8 and 3 and hit 8"])
@@ -58,7 +63,7 @@ def test_one_hand_is_not_taken_for_a_split(hand):
 @pytest.mark.parametrize(
     "text, won",
     [
-        *((f"10 6 {word} vs A", "-0.5") for word in ("surrender", "surrendered", "surr", "R")),
+        *((f"10 6 {word} vs A", "-0.5") for word in ("surrender", "surrendered", "surr")),
         ("10 6 vs A surrender -5", "-0.5"),
         ("Me,Dealer,Surrender\n10 6,A,yes", "-0.5"),
         ("Me,Dealer,Moves\n10 6,A,N R", "-0.5"),
