@@ -46,8 +46,14 @@ class Contents:
             folders[:] = [name for name in folders if name != "node_modules"]
             paths += [Path(parent, name) for name in names]
         self.files = [Source(path) for path in sorted(paths)]
-        self._own = {f.path: f for f in self.files if not f.name.endswith(_NOT_THE_STUDENTS)}
-        self._runnable = [f for f in self._own.values() if f.is_code or is_executable(f.path)]
+        own = [file for file in self.files if not file.name.endswith(_NOT_THE_STUDENTS)]
+        self._own = {file.path: file for file in own}
+        self._runnable = [file for file in own if file.is_code or is_executable(file.path)]
+
+    @property
+    def has_player(self) -> bool:
+        """Whether any file could play. A lone helper, tool or report could not."""
+        return any(file.can_start and not self._is_tool(file) for file in self._readers)
 
     def entry(self, wanted: Sequence[str]) -> Path:
         """Find the player. The first name in `wanted` that fits any file rules out the others."""
@@ -59,47 +65,56 @@ class Contents:
             lambda file: file.name.casefold() in _STARTERS,
             lambda file: not (self._is_helper(file) or _is_opaque(file)),
         ]
-        for rule in rules:  # One that fits no file is skipped.
+        for rule in rules:  # A rule that fits no file is skipped.
             found = list(filter(rule, found)) or found
-        if found and (len(found) == 1 or all(file.is_untouched_starter for file in found)):
-            # Starters all play alike, and Python's needs no JDK.
-            return max(found, key=lambda file: file.language is PYTHON).path
-        if found:
+        if not found:
+            raise PlayerFault("not_started", f"no player found: {self._why_none_can_run()}")
+        if len(found) > 1 and not all(file.is_untouched_starter for file in found):
             cause = f"cannot tell which file is the player: {self._list(found)}."
             cause += " Hand in only one of them"
             raise PlayerFault("not_started", cause, staff_advice="--entry NAME chooses one.")
-        if self.files:
-            kinds = ", ".join(language.name for language in LANGUAGES)
-            cause = f"no player found: no {kinds} or executable file among "
-            cause += self._list(self.files) + remedy_for(self.files)
-        else:
-            cause = "no player found: the submission is empty"
-        raise PlayerFault("not_started", cause)
+        # Starters all play alike, and Python's needs no JDK.
+        return max(found, key=lambda file: file.language is PYTHON).path
 
     def passed_over(self, entry: Path) -> list[str]:
         """Write notes on the other players, and on the archives that could not be opened."""
         chosen = self._own[entry]
         if chosen.is_untouched_starter:
             return self._other_work(chosen, "is the starter unchanged")
-        started, notes = f"started {self._list([chosen])}", []
-        if rivals := [
-            file
-            for file in self._runnable
-            if file.reads_input or (file in self._readers and chosen.stem not in file.uses)
-            if file.can_start and not _is_opaque(file)
-            if (file.name, file.text) != (chosen.name, chosen.text)
-            if not (self._is_tool(file) or self._is_helper(file) or file.is_untouched_starter)
-        ]:
+        started = f"started {self._list([chosen])}"
+        rivals = [file for file in self._runnable if self._is_rival(file, chosen)]
+        packed = [f for f in self.files if f.suffix in _PACKED and f.name not in chosen.code]
+        notes = []
+        if rivals:
             notes.append(f"{started}, not {self._list(rivals)}")
-        if packed := [f for f in self.files if f.suffix in _PACKED and f.name not in chosen.code]:
+        if packed:
             notes.append(f"{started}, and did not look in {self._list(packed)}{remedy_for(packed)}")
         return notes
 
     def notes_on_starter_moves(self, entry: Path) -> list[str]:
         """Name the other work beside a player that was changed, but moved as the starter does."""
-        if (chosen := self._own[entry]).is_untouched_starter:
+        chosen = self._own[entry]
+        if chosen.is_untouched_starter:
             return []
         return self._other_work(chosen, "made exactly the starter's moves")
+
+    def _why_none_can_run(self) -> str:
+        if not self.files:
+            return "the submission is empty"
+        kinds = ", ".join(language.name for language in LANGUAGES)
+        files = self._list(self.files)
+        return f"no {kinds} or executable file among {files}{remedy_for(self.files)}"
+
+    def _is_rival(self, file: Source, chosen: Source) -> bool:
+        """Tell whether a file is a second player of the student's, beside the chosen one."""
+        if _is_opaque(file) or not file.can_start or file.is_untouched_starter:
+            return False
+        if self._is_tool(file) or self._is_helper(file):
+            return False
+        if file.name == chosen.name and file.text == chosen.text:
+            return False
+        reads_through_another = file in self._readers and chosen.stem not in file.uses
+        return file.reads_input or reads_through_another
 
     def _other_work(self, chosen: Source, verdict: str) -> list[str]:
         work = [
@@ -114,11 +129,12 @@ class Contents:
     def _named(self, name: str) -> list[Source]:
         """Find the file with this path, or else those whose paths end so, or did at home."""
         ending = "/" + Path(name).as_posix().casefold()
-        return [file for file in self._runnable if file.path == self.folder / name] or [
-            file
-            for file in self._runnable
-            if any(p.as_posix().casefold().endswith(ending) for p in (file.path, file.original))
-        ]
+
+        def ends_so(path: Path) -> bool:
+            return path.as_posix().casefold().endswith(ending)
+
+        exact = [file for file in self._runnable if file.path == self.folder / name]
+        return exact or [f for f in self._runnable if ends_so(f.path) or ends_so(f.original)]
 
     @cached_property
     def _users(self) -> dict[str, list[Source]]:
@@ -134,8 +150,9 @@ class Contents:
         """The files that read stdin, or use a file that does. Any jar or executable may."""
         readers = [file for file in self._runnable if file.reads_input or _is_opaque(file)]
         users = dict(self._users)
-        for file in readers:
-            readers += () if _is_opaque(file) else users.pop(file.module, ())
+        for file in readers:  # The list grows, and so takes in the users of users.
+            if not _is_opaque(file):
+                readers += users.pop(file.module, ())
         return set(readers)
 
     def _is_spare(self, file: Source) -> bool:
@@ -153,13 +170,14 @@ class Contents:
         """Tell whether a file is imported, and has no main part of its own."""
         has_main = not file.language or file.language.main or "__main__" in file.code
         users = self._users.get(file.module, ())
-        return not has_main and any(f.stem == "__init__" or not self._is_tool(f) for f in users)
+        is_imported = any(user.stem == "__init__" or not self._is_tool(user) for user in users)
+        return is_imported and not has_main
 
     def _lies_in(self, file: Source, kind: str) -> bool:
-        return any(re.fullmatch(kind, name) for name in file.path.parts[self._depth : -1])
+        return any(re.fullmatch(kind, name) for name in file.path.parts[self._common_depth : -1])
 
     @cached_property
-    def _depth(self) -> int:
+    def _common_depth(self) -> int:
         """How many folders hold all the code. Their names say nothing about any one file."""
         return len(Path(os.path.commonpath([file.path.parent for file in self._runnable])).parts)
 
@@ -189,7 +207,8 @@ def _may_be_work(file: Source) -> bool:
     """Tell whether a file is code in any language or form, or an archive that may hold some."""
     if file.suffix == ".txt":
         return bool(re.search(r"\b(?:def|boolean|void) \w+\(", file.text))
-    return file.is_code or file.name.lower().endswith(sum(_REMEDIES, ARCHIVE_SUFFIXES))
+    other_forms = [suffix for suffixes in _REMEDIES for suffix in suffixes]
+    return file.is_code or file.name.lower().endswith((*other_forms, *ARCHIVE_SUFFIXES))
 
 
 def remedy_for(files: Iterable[Source]) -> str:

@@ -192,6 +192,22 @@ def test_two_players_are_a_question(files):
     assert ", ".join(files) in refused.value.cause
 
 
+@pytest.mark.parametrize(
+    "files, has_player",
+    [
+        ({"my_player.py": STARTER}, True),
+        ({"main.py": "import talk", "talk.py": "input()"}, True),
+        ({"bot.jar": ""}, True),
+        ({"helper.py": "def f(): ...", "train.py": "input()", "report.pdf": ""}, False),
+        ({"Mind.java": "class Mind { Object in = System.in; }"}, False),
+        ({"talk_to_dealer.py": KIT["talk_to_dealer.py"]}, False),
+    ],
+)
+def test_whether_a_hand_in_holds_a_player(files, has_player):
+    staged(files)
+    assert Contents(Path("copy")).has_player == has_player
+
+
 def staged(files):
     stage_path(write("s.zip", zipped(files)), copy := Path("copy"))
     return sorted(path.relative_to(copy).as_posix() for path in copy.rglob("*") if path.is_file())
