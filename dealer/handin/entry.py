@@ -55,12 +55,6 @@ class Contents:
         """Whether any file could play. A lone helper, tool or report could not."""
         return any(file.can_start and not self._is_tool(file) for file in self._readers)
 
-    @property
-    def has_player(self) -> bool:
-        """Whether some file could play. A helper, a test or a report alone cannot."""
-        starting = (file for file in self._runnable if file.can_start and file in self._readers)
-        return not all(map(self._is_tool, starting))
-
     def entry(self, wanted: Sequence[str]) -> Path:
         """Find the player. The first name in `wanted` that fits any file rules out the others."""
         found = next(filter(None, map(self._named, wanted)), self._runnable)
