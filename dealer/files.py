@@ -46,7 +46,8 @@ def windows_would_open(path: str, folder: Path) -> str | None:
     """Find the file that `path` names only where letter case is ignored and \\ is a separator."""
     found = folder
     for part in filter(None, re.split(r"[/\\]", path)):
-        found /= next((name for name in names_in(found) if name.lower() == part.lower()), part)
+        in_any_case = [name for name in names_in(found) if name.lower() == part.lower()]
+        found /= in_any_case[0] if in_any_case else part
     is_misspelt = os.path.isfile(found) and not os.path.exists(f"{folder}/{path}")
     return printable(found.relative_to(folder).as_posix()) if is_misspelt else None
 

@@ -15,7 +15,7 @@ try:
 except ModuleNotFoundError:  # The students' kit has only the human and the script.
     STRATEGIES = {}
 
-# No argument parser: its import would be a tenth of a whole run.
+# There is no argument parser, because its import would be a tenth of a whole run.
 _USAGE = f"usage: python -m player {{{','.join(STRATEGIES)},human,MOVES.txt}}"
 
 
@@ -30,7 +30,8 @@ def _keyboard() -> TextIO:
 
 
 def _play(name: str) -> None:
-    lines, write = sys.stdin.buffer, partial(os.write, sys.stdout.fileno())
+    lines = sys.stdin.buffer
+    write = partial(os.write, sys.stdout.fileno())
     if name in STRATEGIES:
         speak(STRATEGIES[name], lines, write)
     elif name == "human":

@@ -9,7 +9,9 @@ from protocol.rules import Hand, Position, Rules
 def search_after_hit(position: Position) -> float:
     """Work out what a hit pays on average, with the best play for the rest of the hand."""
     _, total, soft, cards_left = position
-    draws, bust, left = _draws(position.rules), position.rules.bust, list(cards_left)
+    draws = _draws(position.rules)
+    bust = position.rules.bust
+    left = list(cards_left)
     known: dict[int, float] = {}
 
     def hit(hand: Hand, cards: int, drawn: int) -> float:
@@ -19,7 +21,8 @@ def search_after_hit(position: Position) -> float:
             if count := left[value]:
                 best: float = reward
                 if after and cards > 1:
-                    if (key := drawn + digit) not in known:
+                    key = drawn + digit
+                    if key not in known:
                         left[value] -= 1
                         known[key] = hit(after, cards - 1, key)
                         left[value] = count
@@ -37,11 +40,12 @@ def _draws(rules: Rules) -> dict[Hand, list[tuple[int, Hand | None, int, int]]]:
 
     The new hand is None at the target, since nothing pays more than standing there.
     """
-    return {
-        hand: [
-            (value, after[value] if total < rules.target else None, rules.reward(total), 32**value)
-            for value in VALUES
-            if (total := after[value][0]) <= rules.target
-        ]
-        for hand, after in rules.after_draw.items()
-    }
+    draws: dict[Hand, list[tuple[int, Hand | None, int, int]]] = {}
+    for hand, after in rules.after_draw.items():
+        draws[hand] = []
+        for value in VALUES:
+            total, _ = after[value]
+            if total <= rules.target:
+                new_hand = after[value] if total < rules.target else None
+                draws[hand].append((value, new_hand, rules.reward(total), 32**value))
+    return draws

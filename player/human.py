@@ -30,13 +30,14 @@ class Human(Tracker):
         self._echoes = keyboard.isatty() and screen.isatty()
         self._draws_cards = screen.isatty() and self._console.encoding.startswith("utf")
         self._hint = hint
-        self._games = self._points = 0
+        self._games = 0
+        self._points = 0
 
     def hear(self, message: Message) -> None:
         """Track a message, and show it."""
         super().hear(message)
         if message is SHUFFLE:
-            if not self._games:  # Not at the greeting, since other rules come after it.
+            if not self._games:  # The welcome waits until now, as rules follow the greeting.
                 self._welcome()
             self._console.print("\nShuffle: all 52 cards are back in the deck.", style="cyan")
         elif isinstance(message, Deal):

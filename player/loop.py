@@ -26,7 +26,8 @@ class Tracker:
     def __init__(self) -> None:
         self.rules = LAB_RULES
         self._hand: tuple[Card, ...] = ()
-        self._total, self._soft = 0, False
+        self._total = 0
+        self._soft = False
         self._left = list(FULL_DECK)
 
     def hear(self, message: Message) -> None:
@@ -36,7 +37,9 @@ class Tracker:
             self._total, self._soft = add_value(self._total, self._soft, value, self.rules.target)
             self._left[value] -= 1
         elif type(message) is Reward:
-            self._hand, self._total, self._soft = (), 0, False
+            self._hand = ()
+            self._total = 0
+            self._soft = False
         elif message is SHUFFLE:
             self._left = list(FULL_DECK)
         elif type(message) is Announcement:

@@ -51,6 +51,7 @@ _BEFORE_THE_ZIP = b"""#!/usr/bin/env python3
 'This file is damaged or was cut short. Download it again.
 """
 _CHECKSUM_BYTES = 8
+_TEMPLATES = Path(__file__).parent / "templates"
 
 
 def averages_of(lab: Lab, progress: built_ins.Progress) -> dict[str, float]:
@@ -87,7 +88,8 @@ def _dealer(lab: Lab, averages: dict[str, float], advance: Callable[[float], Non
     files[KIT_LAB] = to_toml(lab).encode()
     figures = {"rules": asdict(lab.rules), "averages": averages, "free_steps": free_steps(lab)}
     files[built_ins.KIT_FIGURES] = json.dumps(figures).encode()
-    files["__main__.py"] = (Path(__file__).parent / "templates" / "kit_main.py").read_bytes()
+    files["__main__.py"] = (_TEMPLATES / "kit_main.py").read_bytes()
+    files["kit_importer.py"] = (_TEMPLATES / "kit_importer.py").read_bytes()
     about = f"Metadata-Version: 2.1\nName: slackjack\nVersion: {metadata.version('slackjack')}\n"
     files["slackjack.dist-info/METADATA"] = about.encode()
     for name in _LIBRARIES:

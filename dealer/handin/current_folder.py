@@ -28,10 +28,11 @@ class CurrentFolder:
             self._fill(copy, self._items)
         except OSError:  # The player has removed one of the files.
             return command
-        copies = {str(self._folder.joinpath(*each.parts)): each.parts for each in self._items}
-        argv = [
-            str(copy.joinpath(*copies[word])) if word in copies else word for word in command.argv
-        ]
+        copies = {
+            str(self._folder.joinpath(*item.parts)): str(copy.joinpath(*item.parts))
+            for item in self._items
+        }
+        argv = [copies.get(word, word) for word in command.argv]
         return command._replace(argv=argv, cwd=copy)
 
     def _fill(self, copy: Path, items: list[Item]) -> None:

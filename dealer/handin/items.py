@@ -25,7 +25,8 @@ UNREADABLE = OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipF
 _CLUTTER = {"__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"}
 _VENV_FILE = "pyvenv.cfg"
 _VENV_PARTS = {_VENV_FILE, "bin", "include", "lib", "lib64", "share", "Include", "Lib", "Scripts"}
-_ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
+_ENCRYPTED = 0x1
+_NAMED_IN_UTF8 = 0x800
 _LONGEST_HEADER = 8192
 _LONGEST_NAME = 1000
 _NOT_A_FILE = "is a link or a special file"
@@ -77,7 +78,8 @@ def tar_items(data: bytes) -> Iterator[Item]:
     try:
         with tarfile.open(fileobj=_Headers(data), mode="r:", encoding="utf-8") as archive:
             for info in archive:
-                item, start = _named(info.name), info.offset_data
+                item = _named(info.name)
+                start = info.offset_data
                 if not 0 <= info.size <= len(data) - start and not info.issparse():
                     raise ValueError
                 if item.refusal or info.isdir():
@@ -103,11 +105,15 @@ class _Headers(io.BytesIO):
 def without_clutter(items: list[Item], most: int) -> list[Item]:
     """Leave out hidden files, caches and virtual environments."""
     environments = {item.parts[:-1] for item in items if item.parts[-1:] == (_VENV_FILE,)}
-    wanted, folders = [], set()
+    wanted = []
+    folders = set()
     for item in items:
         for depth, name in enumerate(item.parts):
-            if _is_clutter(name, name in _VENV_PARTS and item.parts[:depth] in environments):
-                folders.add(Item(item.parts[:depth]))  # So that its owner is not lost with it.
+            # The name is tested first, as cutting a very deep path at every depth is slow.
+            in_environment = name in _VENV_PARTS and item.parts[:depth] in environments
+            if _is_clutter(name, in_environment):
+                # The folder stays, since in a class it may be all that names a student.
+                folders.add(Item(item.parts[:depth]))
                 break
         else:
             wanted.append(item)
@@ -129,7 +135,8 @@ def _is_clutter(name: str, in_environment: bool) -> bool:
 
 def _at_most(items: Iterable[Item], most: int) -> list[Item]:
     """Sort items by their paths, or refuse them if there are more than `most`."""
-    if len(listed := list(islice(items, most + 1))) > most:
+    listed = list(islice(items, most + 1))
+    if len(listed) > most:
         raise Refusal(f"there are more than {most:,} files")
     return sorted(listed, key=lambda item: item.parts)
 
@@ -168,11 +175,14 @@ def _named(name: str) -> Item:
 
 
 def zip_item(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Item:
-    name, is_known = info.filename, bool(info.flag_bits & _NAMED_IN_UTF8)
+    name = info.filename
+    is_known = bool(info.flag_bits & _NAMED_IN_UTF8)
     if not is_known:  # zipfile has read it as code page 437, but macOS writes UTF-8.
         with suppress(UnicodeError):
-            name, is_known = name.encode("cp437").decode(), True
-    if (item := replace(_named(name), guessed_name=not is_known)).refusal:
+            name = name.encode("cp437").decode()
+            is_known = True
+    item = replace(_named(name), guessed_name=not is_known)
+    if item.refusal:
         return item
     if stat.S_IFMT(info.external_attr >> 16) == stat.S_IFLNK:
         return replace(item, refusal="is a link")

@@ -5,6 +5,7 @@ No build tool is run. javac is given the main class, and finds the sources that 
 
 import re
 from contextlib import suppress
+from dataclasses import dataclass, field
 from math import inf
 from os import pathsep
 from pathlib import Path
@@ -31,36 +32,64 @@ _STATIC_MAIN = rf"\bstatic\b[\w\s]{{0,200}}{JAVA.main}\s*[^\s)]"
 _OLDER_MAIN = "Put your code in a class, with `public static void main(String[] args)`."
 
 
+@dataclass
+class _Outline:
+    """What a Java file declares outside its classes' bodies, and where its main methods are."""
+
+    package: list[str] = field(default_factory=list)
+    public_class: str = ""
+    classes_with_main: list[str] = field(default_factory=list)
+    has_bare_main: bool = False
+
+
+def _outline(bare_code: str) -> _Outline:
+    outline = _Outline()
+    depth = 0
+    outermost_class = ""
+    follows_public = False
+    for token in re.finditer(_TOKEN, bare_code):
+        if token[0] in "{}":
+            depth += 1 if token[0] == "{" else -1
+        elif token["main"] and depth == 0:
+            outline.has_bare_main = True
+        elif token["main"]:
+            outline.classes_with_main.append(outermost_class)
+        elif token["package"]:
+            outline.package = token["package"].split(".")
+        elif depth == 0:
+            outermost_class = token["type"] or outermost_class
+            if follows_public and not outline.public_class:
+                outline.public_class = outermost_class
+            follows_public = token[0] == "public"
+    return outline
+
+
 class JavaFile(Source):
     """What a Java file declares. Its own name is no guide, as downloads rename files."""
 
     def __init__(self, path: Path) -> None:
         super().__init__(path)
-        self.package: list[str] = []
-        public_class, with_main = "", []
-        depth, public, outermost, is_compact = 0, False, "", False
-        for token in re.finditer(_TOKEN, self.bare_code):
-            if token[0] in "{}":
-                depth += 1 if token[0] == "{" else -1
-            elif token["main"]:
-                with_main.append(outermost)
-                is_compact |= depth == 0
-            elif token["package"]:
-                self.package = token["package"].split(".")
-            elif depth == 0:
-                outermost = token["type"] or outermost
-                public_class = public_class or (outermost if public else "")
-                public = token[0] == "public"
-        if is_compact:  # From Java 25 on, a file with a bare main is one class, named after it.
+        outline = _outline(self.bare_code)
+        public_class = outline.public_class
+        with_main = outline.classes_with_main
+        if outline.has_bare_main:  # From Java 25 on, such a file is one class, named after it.
             public_class = self.stem if self.stem.isidentifier() else "Main"
             with_main = [public_class]
+        self.package = outline.package
         self.proper_path = Path(*self.package, f"{public_class or self.stem}.java")
         """Where javac insists on finding it."""
-        main = public_class if public_class in with_main else "".join(with_main[:1])
+        main = public_class if public_class in with_main else next(iter(with_main), "")
         self.main_class = main and ".".join([*self.package, main])
-        """With its package. It is empty if the file has no main method."""
-        self.needs_java_25 = is_compact or not re.search(_STATIC_MAIN, self.bare_code)
+        """The class to start, with its package. It is empty if the file has no main method."""
+        self.needs_java_25 = outline.has_bare_main or not re.search(_STATIC_MAIN, self.bare_code)
         """Whether its main method, if it has one, is of a kind that older versions cannot start."""
+
+    @property
+    def source_root(self) -> Path:
+        """The folder above its package's folders, or its own folder if it lies outside them."""
+        depth = len(self.package)
+        is_in_its_package = list(self.path.parent.parts[-depth:]) == self.package
+        return self.path.parents[depth] if is_in_its_package else self.path.parent
 
 
 def run_jar(jar: Path, workspace: Workspace) -> Command:
@@ -75,16 +104,20 @@ def compile_java(entry: Path, workspace: Workspace) -> Command:
         raise PlayerFault("not_started", f"{entry.name} has no main method")
     if player.needs_java_25:
         _require_java_25(entry.name, workspace)
-    depth = len(player.package)
-    root = entry.parents[depth if list(entry.parent.parts[-depth:]) == player.package else 0]
+    root = player.source_root
     # A lone file may lie in a huge folder, so only a project is searched.
     is_project = workspace.holds(root) or (root / _MODULE).exists()
-    found = sorted((workspace.copy or root).rglob("*") if is_project else entry.parent.iterdir())
-    own = [path for path in found if is_project and not is_side_file(path, entry)]
+    if is_project:
+        found = sorted((workspace.copy or root).rglob("*"))
+        own = [path for path in found if not is_side_file(path, entry)]
+    else:
+        found = sorted(entry.parent.iterdir())
+        own = []
     libraries = [path for path in own if _is_library(path, player.main_class)]
     resources = [path for path in own if path.name in ("resources", "res") and path.is_dir()]
 
-    copies, classes = workspace.scratch / "sources", workspace.scratch / "classes"
+    copies = workspace.scratch / "sources"
+    classes = workspace.scratch / "classes"
     classes.mkdir()
     wanted = {*own, *(path for path in found if path.is_relative_to(root))}
     others = _copy_sources(player, wanted, root, copies)
@@ -94,8 +127,9 @@ def compile_java(entry: Path, workspace: Workspace) -> Command:
         *("-sourcepath", _path(copies) if is_project else _path(copies, root)),
         str(copies / player.proper_path),
     ]
-    # javac finds a class by its file's name, so one tucked into another file must be handed over.
-    attempts = [_javac(*arguments), _javac(*arguments, *others)] if others else [_javac(*arguments)]
+    attempts = [_javac(*arguments)]
+    if others:  # javac finds a class by its file's name, so it misses one inside another file.
+        attempts.append(_javac(*arguments, *others))
     workspace.compile(attempts, _javac("-version"), JAVA.needs)
     return _java(workspace, "-cp", _path(classes, root, *resources, *libraries), player.main_class)
 
@@ -106,9 +140,10 @@ def _copy_sources(player: JavaFile, paths: set[Path], root: Path, copies: Path) 
     Of two files for one class, the one that is nearer to the player wins, or else the better named.
     """
 
-    def rank(file: JavaFile) -> tuple[int, bool, int]:
-        nearness = (file.path.parent == player.path.parent) + file.path.is_relative_to(root)
-        return nearness, file.path.name == file.proper_path.name, -len(file.path.parts)
+    def rank(file: JavaFile) -> tuple[bool, bool, bool, int]:
+        is_beside = file.path.parent == player.path.parent
+        is_well_named = file.path.name == file.proper_path.name
+        return is_beside, file.path.is_relative_to(root), is_well_named, -len(file.path.parts)
 
     sources = [
         JavaFile(path)
@@ -138,7 +173,7 @@ def _require_java_25(name: str, workspace: Workspace) -> None:
 
 
 def _is_library(path: Path, main_class: str) -> bool:
-    """Tell whether a file is a jar, but no damaged one, which stops javac, nor the player's own."""
+    """Tell whether a file is a jar to compile with. A damaged one or the player's own is not."""
     if path.suffix.lower() == ".jar":
         with suppress(*UNREADABLE), ZipFile(path) as jar:
             return main_class.replace(".", "/") + ".class" not in jar.namelist()

@@ -27,6 +27,7 @@ from protocol.text import printable
 _MOST_SPELLINGS = 8
 _MOST_PATTERNS = 100
 _MOST_BACKSLASHED_LINKS = 4 * MAX_FILES
+_MOST_NOTES = 5
 _LONGEST_NAME_BYTES = 255
 
 _BLANK = r"\$?\{.*\}|%\d*\w|\*"  # A part of a string that is filled in as the code runs.
@@ -76,7 +77,7 @@ def notes_on_absolute_paths(contents: Contents, entry: Path) -> list[str]:
             relative = PurePath(os.path.relpath(file, entry.parent)).as_posix()
             note = f'its code names {string}, which only your own computer has: write "{relative}"'
             notes.append(printable(note))
-    return notes[:_MOST_SPELLINGS]
+    return notes[:_MOST_NOTES]
 
 
 def _key(name: str) -> str:
@@ -149,31 +150,40 @@ def _link_moved(data: Iterable[Source], strings: list[str], home: Path) -> None:
 
 def _link_backslashed(strings: list[str], home: Path, root: Path) -> None:
     r"""Link data/q.json to a file named `data\q.json`, if the code writes the path that way."""
-    entries = sorted(root.rglob("*"))
-    folders = [root, *filter(Path.is_dir, entries)]
-    held = defaultdict(list)
-    for entry in entries:
-        held[str(entry.parent)].append(entry)
-
-    def links_for(string: str) -> Iterator[tuple[Path, str]]:
-        path = re.sub(rf"^(?:{_BLANK})(?=\\)", "", string)
-        divide = max(path.rfind("\\"), path.rfind("/")) + 1
-        way = path[:divide]
-        start, *after_blanks = re.split(_BLANK, path[divide:])
-        end = after_blanks[-1] if after_blanks else ""
-        # A path that begins with a backslash is added to some folder's name as the code runs.
-        for base in map(str, folders) if way.startswith("\\") else [f"{home}/"]:
-            for entry in held.get(os.path.normpath(base + way.replace("\\", "/")), ()):
-                if entry.name.startswith(start) and entry.name.endswith(end):
-                    for file in [entry] if entry.is_file() else held.get(str(entry), ()):
-                        yield file, base + way + str(file.relative_to(entry.parent))
-
+    listing = defaultdict(list)
+    for entry in sorted(root.rglob("*")):
+        listing[str(entry.parent)].append(entry)
     paths = [each for each in strings if "\\" in each and each.isprintable() and each.strip("\\")]
-    links = (link for path in paths[:_MOST_PATTERNS] for link in links_for(path))
+    links = (
+        link for path in paths[:_MOST_PATTERNS] for link in _backslashed_names(path, home, listing)
+    )
     for file, name in islice(links, _MOST_BACKSLASHED_LINKS):
         second_name = os.path.normpath(name)
         if file.is_file() and second_name.startswith((f"{root}/", f"{root}\\")):
             _link(file, Path(second_name))
+
+
+def _backslashed_names(
+    path: str, home: Path, listing: dict[str, list[Path]]
+) -> Iterator[tuple[Path, str]]:
+    """Yield each file that Windows could reach by `path`, and what that path names here instead.
+
+    The code may still add to the path's end, or fill in a blank in its last name. If the path
+    begins with a blank or a backslash, the code puts some folder before it.
+    """
+    path = re.sub(rf"^(?:{_BLANK})(?=\\)", "", path)
+    last_name = re.split(r"[/\\]", path)[-1]
+    way = path.removesuffix(last_name)
+    start, *after_blanks = re.split(_BLANK, last_name)
+    end = after_blanks[-1] if after_blanks else ""
+    bases = list(listing) if way.startswith("\\") else [f"{home}/"]
+    for base in bases:
+        folder = os.path.normpath(base + way.replace("\\", "/"))
+        for entry in listing.get(folder, ()):
+            if entry.name.startswith(start) and entry.name.endswith(end):
+                files = listing.get(str(entry), [entry])  # A folder stands for what it holds.
+                for file in files:
+                    yield file, base + way + str(file.relative_to(folder))
 
 
 def _link(file: Path, second_name: Path) -> bool:

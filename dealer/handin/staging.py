@@ -39,7 +39,7 @@ MAX_BYTES = 50 * 2**20
 MAX_FILES = 2000
 MAX_NESTED_ZIPS = 3
 MAX_DEPTH = 30
-# What is looked through to find those files: archives, and what is left out of them.
+# These two limit what is searched for those files: the archives, with all that is left out of them.
 MAX_ARCHIVE_BYTES = 200 * 2**20
 MAX_LISTED = 100_000
 
@@ -64,11 +64,15 @@ def stage(items: Sequence[Item], target: Path) -> None:
 class _Stager:
     def __init__(self, target: Path) -> None:
         self._target = target
-        self._bytes = self._files = self._archive_bytes = self._listed = 0
+        self._bytes = 0
+        self._files = 0
+        self._archive_bytes = 0
+        self._listed = 0
 
     def add(self, items: Sequence[Item], under: tuple[str, ...], nesting: int) -> None:
+        """Write `items` into the folder `under`. They came out of `nesting` archives."""
         if self._excess(items) or any(item.refusal for item in items):
-            items = _essential(items)
+            items = _without_what_can_be_rebuilt(items)
         if excess := self._excess(items):
             raise Refusal(excess)
         self._files += len(items)
@@ -87,10 +91,10 @@ class _Stager:
         for item, inside in archives.items():
             if nesting == MAX_NESTED_ZIPS:
                 raise Refusal(f"its zips are nested more than {MAX_NESTED_ZIPS} deep")
-            # A lone archive is the submission. Among other files, it gets a folder.
-            stem, *suffixes = item.parts[-1].rsplit(".", _archive_suffix(item).count("."))
-            folder = "-".join([stem, *map(str.lower, suffixes)])
-            self.add(inside, item.parts[:-1] + ((folder,) if files[1:] else ()), nesting + 1)
+            place = item.parts[:-1]
+            if len(files) > 1:  # A lone archive is the submission, and needs no folder of its own.
+                place += (_folder_for(item),)
+            self.add(inside, place, nesting + 1)
 
     def _to_unpack(self, files: list[Item]) -> dict[Item, list[Item]]:
         """Choose the archives to unpack, and list their files. The others are a player's data."""
@@ -101,23 +105,28 @@ class _Stager:
             if len(files) == 1 and not archives:
                 kind = "zip" if _archive_suffix(item) == ".zip" else "tar"
                 raise Refusal(f"{_name(item)} is not a readable {kind} file")
-        code = [_read(item) for item in files if archives and _is_source(item)]
-        with_code = {
-            item: inside
-            for item, inside in archives.items()
-            if any(_is_source(each) or _archive_suffix(each) for each in inside)
-            if not any(item.parts[-1].encode(errors="replace") in source for source in code)
-        }
-        return with_code if with_code or code else archives
+        if not archives:
+            return {}
+        sources_beside = [_read(item) for item in files if _is_source(item)]
+        with_code = {}
+        for item, inside in archives.items():
+            name = item.parts[-1].encode(errors="replace")
+            is_named_in_code = any(name in source for source in sources_beside)
+            holds_code = any(_is_source(each) or _archive_suffix(each) for each in inside)
+            if holds_code and not is_named_in_code:
+                with_code[item] = inside
+        # With no code anywhere, all are unpacked, so that the error can name what was handed in.
+        return with_code if with_code or sources_beside else archives
 
     def _list(self, archive: Item) -> list[Item]:
-        self._look_through(archive.size)
+        self._count_archive_bytes(archive.size)
         data = _read(archive)
         items: Iterable[Item]
-        # Not by its name: browsers unpack a .gz without renaming it, and `tar -cf a.zip` is common.
+        # The bytes tell the kind. Browsers unpack a .gz without renaming it, and students name a
+        # tar `a.zip`.
         if data.startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_ARCHIVE_BYTES + 1)
-            self._look_through(len(data))
+            self._count_archive_bytes(len(data))
         if data.startswith(b"ustar", 257) and not data.startswith(b"PK\3\4"):
             items = tar_items(data)
         else:
@@ -136,7 +145,7 @@ class _Stager:
         is_over = self._files + len(items) > MAX_FILES
         return f"there are more than {MAX_FILES:,} files" if is_over else None
 
-    def _look_through(self, size: int) -> None:
+    def _count_archive_bytes(self, size: int) -> None:
         self._archive_bytes += size
         if self._archive_bytes > MAX_ARCHIVE_BYTES:
             raise Refusal(f"its archives are larger than {MAX_ARCHIVE_BYTES >> 20} MB")
@@ -145,8 +154,9 @@ class _Stager:
         self._bytes += item.size
         if self._bytes > MAX_BYTES:
             raise Refusal(_TOO_LARGE)
-        data, path = _read(item), self._target.joinpath(*map(system.file_name, item.parts))
-        # A script saved on Windows would not start.
+        data = _read(item)
+        path = self._target.joinpath(*map(system.file_name, item.parts))
+        # A script would not start with the line ends that Windows gives it.
         if data.startswith(b"#!") and b"\0" not in data:
             data = data.replace(b"\r\n", b"\n")
         try:
@@ -163,7 +173,7 @@ class _Stager:
             path.chmod(0o755)
 
 
-def _essential(items: Sequence[Item]) -> Sequence[Item]:
+def _without_what_can_be_rebuilt(items: Sequence[Item]) -> Sequence[Item]:
     """Leave out the packages and the build's products, of a project that does not fit."""
     own = [item for item in items if "node_modules" not in item.parts]
     unbuilt = [item for item in own if not _is_a_product(item)]
@@ -180,6 +190,12 @@ def _is_a_product(item: Item) -> bool:
 def _archive_suffix(item: Item) -> str:
     """Give the suffix of an archive, or nothing for any other item."""
     return archive_suffix(item.parts[-1]) if item.open else ""
+
+
+def _folder_for(archive: Item) -> str:
+    """Name the folder that an archive is unpacked into, as `work-tar-gz` for `work.TAR.gz`."""
+    stem, *suffixes = archive.parts[-1].rsplit(".", _archive_suffix(archive).count("."))
+    return "-".join([stem, *map(str.lower, suffixes)])
 
 
 def _is_source(item: Item) -> bool:

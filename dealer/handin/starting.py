@@ -79,7 +79,7 @@ class Program(Workspace):
             command = self._command
             if in_copy and self._current_folder:
                 command = self._current_folder.in_copy(command, self.scratch / "current")
-            return self.start_player(command, harmless=bool(self.player.built_in))
+            return self.start_player(command, needs_no_watchdog=bool(self.player.built_in))
         except Fault as fault:
             fault.cause = self.tidy(fault.cause)
             raise
@@ -91,13 +91,15 @@ class Program(Workspace):
         command = our_module("player", HUMAN)
         if not (system.POSIX and sys.stdin):
             return self.start_player(command, at_terminal=True)
-        self.callback(os.close, keyboard := os.dup(0))
+        keyboard = os.dup(0)
+        self.callback(os.close, keyboard)
         command = command._replace(env={**command.env, "SLACKJACK_KEYBOARD_FD": str(keyboard)})
         return self.start_player(command, at_terminal=True, pass_fds=[keyboard])
 
     @cached_property
     def _command(self) -> Command:
-        player, first = self.player, self.player.words[0]
+        player = self.player
+        first = self.player.words[0]
         if player.built_in:
             built_ins.require("the built-in players")
             return our_module("player", first)
@@ -106,7 +108,8 @@ class Program(Workspace):
                 raise InputError(
                     "--sandbox and --user copy the player, so it must be a file, folder or zip"
                 )
-            if not (program := system.find_program(first)):
+            program = system.find_program(first)
+            if not program:
                 raise InputError(f"there is no command {first}")
             self.facts = SourceFacts(str(player))
             return Command([program, *player.words[1:]], hides_signals=True, is_the_players=True)
@@ -140,9 +143,8 @@ def our_module(*arguments: str) -> Command:
     env = {"PYTHONPATH": os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))}
     if cache := os.environ.get("SLACKJACK_CACHE"):
         env["SLACKJACK_CACHE"] = os.path.abspath(os.path.expanduser(cache))
-    return Command(
-        [sys.executable, "-m", *arguments], ROOT if ROOT.is_dir() else Path(sys.prefix), env
-    )
+    folder = ROOT if ROOT.is_dir() else Path(sys.prefix)  # Nothing can run inside the kit's zip.
+    return Command([sys.executable, "-m", *arguments], folder, env)
 
 
 def _not_found(name: str) -> str:

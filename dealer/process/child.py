@@ -29,10 +29,10 @@ _ONE_AT_A_TIME = threading.Lock()
 class Child(ExitStack):
     """A running program. Closing it ends all our later descendants, so we run one at a time.
 
-    A child `at_terminal` shares our process group and stderr. A `harmless` one starts no other, and
-    ends with its input. One that `hides_signals` may exit with code 128 + n when signal n ends it,
-    as the sandbox, the JVM and a shell do. `wrappers` is how many processes the sandbox starts
-    before the program itself. `options` go to Popen, which may raise OSError.
+    A child `at_terminal` shares our process group and stderr. One that starts no other and ends
+    with its input `needs_no_watchdog`. `hides_signals` and `shows_its_stack` are as in a `Command`.
+    `wrappers` is how many processes the sandbox starts before the program itself. `options` go to
+    Popen, which may raise OSError.
     """
 
     def __init__(
@@ -42,7 +42,7 @@ class Child(ExitStack):
         guard: Guard | None = None,
         *,
         at_terminal: bool = False,
-        harmless: bool = False,
+        needs_no_watchdog: bool = False,
         hides_signals: bool = False,
         shows_its_stack: bool = False,
         wrappers: int = 0,
@@ -55,10 +55,11 @@ class Child(ExitStack):
         self._shows_its_stack = shows_its_stack
         self._wrappers = wrappers
         self._is_wrapped = Path(argv[0]).name in ("bwrap", "setpriv")
+        options = {"stdin": PIPE, "stdout": PIPE} | options
         try:
             with system.interrupts_held():
-                self._start(argv, at_terminal, harmless, {"stdin": PIPE, "stdout": PIPE} | options)
-        except BaseException:  # Ctrl-C: by now the child may have children of its own.
+                self._start(argv, at_terminal, needs_no_watchdog, options)
+        except BaseException:  # At a Ctrl-C, the child may already have children of its own.
             self.close()
             raise
 
@@ -137,14 +138,18 @@ class Child(ExitStack):
         return names.get(number, str(number)) if number > 0 else None  # Windows has a signal 0.
 
     def _start(
-        self, argv: Sequence[str], at_terminal: bool, harmless: bool, options: dict[str, Any]
+        self,
+        argv: Sequence[str],
+        at_terminal: bool,
+        needs_no_watchdog: bool,
+        options: dict[str, Any],
     ) -> None:
-        """Start the process. Each step leaves on the stack what undoes it."""
+        """Start the process. Each step registers a callback that undoes it."""
         if not _ONE_AT_A_TIME.acquire(blocking=False):
             raise RuntimeError("a process can run only one player at a time: stop the first")
         self.callback(_ONE_AT_A_TIME.release)
         self.callback(self.errors.close)
-        if not harmless:
+        if not needs_no_watchdog:
             system.adopt_orphans()
         start = subprocess.Popen[bytes] if at_terminal else ProcessGroup
         with nullcontext() if at_terminal else self.errors.open() as stderr:
@@ -154,7 +159,7 @@ class Child(ExitStack):
         self.stdout = cast(IO[bytes], process.stdout)
         self.callback(process.kill)  # In case no watchdog can be started.
         target = process.pid if at_terminal else -process.pid
-        watcher = None if harmless else self.enter_context(watchdog(target))
+        watcher = None if needs_no_watchdog else self.enter_context(watchdog(target))
         self.tree = ProcessTree(process.pid, apart_from=watcher)
         self.callback(self._end)
         if self._guard:

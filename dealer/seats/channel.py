@@ -56,6 +56,8 @@ class Channel:
 
 
 class _ClosingChannel(Channel):
+    """A channel whose two directions can be closed one after the other."""
+
     _stop_writing: Callable[[], None]
 
     def hang_up(self, deadline: float) -> Iterator[bytes]:
@@ -67,6 +69,8 @@ class _ClosingChannel(Channel):
 
 
 class _TimedChannel(_ClosingChannel):
+    """A channel on descriptors that never block. `gone` tells whether the other side has died."""
+
     _read: Callable[[int], bytes]
     _write: Callable[[bytes], int]
 
@@ -76,7 +80,8 @@ class _TimedChannel(_ClosingChannel):
         self._writable = system.readiness(sink, writing=True)
         # A player's child can hold the pipes open after the player itself has died.
         self._gone = gone
-        self._pause = self._next_pause = 0
+        self._pause = 0
+        self._next_pause = 0
 
     def send(self, data: bytes, deadline: float) -> None:
         while data:
@@ -119,8 +124,9 @@ class _TimedChannel(_ClosingChannel):
         return False
 
     def _wait(self, ready: Callable[[float], object], deadline: float) -> bool:
+        """Wait until the channel is `ready`, or raise Late. Return False if the other has gone."""
         while (left := deadline - self.clock.read()) > 0:
-            if ready(1000 * (left if left < POLL_SECONDS else POLL_SECONDS)):
+            if ready(1000 * min(left, POLL_SECONDS)):
                 return True
             if self._gone():
                 return bool(ready(0))
@@ -148,7 +154,7 @@ class SocketChannel(_TimedChannel):
         super().__init__(connection.fileno(), connection.fileno(), gone)
         connection.setblocking(False)
         # Or TCP holds a short line back until the last one is acknowledged.
-        with suppress(OSError):  # Not TCP, or reset already.
+        with suppress(OSError):  # The socket is not TCP, or has been reset already.
             connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self._read = connection.recv
         self._write = connection.send
@@ -168,8 +174,8 @@ class ThreadedPipeChannel(_ClosingChannel):
         self._gone = gone
         self._ended = False
         self._stop_writing = partial(self._outgoing.put, b"")
-        for pump, pipe in (self._write_all, sink), (self._read_all, source):
-            threading.Thread(target=pump, args=(pipe,), daemon=True).start()
+        threading.Thread(target=self._write_all, args=(sink,), daemon=True).start()
+        threading.Thread(target=self._read_all, args=(source,), daemon=True).start()
 
     def send(self, data: bytes, deadline: float) -> None:
         if data:
@@ -178,7 +184,8 @@ class ThreadedPipeChannel(_ClosingChannel):
     def receive(self, deadline: float) -> bytes:
         was_gone = False
         while not self._ended:
-            if (left := deadline - self.clock.read()) <= 0:
+            left = deadline - self.clock.read()
+            if left <= 0:
                 raise Late
             with suppress(Empty):
                 if data := self._incoming.get(timeout=min(left, POLL_SECONDS)):

@@ -67,7 +67,8 @@ class RemoteTable(ExitStack):
         self._working = working.lines()
 
     def play(self, move: Move) -> Sequence[Message]:
-        reply, self._working = self._working + f"{move}\n".encode(), b""
+        reply = self._working + f"{move}\n".encode()
+        self._working = b""
         with suppress(Late):  # Then no lines will come either, which `_turn` reports.
             self._channel.send(reply, self._channel.clock.read() + _DEALER_SECONDS)
         return self._turn()
@@ -125,7 +126,8 @@ class RemoteTable(ExitStack):
             if not chunk and not self._lines.unfinished:
                 raise PlayerFault("crashed", "the dealer closed the connection")
             self._lines.feed(chunk)
-        if len(line := self._lines.popleft()) > MAX_LINE_BYTES:
+        line = self._lines.popleft()
+        if len(line) > MAX_LINE_BYTES:
             raise PlayerFault("invalid", "the dealer sent an overlong line")
         return parse_message(line)
 

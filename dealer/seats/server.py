@@ -4,13 +4,13 @@ import errno
 import socket
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from time import monotonic, sleep
 
 from dealer.faults import Fault, InputError, MachineFault
 from dealer.seats.channel import SocketChannel
 from dealer.seats.lines import LineSeat, TimeLimits
 from dealer.seats.transcript import Transcript
+from dealer.system import interrupts_held
 from protocol.messages import GREETING, Error, Message, Note
 from protocol.rules import Move
 
@@ -61,7 +61,7 @@ def why_not(error: OSError | UnicodeError) -> str:
     """Put a socket error in plain words."""
     if isinstance(error, UnicodeError | socket.gaierror):
         return "no such host"
-    # Not os.strerror, which on Windows knows no socket's errors. create_server adds the address.
+    # os.strerror knows no socket's errors on Windows. The brackets hold an address that we repeat.
     said = (error.strerror or str(error)).partition(" (")[0].lower()
     return _COMMON_ERRORS.get(error.errno or 0, said)
 
@@ -86,10 +86,15 @@ def serve(
     refusing: list[threading.Thread] = []
     closing = threading.Event()
 
-    def attend(connection: socket.socket, peer: str, act: Handler) -> None:
-        with connection:
-            seat = ClientSeat(connection, limits, closing)
-            seat.send_notes_and_hang_up(act(seat, peer))
+    def attend(connection: socket.socket, peer: str, handler: Handler) -> threading.Thread:
+        def converse() -> None:
+            with connection:
+                seat = ClientSeat(connection, limits, closing)
+                seat.send_notes_and_hang_up(handler(seat, peer))
+
+        thread = threading.Thread(target=converse, daemon=True)
+        thread.start()
+        return thread
 
     listener.settimeout(_POLL_SECONDS)  # Windows delivers Ctrl-C only between calls.
     try:
@@ -101,21 +106,21 @@ def serve(
             except OSError:  # Out of file descriptors, or the client has left already.
                 sleep(_POLL_SECONDS)
                 continue
-            for threads, act in (playing, handle), (refusing, _refuse):
-                threads[:] = [thread for thread in threads if thread.is_alive()]
-                if len(threads) < max_connections:
-                    arguments = connection, show_address(*address[:2]), act
-                    threads.append(threading.Thread(target=attend, args=arguments, daemon=True))
-                    threads[-1].start()
-                    break
-            else:
-                connection.close()
+            peer = show_address(*address[:2])
+            playing = [thread for thread in playing if thread.is_alive()]
+            refusing = [thread for thread in refusing if thread.is_alive()]
+            with interrupts_held():  # Or a run that has started might not be waited for.
+                if len(playing) < max_connections:
+                    playing.append(attend(connection, peer, handle))
+                elif len(refusing) < max_connections:
+                    refusing.append(attend(connection, peer, _refuse))
+                else:
+                    connection.close()
     finally:
         closing.set()
         deadline = monotonic() + _SHUTDOWN_SECONDS
         for thread in playing:
-            with suppress(RuntimeError):  # Interrupted before it was started.
-                thread.join(max(0, deadline - monotonic()))
+            thread.join(max(0, deadline - monotonic()))
 
 
 def _refuse(seat: ClientSeat, _peer: str) -> Iterable[str]:

@@ -27,10 +27,10 @@ TABLES_KEPT = 4
 """A table takes 266 MB, so only those of the rules used last are kept."""
 
 _VERSION = 2  # Raise it with any change to the layout or the files.
-_LAB_VALUE = (
-    18.110093  # As the first guess it only saves sweeps: any guess leads to the same answer.
-)
-_USUAL_SWEEPS = 4  # What other rules take. The number only paces the progress bar.
+# First guesses for the two labs that `new lab` writes. The sweep tests a guess, so a good one only
+# saves the further sweeps, and any guess leads to the same answer.
+_GOOD_GUESSES = {LAB_RULES: 18.110093, Rules(exactly=100, bust=0): 24.964228}
+_USUAL_SWEEPS = 4  # From another guess. The number only paces the progress bar.
 _FIGURES = struct.Struct("<dd")  # After a table's records: the average and the residual.
 _CHECKSUM_BYTES = 8
 _CHUNK_BYTES = 2**18
@@ -86,7 +86,8 @@ class CacheFile:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(self.path.with_suffix(".lock")):
-                if content := self.read() or self._replace(write):
+                content = self.read() or self._replace(write)
+                if content:
                     return content
             reason = "it did not read back as written"
         except OSError as error:
@@ -136,9 +137,9 @@ def _write_table(file: BinaryIO, layout: Layout, advance: Advance) -> None:
     from player.solver.sweep import find_price, guess_price, records
 
     _make_room(layout)
-    is_lab = (layout.full, layout.rules) == (FULL_DECK, LAB_RULES)
-    guess = _LAB_VALUE if is_lab else guess_price(layout)
-    expected = layout.size * (1 if is_lab else _USUAL_SWEEPS)
+    good_guess = _GOOD_GUESSES.get(layout.rules) if layout.full == FULL_DECK else None
+    guess = good_guess or guess_price(layout)
+    expected = layout.size * (1 if good_guess else _USUAL_SWEEPS)
     done = 0
 
     def full_deck_value(price: float) -> float:

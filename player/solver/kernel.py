@@ -30,9 +30,9 @@ class Tables(NamedTuple):
 
     lane_counts: Counts  # [card, lane]: a deck's counts of the values that pick its lane.
     block_counts: Counts  # [card, block + lead]: its counts of the other values.
-    lead: Indexes  # [lane]
-    blocks_back: Offsets  # [card]: how many blocks back a draw leads,
-    lanes_back: Offsets  # [card]: and how many lanes.
+    lead: Indexes  # [lane]: what to add to a block to find this lane's `block_counts`.
+    blocks_back: Offsets  # [card]: how many blocks back a draw leads.
+    lanes_back: Offsets  # [card]: how many lanes back it leads.
     after_draw: Indexes  # [live hand, card]: the hand that a draw makes.
     after_first_card: Indexes  # [card]
     net_reward: Floats  # [hand]: its reward less the price of a hand.
@@ -50,18 +50,22 @@ class Work(NamedTuple):
     rows: Indexes  # [card]: where in the ring a draw from this block leads.
     counts: Floats  # [card, lane]
     chance: Floats  # [card, lane]
-    sizes: Floats  # [lane]: the number of cards in a deck,
-    sums: Floats  # [lane]: and their sum.
+    sizes: Floats  # [lane]: the number of cards in a deck.
+    sums: Floats  # [lane]: the sum of those cards.
     hit: Floats  # [lane]: the worth of hitting the hand being solved.
     score: Floats  # [lane]: what a fixed policy makes of it. Above 0, it hits.
 
 
 @_inner
 def _find_chances(tables: Tables, block: np.uint64, work: Work) -> None:
-    counts, chance, sizes, sums = work.counts, work.chance, work.sizes, work.sums
+    counts = work.counts
+    chance = work.chance
+    sizes = work.sizes
+    sums = work.sums
     cards, width = chance.shape
     for lane in range(width):
-        sizes[lane] = sums[lane] = 0
+        sizes[lane] = 0
+        sums[lane] = 0
     for card in range(cards):
         for lane in range(width):
             in_block = tables.block_counts[card, block + tables.lead[lane]]
@@ -78,33 +82,47 @@ def _find_chances(tables: Tables, block: np.uint64, work: Work) -> None:
 
 @_inner
 def _mean_of_draws(ring: Floats, rows: Indexes, hands: Indexes, p: Floats, out: Floats) -> None:
-    """Fill `out` with the mean, over the next card, of the worth of the new hand and deck."""
+    """Fill `out` with the mean, by the chances `p`, of the worth of the next hand and deck."""
     width = np.uint64(out.size)
-    a, b = rows[0] + hands[0] * width, rows[1] + hands[1] * width
-    c, d = rows[2] + hands[2] * width, rows[3] + hands[3] * width
-    e, f = rows[4] + hands[4] * width, rows[5] + hands[5] * width
-    g, h = rows[6] + hands[6] * width, rows[7] + hands[7] * width
-    j, k = rows[8] + hands[8] * width, rows[9] + hands[9] * width
-    # Written out, because a loop over the cards here is not vectorised and takes 4 times as long.
+    # The cards are written out, because a loop over them is not vectorised and takes 4 times as
+    # long. Each name is the place in the ring to which that card leads.
+    ace = rows[0] + hands[0] * width
+    two = rows[1] + hands[1] * width
+    three = rows[2] + hands[2] * width
+    four = rows[3] + hands[3] * width
+    five = rows[4] + hands[4] * width
+    six = rows[5] + hands[5] * width
+    seven = rows[6] + hands[6] * width
+    eight = rows[7] + hands[7] * width
+    nine = rows[8] + hands[8] * width
+    ten = rows[9] + hands[9] * width
     for i in range(width):
         out[i] = (
-            (p[0, i] * ring[a + i] + p[1, i] * ring[b + i] + p[2, i] * ring[c + i])
-            + (p[3, i] * ring[d + i] + p[4, i] * ring[e + i] + p[5, i] * ring[f + i])
-            + (p[6, i] * ring[g + i] + p[7, i] * ring[h + i])
-            + (p[8, i] * ring[j + i] + p[9, i] * ring[k + i])
+            (p[0, i] * ring[ace + i] + p[1, i] * ring[two + i] + p[2, i] * ring[three + i])
+            + (p[3, i] * ring[four + i] + p[4, i] * ring[five + i] + p[5, i] * ring[six + i])
+            + (p[6, i] * ring[seven + i] + p[7, i] * ring[eight + i])
+            + (p[8, i] * ring[nine + i] + p[9, i] * ring[ten + i])
         )
 
 
 @_inner
 def _any_hits(weights: Floats, n: Floats, score: Floats) -> bool:
-    """Score each lane's deck by a fixed policy's weights for one hand."""
-    a, b, c, d, e = weights[0], weights[1], weights[2], weights[3], weights[4]
-    f, g, h, j, k = weights[5], weights[6], weights[7], weights[8], weights[9]
+    """Score each lane's deck, whose counts are `n`, by a fixed policy's weights for one hand."""
+    ace = weights[0]
+    two = weights[1]
+    three = weights[2]
+    four = weights[3]
+    five = weights[4]
+    six = weights[5]
+    seven = weights[6]
+    eight = weights[7]
+    nine = weights[8]
+    ten = weights[9]
     hits = False
     for i in range(np.uint64(score.size)):
-        score[i] = (a * n[0, i] + b * n[1, i] + c * n[2, i] + d * n[3, i] + e * n[4, i]) + (
-            f * n[5, i] + g * n[6, i] + h * n[7, i] + j * n[8, i] + k * n[9, i]
-        )
+        low = ace * n[0, i] + two * n[1, i] + three * n[2, i] + four * n[3, i] + five * n[4, i]
+        high = six * n[5, i] + seven * n[6, i] + eight * n[7, i] + nine * n[8, i] + ten * n[9, i]
+        score[i] = low + high
         hits |= score[i] > 0
     return hits
 
@@ -126,13 +144,15 @@ def solve_blocks(
     """
     ring, rows, counts, chance, _, sums, hit, score = work
     cards, width = chance.shape
-    bust, tie = tables.net_reward.size - 1, tables.tie
+    bust = tables.net_reward.size - 1
+    tie = tables.tie
     slot_size = (bust + 1) * width
     slots = ring.size // slot_size - 1
 
     for done in range(values.shape[0]):
         block = first + done
-        value, word = values[done], hits[done]
+        value = values[done]
+        word = hits[done]
         _find_chances(tables, np.uint64(block), work)
         for card in range(cards):
             slot = 1 + (block - tables.blocks_back[card]) % slots
@@ -150,7 +170,8 @@ def solve_blocks(
             if policy is None or _any_hits(policy[hand], counts, score):
                 _mean_of_draws(ring, rows, tables.after_draw[hand], chance, hit)
             at = np.uint64(here + hand * width)
-            net, bit = tables.net_reward[hand], np.uint32(1 << hand)
+            net = tables.net_reward[hand]
+            bit = np.uint32(1 << hand)
             for i in range(np.uint64(width)):
                 stand = net + value[i]
                 if moves is not None:

@@ -3,9 +3,10 @@
 import struct
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
+from functools import partial
 from typing import BinaryIO
 
-from player.solver.cache import CacheFile, Progress, cache_path, quietly, solved
+from player.solver.cache import Advance, CacheFile, Progress, cache_path, quietly, solved
 from player.solver.layout import Layout
 from protocol.cards import FULL_DECK
 from protocol.rules import LAB_RULES, Rules
@@ -28,22 +29,24 @@ def averages(
     }
     stored = {name: content for name, file in files.items() if (content := file.read())}
     missing = [name for name in files if name not in stored]
-    slow = [name for name in missing if name != "starter"]  # They share the progress bar.
-
-    def write(file: BinaryIO) -> None:
-        def advance(fraction: float) -> None:
-            advance_all((slow.index(name) + fraction) / len(slow))
-
-        if name == "optimal":
-            average = solved(lambda: nullcontext(advance), rules=rules, deck=deck).average
-        else:
-            from player.solver import policies
-
-            average = policies.average(name, layout, advance)
-        file.write(_AVERAGE.pack(average))
-
     if missing:
-        with progress() as advance_all:
-            for name in missing:
-                stored[name] = files[name].build(write)
+        with progress() as advance:
+            for place, name in enumerate(missing):
+                its_share = partial(_advance_share, advance, place, len(missing))
+                stored[name] = files[name].build(partial(_write_average, name, layout, its_share))
     return {name: _AVERAGE.unpack_from(stored[name])[0] for name in files}
+
+
+def _advance_share(advance: Advance, place: int, shares: int, fraction: float) -> None:
+    """Move a progress bar through one of its equal shares."""
+    advance((place + fraction) / shares)
+
+
+def _write_average(name: str, layout: Layout, advance: Advance, file: BinaryIO) -> None:
+    if name == "optimal":
+        average = solved(lambda: nullcontext(advance), rules=layout.rules, deck=layout.full).average
+    else:
+        from player.solver import policies
+
+        average = policies.average(name, layout, advance)
+    file.write(_AVERAGE.pack(average))

@@ -27,10 +27,10 @@ class Layout:
         self.total = sum_of(full)
         radixes = [count + 1 for count in full]
         self.lanes = prod(radixes[value] for value in LANE_VALUES)
-        self.strides = (
-            0,
-            *(prod(radixes[1:value]) + self.lanes * (value in LANE_VALUES) for value in VALUES),
-        )
+        strides = [0, *(prod(radixes[1:value]) for value in VALUES)]
+        for value in LANE_VALUES:
+            strides[value] += self.lanes
+        self.strides = tuple(strides)
         self.size = self.index(full) + 1
         self.blocks = self.size // self.lanes
 

@@ -32,7 +32,8 @@ def average(name: str, layout: Layout, advance: Callable[[float], None]) -> floa
         sweeps = [sweep(layout, price, policy) for price in prices]
     blocks = 0
     for (free, _), (priced, _) in zip(*sweeps, strict=True):
-        rewards, net = float(free[-1, -1]), float(priced[-1, -1])
+        rewards = float(free[-1, -1])
+        net = float(priced[-1, -1])
         blocks += len(free)
         advance(blocks / layout.blocks)
     hands = (rewards - net) / rules.target
@@ -54,9 +55,11 @@ def weights(name: str, rules: Rules, hand: Hand) -> Sequence[int]:
 def _two_card_average(layout: Layout) -> float:
     """Count out the average of `starter`, which takes two cards whatever they are."""
     rules = layout.rules
-    rewards = hands = 0.0
+    rewards = 0.0
+    hands = 0.0
     for first, second in product(VALUES, repeat=2):
-        rest, ways = list(layout.full), 1
+        rest = list(layout.full)
+        ways = 1
         for value in first, second:
             ways *= rest[value]
             rest[value] -= 1

@@ -69,8 +69,10 @@ class Solution:
 
         `known` is keyed by deck alone: within one search, the cards gone decide the hand.
         """
-        values, hits = self._values, self._hits
-        paid = later = 0.0
+        values = self._values
+        hits = self._hits
+        paid = 0.0
+        later = 0.0
         for value, stride, next_hand, bit, reward in self._draws[hand]:
             if count := left[value]:
                 next_deck = deck - stride

@@ -56,15 +56,20 @@ def _sweep(
     width = tables.lead.size
     slots = int(tables.blocks_back.max()) + 2
     work = Work(
-        _aligned_zeros(slots * len(layout.rewards) * width),
-        np.zeros(len(VALUES), np.uint64),
-        *_aligned_zeros(2, len(VALUES), width),
-        *_aligned_zeros(4, width),
+        ring=_aligned_zeros(slots * len(layout.rewards) * width),
+        rows=np.zeros(len(VALUES), np.uint64),
+        counts=_aligned_zeros(len(VALUES), width),
+        chance=_aligned_zeros(len(VALUES), width),
+        sizes=_aligned_zeros(width),
+        sums=_aligned_zeros(width),
+        hit=_aligned_zeros(width),
+        score=_aligned_zeros(width),
     )
 
     def solve(first: int, given: Words | None) -> tuple[Floats, Words]:
         shape = min(_CHUNK_BLOCKS, layout.blocks - first), width
-        values, hits = np.empty(shape, np.float32), np.empty(shape, np.uint32)
+        values = np.empty(shape, np.float32)
+        hits = np.empty(shape, np.uint32)
         solve_blocks(tables, policy, given, work, first, values, hits)
         return values[:, : layout.lanes], hits[:, : layout.lanes]
 
@@ -86,7 +91,8 @@ def records(layout: Layout, price: float) -> Iterator[NDArray[np.void]]:
     """Yield every deck's record under the best play, in order of index, a chunk at a time."""
     for values, hits in sweep(layout, price):
         chunk = np.empty(values.shape, RECORD)
-        chunk["value"], chunk["hits"] = values, hits
+        chunk["value"] = values
+        chunk["hits"] = hits
         yield chunk.ravel()
 
 
@@ -94,13 +100,15 @@ def find_price(
     layout: Layout, guess: float, full_deck_value: Callable[[float], float]
 ) -> tuple[float, float]:
     """Take secant steps until the residual is within tolerance. Return the price and residual."""
-    price, residual = guess, full_deck_value(guess)
+    price = guess
+    residual = full_deck_value(guess)
     # The slope is minus the hands in a shuffle, and a hand takes about 3/4 of the target.
     slope = -1 - (layout.total - layout.rules.shuffle_at) / (0.75 * layout.rules.target)
     for _ in range(_MAX_SWEEPS):
         if abs(residual) < TOLERANCE:
             return price, residual
-        step, before = -residual / slope, residual
+        step = -residual / slope
+        before = residual
         price += step
         residual = full_deck_value(price)
         slope = min((residual - before) / step, -1)  # At least one hand pays the price.
@@ -123,7 +131,7 @@ def guess_price(layout: Layout) -> float:
 
 
 def _aligned_zeros(*shape: int) -> Floats:
-    """NumPy's own arrays start inside a cache line, which makes a sweep a third slower."""
+    """Make an array that starts on a cache line. With NumPy's own, a sweep is a third slower."""
     spare = np.zeros(prod(shape) + _CACHE_LINE, np.float32)
     start = -spare.ctypes.data % _CACHE_LINE // spare.itemsize
     return spare[start : start + prod(shape)].reshape(shape)
@@ -156,6 +164,8 @@ def _all_counts(layout: Layout, values: range) -> Counts:
     """List each choice of counts for `values` as [card, n], in mixed-radix order. Others get 0."""
     radixes = [layout.full[value] + 1 for value in values]
     counts = np.zeros((len(VALUES), prod(radixes)), np.uint8)
-    digits = np.indices(radixes[::-1], np.uint8).reshape(len(values), -1)[::-1]
+    # NumPy counts fastest in the last axis, and the layout in the lowest value.
+    grid = np.indices(radixes[::-1], np.uint8)
+    digits = grid.reshape(len(values), -1)[::-1]
     counts[[VALUES.index(value) for value in values]] = digits
     return counts

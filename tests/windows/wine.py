@@ -31,7 +31,8 @@ def _environment(**more):
 @contextmanager
 def background(*argv, **variables):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    words, env = ["wine", *map(str, argv)], _environment(**variables)
+    words = ["wine", *map(str, argv)]
+    env = _environment(**variables)
     with subprocess.Popen(words, env=env, encoding=CODE_PAGE, **pipes) as process:
         try:
             yield process
@@ -60,7 +61,8 @@ class Console(pexpect.spawn):
     """Wine gives a program that starts in a terminal a Windows console, and draws that."""
 
     def __init__(self, *argv):
-        words, options = list(map(str, argv)), {"encoding": "utf-8", "timeout": _SECONDS / 2}
+        words = list(map(str, argv))
+        options = {"encoding": "utf-8", "timeout": _SECONDS / 2}
         super().__init__("wine", words, env=_environment(), dimensions=(50, 200), **options)
 
     def wait_for(self, words):

@@ -12,11 +12,15 @@ kit = os.path.dirname(__file__)
 if os.path.isfile(kit):  # Some students unpack it.
     with open(kit, "rb") as file:
         content = file.read()
-    checksum = format(zlib.crc32(content[:-8]), "08x").encode()
-    if checksum != content[-8:]:
+    checksum = format(zlib.crc32(content[:-8]), "08x")
+    if checksum.encode() != content[-8:]:
         sys.stderr.write("Error: " + os.path.basename(kit) + " is damaged. Download it again.\n")
         sys.exit(2)
     del content
+
+    import kit_importer  # type: ignore[import-not-found]
+
+    kit_importer.install(kit, checksum)
 
 from dealer.__main__ import main  # noqa: E402
 

@@ -50,7 +50,8 @@ def test_a_submissions_folder():
     "player, said", [("empty", "is empty"), ("missing", "no file"), ("p.py", "banana")]
 )
 def test_a_failed_submission_scores_0_with_the_cause(player, said):
-    os.mkdir("empty"), write("p.py", program("print('banana')"))
+    os.mkdir("empty")
+    write("p.py", program("print('banana')"))
     results = results_for(player)
     assert (results["score"], results["leaderboard"]) == (0, [])
     assert said in results["output"]

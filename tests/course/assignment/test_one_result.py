@@ -264,6 +264,24 @@ def test_the_autograder_carries_the_lab_that_a_class_reads(grading):
     assert LabFile("a.zip", carried).over(Lab()) == in_class
 
 
+def test_the_kit_compiles_itself_once_and_survives_the_loss_of_that_work(kit):
+    def version():
+        return execute(*kit.command, "--version", check=True).stdout
+
+    said = version()
+    (cached,) = Path("__pycache__").glob("*/dealer.cli")
+    bytecode = cached.read_bytes()
+    written = cached.stat().st_mtime_ns
+    assert version() == said
+    assert cached.stat().st_mtime_ns == written
+    cached.write_bytes(bytecode[:100])
+    assert version() == said
+    assert cached.stat().st_size > 100
+    shutil.rmtree("__pycache__")
+    write("__pycache__", "a file, so that nothing can be stored")
+    assert version() == said
+
+
 def test_a_damaged_kit_says_to_download_it_again(kit):
     sound = Path("slackjack.pyz").read_bytes()
     with zipfile.ZipFile("slackjack.pyz") as archive:

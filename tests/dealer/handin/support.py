@@ -91,7 +91,8 @@ def tarred(files, form=tarfile.PAX_FORMAT, mode="w:gz"):
         for name, content in files.items():
             info = tarfile.TarInfo(name)
             if content is None:
-                info.type, info.linkname = tarfile.SYMTYPE, "../secret"
+                info.type = tarfile.SYMTYPE
+                info.linkname = "../secret"
             info.size = len(content or b"")
             archive.addfile(info, io.BytesIO(content))
     return data.getvalue()

@@ -277,13 +277,15 @@ def test_a_c_helper_beside_cpp(linkage, name):
 def test_a_broken_draft_neither_fails_a_player_nor_hides_its_error():
     header = 'static char *move(void) { return "stand"; }'
     assert plays({"bot.c": C_PLAYER, "mind.h": header, "a_draft.c": "int unfinished("})
-    write("work/bot.c", "int main() { oops; }"), write("work/a_draft.c", "int unfinished(")
+    write("work/bot.c", "int main() { oops; }")
+    write("work/a_draft.c", "int unfinished(")
     assert "does not compile (bot.c:1" in graded("work", code=1)["error"]
 
 
 @needs_c
 def test_the_linkers_complaint_is_the_cause():
-    write("work/bot.c", C_PLAYER), write("work/mind.h", "char *move(void);")
+    write("work/bot.c", C_PLAYER)
+    write("work/mind.h", "char *move(void);")
     for name in "mind.c", "mind_old.c":
         write(f"work/{name}", 'char *move(void) { return "stand"; }')
     cause = graded("work", code=1)["error"].splitlines()[0]

@@ -46,7 +46,8 @@ def passed_over(folder, entry):
 
 
 def link_in_a_zip():
-    data, link = io.BytesIO(), zipfile.ZipInfo("p.py")
+    data = io.BytesIO()
+    link = zipfile.ZipInfo("p.py")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
     with zipfile.ZipFile(data, "w") as archive:
         archive.writestr(link, "../secret")
@@ -269,7 +270,8 @@ def test_a_zip_of_data_or_one_that_the_code_names_is_left_whole(code, inside, ke
 
 
 def test_each_archive_among_other_files_gets_a_folder():
-    tar, in_zip = tarred({"p.py": b""}), zipped({"p.py": ""})
+    tar = tarred({"p.py": b""})
+    in_zip = zipped({"p.py": ""})
     files = {"a.tar-1.gz": tar, "a.tar-2.gz": tar, "b.v2.ZIP": in_zip, "c.tgz": in_zip}
     folders = "a-tar-1-gz", "a-tar-2-gz", "b.v2-zip", "c-tgz"
     assert staged(files) == [f"{folder}/p.py" for folder in folders]
@@ -361,7 +363,8 @@ def test_no_text_stalls_the_reading_of_a_submission():
     for number, filler in enumerate(["a", " ", "\n", "a.", "\\"]):
         for suffix, lines in starts.items():
             write(f"s/f{number}{suffix}", "\n".join(line + filler * 200_000 for line in lines))
-    write("s/my_player.py", "input()"), write("s/deep.zip", zipped({".a/" + "a/" * 30_000: ""}))
+    write("s/my_player.py", "input()")
+    write("s/deep.zip", zipped({".a/" + "a/" * 30_000: ""}))
     reading = (
         "from pathlib import Path; from dealer.handin import entry, mending, staging\n"
         "staging.stage_path(Path('s'), Path('copy')); found = entry.Contents(Path('copy'))\n"

@@ -135,7 +135,8 @@ def test_the_advanced_file_has_other_rewards_and_two_more_steps():
     lab = LabFile.read(Path("lab.toml")).over(Lab())
     assert (lab.rules, lab.steps[-1]) == (ADVANCED_RULES, "4")
     assert lab.scale[-3:] == (("lookahead", 80), ("search", 90), ("optimal", 100))
-    in_process("new", "java", "--lab", "lab.toml"), in_process("new", "python")
+    in_process("new", "java", "--lab", "lab.toml")
+    in_process("new", "python")
     assert "searchAfterHit" in Path("Player.java").read_text()
     assert not re.search("search|advanced", Path("my_player.py").read_text())
 
@@ -169,7 +170,8 @@ def test_other_rules_from_end_to_end():
 
     def mark(score):
         fraction = (score - EXACT["starter"]) / (EXACT["lookahead"] - EXACT["starter"])
-        low, high = OTHER_EXACT["starter"], OTHER_EXACT["lookahead"]
+        low = OTHER_EXACT["starter"]
+        high = OTHER_EXACT["lookahead"]
         return low + fraction * (high - low)
 
     assert f"{mark(16):.3f} earns 80 and {mark(18):.3f} earns 100" in result["grade_note"]

@@ -152,7 +152,8 @@ def test_check_finds_an_import_of_our_packages(line, player):
 @pytest.mark.parametrize("player", ["work", "work/my_player.py"])
 def test_check_lets_a_student_use_the_names_of_our_packages(player):
     write("work/my_player.py", program(before="import player, dealer"))
-    write("work/player.py", ""), write("work/dealer/__init__.py", "")
+    write("work/player.py", "")
+    write("work/dealer/__init__.py", "")
     assert "5 games\n" in in_process("check", player, "--games", 5).stdout
 
 
@@ -186,13 +187,15 @@ def test_a_file_without_a_loop_is_told_what_it_lacks(source):
     error = graded(write("p.py", source), code=1)["error"]
     assert "no loop that reads the dealer's lines" in error.splitlines()[0]
     assert "slackjack new python" in error
-    write("p.py", "import loop\ndef f(): ..."), write("loop.py", "input()")
+    write("p.py", "import loop\ndef f(): ...")
+    write("loop.py", "input()")
     assert "no loop" not in graded("p.py", code=1)["error"]
 
 
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_a_lone_file_that_misses_its_data_is_told_to_name_the_folder(sandbox):
-    write("work/p.py", program(before="open('my table.csv')")), write("work/my table.csv", "")
+    write("work/p.py", program(before="open('my table.csv')"))
+    write("work/my table.csv", "")
     error = graded("work/p.py", "--sandbox", sandbox, code=1)["error"]
     assert "need my table.csv, which lies beside it. Name the whole folder" in error
     assert graded("work", "--sandbox", sandbox)["status"] == "ok"
@@ -250,7 +253,8 @@ def test_an_exception_that_was_survived_is_not_the_cause_of_a_later_loop():
     ],
 )
 def test_a_file_that_cannot_be_found(line, said):
-    write("work/p.py", program(before=line)), write("work/Q_table.json", "")
+    write("work/p.py", program(before=line))
+    write("work/Q_table.json", "")
     assert said in graded("work", code=1)["error"]
 
 
@@ -260,7 +264,8 @@ def test_other_things_that_are_not_found_are_not_called_files():
 
 @needs_linux
 def test_a_lone_file_that_hides_its_failure_to_open_a_file_is_told_of_it():
-    write("p.py", program(before="os.path.exists('data\\\\q.json')")), write("data/Q.json", "")
+    write("p.py", program(before="os.path.exists('data\\\\q.json')"))
+    write("data/Q.json", "")
     assert 'write "data/Q.json"' in graded("p.py")["warnings"][0]
 
 

@@ -56,7 +56,8 @@ def succeeded(result):
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_what_a_class_hides_with_and_without_the_sandbox(sandbox, tmp_path, solution, monkeypatch):
     monkeypatch.setenv("TOKEN", "x")
-    write("diary", "private"), write("in/hog.py", program(before="x = b'x' * 60 * 2**20"))
+    write("diary", "private")
+    write("in/hog.py", program(before="x = b'x' * 60 * 2**20"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         grandparent = "open(f'/proc/{os.getppid()}/stat').read().split()[3]"
         hidden_by_the_sandbox = {
@@ -102,8 +103,11 @@ def test_a_virtual_environment_under_home_works_and_its_secrets_stay_hidden(tmp_
     home = tmp_path / "home"
     execute(sys.executable, "-m", "venv", "--without-pip", home / "env", check=True)
     (site,) = home.glob("env/lib/*/site-packages")
-    write(site / "wanted.py", ""), write(home / "diary", "x"), write(home / "env/notes", "x")
-    write(site / "player/strategies.py", ""), write(site / "slackjack-1.dist-info/RECORD", "")
+    write(site / "wanted.py", "")
+    write(home / "diary", "x")
+    write(home / "env/notes", "x")
+    write(site / "player/strategies.py", "")
+    write(site / "slackjack-1.dist-info/RECORD", "")
     attempts = {
         "library": "__import__('wanted')",
         "answers": "__import__('player.strategies')",

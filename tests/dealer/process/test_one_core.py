@@ -22,12 +22,14 @@ def test_one_core_is_shared_until_the_player_thinks():
         (player,) = child.tree.threads()
         core = OneCore(child.tree, clock=iter([0, 0, 9, 9]).__next__)
         try:
-            core.look(), core.look()
+            core.look()
+            core.look()
             assert len(os.sched_getaffinity(0)) == 1
             assert os.sched_getaffinity(player) == os.sched_getaffinity(0)
             child.stdin.write(b"\n")
             helper = int(child.stdout.readline())
-            core.look(), core.look()
+            core.look()
+            core.look()
             assert [os.sched_getaffinity(pid) for pid in (0, player, helper)] == [everywhere] * 3
         finally:
             core.release()
@@ -40,7 +42,8 @@ def test_a_player_with_threads_keeps_its_cores():
         child.stdout.readline()
         core = OneCore(child.tree, clock=lambda: 0)
         try:
-            core.look(), core.look()
+            core.look()
+            core.look()
             assert [os.sched_getaffinity(pid) for pid, *_ in child.tree.members()] == [everywhere]
         finally:
             core.release()

@@ -101,14 +101,17 @@ def test_a_built_in_player_is_started_without_what_only_other_players_need():
 
 
 def test_a_folder_gets_the_notes_that_a_class_gives():
-    write("work/my_player.py", program()), write("work/final.py", program())
+    write("work/my_player.py", program())
+    write("work/final.py", program())
     note = "started my_player.py, not final.py"
     assert graded("work")["warnings"] == [note]
     assert note in in_process("check", "work", "--games", 20).stderr
 
 
 def test_a_learner_gets_no_note():
-    write("work/my_player.py", program()), write("work/train.py", ""), write("work/q.json", "")
+    write("work/my_player.py", program())
+    write("work/train.py", "")
+    write("work/q.json", "")
     assert graded("work")["warnings"] == []
 
 
@@ -133,6 +136,7 @@ def test_a_linked_jdk_with_a_jre_folder_runs_in_the_sandbox(tmp_path, monkeypatc
     write(
         "jdk/jre/runtime", 'while read l; do if [ "$l" = "hit or stand?" ]; then echo s; fi; done'
     )
-    Path("links").mkdir(), Path("links/java").symlink_to("../jdk/bin/java")
+    Path("links").mkdir()
+    Path("links/java").symlink_to("../jdk/bin/java")
     monkeypatch.setenv("PATH", str(tmp_path / "links"), prepend=":")
     assert graded(write("p.jar", ""), "--sandbox", "on")["status"] == "ok"

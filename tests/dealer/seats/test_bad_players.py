@@ -40,7 +40,7 @@ def at_third_question(action):
             ["too slow", "p.py, line"],
         ),
         (at_third_question("print('hit', end=''); continue"), "timeout", ["no line break"]),
-        (at_third_question("[print() for _ in iter(int, 1)]"), "timeout", ["prints no move"]),
+        (at_third_question("[print() for _ in iter(int, 1)]"), "timeout", ["p.py, line"]),
         ("while True: print('stand')", "timeout", ["stopped reading"]),
         ("", "crashed", ["game 1", "exited with code 0"]),
         ("def (", "crashed", ["code 1", "needed (SyntaxError"]),
@@ -128,7 +128,9 @@ def test_java_that_is_not_installed():
     ],
 )
 def test_a_player_that_cannot_be_started(arguments, said):
-    write("moves.txt", "hit\nhti"), write("my_player.py", ""), write("bot.rb", "")
+    write("moves.txt", "hit\nhti")
+    write("my_player.py", "")
+    write("bot.rb", "")
     result = grade(*arguments, code=2)
     assert (result["status"], result["games"], result["average"]) == ("not_started", 0, None)
     assert said in result["error"]

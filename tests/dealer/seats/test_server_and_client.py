@@ -63,7 +63,8 @@ def test_a_socket_run_equals_a_pipe_run():
 
 def test_each_connection_gets_its_own_seed():
     with server("--games", 3) as served:
-        connect(served, "eleven"), connect(served, "eleven")
+        connect(served, "eleven")
+        connect(served, "eleven")
         assert len({json.loads(served.stdout.readline())["seed"] for _ in range(2)}) == 2
 
 
@@ -189,7 +190,8 @@ def test_connect_relays_the_counts_and_shows_the_notes():
         assert "Costliest habits" in done.stdout
         assert "--lab l.toml --game 1\n" in done.stdout
         served.stdout.readline()
-        ours, theirs = connect(served, "lookahead"), json.loads(served.stdout.readline())
+        ours = connect(served, "lookahead")
+        theirs = json.loads(served.stdout.readline())
     assert theirs["steps"]["3b"]
     for key in "total", "busts", "twenty_ones", "rules", "grade":
         assert ours[key] == theirs[key]
