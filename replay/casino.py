@@ -14,6 +14,7 @@ HALF_BET = TENTHS // 2
 THREE_TO_TWO = 15
 SIX_TO_FIVE = 12
 MOST_HANDS = 4
+MOST_BOXES = 7
 ANY_TWO_CARDS = frozenset((total, soft) for total in range(4, 21) for soft in (False, True))
 
 

@@ -24,7 +24,7 @@ from replay.reading import Reading, read
 from replay.reading.cards import is_cards
 from replay.reading.files import read_file
 from replay.reading.grammar import VERSUS
-from replay.reading.lines import looks_like_a_round
+from replay.reading.looks import looks_like_a_round
 from replay.reading.position import read_position
 from replay.rounds import Amounts, Stakes
 from replay.sign import read_table

@@ -55,35 +55,22 @@ def against_an_ace(table: CasinoTable, hand: Sequence[int], *, insured: bool) ->
     for end, chance in _dealer_showing(table, ACE).items():
         insurance = TENTHS if end == DEALERS_BLACKJACK else -HALF_BET
         gains = _gains_of_deal(table, tuple(hand), ACE, end)
-        branches.append((chance, add_up(gains, {insurance if insured else 0: 1.0})))
+        branches.append((chance, _add_up(gains, {insurance if insured else 0: 1.0})))
     return _prospect(_mix(branches))
 
 
 @cache
 def whole_round(table: CasinoTable) -> Prospect:
     """Find the prospect before the deal, for a player who makes no mistake."""
-    return _prospect(_mix(_by_dealers_hand(table)))
+    return _prospect(_mix(by_dealers_hand(table)))
 
 
 @cache
 def covariance_of_boxes(table: CasinoTable) -> float:
     """Work out how much two boxes' gains vary together, since they face one dealer's hand."""
     mean = whole_round(table).worth
-    branches = _by_dealers_hand(table)
+    branches = by_dealers_hand(table)
     return sum(chance * (_prospect(gains).worth - mean) ** 2 for chance, gains in branches)
-
-
-@cache
-def gains_of_boxes(table: CasinoTable, weights: tuple[float, ...]) -> Chances:
-    """Find the chances of a round's gain, when each box's is multiplied by a weight and rounded."""
-    branches = []
-    for chance, gains in _by_dealers_hand(table):
-        of_all_boxes: Chances = {0: 1.0}
-        for weight in weights:
-            weighted = _mix((gains[gain], {round(weight * gain): 1.0}) for gain in gains)
-            of_all_boxes = add_up(of_all_boxes, weighted)
-        branches.append((chance, of_all_boxes))
-    return _mix(branches)
 
 
 @cache
@@ -99,7 +86,7 @@ def least_variance(table: CasinoTable) -> float:
     return variance
 
 
-def add_up(first: Chances, second: Chances) -> Chances:
+def _add_up(first: Chances, second: Chances) -> Chances:
     """Find the chances of the sum of two independent gains."""
     sums: dict[int, float] = defaultdict(float)
     for one, other in product(first, second):
@@ -108,7 +95,7 @@ def add_up(first: Chances, second: Chances) -> Chances:
 
 
 @cache
-def _by_dealers_hand(table: CasinoTable) -> list[tuple[float, Chances]]:
+def by_dealers_hand(table: CasinoTable) -> list[tuple[float, Chances]]:
     """List the chance of each face-up card and end, with a box's gains there under best play."""
     branches = []
     for upcard in VALUES:
@@ -144,7 +131,7 @@ def _gains(table: CasinoTable, hand: Sequence[int], upcard: int, move: Move, end
         return {-HALF_BET: 1.0}
     if move == "split":  # Splitting again is left out, as it hardly changes the spread.
         each_hand = _paid(_finishes_of_split_hand(table, hand[0], upcard), end)
-        return add_up(each_hand, each_hand)
+        return _add_up(each_hand, each_hand)
     return _paid(_finishes(table, *score(hand), upcard, move), end)
 
 

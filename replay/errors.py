@@ -8,6 +8,7 @@ from itertools import groupby
 
 from protocol.text import listed, printable, shorten
 
+_MOST_QUESTIONS = 25_000
 _MOST_RANGES = 40
 _MOST_EXAMPLES = 5
 
@@ -45,6 +46,8 @@ class Questions:
 
     def ask(self, line: int, question: Unclear) -> None:
         self._asked.append((line, question.with_traceback(None)))
+        if len(self._asked) == _MOST_QUESTIONS:  # This is no night, and reading on is only a wait.
+            self.stop_if_any()
 
     @property
     def lines(self) -> set[int]:

@@ -16,7 +16,6 @@ and a column is a face-up card, from the ace to the ten.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -235,8 +234,3 @@ def _split_hands_expected(
 def _ratio(paybacks: Floats, chances: Floats) -> Floats:
     """Divide by the chances, bar those of hands that the shoe cannot make."""
     return paybacks / np.where(chances > 0, chances, 1)
-
-
-@lru_cache(maxsize=16)
-def odds_at(table: CasinoTable) -> FullShoeOdds:
-    return FullShoeOdds(table, table.shoe)

@@ -48,31 +48,32 @@ def night_of(
     """
     _check_choice("amounts", amounts, get_args(Amounts))
     _check_choice("stakes", stakes, get_args(Stakes))
-    cards = sum(len(part.cards) for each in reading.rounds for part in (*each.hands, each.dealer))
-    if cards > _MAX_CARDS:
-        raise ReplayError(f"the rounds hold more than {_MAX_CARDS:,} cards, which is the limit")
+    _check_the_size(reading.rounds)
     questions = reading.questions
-    is_puzzle = read_table(table) == PUZZLE
-    sign = [] if is_puzzle else _sign(reading, table, questions)
-    rules = PUZZLE if is_puzzle else table_of(sign)
+    sign: list[str] = []
+    rules = read_table(table)
+    if rules != PUZZLE:
+        sign = _sign(reading, table, questions)
+        rules = table_of(sign)
+        doubts.check_remarks_on_rules(reading, sign, questions)
 
-    settled = _settle_all(reading.rounds, rules, amounts, stakes)
-    unsettled = settled.doubts
+    rounds, unsettled = _settle_all(reading.rounds, rules, amounts, stakes)
+    # Where one answer would settle many rounds, its question takes the place of theirs.
     if amounts is None:
         unsettled |= _as_other_amounts(reading.rounds, rules, stakes, unsettled)
-    if stakes is None:  # If the bets are total stakes, that is why the amounts do not fit.
+    if stakes is None:
         unsettled |= doubts.total_stake_doubts(reading, amounts_are_won=amounts in (None, "won"))
     for line, doubt in unsettled.items():
         questions.ask(line, doubt)
 
-    if not is_puzzle and table is None:
-        doubts.check_remarks_on_rules(reading, rules, questions)
     doubts.check_remarks_on_bets(reading, questions)
     doubts.check_boxes_and_splits(reading.rounds, questions)
-    doubts.check_notes(settled.rounds, questions)
-    doubts.check_columns_of_money(settled.rounds, questions)
+    doubts.check_notes(rounds, questions)
+    doubts.check_columns_of_money(rounds, questions)
+    if amounts != "ignore":
+        doubts.check_totals(reading, rounds, questions)
     questions.stop_if_any()
-    return Night(settled.rounds, rules, sign, stakes is not None or reading.bets_are_named)
+    return Night(rounds, rules, sign, stakes is not None or reading.bets_are_named)
 
 
 def ranks_as_dealt(night: Night) -> list[str]:
@@ -105,6 +106,12 @@ def _as_dealt(played: PlayedRound) -> Ranks:
 def _check_choice(name: str, given: str | None, choices: Sequence[str]) -> None:
     if given is not None and given not in choices:
         raise ReplayError(f"{name} must be one of {', '.join(choices)}")
+
+
+def _check_the_size(rounds: Sequence[WrittenRound]) -> None:
+    cards = sum(len(part.cards) for each in rounds for part in (*each.hands, each.dealer))
+    if cards > _MAX_CARDS:
+        raise ReplayError(f"the rounds hold more than {_MAX_CARDS:,} cards, which is the limit")
 
 
 def _sign(reading: Reading, option: str | None, questions: Questions) -> list[str]:

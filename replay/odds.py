@@ -4,7 +4,7 @@ A casino's table is priced by `full_shoe`, and the puzzle by `endless_shoe`.
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -121,8 +121,9 @@ def _chance(table: CasinoTable, hand: Values, upcard: int) -> float:
     return orders * endless_shoe.CHANCE_OF_VALUE[hand[0]] * endless_shoe.CHANCE_OF_VALUE[hand[1]]
 
 
+@lru_cache(maxsize=16)  # Each takes a few megabytes.
 def _full_shoe(table: CasinoTable) -> "FullShoeOdds":
     # It needs NumPy, which takes longer to load than a plain list of cards takes to replay.
-    from replay.full_shoe import odds_at
+    from replay.full_shoe import FullShoeOdds
 
-    return odds_at(table)
+    return FullShoeOdds(table, table.shoe)

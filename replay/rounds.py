@@ -76,7 +76,7 @@ class Part(NamedTuple):
         return Part(self.cards, tuple(word for word in self.words if word.kind != kind))
 
     def said(self, *kinds: Kind) -> list[Word]:
-        return [word for word in self.words if word.kind in kinds]
+        return [word for word in self.words if word.kind in kinds] if self.words else []
 
     def says(self, *kinds: Kind) -> bool:
         return bool(self.words) and any(word.kind in kinds for word in self.words)

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from protocol.cards import VALUE_OF_RANK
 from replay import endless_shoe
-from replay.casino import CasinoTable
+from replay.casino import CasinoTable, Move
 from replay.endless_shoe import Prospect
-from replay.odds import insurance_worth, move_worths, split_once_worth
-from replay.rounds import Box, Choice, Hand, PlayedRound, choices
+from replay.odds import Values, insurance_worth, move_worths, split_once_worth
+from replay.rounds import Box, Hand, PlayedRound, choices
 from replay.rules import UNSEEN, Ranks, values_of
 
 
@@ -46,27 +46,32 @@ def _insurance(table: CasinoTable, held: Ranks) -> Slip:
 
 @lru_cache(maxsize=2**14)  # A night holds the same few hands many times over.
 def _slips_in(table: CasinoTable, hands: tuple[Hand, ...], upcard: int) -> list[Slip]:
-    return [slip for choice in choices(hands) if (slip := _slip(table, choice, upcard))]
+    found = []
+    for held, move, hands_then in choices(hands):
+        slip = _slip(table, tuple(values_of(held)), upcard, move, hands_then)
+        if slip:
+            found.append(slip._replace(held=held))
+    return found
 
 
 @lru_cache(maxsize=2**14)
-def _slip(table: CasinoTable, choice: Choice, upcard: int) -> Slip | None:
-    hand = tuple(values_of(choice.held))
-    if len(table.moves(hand, upcard, choice.hands)) == 1:
+def _slip(table: CasinoTable, hand: Values, upcard: int, move: Move, hands: int) -> Slip | None:
+    """Judge a move by its cards' values, in a box with so many hands. The slip has no ranks yet."""
+    if len(table.moves(hand, upcard, hands)) == 1:
         return None
-    worths = move_worths(table, hand, upcard, choice.hands)
+    worths = move_worths(table, hand, upcard, hands)
     if "split" in worths:
         # A wrong split is not charged for the further splits that it might have led to.
         worths["split"] = max(worths["split"], split_once_worth(table, hand, upcard))
     better = max(worths, key=worths.__getitem__)
-    if better == choice.move:
+    if better == move:
         return None
     return Slip(
-        choice.held,
-        choice.move,
-        better,
-        cost=worths[better] - worths[choice.move],
-        taken=endless_shoe.prospect(table, hand, upcard, choice.move),
+        held=(),
+        move=move,
+        better=better,
+        cost=worths[better] - worths[move],
+        taken=endless_shoe.prospect(table, hand, upcard, move),
         missed=endless_shoe.prospect(table, hand, upcard, better),
         may_split="split" in worths,
     )

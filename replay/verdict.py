@@ -7,7 +7,8 @@ from replay.money import Money, difference, in_cents, to_the_cent, total
 from replay.night import Night
 from replay.objections import objections, table_needed
 from replay.odds import round_worth
-from replay.percentile import BoxResult, percentile
+from replay.percentile import percentile
+from replay.percentile.luck import BoxResult
 from replay.rounds import PlayedRound
 from replay.slips import Slip, slips
 

@@ -4,7 +4,7 @@ A doubt never changes a round. It can only stop the verdict, and say what to wri
 """
 
 from replay.doubts.boxes import check_boxes_and_splits
-from replay.doubts.money import check_columns_of_money, total_stake_doubts
+from replay.doubts.money import check_columns_of_money, check_totals, total_stake_doubts
 from replay.doubts.remarks import check_notes, check_remarks_on_bets, check_remarks_on_rules
 
 __all__ = [
@@ -13,5 +13,6 @@ __all__ = [
     "check_notes",
     "check_remarks_on_bets",
     "check_remarks_on_rules",
+    "check_totals",
     "total_stake_doubts",
 ]

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from replay.errors import Questions, ReplayError, Unclear, columns_option, quoted
-from replay.money import Money, in_cents, is_amount, read_amount, signed
+from replay.money import Money, difference, in_cents, is_amount, read_amount, signed, total
 from replay.reading import Reading
 from replay.rounds import MONEY_WON, Part, PlayedRound, Word, WrittenRound
 
@@ -129,6 +129,25 @@ def _question_about_stakes(heading: str) -> Unclear:
         "the bet may be that of one hand before any double, or all that the round staked",
         f"For the first, give {first}. For the second, give {total}.",
     )
+
+
+def check_totals(reading: Reading, night: Sequence[PlayedRound], questions: Questions) -> None:
+    """Hold a line such as `Total: +40` to the rounds above it: all, or those since the last one."""
+    if not reading.totals or questions.lines:
+        return
+    lines = [played.line for played in night]
+    so_far = [0, *accumulate((played.won for played in night), lambda a, b: total([a, b]))]
+    at_the_last_total: Money = 0
+    for line, told in reading.totals:
+        won = so_far[bisect_left(lines, line)]
+        if told not in (won, difference(won, at_the_last_total), so_far[-1]):
+            question = Unclear(
+                "the total is not what the rounds come to",
+                "Look for a round, a double or a bet that is not written, or put # before it.",
+                f"{signed(told)}, where they give {signed(won)}",
+            )
+            questions.ask(line, question)
+        at_the_last_total = won
 
 
 def check_columns_of_money(night: Sequence[PlayedRound], questions: Questions) -> None:

@@ -3,11 +3,12 @@
 | Module | Reads |
 | --- | --- |
 | `cards`, `words`, `grammar` | A card; the words beside the cards; a whole round |
-| `prose` | A line that is no round: the table, a new bet, or a title |
-| `lines` | A night with a round on each line |
+| `setting`, `prose` | A line that names the table or the bet; a title or a remark |
+| `lines` | A night with a round on each line, helped by `bare_lines` and `looks` |
 | `files`, `workbook` | A file, as text |
-| `sheet`, `columns` | A sheet's rows, and the role of each column |
-| `rows`, `cells`, `card_column` | A sheet's rounds; one cell; a sheet that only lists cards |
+| `sheet`, `headings`, `columns` | A sheet's rows; what a heading means; each column's role |
+| `rows` | A sheet's rounds: `seats` groups the rows, and `row_hands` and `cells` read them |
+| `card_column` | A sheet that only lists cards |
 | `position` | The question of `--odds` |
 
 The readers fill in one `found.Reading`. Whether its rounds are possible is for `replay.settling`.
@@ -25,12 +26,13 @@ from replay.reading.columns import (
     describe,
     heads_cards,
     no_hands,
-    read_named,
     refuse_unknown_headings,
     roles_of,
 )
 from replay.reading.found import Reading
-from replay.reading.lines import read_lines, says_round, shows_rounds
+from replay.reading.headings import read_named
+from replay.reading.lines import read_lines, shows_rounds
+from replay.reading.looks import is_a_round_put_aside
 from replay.reading.rows import read_rows
 from replay.reading.sheet import Named, Sheet, find_sheet
 
@@ -65,8 +67,8 @@ def read(
         reading.is_a_list = True
     if reading.rounds:
         # A round that is put aside with a # says nothing of the others.
-        reading.remarks += [
-            each for each in lines if is_comment(each[1]) and not says_round(each[1])
+        reading.remarks = [
+            each for each in lines if is_comment(each[1]) and not is_a_round_put_aside(each[1])
         ]
     return reading
 

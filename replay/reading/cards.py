@@ -121,7 +121,8 @@ def ranks_in(text: str) -> Iterator[str]:
 def _run(word: str, column: int) -> Iterator[str]:
     """Read cards with nothing between them, as in `A10KJ` or `AsTh`."""
     has_suit_letter: set[bool] = set()
-    ranks = symbols = 0
+    ranks = 0
+    symbols = 0
     for part in _IN_A_RUN.finditer(word):
         if part["rank"]:
             ranks += 1

@@ -1,128 +1,39 @@
-"""Which part of a round each column of a sheet holds: as `--columns` says, or else by its heading.
+"""Which part of a round each column of a sheet holds, by its heading and its cells.
 
 A heading for cards counts only if cards stand under it, since `Hand` may hold a number, `Dealer` a
 name and `Player` a sum.
 """
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 
 from protocol.text import listed
-from replay.errors import ReplayError, at_line, checked_text, columns_option, line_numbers, quoted
+from replay.errors import ReplayError, at_line, columns_option, line_numbers, quoted
 from replay.reading.cards import Lines, count_cards, is_cards
 from replay.reading.found import ColumnsRead
 from replay.reading.grammar import joined, names_the_dealer
-from replay.reading.lines import says_round
+from replay.reading.headings import BESIDE_THE_CARDS, columns_for, named_columns, squeezed
+from replay.reading.looks import says_round
 from replay.reading.sheet import TOO_MANY_CELLS, Named, Sheet, find_sheet
-from replay.reading.words import DEALER, PLAYER, cards_in, read_part
+from replay.reading.words import cards_in, read_part
 
-_ME = f"(?:{PLAYER}|p)s?"
-_DEALER = f"(?:{DEALER}|d)s?"
-_CARDS = "(?:card|hand)s?"
-_NTH = r"(?:(?:card)?\d|(?:first|second|third|fourth|fifth|\d[a-z]{2})card)"
-_DRAWS = "(?:hits?|draws?|drawn|drew|extra|other|rest)"
-_NUMBER = "(?:#|n[or]|num|number|id)?"
-_BET = "(?:bets?|stakes?|wagers?)(?:size|amount)?"
-# Each role's ordinary headings, without spaces. Where a sheet has several, the earlier one wins.
-_HEADINGS = {
-    "player": [
-        f"{_ME}(?:final|full)(?:{_CARDS})?",
-        _ME + _CARDS,
-        _ME + _NTH,
-        _ME,
-        "(?:card|rank)s?",
-        r"card\d",
-        "hands?",
-    ],
-    "dealer": [
-        f"{_DEALER}(?:final|full)(?:{_CARDS})?",
-        _DEALER + _CARDS,
-        f"(?:{_DEALER}|deal){_NTH}",
-        _DEALER,
-    ],
-    "boxes": [r"(?:my)?(?:box|spot)\d(?:cards)?"],
-    "player draws": [f"{_ME}{_DRAWS}(?:cards?)?"],
-    "dealer draws": [f"{_DEALER}{_DRAWS}(?:cards?)?"],
-    "up": [f"(?:{_DEALER})?(?:(?:face)?up|show(?:s|n|ing)?|open|visible)(?:card)?"],
-    "hole": [f"(?:{_DEALER})?(?:hole|(?:face)?down|hidden)(?:card)?"],
-    "card": ["(?:card|rank)s?"],
-    "who": ["who|whose|to|dealtto|side|seat|player|person|name|owner|recipient|hand"],
-    "round": [
-        f"round{_NUMBER}",
-        f"(?:hand|deal){_NUMBER}",
-        f"game{_NUMBER}",
-        "#|n[or]?|num|number|id",
-    ],
-    # A seat is someone else's unless the user says so, or another column has the names.
-    "person": [
-        f"(?:player|user|guest|member|customer|account)(?:name|{_NUMBER})|(?:nick)?name|person|who",
-        f"(?:seat|position){_NUMBER}",
-    ],
-    "box": [f"(?:box|spot){_NUMBER}", f"(?:seat|position){_NUMBER}"],
-    "bet": [
-        f"(?:my|initial|base|amount)?{_BET}",
-        f"total{_BET}|(?:total|amount)?(?:stak|wager)ed(?:size)?",
-    ],
-    "staked": [],
-    "result": [
-        "results?|outcome|winner|winnings|wlp?|pn?l|(?:amount)?w[io]n(?:or)?los[set]{1,2}"
-        r"|net(?:result|win|amount)?|(?:net)?(?:profit(?:loss)?|gain|change)|\+/-"
-    ],
-    "moves": [f"(?:{_ME})?(?:move|action|play|decision)s?(?:taken)?"],
-    "double": ["(?:double[sd]?(?:down)?|dbl|dd)(?:bet|amount)?"],
-    "split": ["split"],
-    "surrender": ["surrender(?:ed)?"],
-    "insurance": [f"insured|ins|evenmoney|insurance(?:{_BET}|amount|taken)?"],
-    "notes": ["(?:note|comment|remark)s?"],
-    "ignore": [],
-}
 _SUM = re.compile(r"(?:soft |hard )?([0-9]{1,9})", re.IGNORECASE)
-_NAMEABLE = [role for role in _HEADINGS if role not in ("player draws", "dealer draws", "hole")]
-_BESIDE_THE_CARDS = list(_HEADINGS)[list(_HEADINGS).index("round") :]
-
 Roles = dict[str, list[int]]
 """The columns that have each role."""
 
 
-def read_named(option: str | None) -> Named:
-    """Read a text such as `player=Me, dealer=Up+Hole+Draws, bet=Total Bet`."""
-    named: dict[str, str] = {}
-    if option is None:
-        return named
-    # A heading may hold a comma.
-    for piece in re.split(r",(?=\s*\w+\s*=)", checked_text(option, "the columns")):
-        role, equals, heading = piece.partition("=")
-        role = role.strip().lower()
-        if not equals or role not in _NAMEABLE:
-            raise ReplayError(
-                f"{quoted(piece.strip())} does not name a column. Write --columns like"
-                f' "player=My cards,dealer=House". The roles are {", ".join(_NAMEABLE)}.'
-            )
-        if role == "ignore" and role in named:
-            heading = f"{named[role]}+{heading}"
-        elif role in named:
-            raise ReplayError(f"--columns names {role} twice. Join its columns with +.")
-        named[role] = heading.strip()
-    return named
-
-
 def heads_cards(sheet: Sheet) -> bool:
     """Tell whether there is every named heading, and one for each side or for a card column."""
-    if any(_find(sheet, wanted) is None for wanted in sheet.named.values()):
+    if any(named_columns(sheet, wanted) is None for wanted in sheet.named.values()):
         return False
     # "cards, A, K" is no row of headings, though a named heading may look like a card.
     if not any(sheet.named.values()) and any(map(is_cards, sheet.headings[1:])):
         return False
-    has_player = _groups(sheet, "player") or _groups(sheet, "boxes")
-    has_dealer = _groups(sheet, "dealer") or _groups(sheet, "up")
-    return bool(_groups(sheet, "card") or (has_player and has_dealer))
-
-
-def heads_notes(heading: str) -> bool:
-    return bool(re.fullmatch(_HEADINGS["notes"][0], _squeezed(heading)))
+    has_player = columns_for(sheet, "player") or columns_for(sheet, "boxes")
+    has_dealer = columns_for(sheet, "dealer") or columns_for(sheet, "up")
+    return bool(columns_for(sheet, "card") or (has_player and has_dealer))
 
 
 def refuse_unknown_headings(lines: Lines, named: Named) -> None:
@@ -147,11 +58,11 @@ def roles_of(sheet: Sheet) -> Roles:
     roles = ("card" not in sheet.named and _hand_roles(sheet)) or _card_roles(sheet)
     if roles.keys() == {"card"}:
         return roles
-    for role in _BESIDE_THE_CARDS:
+    for role in BESIDE_THE_CARDS:
         taken = set(chain(*roles.values()))
         if role == "person" and role not in sheet.named:
             taken |= {at for at in range(len(sheet.headings)) if _is_my_sum(sheet, at)}
-        groups = ([at for at in group if at not in taken] for group in _groups(sheet, role))
+        groups = ([at for at in group if at not in taken] for group in columns_for(sheet, role))
         roles[role] = next(filter(None, groups), [])
     if roles["staked"] and "bet" not in sheet.named:
         roles["bet"] = []
@@ -173,7 +84,7 @@ def no_hands(sheet: Sheet) -> ReplayError:
     """Make the error for a sheet in which the two hands, or a named column, cannot be found."""
     headings = f"The headings are: {listed([each for each in sheet.headings if each], most=30)}."
     for wanted in sheet.named.values():
-        if _find(sheet, wanted) is None:
+        if named_columns(sheet, wanted) is None:
             return at_line(sheet.heading_line, f"there is no column {quoted(wanted)}. {headings}")
     if not sheet.rows:
         return at_line(sheet.heading_line, "there is no round below these headings.")
@@ -183,7 +94,10 @@ def no_hands(sheet: Sheet) -> ReplayError:
     if len(hands) > 1:
         hands.sort(key=names_the_dealer)
         option = columns_option(player=hands[-2], dealer=hands[-1])
-        advice = f"Say which holds your whole hand and which the dealer's, as in {option}."
+        or_boxes = " (or boxes=ONE+OTHER for several)" if len(hands) > 2 else ""
+        advice = (
+            f"Say which holds your whole hand{or_boxes} and which the dealer's, as in {option}."
+        )
     else:
         advice = (
             "Each hand's cards are needed, not their sum: 10 8, not 18. Name their columns with"
@@ -203,7 +117,7 @@ def _hand_roles(sheet: Sheet) -> Roles:
         return {}
 
     def pieces(side: str, role: str) -> list[int]:
-        return [] if side in sheet.named else [*chain(*_groups(sheet, role))]
+        return [] if side in sheet.named else [*chain(*columns_for(sheet, role))]
 
     hole = pieces("dealer", "hole")
     draws = pieces("dealer", "dealer draws")
@@ -218,11 +132,11 @@ def _hand_roles(sheet: Sheet) -> Roles:
 
 def _card_roles(sheet: Sheet) -> Roles:
     """Find the card column, and any column that says whose each card is."""
-    if "player" in sheet.named or not (cards := [*chain(*_groups(sheet, "card"))]):
+    if "player" in sheet.named or not (cards := [*chain(*columns_for(sheet, "card"))]):
         raise no_hands(sheet)
     if len(cards) > 1:
         raise _which_column(sheet, "may hold the cards", "card", cards[-1])
-    for at in chain(*_groups(sheet, "who")):
+    for at in chain(*columns_for(sheet, "who")):
         if "who" in sheet.named or any(map(names_the_dealer, sheet.sample(at))):
             return {"who": [at], "card": cards}
     return {"card": cards}
@@ -230,7 +144,7 @@ def _card_roles(sheet: Sheet) -> Roles:
 
 def _with_cards(sheet: Sheet, role: str) -> list[int]:
     """Find the first group of a role's columns that holds enough cards for it."""
-    for group in _groups(sheet, role):
+    for group in columns_for(sheet, role):
         most = {at: _most_cards(sheet, at) for at in group}
         if sum(most.values()) < (2 if role in ("player", "boxes") else 1):
             continue
@@ -277,38 +191,9 @@ def _holds_sums(sheet: Sheet, at: int) -> bool:
 
 def _is_my_sum(sheet: Sheet, at: int) -> bool:
     """Tell whether a column headed `Player` holds the hand's sum, and not who played it."""
-    return _squeezed(sheet.headings[at]) == "player" and _holds_sums(sheet, at)
+    return squeezed(sheet.headings[at]) == "player" and _holds_sums(sheet, at)
 
 
 def _bare_sample(sheet: Sheet, at: int) -> list[str]:
     """List a column's first cells without their remarks, and 10.0 as 10."""
     return [re.sub(r"\.0$|\s#\s.*", "", cell) for cell in sheet.sample(at)]
-
-
-def _groups(sheet: Sheet, role: str) -> list[list[int]]:
-    """List the groups of columns that could have this role, the likeliest first."""
-    if role in sheet.named:
-        return [found] if (found := _find(sheet, sheet.named[role])) else []
-    taken = {at for wanted in sheet.named.values() for at in _find(sheet, wanted) or ()}
-    names = {at: _squeezed(h) for at, h in enumerate(sheet.headings) if h and at not in taken}
-    groups = ([at for at in names if re.fullmatch(p, names[at])] for p in _HEADINGS[role])
-    return list(filter(None, groups))
-
-
-def _find(sheet: Sheet, wanted: str) -> list[int] | None:
-    """Find the columns that one role of `--columns` names, or None if one is not there."""
-    folded = [_folded(heading) for heading in sheet.headings]
-    names = [_folded(wanted)] if _folded(wanted) in folded else map(_folded, wanted.split("+"))
-    places = [[at for at, each in enumerate(folded) if name and each == name] for name in names]
-    return [*chain(*places)] if all(places) or not wanted else None
-
-
-def _folded(heading: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", heading).casefold().split())
-
-
-def _squeezed(heading: str) -> str:
-    """Make `Dealer's up-card (first)`, `dealer_up_card` and `DealerUpCard` the same."""
-    if heading == "+/-":
-        return heading
-    return re.sub(r"#\s+\S.*|\(.*\)|['\u2019]s\b|[^\w#]|_", "", _folded(heading[:100]))

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from replay.errors import Questions
 from replay.money import Money
 from replay.reading.cards import Lines
-from replay.reading.prose import Setting, bet_told_of, may_change_the_bet
+from replay.reading.prose import BACK_TO, bet_told_of, may_change_the_bet
+from replay.reading.setting import Setting
 from replay.rounds import WrittenRound
 
 
@@ -30,10 +31,16 @@ class Reading:
     """About the lines that could not be read, and so are not among the rounds."""
     signs: list[tuple[int, list[str]]] = field(default_factory=list)
     """Each line that names rules of the table, with their words."""
+    earlier_bets: set[Money | None] = field(default_factory=set)
+    """Each standing bet that a later line replaced."""
     bet_lines: list[int] = field(default_factory=list)
     """The lines that set the standing bet."""
+    titles: Lines = field(default_factory=list)
+    """What was left of the lines that are no rounds, once any rules and bet had been read."""
     remarks: Lines = field(default_factory=list)
-    """The titles and remarks on lines of their own, which were not read."""
+    """The lines that begin with a #."""
+    totals: list[tuple[int, Money]] = field(default_factory=list)
+    """The lines such as `Total: +40`, with their amounts."""
     columns: ColumnsRead | None = None
     """None unless it is a sheet."""
     bets_are_named: bool = False
@@ -46,17 +53,21 @@ class Reading:
         if setting.sign:
             self.signs.append((line, setting.sign))
         if setting.bet is not None:
+            self.earlier_bets.add(self.standing_bet)
             self.standing_bet = setting.bet
             self.bet_lines.append(line)
         if setting.rest:
-            self.remarks.append((line, setting.rest))
+            self.titles.append((line, setting.rest))
 
-    def ask_if_it_tells_of_a_bet(self, line: int, text: str) -> bool:
-        """Ask about a line that seems to set the bet, and tell whether it was one."""
+    def handle_talk_of_a_bet(self, line: int, text: str) -> bool:
+        """Take in or ask about a line that seems to set the bet, and tell whether it was one."""
         bet = bet_told_of(text)
         if bet is None:
             return False
-        self.questions.ask(line, may_change_the_bet(text))
-        # There will be no verdict. With this bet, the rounds below raise no further questions.
-        self.standing_bet = bet
+        if bet in self.earlier_bets and BACK_TO.fullmatch(text):
+            self.adopt(line, Setting([], bet, ""))
+        else:
+            self.questions.ask(line, may_change_the_bet(text))
+            # There will be no verdict. With this bet, the rounds below raise no further questions.
+            self.standing_bet = bet or self.standing_bet
         return True

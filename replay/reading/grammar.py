@@ -22,6 +22,7 @@ from replay.reading.words import (
     PLAYER,
     WORD,
     cards_in,
+    check_articles,
     check_length,
     not_two_sides,
     one_hand_or_two,
@@ -78,6 +79,7 @@ def _sides(text: str) -> tuple[str, str]:
     check_length(text)
     pieces = VERSUS.split(text)
     if names := list(SIDE.finditer(text)):
+        check_articles(text)  # A side's name takes its verb with it, as in "dealer shows a 10".
         if len(pieces) == 1:
             pieces = _cut_at_a_name(text, names)
         if len(pieces) == 2:
@@ -106,11 +108,15 @@ def _cut_at_a_name(text: str, names: Sequence[re.Match[str]]) -> list[str]:
 
 
 def _by_name(first: str, second: str) -> tuple[str, str]:
-    if lone_side(first) == "dealer" or lone_side(second) == "player":
-        first, second = second, first
-    mine = SIDE.sub(" ; ", first) if lone_side(first) == "player" else first
-    theirs = SIDE.sub(" ; ", second) if lone_side(second) == "dealer" else second
-    return mine, theirs
+    is_dealer_first = lone_side(first) == "dealer" or lone_side(second) == "player"
+    mine = second if is_dealer_first else first
+    theirs = first if is_dealer_first else second
+    return _without_name(mine, "player"), _without_name(theirs, "dealer")
+
+
+def _without_name(text: str, side: Side) -> str:
+    """The other side's name stays, so that it is refused as a word that does not belong."""
+    return SIDE.sub(" ; ", text) if lone_side(text) == side else text
 
 
 def read_dealer(text: str) -> Part:

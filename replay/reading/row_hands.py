@@ -52,6 +52,8 @@ class RowHands:
         name = ""
         for row in rows:
             boxes, of_the_row = self._boxes_with_words(row)
+            if boxes == _NO_HAND and not of_the_row:  # The box was not played.
+                continue
             boxes = as_a_split_if_said(boxes, of_the_row)
             if len(boxes) > 1:
                 problem = "a row of one box has a / between hands"
@@ -60,7 +62,7 @@ class RowHands:
             label = (Word("box", name),) if name else ()
             *others, last = boxes[0]
             by_box[name] = (*by_box.get(name, ()), *others, last.saying(of_the_row + label))
-        return tuple(by_box.values()), dealer
+        return tuple(by_box.values()) or _NO_HAND, dealer
 
     def of_card_rows(self, rows: Sequence[Row]) -> tuple[Boxes, Part]:
         """Read both sides from a row for each card. An empty side is the same as the one above."""

@@ -1,26 +1,25 @@
-"""A sheet's rounds. A column is read in full as a part of the round, or not at all.
-
-A round takes one row, or a row for each box, person or hand of a split, or a row for each card.
-"""
+"""A sheet's rounds. A column is read in full as a part of the round, or not at all."""
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, takewhile
 
-from protocol.text import listed
-from replay.errors import ReplayError, Unclear, at_line, columns_option, option, quoted
+from replay.errors import Unclear, columns_option, quoted
 from replay.money import MINUS, Money, is_amount, total
 from replay.reading.cards import count_cards, is_shuffle, without_comment
-from replay.reading.columns import Roles, heads_notes
+from replay.reading.columns import Roles
 from replay.reading.found import Reading
-from replay.reading.grammar import names_the_dealer, names_the_player
-from replay.reading.prose import MENTIONS, read_setting
+from replay.reading.headings import heads_notes
+from replay.reading.prose import MENTIONS
 from replay.reading.row_hands import RowHands
+from replay.reading.seats import Seats
+from replay.reading.setting import read_setting
 from replay.reading.sheet import TOO_MANY_CELLS, TOTALS, Row, Sheet, cells_of
 from replay.reading.words import cards_in
 from replay.rounds import BETS, MONEY_WON, Kind, Note, WrittenRound
 
+_MOST_ROWS = 500
 # In a title, as in "Bet:" and "25", a label and its value may have a cell each.
 _LABEL_AND_ITS_VALUE = re.compile(r"(:|\b(?:bet|stake|decks)(?=, \W?\d)),", re.IGNORECASE)
 _HEADS_NO_BETS = re.compile(
@@ -70,24 +69,19 @@ class _SheetReader:
         self._reading = reading
         self._hands = RowHands(sheet, roles)
         self._used = set(chain(*roles.values()))
-        self._by_card = "who" in roles
-        self._rows = list(filter(_may_be_a_round, sheet.rows))
 
     def rounds(self) -> Iterator[WrittenRound]:
         reading = self._reading
-        person = self._chosen_person()
+        rows = list(filter(_may_be_a_round, self._sheet.rows))
         bet_above = reading.standing_bet
         above: list[WrittenRound] = []
-        for rows in self._groups():
-            if self._adopt_if_a_setting(rows[0]):
-                continue
-            own = [row for row in rows if self._is_of(person, row, rows)]
-            if not own or (self._by_card and person and not self._has_a_seat(own)):
+        for own, first in Seats(self._sheet, self._roles, rows, reading).rounds():
+            if len(own) == 1 and self._adopt_if_a_setting(own[0]):
                 continue
             try:
-                written = self._round(own, rows)
+                written = self._round(own, first)
             except Unclear as doubt:
-                is_too_wide = any(map(self._sheet.is_too_wide, rows))
+                is_too_wide = any(map(self._sheet.is_too_wide, own))
                 reading.questions.ask(own[0].line, TOO_MANY_CELLS if is_too_wide else doubt)
                 continue
             if not any(hand.is_a_hand for hand in written.hands):
@@ -102,10 +96,13 @@ class _SheetReader:
                 continue
             yield written
 
-    def _round(self, own: Sequence[Row], rows: Sequence[Row]) -> WrittenRound:
-        """Read the player's `own` rows. The dealer's cards may be on another of the round's."""
+    def _round(self, own: Sequence[Row], first: Row) -> WrittenRound:
+        """Read the player's `own` rows. The dealer's cards may be on the round's `first`."""
+        if len(own) > _MOST_ROWS:
+            problem = f"this round has more than the limit of {_MOST_ROWS} rows"
+            raise Unclear(problem, "Give each round its own number.")
         notes = self._notes(own)
-        if self._by_card:
+        if "who" in self._roles:
             boxes, dealer = self._hands.of_card_rows(own)
             if not self._hands.text(own[0], "round"):
                 raise Unclear(
@@ -114,7 +111,7 @@ class _SheetReader:
                     f" of cards, give {columns_option(who='')}.",
                 )
         else:
-            boxes, dealer = self._hands.of_hand_rows(own, rows[0])
+            boxes, dealer = self._hands.of_hand_rows(own, first)
         return WrittenRound(own[0].line, boxes, dealer, notes, self._reading.standing_bet)
 
     def _adopt_if_a_setting(self, row: Row) -> bool:
@@ -127,93 +124,17 @@ class _SheetReader:
             if not setting.rest:
                 self._reading.adopt(row.line, setting)
                 return True
-        return self._reading.ask_if_it_tells_of_a_bet(row.line, text)
-
-    def _groups(self) -> list[list[Row]]:
-        """Gather the rows of each round."""
-        groups: list[list[Row]] = []
-        for row in self._rows:
-            if not (groups and self._goes_on(groups[-1], row)):
-                groups.append([])
-            groups[-1].append(row)
-        return groups
-
-    def _goes_on(self, rows: Sequence[Row], row: Row) -> bool:
-        """Tell whether a row belongs to the round that has `rows` so far."""
-        text = self._hands.text
-        first = rows[0]
-        number = text(row, "round")
-        if self._by_card:
-            has_cards = text(first, "card") and text(row, "card")
-            is_a_setting = 1 in (len(first.cells), len(row.cells)) and not has_cards
-            return number in ("", text(first, "round")) and not is_a_setting
-        if number and number != text(first, "round"):
-            return False
-        if not number and not any(self._seat(row)):
-            return False
-        if text(row, "dealer", "up") not in ("", text(first, "dealer", "up")):
-            return False
-        # Without a number, the next round begins where a seat comes again.
-        return bool(number) or self._seat(row) not in map(self._seat, rows)
-
-    def _seat(self, row: Row) -> tuple[str, str]:
-        return self._hands.text(row, "person"), self._hands.text(row, "box")
-
-    def _person(self, row: Row) -> str:
-        """Name whose row it is. That is nobody's if it is the dealer's, or does not say."""
-        name = self._hands.text(row, "who" if self._by_card else "person")
-        if self._by_card and names_the_dealer(name):
-            return ""
-        return "me" if names_the_player(name) else name
-
-    def _chosen_person(self) -> str:
-        """Find whose night is asked for. It is nobody's in particular if there is only one."""
-        with_cards = (row for row in self._rows if len(row.cells) > 1)
-        names = {name.casefold(): name for name in map(self._person, with_cards) if name}
-        wanted = self._reading.person
-        if wanted is None and len(names) < 2:
-            return ""
-        if wanted is not None and wanted.strip().casefold() in names:
-            self._reading.person = names[wanted.strip().casefold()]
-            return wanted.strip().casefold()
-        if not names:
-            raise ReplayError(
-                "--player needs a column that says whose each row is. Name it with"
-                f" {columns_option(person='HEADING')}."
-            )
-        heading = self._sheet.heading(self._roles["who" if self._by_card else "person"][0])
-        people = list(names.values())
-        problem = "names several people" if wanted is None else f"has no {quoted(wanted)}, only"
-        message = (
-            f"{quoted(heading)} {problem}: {listed(people)}. Say whose night to judge, as in"
-            f" {option('player', people[0])}."
-        )
-        if wanted is None and not self._by_card:
-            message += f" If they are all your boxes, give {columns_option(box=heading)}."
-        raise at_line(self._sheet.heading_line, message)
-
-    def _is_of(self, person: str, row: Row, rows: Sequence[Row]) -> bool:
-        """Tell whether a row counts for this person. One without a name is like the one above."""
-        if not person:
-            return True
-        role = "who" if self._by_card else "person"
-        named = [each for each in rows if each.line <= row.line and self._hands.text(each, role)]
-        if not named and self._hands.text(row, "player", "boxes"):
-            question = Unclear("whose row this is, is not written", "Fill in the name.")
-            self._reading.questions.ask(row.line, question)
-        return bool(named) and self._person(named[-1]).casefold() in (person, "")
-
-    def _has_a_seat(self, rows: Sequence[Row]) -> bool:
-        return any(map(self._person, rows))
+        return self._reading.handle_talk_of_a_bet(row.line, text)
 
     def _notes(self, rows: Sequence[Row]) -> list[Note]:
         """Collect what was not read: the remarks in cells, and the columns that are passed over."""
         notes = []
-        boxes = list(dict.fromkeys(self._hands.text(row, "box") for row in rows))
+        with_a_hand = [row for row in rows if self._hands.text(row, "player")]
+        boxes = list(dict.fromkeys(self._hands.text(row, "box") for row in with_a_hand))
         for row in rows:
             self._check_the_width(row)
             name = self._hands.text(row, "box")
-            box = boxes.index(name) if all(boxes) and not self._by_card else None
+            box = boxes.index(name) if name in boxes and all(boxes) else None
             for at, cell in row.cells.items():
                 if at not in self._used:
                     notes.append(Note(self._heading_passed_over(at, cell), cell, box))

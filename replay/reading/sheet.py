@@ -11,7 +11,7 @@ from typing import NamedTuple
 from protocol.text import delimiter_of
 from replay.errors import ReplayError, Unclear, at_line
 from replay.reading.cards import LONGEST_TITLE, Lines, is_cards, is_comment, is_shuffle
-from replay.reading.lines import looks_like_a_round
+from replay.reading.looks import looks_like_a_round
 from replay.reading.words import cards_in
 
 TOTALS = re.compile(r"(?:(?:grand |sub)?totals?|count|sum|average|net)\b", re.IGNORECASE)

@@ -57,7 +57,7 @@ _SPELLINGS = {
     "loss": rf"(?:{DEALER}) {_WINS}|(?:(?:{PLAYER}) )?{_LOSES}|l",
     "push": r"push(?:ed)?|tied?|stand-?off|draw(?=\W*$)",
     "hit": r"hits?(?: ?[x\u00d7] ?\d| twice)?|drew|draws",
-    "filler": r"stands?|stood|stay(?:s|ed)?|and|then|took|got|gets|with|shows|showing|each|both"
+    "filler": r"stands?|stood|stay(?:s|ed)?|and|then|took|got|gets|an|with|shows|showing|each|both"
     r"|result|outcome|net|(?:no|declined) ins(?:urance)?|insurance declined"
     r"|(?:on )?(?:the )?(?:first|second|third|1st|2nd|3rd) hand",
 }
@@ -83,6 +83,8 @@ _AMOUNT_WON = re.compile(
 _PRICE = re.compile(rf"[ :(]*(?:for )?(?:{CURRENCY}|{_NUMBER} ?{CURRENCY})")
 _PUNCTUATION = re.compile(r"[-+/&()*>=\u2022\u2013\u2014\u2192]|[.!](?!\d)|(?<!\d):|:(?!\d)")
 _TWO_HANDS = re.compile(r"\w\W+\w\W*[/|]\W*\w")
+_VERBS = r"hits?|got|gets|took|drew|draws|with|show\w*|ha[sd]|have|doubled?|down"
+_A_AFTER_A_VERB = re.compile(rf"\b(?i:{_VERBS}) a +(?:10|[2-9JQKjqk])\b")
 _RANKS = frozenset(RANKS)
 _HIGHEST_SUM = 30
 
@@ -93,6 +95,7 @@ def read_part(text: str, numbered_aces: bool = False) -> Part:
     check_length(text)
     if _RANKS.issuperset(plain := text.split()):  # Most parts are so, and need no search.
         return Part(tuple(plain))
+    check_articles(text)
     numbered_aces = numbered_aces or "[" in text
     part = Part()
     at = 0
@@ -184,6 +187,12 @@ def check_length(text: str) -> None:
     if len(text) > LONGEST_ROUND:
         problem = f"this is longer than a round's limit of {LONGEST_ROUND:,} characters"
         raise Unclear(problem, "Write one round on each line.")
+
+
+def check_articles(text: str) -> None:
+    if found := _A_AFTER_A_VERB.search(text):
+        advice = "Write an ace as A, and leave out the word a."
+        raise Unclear("the a may be an ace or a word", advice, quoted(found[0]))
 
 
 def not_two_sides(text: str) -> Unclear:

@@ -7,11 +7,12 @@ it gives a formula with no stored value as an empty cell, as it does an error.
 
 import csv
 import io
-import re
+import string
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cache
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
@@ -104,19 +105,23 @@ def _cell_as_text(cell: object) -> str:
 
 def _survey_xlsx(archive: zipfile.ZipFile, name: str) -> _Survey:
     survey = _Survey(name)
+    sheet = fromstring(archive.read(_path_in_xlsx(archive, name)))
+    namespace = sheet.tag.removesuffix("worksheet")  # Searching for any, as {*}, is slow.
     number = 0
-    for row in fromstring(archive.read(_path_in_xlsx(archive, name))).iterfind(".//{*}row"):
+    for row in sheet.iter(f"{namespace}row"):
         number = int(row.get("r", number + 1))
         column = -1
         for cell in row:
-            place = re.fullmatch(r"([A-Z]+)(\d+)", cell.get("r", "").upper())
-            column = _column_number(place[1]) if place else column + 1
+            reference = cell.get("r", "")
+            letters = reference.rstrip(string.digits)
+            column = _column_number(letters) if letters else column + 1
             if len(cell) == 0:  # It has only a style.
                 continue
-            at = (int(place[2]) if place else number) - 1
+            at = int(reference[len(letters) :] or number) - 1
             survey.add(at, column)
-            has_value = cell.findtext("{*}v") or cell.get("t") in ("str", "inlineStr")
-            if cell.get("t") == "e" or (not has_value and cell.find("{*}f") is not None):
+            kind = cell.get("t")
+            has_value = cell.findtext(f"{namespace}v") or kind in ("str", "inlineStr")
+            if kind == "e" or (not has_value and cell.find(f"{namespace}f") is not None):
                 survey.errors.append((at, column))
     return survey
 
@@ -160,9 +165,10 @@ def _attributes(element: Element) -> dict[str, str]:
     return {key.rpartition("}")[2]: value for key, value in element.attrib.items()}
 
 
+@cache
 def _column_number(letters: str) -> int:
     number = 0
-    for letter in letters:
+    for letter in letters.upper():
         number = number * _LETTERS + ord(letter) - ord("A") + 1
     return number - 1
 

@@ -5,6 +5,7 @@ A word beside a hand is of that hand. A word after the dealer's cards is of the 
 
 from collections.abc import Sequence
 
+from replay.casino import MOST_BOXES
 from replay.errors import Unclear, quoted
 from replay.money import Money, in_cents, share
 from replay.rounds import BETS, Box, Hand, Kind, Part, PlayedRound, Stakes, Word, WrittenRound
@@ -13,6 +14,9 @@ from replay.rules import DEALER_STANDS, UNSEEN, Ranks, hand_score, is_blackjack
 
 def as_played(written: WrittenRound, stakes: Stakes | None) -> PlayedRound:
     """Work out the hands and the bets, or raise Unclear. The money is still to be settled."""
+    if len(written.boxes) > MOST_BOXES:
+        problem = f"a round can have {MOST_BOXES} boxes at most"
+        raise Unclear(problem, "Write only your own, and each round by itself.")
     doubled = _made_by(written, "double", cards=3)
     surrendered = _made_by(written, "surrender", cards=2)
     hands = [

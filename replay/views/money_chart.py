@@ -8,7 +8,7 @@ from typing import NamedTuple
 from protocol.charts import Chart, whole_ticks
 from replay.night import Night
 from replay.odds import round_worth
-from replay.percentile import variance_of_round
+from replay.percentile.luck import variance_of_round
 from replay.views.habits import Habit
 
 _ORDINARY = 1.036  # Standard deviations, from the 15th percentile of luck to the 85th.

@@ -90,7 +90,8 @@ def check_plan(plan, cards, bet, money):
         assert money >= bet
         moves = list(played.moves)
         cards, money, player, dealer = play_round(cards, bet, money, following(moves))
-        assert (moves, money) == ([], played.money)
+        assert moves == []
+        assert money == played.money
         for hand, shown in (player, played.player), (dealer, played.dealer):
             assert "".join(hand) == "".join(shown).replace("10", "T")
     assert plan.money == money

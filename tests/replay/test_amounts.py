@@ -118,13 +118,51 @@ def test_a_line_that_sets_the_bet(line):
 
 @pytest.mark.parametrize(
     "line",
-    ["upped to 20", "# upped to 20", "# bet 20", "# raised the bet from 10 to 20", "# $20 table"],
+    [
+        "upped to 20",
+        "# upped to 20",
+        "# bet 20",
+        "# raised the bet from 10 to 20",
+        "# $20 table",
+        "# 20 from here on",
+        "# doubled my bet",
+    ],
 )
 def test_a_line_that_may_change_the_bet_is_not_dropped_even_as_a_remark(line):
     assert "like bet 25" in asked(night_with(line))[2]
     for bet in 10, 20:
         night = read_night(night_with(f"# {line}\nbet {bet}"))
         assert night[1].won == -bet
+
+
+@pytest.mark.parametrize("title", ["Einsatz 25", "Unit: $25", "Flat 25 tonight"])
+@pytest.mark.parametrize("night", ["10 8 vs K Q", "Me,Dealer\n10 8,K Q"])
+def test_a_title_whose_amount_may_be_the_bet_is_not_dropped(title, night):
+    assert list(asked(f"{title}\n{night}")) == [1]
+    assert replay.review(f"{title}\n{night}", 25).result == -25
+
+
+@pytest.mark.parametrize(
+    "title", ["Table 14", "March 9, 2030", "9/3 night 2", "14.03.2030", "the 3rd, 9pm"]
+)
+def test_a_titles_other_numbers_meet_no_question(title):
+    assert result(f"{title}\n10 8 vs K Q") == -10
+
+
+def test_a_bet_below_each_rounds_lines_is_that_rounds():
+    block = "Me: 10 9\nDealer: K 8\nBet: {}\nResult: win\n"
+    assert result(block.format(25) + block.format(50)) == 75
+
+
+def test_a_line_with_the_total_is_held_to_the_rounds():
+    night = "10 9 vs K 8\nTotal: +10\n6 5 9 {}vs K 8\nTotal: +30"
+    assert result(night.format("double ")) == 30
+    assert "the total is not what the rounds come to" in asked(night.format(""))[4]
+
+
+def test_back_to_an_amount_sets_the_bet_only_if_that_was_the_bet_before():
+    assert result("bet 25\n10 8 vs K Q\nback down to 10\n10 8 vs K Q") == -35
+    assert list(asked("bet 25\n10 8 vs K Q\nback down to 200\n10 8 vs K Q")) == [3]
 
 
 def test_a_bet_that_is_in_question_raises_no_questions_below_it():

@@ -47,7 +47,9 @@ def test_quiet_from_arguments_a_file_and_stdin():
 def test_json_money_is_exact():
     data = json.loads(run("ATKT", "--json", bet="0.1", money=10**20).stdout, parse_float=Decimal)
     most = Decimal(f"{10**20}.15")
-    assert (data["format"], data["max_money"], data["basic_strategy_money"]) == (1, most, most)
+    assert data["format"] == 1
+    assert data["max_money"] == most
+    assert data["basic_strategy_money"] == most
     hands = {"player": ["A", "K"], "dealer": ["10", "10"]}
     assert data["rounds"] == [{**hands, "moves": [], "outcome": "blackjack", "money": most}]
 
@@ -200,13 +202,16 @@ def test_an_unseen_card_leaves_the_verdict_alone():
     assert "cannot be told from line 2" in text
     assert "Best possible" not in text
     data = json.loads(run(*night, "--json").stdout)
-    assert (data["max_money"], data["rounds"], data["review"]["result"]) == (None, [], -20)
+    assert data["max_money"] is None
+    assert data["rounds"] == []
+    assert data["review"]["result"] == -20
     assert "line 2" in data["no_maximum"]
 
 
 def test_two_bare_hands_are_a_round():
     done = run("10 10 | 9 9", "--quiet")
-    assert (done.stdout, done.stderr) == ("110\n", "")
+    assert done.stdout == "110\n"
+    assert done.stderr == ""
 
 
 def test_rounds_without_a_bet_are_named():
@@ -223,7 +228,9 @@ def test_a_file_needs_no_option():
 
 def test_an_unclear_night_gets_every_question_and_no_verdict():
     done = run("10 8 vs K", "10 8 vs K Q", "10 8 vs K Q win", "--report", "night.html")
-    assert (done.returncode, done.stdout, os.listdir()) == (2, "", [])
+    assert done.returncode == 2
+    assert done.stdout == ""
+    assert os.listdir() == []
     assert re.findall(r"line (\d):", done.stderr) == ["1", "3"]
     assert "put # and a space before it" in done.stderr
 
@@ -281,5 +288,7 @@ def test_bad_input_gets_one_line(arguments, amounts, said):
     write("many.txt", "A\n" * 100_001)
     write("empty.txt", "")
     done = run(*arguments, **amounts)
-    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
+    assert done.returncode == 2
+    assert done.stdout == ""
+    assert done.stderr.count("\n") == 1
     assert said in done.stderr

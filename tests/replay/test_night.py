@@ -15,7 +15,9 @@ def test_a_dealer_who_draws_on_for_other_seats_is_ordinary():
     night = "10 10 vs 6 10 9\n10 6 9 vs 10 5 7\n10 5 K vs 9 4 6\n10 4 Q vs 8 6 5"
     for table in None, CASINO:
         review = replay.review(night, 10, table=table)
-        assert (review.rounds, review.result, review.unpriced) == (4, -20, ())
+        assert review.rounds == 4
+        assert review.result == -20
+        assert review.unpriced == ()
         assert review.luck < 0
     # Those draws are no part of the cards that the most money is worked out from.
     assert ranks_as_dealt(whole_night("10 6 9 vs 10 5 7")) == ["10", "10", "6", "5", "9"]
@@ -43,7 +45,8 @@ def test_a_dealer_who_draws_on_for_other_seats_is_ordinary():
 )
 def test_the_money_of_a_priced_round(line, won):
     review = replay.review(line, 10, table=CASINO)
-    assert (review.result, review.unpriced) == (won, ())
+    assert review.result == won
+    assert review.unpriced == ()
 
 
 @pytest.mark.parametrize(
@@ -74,7 +77,8 @@ def test_the_money_of_a_priced_round(line, won):
 def test_a_round_that_the_rules_cannot_price_still_counts(line, table, won, why, needed):
     (played,) = read_night(line, table)
     found = objections(read_table(table), played)
-    assert (played.won, table_needed(read_table(table), found)) == (won, needed)
+    assert played.won == won
+    assert table_needed(read_table(table), found) == needed
     assert why in found[0][0]
     if needed:
         assert len(summary(line, needed)) == 1
@@ -123,7 +127,8 @@ def test_the_moves_before_an_unseen_card_are_priced():
 )
 def test_every_round_counts_at_its_true_amount(text, won, mistakes):
     review = replay.review(text, 10)
-    assert (review.result, [each.move for each in review.mistakes]) == (won, mistakes)
+    assert review.result == won
+    assert [each.move for each in review.mistakes] == mistakes
 
 
 @pytest.mark.parametrize(
@@ -157,7 +162,8 @@ def test_every_round_counts_at_its_true_amount(text, won, mistakes):
 )
 def test_a_round_whose_money_is_unknown_stops_the_night(line, why):
     ((number, question),) = asked(f"10 2 vs 9 9\n{line}\n9 9 vs 10 7").items()
-    assert (number, why in question) == (2, True), question
+    assert number == 2
+    assert why in question
 
 
 @pytest.mark.parametrize(

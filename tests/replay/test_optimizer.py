@@ -85,9 +85,11 @@ def ruinous(dice):
 
 @pytest.mark.parametrize("deal, cases", [(ordinary, 400), (ruinous, 1000)])
 def test_against_an_exhaustive_search(deal, cases):
-    dice, poorer_was_better = random.Random(2004), 0
+    dice = random.Random(2004)
+    poorer_was_better = 0
     for _ in range(cases):
-        cards, bet = deal(dice), dice.choice([2, 5, 10])
+        cards = deal(dice)
+        bet = dice.choice([2, 5, 10])
         money = dice.randint(bet - 1, 4 * bet)
         plan = replay.best_plan(cards, bet, money)
         assert plan.money == exhaustive(cards, bet, money), (cards, bet, money)
@@ -101,7 +103,8 @@ def test_against_an_exhaustive_search(deal, cases):
 def test_basic_strategy_follows_its_chart():
     dice = random.Random(21)
     for _ in range(1500):
-        cards, money = ordinary(dice), dice.randint(10, 60)
+        cards = ordinary(dice)
+        money = dice.randint(10, 60)
         plan = replay.basic_plan(cards, 10, money)
         assert plan.money == by_the_chart(cards, 10, money), (cards, money)
         check_plan(plan, cards, 10, money)

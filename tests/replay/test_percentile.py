@@ -26,7 +26,9 @@ def test_more_money_from_the_same_moves_is_a_higher_percentile():
         nights = ["K Q vs 10 9\n" * n + "10 9 vs K Q\n" * (rounds - n) for n in range(rounds + 1)]
         percentiles = [replay.review(night, 10, table="puzzle").percentile for night in nights]
         assert percentiles == sorted(percentiles)
-        assert percentiles[0] < 2 and 40 < percentiles[rounds // 2] < 65 and percentiles[-1] > 98
+        assert percentiles[0] < 2
+        assert 40 < percentiles[rounds // 2] < 65
+        assert percentiles[-1] > 98
 
 
 def test_a_large_bet_counts_for_more():

@@ -87,6 +87,12 @@ def test_a_night_can_name_its_table(text):
     assert night.rounds[0].won == 12
 
 
+def test_a_remark_on_a_rule_is_answered_by_naming_that_rule():
+    text = "# the next table pays 6:5\nA K vs 9 9"
+    assert list(asked(text, "H17")) == [1]
+    assert whole_night(text, "3:2").rounds[0].won == 15
+
+
 def test_the_option_and_the_night_describe_one_table():
     assert short_sign(whole_night("6:5\nA K vs 9 9", "2 decks").table) == "2 decks, 6:5"
     assert "cannot be both 3:2 and 6:5" in asked("6:5\nA K vs 9 9", "3:2")[1]

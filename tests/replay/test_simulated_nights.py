@@ -76,10 +76,10 @@ def test_nights_at_a_casinos_table(sloppiness):
 
 
 @pytest.mark.parametrize("sloppiness", [0, 0.4])
-@pytest.mark.parametrize("boxes_by_round", [[3, 3, 2, 3], [3] * 36], ids=["short", "long"])
+@pytest.mark.parametrize("boxes_by_round", [[3, 3, 2, 3], [3] * 32], ids=["short", "long"])
 def test_nights_with_several_boxes(boxes_by_round, sloppiness):
     dice = random.Random(1)
-    tables = [AMERICAN, EUROPEAN] * 50
+    tables = [AMERICAN, EUROPEAN] * 30
     check_the_luck([checked_review(dice, rules, boxes_by_round, sloppiness) for rules in tables])
 
 

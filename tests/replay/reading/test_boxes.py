@@ -10,6 +10,7 @@ from tests.replay.nights import asked, run, summary
     "text",
     [
         "K Q / 10 7 vs 10 8",
+        "two boxes, $10 each\nK Q / 10 7 vs 10 8",
         "K Q win / 10 7 loss vs 10 8",
         "K Q +10 / 10 7 -10 vs 10 8 net 0",
         "K Q / 10 7 vs 10 8 +10 -10",
@@ -65,6 +66,8 @@ def test_each_box_has_its_own_bet_and_moves(line, won):
         ("K Q / 10 7 vs A 8 insurance", "which box was insured"),
         ("K Q loss / 10 7 win vs 10 8", "the result is not what the cards give"),
         ("Box,Me,Dealer,Memo\n1,6 5 9 dbl,K 8,\n2,6 4 9,K 8,I doubled", "may tell of a double"),
+        ("10 9 / " * 7 + "10 9 vs K 8", "7 boxes at most"),
+        pytest.param("Round,Me,Dealer" + "\n1,8 9,K 8" * 501, "limit of 500 rows", id="rows"),
         ("box 5 4 9 vs 10 8", "the box's number or a card"),
     ],
 )
@@ -109,3 +112,19 @@ def test_seats_may_be_people_or_boxes():
     assert '--columns "box=Seat"' in question
     assert replay.review(text, 10, player="2").result == -10
     assert replay.review(text, 10, columns="box=Seat").result == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Round,Friend,Cards,Dealer\n1,Al,8 Q,K 7\n1,Bo,8 7,K 7\n2,Al,10 9,9 K",
+        "Friend,Me,Dealer\nAl,10 9,K 8\nBo,10 7,K 8\nAl,10 8,9 9\nBo,10 7,9 9",
+    ],
+)
+def test_people_under_an_unknown_heading_are_neither_one_night_nor_a_split(text):
+    assert '--columns "person=Friend"' in asked(text)[1]
+    assert replay.review(text, 10, columns="person=Friend", player="Al").result == 10
+
+
+def test_a_box_that_was_not_played_is_left_out():
+    assert summary("Round,Box,Me,Dealer,Bet\n1,1,K Q,10 8,25\n1,2,,,") == ["K Q v 10 8 25 +1"]

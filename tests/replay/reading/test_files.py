@@ -25,7 +25,8 @@ def run(file, *options):
 
 def review(file, *options):
     done = run(file, *options)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0
+    assert done.stderr == ""
     return json.loads(done.stdout)["review"]
 
 
@@ -80,7 +81,8 @@ def test_a_night_with_splits_gives_one_verdict_as_lines_and_as_a_workbook():
     files = write("night.txt", lines), xlsx(Night=rows), ods(rows)
     typed, *kept = (review(file, "--table", AMERICAN.sign) for file in files)
     assert kept == [typed, typed]
-    assert (typed["rounds"], typed["result"]) == (60, sum(seat.gain * bet for seat, bet in night))
+    assert typed["rounds"] == 60
+    assert typed["result"] == sum(seat.gain * bet for seat, bet in night)
     assert typed["mistakes"]
 
 
@@ -93,7 +95,8 @@ def test_cells_as_a_spreadsheet_holds_them():
         [None, datetime.time(21, 30), 10, 2, 0, "9 10", False, 1000],
     ]
     found = review(xlsx(Night=rows), "--columns", "player=First card+P2+P3")
-    assert (found["result"], [each["line"] for each in found["mistakes"]]) == (-999.4, [5])
+    assert found["result"] == -999.4
+    assert [each["line"] for each in found["mistakes"]] == [5]
 
 
 @pytest.mark.parametrize("save", [lambda rows: xlsx(Night=rows), ods], ids=["xlsx", "ods"])
@@ -128,7 +131,8 @@ def test_the_sheet_with_the_night_is_found_or_asked_for():
 )
 def test_a_file_that_cannot_be_used_is_refused(make, said):
     done = run(make())
-    assert (done.returncode, done.stdout) == (2, "")
+    assert done.returncode == 2
+    assert done.stdout == ""
     assert said in done.stderr
 
 

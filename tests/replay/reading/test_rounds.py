@@ -191,6 +191,8 @@ def test_results_and_unseen_cards(line, read_as, has_maximum):
         ("20 vs 18", 1, "a sum does not show the moves"),
         ("10 3 vs 6 10 bust", 1, "write dealer busts"),
         ("5 4 2 D vs 10 9", 1, "a lone letter may be a card or a move: 'D'"),
+        ("9 3 hit a 6 vs K 8", 1, "may be an ace or a word"),
+        ("Me: 10 9, dealer shows a 10", 1, "may be an ace or a word"),
         ("10 6 R vs 10 9", 1, "a lone letter"),
         ("Me: 5 4 V Dealer: 10 9", 1, "a lone letter"),
         ("10 vs K Q", 1, "cards, not sums"),
