@@ -26,7 +26,8 @@ def run_python(entry: Source, code: str, workspace: Workspace) -> Command:
     startup = [
         home.read("dealer/handin/python_startup.py").decode(),
         "run_the_real_sitecustomize()",
-        f"show_failures({system.SIGNAL_FOR_STACK})",
+        f"show_the_stack({system.SIGNAL_FOR_STACK})",
+        "name_the_main_thread_if_outlived()",
     ]
     if setup.packages is not None or workspace.is_contained or setup.previews_grading:
         startup.append(_limit_on_imports(workspace, users_folders))

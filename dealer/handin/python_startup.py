@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import faulthandler
 import os
+import signal
 import sys
 from importlib.machinery import BuiltinImporter, FrozenImporter, ModuleSpec, PathFinder
 
@@ -15,6 +16,8 @@ TYPE_CHECKING = False  # Importing it from `typing` would slow every player's st
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
+
+_DEEPER_THAN_ANY_SEARCH = 2000  # A search of the whole deck takes a few calls for each card.
 
 
 def run_the_real_sitecustomize() -> None:
@@ -27,11 +30,25 @@ def run_the_real_sitecustomize() -> None:
         spec.loader.exec_module(module)
 
 
-def show_failures(signal_for_stack: int) -> None:
-    """Write the stack at a crash or at a signal, and say so if threads outlive the main one."""
+def show_the_stack(at_signal: int) -> None:
+    """Write the stack to stderr at a crash, and at this signal if the system has it."""
     faulthandler.enable(all_threads=False)
-    if sys.platform != "win32" and signal_for_stack:
-        faulthandler.register(signal_for_stack, all_threads=False)
+    if sys.platform != "win32":
+        signal.signal(at_signal, _say_if_too_deep)
+        faulthandler.register(at_signal, all_threads=False, chain=True)
+
+
+def _say_if_too_deep(*_: object) -> None:
+    """faulthandler shows only 100 frames, which cannot tell a deep search from an endless one."""
+    try:
+        sys._getframe(_DEEPER_THAN_ANY_SEARCH)
+    except ValueError:
+        return
+    os.write(2, b"(over %d calls deep)\n" % _DEEPER_THAN_ANY_SEARCH)
+
+
+def name_the_main_thread_if_outlived() -> None:
+    """Python names any other thread that raises, and that shows why a live player fell silent."""
     show_traceback = sys.excepthook
 
     def name_the_thread(*exception: Any) -> None:

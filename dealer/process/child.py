@@ -13,7 +13,7 @@ from time import sleep
 from typing import IO, Any, cast
 
 from dealer import system
-from dealer.faults import MachineFault
+from dealer.faults import MachineFault, PlayerFault
 from dealer.process.guard import MAX_WRITTEN_BYTES, Guard
 from dealer.process.processes import ProcessGroup, ProcessTree, watchdog
 from dealer.process.stderr import Stderr
@@ -22,7 +22,7 @@ _REQUESTS_TO_STOP = "SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"  # No bug raises th
 _DISK_FULL = "No space left on device", "Disk quota exceeded", "not enough space on the disk"
 _WRAPPER_FAILED = r"(?:bwrap|setpriv): (?!execvp|failed to execute).*"
 _WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
-_STACK_SECONDS = 0.1
+_STACK_SECONDS = 0.05
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -165,8 +165,9 @@ class Child(ExitStack):
         if self._guard:
             self.enter_context(self._guard.watching(self.tree, self._stop_for_a_breach))
 
-    def _stop_for_a_breach(self) -> None:
-        self.ask_for_its_stack()
+    def _stop_for_a_breach(self, breach: PlayerFault) -> None:
+        if breach.status == "memory":  # Endless recursion is one way to run out of it.
+            self.ask_for_its_stack()
         self._kill()
 
     def _end(self) -> None:

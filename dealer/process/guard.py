@@ -45,8 +45,8 @@ class Guard:
         self._breach: PlayerFault | None = None
 
     @contextmanager
-    def watching(self, tree: ProcessTree, kill: Callable[[], None]) -> Iterator[None]:
-        """Look at a player from another thread, and call `kill` at the first breach."""
+    def watching(self, tree: ProcessTree, stop: Callable[[PlayerFault], None]) -> Iterator[None]:
+        """Look at a player from another thread, and call `stop` with the first breach."""
         self._tree = tree
         is_over = threading.Event()
 
@@ -56,7 +56,7 @@ class Guard:
                 self._breach = self._look(search=looks % _LOOKS_PER_SEARCH == 0)
                 looks += 1
             if self._breach:
-                kill()
+                stop(self._breach)
 
         thread = threading.Thread(target=watch, daemon=True)
         thread.start()

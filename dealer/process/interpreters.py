@@ -105,8 +105,8 @@ def _installed(name: str, path: list[str]) -> "Distribution | None":
 
 def _top_level_names(package: "Distribution") -> set[str]:
     """List a package's modules. pip records its files, and Debian only the modules' names."""
-    listing = package.read_text("RECORD") or package.read_text("top_level.txt") or ""
-    return set(re.findall(r"(?m)^\w+", listing))
+    listings = [package.read_text(name) or "" for name in ("RECORD", "top_level.txt")]
+    return set(re.findall(r"(?m)^\w+", "\n".join(listings)))
 
 
 def _run(argv: list[str]) -> subprocess.CompletedProcess[bytes]:

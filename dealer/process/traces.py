@@ -25,10 +25,12 @@ _EXCEPTION = (
 )
 _THREAD_THAT_RAISED = r'(?m)^Exception in thread "?([^":\n]*)'
 _MAIN_THREADS = "main", "MainThread"
-# These three are as Python's faulthandler writes a stack.
+# These four are as Python's faulthandler writes a stack.
 _START_OF_A_STACK = "(most recent call first):\n"
-_FRAME = r'  File "(?:[^"\n]*[/\\])?([^"/\\\n]*)", line (\d+) in (.*)'
-_MORE_FRAMES = "  ..."
+_FRAME = r'(?m)^  File "(?:[^"\n]*[/\\])?([^"/\\\n]*)", line (\d+) in (.*)'
+_MORE_FRAMES = "  ...\n"
+_STACK_RAN_OUT = r"Segmentation fault|Bus error|stack overflow"
+_TOO_DEEP = r"\(over \d+ calls deep\)"  # Our own python_startup.py adds this.
 
 
 class Frame(NamedTuple):
@@ -41,8 +43,8 @@ class Frame(NamedTuple):
 class Stack(NamedTuple):
     frames: list[Frame]
     """The innermost comes first."""
-    is_deep: bool
-    """Whether it had more than the 100 frames that Python shows."""
+    has_overflowed: bool
+    """Whether it was deeper than a recursion with an end would go."""
 
 
 def last_exception(stderr: str) -> str:
@@ -83,11 +85,9 @@ def the_main_thread_raised(stderr: str) -> bool:
 
 def last_stack(stderr: str) -> Stack:
     """Read the stack that a Python player wrote as it crashed, or when it was asked for it."""
-    _, start, rest = stderr.rpartition(_START_OF_A_STACK)
-    frames: list[Frame] = []
-    for line in rest.splitlines() if start else ():
-        frame = re.fullmatch(_FRAME, line)
-        if not frame:
-            return Stack(frames, is_deep=line == _MORE_FRAMES)
-        frames.append(Frame(*frame.groups()))
-    return Stack(frames, is_deep=False)
+    before, start, stack = stderr.rpartition(_START_OF_A_STACK)
+    if not start:
+        return Stack([], has_overflowed=False)
+    frames = [Frame(*found) for found in re.findall(_FRAME, stack)]
+    ran_out = _MORE_FRAMES in stack and re.search(_STACK_RAN_OUT, before)
+    return Stack(frames, has_overflowed=bool(ran_out or re.search(_TOO_DEEP, stack)))

@@ -93,12 +93,12 @@ def on_terminal(failure: Failure) -> Advice | None:
 def on_recursion(failure: Failure) -> Advice | None:
     stack = last_stack(failure.stderr)
     own = [frame for frame in stack.frames if frame.file in failure.source.file_names]
-    if not (stack.is_deep and own):
+    if not (stack.has_overflowed and own):
         return None
     ((frame, _),) = Counter(own).most_common(1)
     hint = (
-        f"It was over 100 calls deep, mostly in {_name(frame)}. Check that each call comes nearer"
-        " to a case that returns without another call."
+        f"Its calls went far too deep in {_name(frame)}. Check that each call comes nearer to a"
+        " case that returns without another call."
     )
     return Advice(hint, f"the recursion in {frame.function} seems to be endless")
 
@@ -165,7 +165,8 @@ def where(failure: Failure) -> str:
         is_comprehension = frame.function.endswith(("comp>", "<genexpr>"))
         if frame.file in failure.source.file_names and not is_comprehension:
             own.append(_name(frame))
-    return " in " + ", called from ".join(own[:_FRAMES_NAMED]) if own else ""
+    without_repeats = list(dict.fromkeys(own))
+    return " in " + ", called from ".join(without_repeats[:_FRAMES_NAMED]) if own else ""
 
 
 def _name(frame: Frame) -> str:

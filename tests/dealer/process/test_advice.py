@@ -235,6 +235,16 @@ def test_java_that_a_thread_outlives_has_crashed():
     assert "ArithmeticException" in result["error"].splitlines()[0]
 
 
+@needs_linux
+@pytest.mark.parametrize("calls, is_endless", [(300, False), (3000, True)])
+def test_a_search_that_is_only_deep_is_not_called_endless(calls, is_endless):
+    search = "sys.setrecursionlimit(9999)\ndef f(n):\n    while not n: pass\n    f(n - 1)"
+    write("p.py", program(f"asked > 1 and f({calls}); print('stand')", before=search))
+    error = graded("p.py", "--timeout", 0.2, code=1)["error"]
+    assert ("endless" in error) == is_endless
+    assert "in f (p.py, line" in error
+
+
 def test_an_exception_that_was_survived_is_not_the_cause_of_a_later_loop():
     survived = "import threading; threading.Thread(target=lambda: 1 / 0).start()"
     write("p.py", program("while asked > 1: pass\nprint('stand')", before=survived))
