@@ -66,7 +66,7 @@ def why_unavailable() -> str | None:
         installer = next((each for each in _INSTALLERS if shutil.which(each.split()[0])), None)
         way = f"`sudo {installer} bubblewrap`" if installer else "your system's package manager"
         return f"bubblewrap is not installed. Install it with {way}."
-    mounts = _mount_arguments(_plan_mounts(_system(), ()))
+    mounts = _mount_arguments(_plan_mounts(_system_files(), ()))
     argv = _command(mounts, player_user(), ["/bin/sh", "-c", ":"])
     try:
         trial = subprocess.run(argv, capture_output=True, timeout=30)
@@ -104,23 +104,26 @@ def wrap(
     use_sandbox("on")
     program = Path(argv[0])
     python = describe_python(interpreter)
-    visible = _system()
+    visible = _system_files()
     if not program.is_relative_to(scratch):
         visible |= _installed_with(program, python)
-    if user and (closed := closed_folder(visible)):
+    closed = user and closed_folder(visible)
+    if closed:
         raise MachineFault(f"players need {closed}. Let them read it: chmod -R o+rX {closed}")
-    mounts = _plan_mounts(visible, {*secrets, *_ours(python), Path(os.path.expanduser("~"))})
-    covers = [path for path, shown in mounts.items() if shown is None and path.is_dir()]
+    mounts = _plan_mounts(
+        visible, {*secrets, *_places_with_answers(python), Path(os.path.expanduser("~"))}
+    )
     arguments = [
         *("--bind", str(temporary), "/tmp", "--bind", str(temporary), "/dev/shm"),
         *_mount_arguments(mounts),
         *_way_to(scratch),
         *("--bind", str(scratch), str(scratch)),
-        # Only now, as the scratch folder may have needed a mount point inside a cover.
-        *(word for cover in covers for word in ("--remount-ro", str(cover))),
-        *("--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(cwd)),
     ]
-    return _command(arguments, user, argv)
+    # The covers become read-only last, as another mount may have needed a folder inside one.
+    covers = [path for path, shown in mounts.items() if shown is None and path.is_dir()]
+    for folder in *covers, "/dev", "/":
+        arguments += "--remount-ro", str(folder)
+    return _command([*arguments, "--chdir", str(cwd)], user, argv)
 
 
 def _command(arguments: list[str], user: User | None, argv: Sequence[str]) -> list[str]:
@@ -135,7 +138,7 @@ def _way_to(path: Path) -> list[str]:
     return [word for parent in reversed(path.parents[:-1]) for word in ("--dir", str(parent))]
 
 
-def _system() -> set[Path]:
+def _system_files() -> set[Path]:
     return {path for pattern in _SYSTEM for path in Path("/").glob(pattern)}
 
 
@@ -150,7 +153,7 @@ def _installed_with(program: Path, python: Python) -> set[Path]:
     return {*parts, *steps, program.resolve()}
 
 
-def _ours(python: Python) -> list[Path]:
+def _places_with_answers(python: Python) -> list[Path]:
     """List the solver's table, and every copy of our packages, which hold the lab's answers."""
     places = [ROOT / package for package in PACKAGES]
     if (ROOT / "scripts" / "gradescope").exists():
@@ -182,13 +185,14 @@ def _mount_arguments(mounts: Mounts) -> list[str]:
     """Outer paths are mounted first, so that an interpreter inside a covered folder shows again."""
     arguments: list[str] = []
     for path in _outer_first(mounts):
-        arguments += _way_to(path)
-        if mounts[path] is None and path.is_dir():
-            arguments += "--tmpfs", str(path)
-        elif mounts[path] and path.is_symlink() and path.is_file():
-            arguments += "--symlink", str(mounts[path]), str(path)
+        shown = mounts[path]
+        if shown is None:
+            how = ["--tmpfs"] if path.is_dir() else ["--ro-bind", os.devnull]
+        elif path.is_symlink() and path.is_file():
+            how = ["--symlink", str(shown)]
         else:
-            arguments += "--ro-bind", str(mounts[path] or os.devnull), str(path)
+            how = ["--ro-bind", str(shown)]
+        arguments += [*_way_to(path), *how, str(path)]
     return arguments
 
 
@@ -197,6 +201,7 @@ def _outer_first(paths: Iterable[Path]) -> list[Path]:
 
 
 def _shows(mounts: Mounts, path: Path) -> bool:
+    """Tell whether the innermost mount that holds `path` shows it, and is no cover."""
     nearest = next((parent for parent in (path, *path.parents) if parent in mounts), None)
     return nearest is not None and mounts[nearest] is not None
 

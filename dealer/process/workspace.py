@@ -135,7 +135,7 @@ class Workspace(ExitStack):
 
     def tidy(self, text: str) -> str:
         """Take the temporary folder's name, which differs on every run, out of a text."""
-        if "scratch" not in vars(self):
+        if "scratch" not in vars(self):  # It has not been made yet.
             return text
         supplied = os.path.join("supplied", "talk_to_dealer")
         for folder in "submission", "current", "sources", supplied, "":

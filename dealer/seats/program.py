@@ -139,7 +139,7 @@ class ProgramSeat(LineSeat):
             return PlayerFault("crashed", "the player closed its output while a reply was needed")
         child.check_machine("the player")
         errors = child.errors.last_lines()
-        if last_stack(child.errors.so_far()).frames:  # Its last lines would have lost the depth.
+        if last_stack(child.errors.so_far()).frames:  # The last lines alone would lack the frames.
             errors = child.errors.so_far()
         cause = f"the player {child.describe_exit()} while a reply was needed"
         return self._crashed(cause, errors, child.fatal_signal())

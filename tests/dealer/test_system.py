@@ -28,7 +28,8 @@ def test_a_signal_is_not_lost_where_python_discards_exceptions(place):
         f"try:\n    exec({place!r})\n    for _ in range(400): time.sleep(0.01)\n"
         "except KeyboardInterrupt: print('interrupted')"
     )
-    assert (done.stdout, done.stderr) == ("interrupted\n", "")
+    assert done.stdout == "interrupted\n"
+    assert done.stderr == ""
 
 
 def test_a_signal_waits_for_a_step_that_must_be_finished():
@@ -43,4 +44,5 @@ def test_a_signal_waits_for_a_step_that_must_be_finished():
 def test_ctrl_c_while_the_command_loads_prints_no_traceback():
     write("early/click.py", "import signal; signal.raise_signal(signal.SIGINT)")
     done = slackjack("grade", "eleven", env={**os.environ, "PYTHONPATH": "early"})
-    assert (done.returncode, done.stderr) == (130, "Interrupted.\n")
+    assert done.returncode == 130
+    assert done.stderr == "Interrupted.\n"

@@ -93,7 +93,8 @@ def test_progress_is_shown_once_and_only_for_what_is_missing():
     assert len(bars) == 2
     assert bars[0][-1] == 1
     assert bars[1] == sorted(bars[1])
-    assert 0 < bars[1][0] < 0.25 and 0.75 < bars[1][-1] <= 1
+    assert 0 < bars[1][0] < 0.25
+    assert 0.75 < bars[1][-1] <= 1
 
 
 def test_each_set_of_rules_has_its_own_figures_and_only_optimal_needs_a_table(own_cache):

@@ -230,4 +230,5 @@ def test_a_cache_that_cannot_be_made_gets_a_clear_message(own_cache):
         slackjack("solve"),
         execute(sys.executable, "-m", "player", "optimal", stdin="hit or stand?\n"),
     ):
-        assert (done.returncode, "Set SLACKJACK_CACHE" in done.stderr) == (2, True)
+        assert done.returncode == 2
+        assert "Set SLACKJACK_CACHE" in done.stderr

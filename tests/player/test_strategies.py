@@ -40,7 +40,8 @@ def test_a_player_ignores_unknown_lines_and_stops_at_end():
     lines = "slackjack 1\nshuffle\nweather fine\ncard 9 clubs\nhit or stand?\ncard 4 clubs\n"
     lines += "hit or stand?\nreward 13\nend 1 13\ncard 2 clubs\nhit or stand?\n"
     done = execute(sys.executable, "-m", "player", "eleven", stdin=lines)
-    assert (done.returncode, done.stdout) == (0, "hit\nstand\n")
+    assert done.returncode == 0
+    assert done.stdout == "hit\nstand\n"
 
 
 def test_an_unknown_name_gets_the_usage():

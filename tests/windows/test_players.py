@@ -50,7 +50,8 @@ def dealer(request):
 )
 def test_a_failure_names_its_cause(source, status, said):
     result = grade(write("p.py", source), "--timeout", 1, games=10_000, code=1)
-    assert (result["status"], result["grade"]) == (status, None)
+    assert result["status"] == status
+    assert result["grade"] is None
     assert said in result["error"]
     assert "\\r" not in result["error"]
 

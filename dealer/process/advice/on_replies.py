@@ -1,7 +1,9 @@
-"""Advice on a player whose reply was not a move, or never came."""
+"""Advice on a player whose reply was not a move, or never came.
+
+`on_terminal` and `on_recursion` also apply to a player that died.
+"""
 
 import re
-from collections import Counter
 
 from dealer.process.advice.failure import Advice, Failure
 from dealer.process.traces import Frame, last_stack
@@ -95,7 +97,7 @@ def on_recursion(failure: Failure) -> Advice | None:
     own = [frame for frame in stack.frames if frame.file in failure.source.file_names]
     if not (stack.has_overflowed and own):
         return None
-    ((frame, _),) = Counter(own).most_common(1)
+    frame = max(own, key=own.count)
     hint = (
         f"Its calls went far too deep in {_name(frame)}. Check that each call comes nearer to a"
         " case that returns without another call."

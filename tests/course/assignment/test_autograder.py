@@ -53,7 +53,8 @@ def test_a_failed_submission_scores_0_with_the_cause(player, said):
     os.mkdir("empty")
     write("p.py", program("print('banana')"))
     results = results_for(player)
-    assert (results["score"], results["leaderboard"]) == (0, [])
+    assert results["score"] == 0
+    assert results["leaderboard"] == []
     assert said in results["output"]
 
 
@@ -178,7 +179,8 @@ def test_the_settings_that_a_labs_limits_need_are_named(options, said):
 )
 def test_limits_that_gradescope_cannot_hold_are_refused_with_ones_that_it_can(options):
     done = in_process("autograder", options)
-    assert (done.returncode, os.path.exists("autograder.zip")) == (2, False)
+    assert done.returncode == 2
+    assert not os.path.exists("autograder.zip")
     advised = re.findall(r"(time_limit|timeout|memory) to\D*(\d+M?)", done.stderr)
     more = [f"--{key.replace('_', '-')}={value}" for key, value in advised]
     assert in_process("autograder", options, *more).returncode == 0

@@ -31,7 +31,8 @@ void main() {
 )
 def test_the_main_class(source, main_class, needs_java_25):
     file = JavaFile(write("Player (1).java", source))
-    assert (file.main_class, file.needs_java_25) == (main_class, needs_java_25)
+    assert file.main_class == main_class
+    assert file.needs_java_25 == needs_java_25
 
 
 @needs_java
@@ -41,7 +42,8 @@ def test_check_says_that_a_bare_main_needs_java_25():
     done = in_process("check", write("Player.java", COMPACT), "--games", 5)
     assert "the main method of Player.java needs Java 25" in done.stderr
     assert "public static void main(String[] args)" in done.stderr
-    assert ("5 games" in done.stdout, "this JDK is older" in done.stderr) == (is_new, not is_new)
+    assert ("5 games" in done.stdout) == is_new
+    assert ("this JDK is older" in done.stderr) == (not is_new)
 
 
 @needs_java

@@ -33,6 +33,9 @@ def test_code_is_told_from_comments(language):
             Source(write(f"{name}{suffix}", text))
             for name, text in zip(("player", "notes"), SAMPLES[language.name], strict=True)
         )
-        assert (player.can_start, player.reads_input, "Mind" in player.uses) == (True, True, True)
-        assert (notes.reads_input, "Mind" in notes.uses) == (False, False)
+        assert player.can_start
+        assert player.reads_input
+        assert "Mind" in player.uses
+        assert not notes.reads_input
+        assert "Mind" not in notes.uses
         assert notes.can_start == (not language.main)

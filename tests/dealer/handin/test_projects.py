@@ -289,4 +289,5 @@ def test_the_linkers_complaint_is_the_cause():
     for name in "mind.c", "mind_old.c":
         write(f"work/{name}", 'char *move(void) { return "stand"; }')
     cause = graded("work", code=1)["error"].splitlines()[0]
-    assert "move" in cause and ("multiple definition" in cause or "duplicate symbol" in cause)
+    assert "move" in cause
+    assert "multiple definition" in cause or "duplicate symbol" in cause

@@ -349,7 +349,8 @@ def test_a_name_in_a_zip_that_does_not_state_its_encoding(page, person, read):
     raw = person.encode(page)
     data = zipped({f"{'x' * len(raw)}/p.py": ""}).replace(b"x" * len(raw) + b"/", raw + b"/")
     [item] = list_zip(zipfile.ZipFile(io.BytesIO(data)), 99)
-    assert (item.parts, item.guessed_name) == ((read, "p.py"), page != "utf-8")
+    assert item.parts == (read, "p.py")
+    assert item.guessed_name == (page != "utf-8")
 
 
 def test_no_text_stalls_the_reading_of_a_submission():

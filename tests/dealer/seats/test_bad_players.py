@@ -58,7 +58,8 @@ def at_third_question(action):
 )
 def test_a_failure_names_its_cause(source, status, said, tmp_path):
     result = grade(write("p.py", source), "--timeout", 0.5, games=10_000, code=1)
-    assert (result["status"], result["grade"]) == (status, None)
+    assert result["status"] == status
+    assert result["grade"] is None
     for words in said:
         assert words in result["error"]
     assert len(result["error"]) < 2000
@@ -97,7 +98,8 @@ def test_nothing_is_left_when_the_dealer_is_interrupted(number, tmp_path):
     assert len(running(tmp_path)) == 3
     dealer.send_signal(number)
     out, err = dealer.communicate(timeout=60)
-    assert (dealer.returncode, err) == (130, "Error: interrupted\n")
+    assert dealer.returncode == 130
+    assert err == "Error: interrupted\n"
     assert json.loads(out)["grade"] is None
     assert not running(tmp_path)
 
@@ -132,7 +134,9 @@ def test_a_player_that_cannot_be_started(arguments, said):
     write("my_player.py", "")
     write("bot.rb", "")
     result = grade(*arguments, code=2)
-    assert (result["status"], result["games"], result["average"]) == ("not_started", 0, None)
+    assert result["status"] == "not_started"
+    assert result["games"] == 0
+    assert result["average"] is None
     assert said in result["error"]
 
 
@@ -166,7 +170,8 @@ def test_the_log_spares_a_player_that_it_names_in_another_way():
 def test_bad_usage(arguments, said):
     write("helper.py", "")
     done = in_process("grade", write("p.py", program()), *arguments)
-    assert (done.returncode, done.stdout) == (2, "")
+    assert done.returncode == 2
+    assert done.stdout == ""
     assert said in done.stderr
     assert Path("p.py").read_text() == program()
 
@@ -174,5 +179,6 @@ def test_bad_usage(arguments, said):
 @needs_linux
 def test_a_log_on_a_full_disk_does_not_cost_the_run():
     done = in_process("grade", "eleven", "--games", 500, "--log", "/dev/full")
-    assert (done.returncode, done.stdout.splitlines()[0]) == (0, "eleven: 500 games")
+    assert done.returncode == 0
+    assert done.stdout.splitlines()[0] == "eleven: 500 games"
     assert "/dev/full is incomplete" in done.stderr
