@@ -36,7 +36,7 @@ class Result(grading.Result):
         from dealer.reports.as_html import framed, run_page
 
         history = grading.history_of(self._record, self.games) if self._record else None
-        answers = Examiner(Lab(rules=self.rules)).answers(self.seed) if self.review else None
+        answers = solved_answers(self.rules) if self.review else None
         return framed(run_page(self, history, answers=answers))
 
 

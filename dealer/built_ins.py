@@ -1,16 +1,15 @@
 """What the dealer takes from the `player` package: the built-in players and the solved game.
 
-The student kit has neither, and only this module knows that. Each is imported on use, also because
-a user's own player.py can hide the package.
+The student kit has neither. Each is imported on use, also because a user's own player.py can hide
+the package.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from dealer import home
 from dealer.faults import InputError, MachineFault
@@ -22,12 +21,6 @@ if TYPE_CHECKING:
 LADDER = ("starter", "eleven", "aces", "safe", "lookahead", "search", "optimal")
 """The built-in strategies, weakest first."""
 HUMAN = "human"
-
-ARE_INSTALLED = home.is_installed("player/solver")
-"""Whether this copy has the built-in strategies and the solver."""
-
-KIT_FIGURES = "dealer/figures.json"
-"""In place of the built-ins, the kit carries what `assign` found out about them for its rules."""
 
 Progress = Callable[[], AbstractContextManager[Callable[[float], None]]]
 """Entered when something slow must be computed. It gives a function for the fraction done."""
@@ -41,7 +34,7 @@ def quietly() -> AbstractContextManager[Callable[[float], None]]:
 
 def require(part: str) -> None:
     """Refuse, naming `part`, if this copy lacks the strategies and the solver."""
-    if not ARE_INSTALLED:
+    if not home.is_installed("player/solver"):
         raise InputError(f"the student kit does not include {part}")
 
 
@@ -72,25 +65,10 @@ def solution(rules: Rules, progress: Progress = quietly) -> Solution:
 
 def exact_averages(names: Iterable[str], rules: Rules, progress: Progress) -> dict[str, float]:
     """Give the long-run average of each of these built-ins."""
-    if not ARE_INSTALLED:
-        known = kit_figures(rules)["averages"]
-        try:
-            return {name: known[name] for name in names}
-        except KeyError as name:
-            raise InputError(f"this student kit was built for a lab without {name}") from None
     with _needing("the solver"):
         from player.solver.ladder import averages
 
         return averages(names, progress, rules=rules)
-
-
-def kit_figures(rules: Rules) -> dict[str, Any]:
-    import json
-
-    figures: dict[str, Any] = json.loads(home.read(KIT_FIGURES))
-    if figures["rules"] != asdict(rules):
-        raise InputError("this student kit was built for other rules, so it cannot place the marks")
-    return figures
 
 
 def cache_folder() -> Path:

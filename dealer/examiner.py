@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from dealer import built_ins
 from dealer.answers import PRACTICE_SEEDS, Answers
-from dealer.deck import secret_seed
+from dealer.edition import FULL, Edition
 from dealer.lab.scheme import LAB, Scheme
 from dealer.lab.settings import Lab
 from dealer.lab.steps import PLAYER_OF_STEP, Step
@@ -19,14 +21,19 @@ from dealer.table import Table
 from protocol.rules import LAB_RULES
 
 if TYPE_CHECKING:
+    from dealer.check.findings import Check
+    from dealer.check.moves import Moves
+    from dealer.score.review import SkillReview
     from protocol.messages import Ask, Invitation
 
+NO_ANSWERS = (
+    "This kit has no answers for these cards, so it cannot give a skill score, or say which moves"
+    f" are wrong. It has them for the seeds {', '.join(PRACTICE_SEEDS[:-1])} and"
+    f" {PRACTICE_SEEDS[-1]}, under its own rules and up to its own number of games. Leave out"
+    " --seed, --games and --lab to play the first."
+)
+
 _SAME_SKILL = 1e-9
-
-
-def default_seed() -> str:
-    """Choose the first practice seed in the kit, and a secret one in a full installation."""
-    return secret_seed() if built_ins.ARE_INSTALLED else PRACTICE_SEEDS[0]
 
 
 class Examiner:
@@ -44,42 +51,40 @@ class Examiner:
         check: bool | None = None,
         grade: bool = True,
         progress: built_ins.Progress = built_ins.quietly,
+        edition: Edition = FULL,
     ) -> None:
         self.lab = lab
         self.reviews = review or (grade and lab.measure == "skill")
-        needed = self.reviews or bool(grade and lab.named_marks)
-        self.checks = needed if check is None else check
+        needs_check = self.reviews or bool(grade and lab.named_marks)
+        self.checks = needs_check if check is None else check
         self._grades = grade
         self._progress = progress
+        self._edition = edition
 
     def table(self, seed: str, invitations: Sequence[Invitation] = ()) -> Table:
         return Table(seed, self.lab.games, self.lab.rules, invitations)
 
     def answers(self, seed: str | None) -> Answers | None:
         """Give the answers for a seed's cards. Only the kit can lack them."""
-        if built_ins.ARE_INSTALLED:
-            from dealer.answers.solved import solved_answers
+        return self._edition.answers(self.lab, seed, self._progress)
 
-            return solved_answers(self.lab.rules, self._progress)
-        from dealer.answers.stored import from_the_kit
-
-        return from_the_kit(self.lab.rules, seed, self.lab.games)
-
-    def questions(self, seed: str) -> list[Ask]:
+    def questions(self, seed: str) -> tuple[Ask, ...]:
         """List the questions that go with a run on this seed."""
         from dealer.lab.questions import questions_of
 
-        asked = questions_of(self._seed_of_questions(seed), self.lab.rules)
-        return [
-            each for each in asked if self.lab.is_advanced or each.part not in ("search", "deck")
-        ]
+        drawn_from = self._edition.seed_of_questions(seed)
+        return questions_of(drawn_from, self.lab.rules, advanced=self.lab.is_advanced)
 
-    def prepare(self, *, solved: bool = False) -> None:
-        """Do what is slow, and may fail, before any clock starts. `solved` asks for the table."""
-        if solved or (built_ins.ARE_INSTALLED and (self.reviews or self.checks)):
-            built_ins.solution(self.lab.rules, self._progress)
+    def prepare(self, seed: str | None = None) -> None:
+        """Do what is slow, and may fail, before any clock starts."""
+        if self.reviews or self.checks:
+            self.answers(seed)
         if self._grades and not self.lab.scale:
-            marks.default_scale(self.lab.rules, self._progress)
+            self._default_scale()
+
+    def solve(self) -> None:
+        """Have the solver's table ready, for the built-in player that reads it."""
+        built_ins.solution(self.lab.rules, self._progress)
 
     def result(self, player: str, record: Record) -> Result:
         result = self.analysed(player, record)
@@ -90,47 +95,30 @@ class Examiner:
         result = result_of(player, record)
         if not (self.reviews or self.checks):
             return result
-        # Imported on use, as a plain run would lose a tenth of its start to them.
-        from dealer.check.checker import Checker
-        from dealer.check.questions import QuestionChecker
-        from dealer.score.review import Reviewer, SkillReview
-
-        steps, started = self.lab.steps, record.ending.status != "not_started"
-        answers = self.answers(record.seed) if started else None
-        reviewer = Reviewer(answers, steps[-1]) if answers and result.games else None
-        checker = Checker(record, steps, answers) if self.checks else None
-        for game in record.deal_again(unfinished=True):
-            if reviewer and game.number <= result.games:
-                reviewer.add(game)
-            if checker:
-                checker.add(game)
-        review = reviewer.review() if reviewer else SkillReview()
-
-        def is_beyond(step: Step) -> bool:
-            assert answers and review.skill is not None
-            run = PLAYER_OF_STEP[step], record.seed, record.games
-            return review.skill >= marks.score_of(answers, "skill", *run) - _SAME_SKILL
-
-        if checker:
-            to_questions = self._answers_to_questions(record.seed) if record.answers else None
-            check = checker.check(QuestionChecker(record, to_questions), is_beyond)
-            result = replace(result, check=check)
-        if started and not answers:
-            return replace(result, grade_note=self.no_answers())
-        return replace(result, review=review if self.reviews else None)
+        has_started = record.ending.status != "not_started"
+        answers = self.answers(record.seed) if has_started else None
+        review, check = self._review_and_check(record, result.games, answers)
+        if has_started and not answers:
+            return replace(result, check=check, grade_note=NO_ANSWERS)
+        return replace(result, check=check, review=review if self.reviews else None)
 
     def graded(self, result: Result) -> Result:
         """Add the grade. Marks can be slow to place, so a run that can have none goes without."""
+        if result.status != "ok":
+            return graded(result, self.scheme_without_scale())
         needs_answers = self.lab.measure == "skill" or self.lab.named_marks
-        if needs_answers and not built_ins.ARE_INSTALLED and not self.answers(result.seed):
+        if needs_answers and not self.answers(result.seed):
             return replace(result, scheme=self.scheme_without_scale())
-        scheme = self.scheme(result.seed) if result.status == "ok" else self.scheme_without_scale()
-        return graded(result, scheme)
+        return graded(result, self.scheme(result.seed))
 
     def scheme(self, seed: str | None) -> Scheme:
         """Give the lab's scheme, with each mark as a number. A named mark needs the run's seed."""
-        answers = self.answers(seed) if self.lab.named_marks else None
-        scale, note = marks.placed(self.lab, seed, answers, self._progress)
+        if self.lab.scale:
+            answers = self.answers(seed) if self.lab.named_marks else None
+            scale = marks.placed(self.lab, seed, answers)
+        else:
+            scale = self._default_scale()
+        note = marks.note_on(scale, self.lab)
         return replace(self.scheme_without_scale(), scale=scale, note=note)
 
     def scheme_without_scale(self) -> Scheme:
@@ -142,21 +130,81 @@ class Examiner:
             grade_by=lab.measure,
             rank_by=lab.rank_by,
             bonuses=lab.bonuses,
-            step_marks=marks.step_marks(lab),
+            step_marks=marks.step_marks(lab, self._edition.is_free),
             ties=lab.ties,
         )
 
-    def no_answers(self) -> str:
-        """Say why the kit cannot judge a run, and what to type."""
-        seeds = f"{', '.join(PRACTICE_SEEDS[:-1])} and {PRACTICE_SEEDS[-1]}"
-        return (
-            "This kit has no answers for these cards, so it cannot give a skill score, or say"
-            f" which moves are wrong. It has them for the seeds {seeds}, under its own rules and"
-            " up to its own number of games. Leave out --seed, --games and --lab to play the first."
+    def _default_scale(self) -> marks.Scale:
+        averages = partial(self._edition.exact_averages, progress=self._progress)
+        return marks.default_scale(self.lab.rules, averages)
+
+    def _review_and_check(
+        self, record: Record, games: int, answers: Answers | None
+    ) -> tuple[SkillReview, Check | None]:
+        """Deal the run again once, for both. `games` is how many it finished."""
+        # Imported on use, as a plain run would lose a tenth of its start to them.
+        from dealer.check import estimates
+        from dealer.check.answered import Answered
+        from dealer.check.moves import Moves
+        from dealer.check.reported import Reported
+        from dealer.check.verdict import Facts, check_of
+        from dealer.score.review import Reviewer, SkillReview, costs_of
+
+        steps = self.lab.steps
+        answers_to_questions = self._answers_to_questions(record) if self.checks else None
+        answered = Answered(record, answers_to_questions)
+        asked_about = estimates.learned_searches(answered, record.rules)
+        moves = Moves(record.rules, steps[-1], answers, asked_about)
+        reported = Reported(record, answers)
+        reviewer = Reviewer(answers, steps[-1]) if answers and games else None
+        for game in record.deal_again(unfinished=True):
+            costs = costs_of(game, answers)
+            if reviewer and game.number <= games:
+                reviewer.add(game, costs)
+            if self.checks:
+                moves.add(game, costs)
+                reported.add(game)
+        review = reviewer.review() if reviewer else SkillReview()
+        if not self.checks:
+            return review, None
+        facts = Facts(
+            steps=steps,
+            games=games,
+            is_finished=record.ending.status == "ok",
+            answers=answers,
+            moves=moves,
+            reported=reported,
+            answered=answered,
+            learning=estimates.learning_of(answered, record.rules, answers_to_questions),
+            own_choices=estimates.own_choices(moves.asked_about, answered, answers),
+            scores_as_well_as=self._steps_matched(record, review.skill, moves, answers),
         )
+        return review, check_of(facts)
 
-    def _seed_of_questions(self, seed: str) -> str:
-        return seed if built_ins.ARE_INSTALLED or seed in PRACTICE_SEEDS else PRACTICE_SEEDS[0]
+    def _steps_matched(
+        self, record: Record, skill: float | None, moves: Moves, answers: Answers | None
+    ) -> tuple[Step, ...]:
+        """List the steps whose players' skill a finished run matches, as far as that matters.
 
-    def _answers_to_questions(self, seed: str) -> Answers | None:
-        return Examiner(replace(self.lab, games=1)).answers(self._seed_of_questions(seed))
+        Each such skill takes a run to find, so the steps that the moves obey are passed over.
+        """
+        from dealer.check.verdict import FLOOR
+
+        if not answers or skill is None or record.ending.status != "ok":
+            return ()
+        in_doubt = {step for step in self.lab.steps if not moves.obeys(step)}
+        if in_doubt and self.lab.is_advanced:
+            in_doubt.add(FLOOR)
+
+        def is_matched(step: Step) -> bool:
+            run = PLAYER_OF_STEP[step], record.seed, record.games
+            return skill >= marks.score_of(answers, "skill", *run) - _SAME_SKILL
+
+        return tuple(takewhile(is_matched, sorted(in_doubt)))
+
+    def _answers_to_questions(self, record: Record) -> Answers | None:
+        """Give the answers for a record's questions, which a kit has for any seed and length."""
+        if not record.answers:
+            return None
+        seed = self._edition.seed_of_questions(record.seed)
+        return self._edition.answers(replace(self.lab, games=1), seed, self._progress)

@@ -9,6 +9,8 @@ PACKAGES = ("course", "dealer", "player", "protocol", "replay")
 KIT_FILE = "slackjack.pyz"
 KIT_LAB = "dealer/lab.toml"
 """The kit carries its lab file here, and uses it when no other is named."""
+KIT_FIGURES = "dealer/figures.json"
+"""In place of the built-ins, the kit carries what `assign` found out about them for its rules."""
 
 PROGRAM = "slackjack" if ROOT.is_dir() else ROOT.name
 

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from dealer.faults import Ending
 from dealer.table import Table
 from protocol.cards import Card
 from protocol.messages import Ask
-from protocol.replies import NO_WORKING, Working
+from protocol.replies import Working
 from protocol.rules import HIT, QUIT, STAND, Move, Position, Rules
 
 _MOVES_IN_BYTE: list[list[Move]] = [
@@ -36,10 +36,22 @@ class Answer:
     """What a player said to a question about a chosen hand and deck."""
 
     question: Ask
-    working: Working = NO_WORKING
+    working: Working = field(default_factory=dict)
     move: Move | None = None
     failure: str | None = None
     """Why no whole answer came, if the player crashed or took too long."""
+
+
+def working_from_json(stored: Any) -> Any:
+    """Give stored working by name. Class folders of formats 2 and 3 list it by position."""
+    if not isinstance(stored, list):
+        return stored
+    total, is_soft, counts, pays, mean, search, deck = stored
+    if is_soft is not None:
+        total = f"{total} {'soft' if is_soft else 'hard'}".lstrip()
+    left = counts and " ".join(map(str, counts[1:]))
+    named = {"sum": total, "left": left, "pays": pays, "mean": mean, "search": search, "deck": deck}
+    return {name: text for name, text in named.items() if text is not None}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -67,7 +79,8 @@ class Record:
         longer = cls(
             rules=rules, seed=seed, games=games, ending=ending, moves=8 * len(hits), hits=hits
         )
-        table, moves = longer._table(), longer._moves()
+        table = longer._table()
+        moves = longer._moves()
         while not table.over:
             table.play(next(moves))
         return replace(longer, moves=table.moves, hits=bytes(table.hits), sums=table.sums)
@@ -79,18 +92,23 @@ class Record:
         never came, is "quit".
         """
         table = self._table()
-        number, shuffle, before, decisions = 1, 1, 0, []
-        total = 0
+        number = shuffle = 1
+        moves_before = total_before = 0
+        decisions = []
         for move in self._moves():
             decisions.append((table.position, move))
             table.play(move)
             if table.played == number:
-                reward, total = table.total - total, table.total
-                yield Game(number, shuffle, decisions, table.last_hand, reward, before)
-                number, shuffle, before, decisions = number + 1, table.shuffles, table.moves, []
+                reward = table.total - total_before
+                yield Game(number, shuffle, decisions, table.last_hand, reward, moves_before)
+                number += 1
+                shuffle = table.shuffles
+                moves_before = table.moves
+                total_before = table.total
+                decisions = []
         if unfinished and not table.over and self.ending.status != "not_started":
             decisions.append((table.position, QUIT))
-            yield Game(number, shuffle, decisions, table.position.hand, 0, before)
+            yield Game(number, shuffle, decisions, table.position.hand, 0, moves_before)
 
     def shuffle_up_to(self, number: int) -> list[Game]:
         """List the games of a shuffle up to game `number`, or none if the run ended sooner."""

@@ -4,20 +4,18 @@ The learning is passive: the simulated hands are always played as step 3b plays 
 of the update is the student's to write, so only its results for a few cases are here.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import count, islice
-from math import dist, sqrt
 from operator import mul
 from random import Random
 from typing import NamedTuple
 
-from dealer.answers import PRACTICE_SEEDS, Answers
-from dealer.lab.settings import Lab
-from protocol.cards import DECK, FULL_DECK, sum_of
+from dealer.answers import Answers
+from dealer.lab.questions import SAMPLE_DECK, Deck, practice_decks
+from protocol.cards import DECK, FULL_DECK
 from protocol.rules import NO_CARDS, Rules
 
 Numbers = list[float]
-_GAMES_MEASURED = 2000
 
 
 class Learner(NamedTuple):
@@ -53,7 +51,8 @@ def train(
     """Give the number of hands and the weights after 10, 20, 50, 100 ... hands, and at the end."""
     features, update, hands, step_size = learner
     full = features(list(FULL_DECK))
-    weights, before = [0.0] * len(full), full
+    weights = [0.0] * len(full)
+    before = full
     stops = (digit * 10**power for power in count(1) for digit in (1, 2, 5))
     stop = next(stops)
     for done, (reward, left) in enumerate(islice(_hands(rules, dice), hands), start=1):
@@ -69,11 +68,15 @@ def train(
 
 def _hands(rules: Rules, dice: Random) -> Iterator[tuple[int, list[int] | None]]:
     """Play for ever. Give each hand's reward and the deck left, or None if a shuffle follows."""
-    values, after_draw, gains = [card.value for card in DECK], rules.after_draw, rules.gains
+    values = [card.value for card in DECK]
+    after_draw = rules.after_draw
+    gains = rules.gains
     while True:
         dice.shuffle(values)
-        cards, left, sum_left, hand = iter(values), list(FULL_DECK), sum(values), NO_CARDS
-        for value in cards:
+        left = list(FULL_DECK)
+        sum_left = sum(values)
+        hand = NO_CARDS
+        for value in values:
             hand = after_draw[hand][value]
             left[value] -= 1
             sum_left -= value
@@ -85,17 +88,10 @@ def _hands(rules: Rules, dice: Random) -> Iterator[tuple[int, list[int] | None]]
                     break
 
 
-def true_values(lab: Lab, answers: Answers) -> dict[tuple[int, ...], float]:
-    """Give the value of one deck from each of the first games on the practice cards."""
-    run = answers.run_of("lookahead", PRACTICE_SEEDS[0], min(lab.games, _GAMES_MEASURED))
-    decks = (game.decisions[0][0].left for game in run.deal_again())
-    return {d: answers.deck_value(d) for d in decks if not lab.rules.needs_shuffle(sum_of(d))}
+def true_values(rules: Rules, answers: Answers) -> dict[Deck, float]:
+    return {deck: answers.deck_value(deck) for deck in practice_decks(rules)}
 
 
-def estimate(weights: Numbers, features: Numbers) -> float:
-    return float(sum(map(mul, weights, features)))
-
-
-def rms_error(weights: Numbers, described: Sequence[Numbers], values: Sequence[float]) -> float:
-    """Give the estimates' root-mean-square error, for decks with these features and values."""
-    return dist([estimate(weights, each) for each in described], values) / sqrt(len(values))
+def found_by_training(learner: Learner, error: float) -> Numbers:
+    """Give what is saved in a player as TRAINED: the error, and the sample deck's features."""
+    return [error, *learner.features(list(SAMPLE_DECK))]

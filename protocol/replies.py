@@ -2,56 +2,31 @@
 
 import re
 from collections import deque
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
 
+from protocol.parts import HAND, PARTS, TRAINED
 from protocol.rules import HIT, QUIT, STAND, Move
 
 MAX_LINE_BYTES = 1024
 
 MOVES: dict[str, Move] = {"hit": HIT, "h": HIT, "stand": STAND, "s": STAND, "quit": QUIT}
-_COUNTS = re.compile(r"-?[0-9]{1,18}(?:\s+-?[0-9]{1,18}){9}")
-_NUMBER_LENGTH = 80
+_COUNTS = re.compile(r"-?[0-9]{1,18}(?: -?[0-9]{1,18}){9}")
+_NUMBER_LENGTH = 90
 
 OFFER = "answers"
 """The line by which a player that was invited says that it takes questions."""
 DONE = "done"
 """The line that ends an answer which has no move."""
-NUMBERS = "sum", "pays", "mean", "search", "deck"
-"""The lines of working that hold one number."""
 
+Working = Mapping[str, str]
+"""What a player reports: the rest of each line by its first word, as in `{"sum": "17 soft"}`.
 
-class Working(NamedTuple):
-    """What a player reports before a move. Each field but `soft` is named after its line.
+A number is kept as the player printed it: `None` or `nan` is a wrong number, and no fault.
+"""
 
-    A number is kept as the player printed it: `None` or `nan` is a wrong number, and no fault.
-    """
-
-    sum: str | None = None
-    soft: bool | None = None
-    left: tuple[int, ...] | None = None
-    """Indexed like `Position.left`. A faulty count may be negative."""
-    pays: str | None = None
-    mean: str | None = None
-    search: str | None = None
-    deck: str | None = None
-
-    def lines(self) -> bytes:
-        """Write the lines that `parse_working` reads back as this."""
-        kind = {True: " soft", False: " hard", None: ""}[self.soft]
-        values = {
-            "sum": None if self.sum is None else self.sum + kind,
-            "left": self.left and " ".join(map(str, self.left[1:])),
-            "pays": self.pays,
-            "mean": self.mean,
-            "search": self.search,
-            "deck": self.deck,
-        }
-        said = (f"{word} {value}\n" for word, value in values.items() if value is not None)
-        return "".join(said).encode()
-
-
-NO_WORKING = Working()
+LINES_WITH_A_MOVE = frozenset(name for name, part in PARTS.items() if part.comes_with_moves)
+LINES_IN_AN_ANSWER = frozenset([*PARTS, TRAINED, HAND])
 
 
 @lru_cache(maxsize=256)  # The same few lines come over and over.
@@ -65,25 +40,29 @@ def says(line: bytes, word: str) -> bool:
     return _tidy(line).lower() == word
 
 
-def parse_working(line: bytes, before: Working) -> Working | None:
-    """Add what a line reports to `before`. Give None if it is not working, or comes twice."""
-    word, fields = _working_in(line)
-    return before._replace(**fields) if fields and getattr(before, word) is None else None
-
-
 @lru_cache(maxsize=256)  # The sums, the rewards and the moves come over and over.
-def _working_in(line: bytes) -> tuple[str, dict[str, Any]]:
-    """Give a line's first word, and the fields of Working that it gives, if any."""
-    word, *rest = _tidy(line).split() or [""]
-    word = word.lower()
-    fields: dict[str, Any] = {}
-    if word == "sum" and rest and rest[-1].lower() in ("soft", "hard"):
-        fields["soft"] = rest.pop().lower() == "soft"
-    if word in NUMBERS:
-        fields[word] = " ".join(rest)[:_NUMBER_LENGTH]
-    elif word == "left" and _COUNTS.fullmatch(" ".join(rest)):
-        fields[word] = (0, *map(int, rest))
-    return word, fields
+def parse_working(line: bytes) -> tuple[str, str] | None:
+    """Split a line of working into its name and its text. Give None for any other line."""
+    first, *rest = _tidy(line).split() or [""]
+    name = first.lower()
+    if name not in LINES_IN_AN_ANSWER:
+        return None
+    text = " ".join(rest)
+    form = PARTS[name].form if name in PARTS else "numbers"
+    if form == "counts" and not _COUNTS.fullmatch(text):
+        return None
+    return name, text[:_NUMBER_LENGTH] if form == "number" else text
+
+
+def lines_of(working: Working) -> bytes:
+    """Write the lines that `parse_working` reads back as this working."""
+    return "".join(f"{name} {text}\n" for name, text in working.items()).encode()
+
+
+def counts_in(working: Working) -> tuple[int, ...] | None:
+    """Give the reported counts, indexed like `Position.left`. A faulty one may be negative."""
+    text = working.get("left")
+    return (0, *map(int, text.split())) if text else None
 
 
 def _tidy(line: bytes) -> str:

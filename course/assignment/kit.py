@@ -20,7 +20,7 @@ from dealer.answers import PRACTICE_SEEDS
 from dealer.answers.solved import solved_answers
 from dealer.answers.stored import file_of, packed
 from dealer.faults import MachineFault
-from dealer.home import KIT_FILE, KIT_LAB, ROOT
+from dealer.home import KIT_FIGURES, KIT_FILE, KIT_LAB, ROOT
 from dealer.lab.settings import Lab, to_toml
 from dealer.score.marks import default_scale, free_steps
 from dealer.starters import STARTERS, starter_files
@@ -87,7 +87,7 @@ def _dealer(lab: Lab, averages: dict[str, float], advance: Callable[[float], Non
     files["player/__init__.py"] = b""  # Ours exports the strategies.
     files[KIT_LAB] = to_toml(lab).encode()
     figures = {"rules": asdict(lab.rules), "averages": averages, "free_steps": free_steps(lab)}
-    files[built_ins.KIT_FIGURES] = json.dumps(figures).encode()
+    files[KIT_FIGURES] = json.dumps(figures).encode()
     files["__main__.py"] = (_TEMPLATES / "kit_main.py").read_bytes()
     files["kit_importer.py"] = (_TEMPLATES / "kit_importer.py").read_bytes()
     about = f"Metadata-Version: 2.1\nName: slackjack\nVersion: {metadata.version('slackjack')}\n"

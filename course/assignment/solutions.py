@@ -10,6 +10,8 @@ from typing import Any
 
 from course.assignment import worked
 from dealer import built_ins
+from dealer.answers.solved import solved_answers
+from dealer.check.linear import error_of
 from dealer.deck import secret_seed
 from dealer.examiner import Examiner
 from dealer.faults import INTERRUPTED, InputError
@@ -22,7 +24,7 @@ from dealer.programs import play_and_ask, program_of
 from dealer.reports import words
 from dealer.starters import LEARN, STARTERS, template, with_weights
 from dealer.table import LAB_GAMES
-from dealer.training import Learner, train
+from dealer.training import Learner, found_by_training, train, true_values
 from protocol.rules import Rules
 
 _GAMES_OF_A_TRIAL = 200
@@ -35,9 +37,7 @@ _LANGUAGES = {
 # What some steps have besides the starter's functions, and the text that it goes before.
 _ADDED = {
     ("python", "5"): (worked.PYTHON_PLANNING, "\ndef should_hit"),
-    ("python", "5c"): (worked.PYTHON_LEARNING, "\ndef should_hit"),
     ("java", "5"): (worked.JAVA_PLANNING, "\n    /** True to hit"),
-    ("java", "5c"): (worked.JAVA_LEARNING, "\n    /** True to hit"),
 }
 
 
@@ -68,11 +68,11 @@ def solution_files(lab: Lab) -> Iterator[tuple[Path, Step | None, str]]:
             source = solution(language, step, lab.rules, advanced=lab.is_advanced)
             yield Path(f"step{step}", name), step, source
     if lab.is_advanced:
-        weights = _trained_weights(lab.rules)
+        weights, trained = _trained(lab.rules)
         yield Path("step5c", LEARN), None, learn_solution()
         for language, name in STARTERS.items():
             yield Path("step5", name), "4", solution(language, "5", lab.rules)
-            both_ways = with_weights(solution(language, "5c", lab.rules), weights)
+            both_ways = with_weights(solution(language, "5c", lab.rules), weights, trained)
             yield Path("step5c", name), "4", both_ways
 
 
@@ -102,7 +102,7 @@ def write_and_check(
             raise KeyboardInterrupt
         check = examiner.result(str(path), record).check
         cause = words.cause(record.ending.error) or f"it fails step {step}"
-        if check and step in check.held and not check.wrong_number:
+        if check and step in check.earned and "wrong" not in check.working.values():
             passed += 1
         elif is_required and record.ending.status in ("timeout", "memory"):
             raise InputError(
@@ -126,10 +126,15 @@ def _average(rules: Rules) -> float:
     return built_ins.exact_averages(["optimal"], rules, built_ins.quietly)["optimal"]
 
 
-def _trained_weights(rules: Rules) -> list[float]:
-    """Train the solution's learn.py. The dice are seeded, so a lab always gets the same files."""
+def _trained(rules: Rules) -> tuple[list[float], list[float]]:
+    """Train the solution's learn.py. The dice are seeded, so a lab always gets the same files.
+
+    Give what learn.py would save as WEIGHTS and as TRAINED.
+    """
     names: dict[str, Any] = {"__name__": "learn"}
     exec(learn_solution(), names)
     learner = Learner(*(names[name] for name in Learner._fields))
     *_, (_, weights) = train(learner, rules, _average(rules), Random(0))
-    return weights
+    truth = true_values(rules, solved_answers(rules))
+    described = [learner.features(list(deck)) for deck in truth]
+    return weights, found_by_training(learner, error_of(weights, described, list(truth.values())))

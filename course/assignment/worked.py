@@ -94,7 +94,8 @@ PYTHON = {
             """,
         "should_hit": """
             if sum(left) <= LAST_CARDS:
-                cards, deck = tuple(sorted(hand)), tuple(left)
+                cards = tuple(sorted(hand))
+                deck = tuple(left)
                 return hit_value(cards, deck) > stand_value(cards, deck) + 1e-9
             standing = reward(hand_sum(hand))
             return mean_after_hit(hand, left) > standing or search_after_hit(hand, left) > standing
@@ -102,14 +103,36 @@ PYTHON = {
     },
     "5c": {
         "features": FEATURES,
+        "learned_search": """
+            known: dict[Numbers, float] = {}  # By the cards left, in any order.
+
+            def hit(cards: list[int]) -> float:
+                worth = 0.0
+                for value in range(1, 11):
+                    if count := counts[value]:
+                        counts[value] -= 1
+                        worth += count * best([*cards, value])
+                        counts[value] += 1
+                return worth / sum(counts)
+
+            def best(cards: list[int]) -> float:
+                if (deck := tuple(counts)) not in known:
+                    total = hand_sum(cards)
+                    standing = reward(total) + learned_value(counts)
+                    known[deck] = max(standing, hit(cards)) if total < TARGET else standing
+                return known[deck]
+
+            return hit(cards)
+            """,
         "should_hit": """
             if sum(left) <= LAST_CARDS:
-                cards, deck = tuple(sorted(hand)), tuple(left)
+                cards = tuple(sorted(hand))
+                deck = tuple(left)
                 return hit_value(cards, deck) > stand_value(cards, deck) + 1e-9
             # The low hands have the largest trees, and steps 1 and 2 say to hit them.
             if hand_sum(hand) <= TARGET - (5 if is_soft(hand) else 10):
                 return True
-            return learned_hit(hand, left, {}) > reward(hand_sum(hand)) + learned_value(left)
+            return learned_search(hand, left) > reward(hand_sum(hand)) + learned_value(left)
             """,
     },
 }
@@ -142,26 +165,6 @@ def hit_value(cards: Numbers, deck: Numbers) -> float:
 
 '''
 """What the Python solution of step 5 has besides the starter's functions."""
-
-PYTHON_LEARNING = '''
-def learned_hit(cards: list[int], counts: list[int], known: dict[Numbers, float]) -> float:
-    """Step 5c. Step 4's search, with the learned value of the deck added at each leaf."""
-    worth = 0.0
-    for value in range(1, 11):
-        if count := counts[value]:
-            counts[value] -= 1
-            if (deck := tuple(counts)) not in known:
-                total = hand_sum(longer := [*cards, value])
-                known[deck] = reward(total) + learned_value(counts)
-                if total < TARGET:
-                    known[deck] = max(known[deck], learned_hit(longer, counts, known))
-            counts[value] += 1
-            worth += count * known[deck]
-    return worth / sum(counts)
-
-
-'''
-"""What the Python solution of step 5c adds to that."""
 
 JAVA = {
     "1": {
@@ -265,6 +268,24 @@ JAVA = {
             Arrays.setAll(described, at -> at == 0 ? 1 : counts[at] / (at == 10 ? 16.0 : 4.0));
             return described;
             """,
+        "learnedSearch": """
+            double worth = 0;
+            for (int value = 1; value <= 10; value++) {
+                int count = counts[value];
+                if (count > 0) {
+                    List<Integer> longer = new ArrayList<>(cards);
+                    longer.add(value);
+                    counts[value]--;
+                    double best = reward(handSum(longer)) + learnedValue(counts);
+                    if (handSum(longer) < TARGET) {
+                        best = Math.max(best, learnedSearch(longer, counts));
+                    }
+                    counts[value]++;
+                    worth += count * best;
+                }
+            }
+            return worth / Arrays.stream(counts).sum();
+            """,
         "shouldHit": """
             if (Arrays.stream(left).sum() <= LAST_CARDS) {
                 return hitValue(hand, left) > standValue(hand, left) + 1e-9;
@@ -273,7 +294,7 @@ JAVA = {
             if (handSum(hand) <= TARGET - (isSoft(hand) ? 5 : 10)) {
                 return true;
             }
-            return learnedHit(hand, left) > reward(handSum(hand)) + learnedValue(left);
+            return learnedSearch(hand, left) > reward(handSum(hand)) + learnedValue(left);
             """,
     },
 }
@@ -318,27 +339,3 @@ JAVA_PLANNING = """
 
 """
 """What the Java solution of step 5 has besides the starter's methods."""
-
-JAVA_LEARNING = """
-    /** Step 5c. Step 4's search, with the learned value of the deck added at each leaf. */
-    static double learnedHit(List<Integer> cards, int[] counts) {
-        double worth = 0;
-        for (int value = 1; value <= 10; value++) {
-            int count = counts[value];
-            if (count > 0) {
-                List<Integer> longer = new ArrayList<>(cards);
-                longer.add(value);
-                counts[value]--;
-                double best = reward(handSum(longer)) + learnedValue(counts);
-                if (handSum(longer) < TARGET) {
-                    best = Math.max(best, learnedHit(longer, counts));
-                }
-                counts[value]++;
-                worth += count * best;
-            }
-        }
-        return worth / Arrays.stream(counts).sum();
-    }
-
-"""
-"""What the Java solution of step 5c adds to that."""

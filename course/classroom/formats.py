@@ -22,9 +22,8 @@ from course.lms.people import Person
 from dealer.check.findings import Check
 from dealer.lab.scheme import Scheme
 from dealer.lab.steps import Step
-from dealer.record import Record
+from dealer.record import Record, working_from_json
 from dealer.score.review import SkillReview
-from protocol.replies import Working
 
 T = TypeVar("T")
 
@@ -121,7 +120,11 @@ def record_from_json(data: dict[str, Any]) -> Record:
     working, answers = [], []
     if "reports" in data:
         working, answers = json.loads(zlib.decompress(b64decode(data["reports"])))
-    unpacked = {"hits": b64decode(data["hits"]), "working": dict(working), "answers": answers}
+    unpacked = {
+        "hits": b64decode(data["hits"]),
+        "working": {move: working_from_json(each) for move, each in working},
+        "answers": [each | {"working": working_from_json(each["working"])} for each in answers],
+    }
     return read(Record, data | unpacked)
 
 
@@ -153,9 +156,6 @@ def _read(kind: Any, value: Any) -> object:
         return {key: _read(parts[1], each) for key, each in value.items()}
     if isinstance(kind, type) and is_dataclass(kind) and type(value) is dict:
         return kind(**{key: _read(of, value[key]) for key, of in _types(kind) if key in value})
-    if kind is Working:
-        pairs = zip(_types(kind), value, strict=True)
-        return Working._make(_read(of, each) for (_, of), each in pairs)
     if kind is float and type(value) in (int, float):
         if isfinite(value):
             return value

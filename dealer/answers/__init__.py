@@ -6,6 +6,7 @@ give the same skill, grade and check to the last digit.
 """
 
 from abc import ABC, abstractmethod
+from math import inf
 from typing import NamedTuple
 
 from dealer.record import Record
@@ -48,6 +49,8 @@ class Answers(ABC):
 
     average: float
     """The long-run average of perfect play."""
+    most_games: float = inf
+    """The length of the longest run that these answers cover."""
 
     @abstractmethod
     def hit(self, position: Position) -> Hit: ...

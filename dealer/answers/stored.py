@@ -42,7 +42,7 @@ class _Cards:
             games -= self._add_shuffle(rules, [card.value for card in shuffled_deck(seed, number)])
             if games <= 0:
                 break
-        questions = questions_of(seed, rules)
+        questions = questions_of(seed, rules, advanced=True)
         self.asked = dict.fromkeys(each[1:] for each in positions_behind(questions, rules))
         for key in self.asked:
             self.positions.setdefault(key, len(self.positions))
@@ -75,10 +75,12 @@ class StoredAnswers(Answers):
     def __init__(self, data: bytes) -> None:
         head, _, body = zlib.decompress(data).partition(b"\n")
         about = json.loads(head)
-        self.rules, self.games = Rules(**about["rules"]), about["games"]
-        self.seed, self.average = about["seed"], about["average"]
+        self.rules = Rules(**about["rules"])
+        self.most_games = about["games"]
+        self.seed = about["seed"]
+        self.average = about["average"]
         self._runs: dict[str, str] = about["runs"]
-        self._cards = _Cards(self.rules, self.seed, self.games)
+        self._cards = _Cards(self.rules, self.seed, about["games"])
         numbers, size = _unpacked(body), len(self._cards.positions)
         self._leads, self._rewards = numbers[:size], numbers[size : 2 * size]
         self._searches, self._deck_values = numbers[2 * size : 3 * size], numbers[3 * size :]
@@ -100,7 +102,7 @@ class StoredAnswers(Answers):
         return self._searches[self._number(position)] / _UNIT
 
     def run_of(self, name: str, seed: str, games: int) -> Record:
-        if seed != self.seed or games > self.games or name not in self._runs:
+        if seed != self.seed or games > self.most_games or name not in self._runs:
             raise NoAnswer
         hits = bytes.fromhex(self._runs[name])
         return Record.of_moves(self.rules, seed, games, hits, Ending("ok"))
@@ -116,7 +118,7 @@ def from_the_kit(rules: Rules, seed: str | None, games: int) -> StoredAnswers | 
     if seed not in PRACTICE_SEEDS:
         return None
     answers = _opened(seed)
-    return answers if answers.rules == rules and games <= answers.games else None
+    return answers if answers.rules == rules and games <= answers.most_games else None
 
 
 @cache

@@ -9,9 +9,10 @@ from dealer.lab.steps import STEPS, Step
 from protocol.cards import Card
 from protocol.rules import Move
 
-Part = Literal["sum", "left", "pays", "mean", "search", "deck", "move"]
-"""In the order in which each builds on those before it."""
 Verdict = Literal["right", "wrong", "not_reported"]
+State = Literal["holds", "outscores", "fails", "unjudged", "open"]
+"""Of a step. It `holds` if the moves obey it, and is `open` if the student has yet to reach it."""
+Event = Literal["start", "shuffle", "bust", "new_hand", "card"]
 Cause = Literal[
     "no_reset",
     "bust_untracked",
@@ -39,19 +40,23 @@ class Evidence(Case):
     """A move that neither the step nor perfect play makes."""
 
     game: int
-    step: Step
+    step: str
     move: Move
     expected: Move
     mean_after_hit: float
     reward_for_standing: int
     times: int
     """How many moves of the run are wrong in the same way."""
-    most_left: int
-    """The most cards that were left at any of those moves."""
+    cards_left: tuple[int, int]
+    """The fewest and the most cards that were left at any of those moves."""
     worths: tuple[Worth, Worth]
     """Of hitting and of standing."""
     hit_worth: float | None = None
     """For step 4: what a hit pays with the best play for the rest of the hand."""
+    own_worths: tuple[float, float] | None = None
+    """For step 5c: the player's own learned search, and its learned value of the deck."""
+    pattern: str | None = None
+    """The mistaken comparison that gives its moves, in words."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,8 +65,8 @@ class Counts:
 
     verdict: Literal["right", "wrong", "not_tracking"]
     game: int | None = None
-    """The first game in which they were wrong. The fields below describe that moment."""
-    after: Literal["start", "shuffle", "bust", "new_hand", "card"] | None = None
+    """The first game in which they were wrong, or None for a question. The rest is of that time."""
+    after: Event | None = None
     hand: tuple[Card, ...] = ()
     last_hand: tuple[Card, ...] = ()
     told: tuple[int, ...] = ()
@@ -82,7 +87,7 @@ class Formula:
 
 @dataclass(frozen=True, kw_only=True)
 class Branch:
-    """One next card in the working of a search or of a deck's value."""
+    """One next card in the working of a search, a deck's value or a learned search."""
 
     value: int
     count: int
@@ -90,7 +95,7 @@ class Branch:
     total: int
     reward: int
     deck: float
-    """The value of the deck that is then left. A search of one hand counts it as 0."""
+    """The value of the deck that is then left. Step 4's search counts it as 0."""
     stand: float
     hit: float | None
     """None if the card busts the hand."""
@@ -109,7 +114,8 @@ class WrongNumber(Case):
     part: str
     reported: str
     reported_soft: bool | None
-    right: float
+    right: float | None
+    """None for a learned value or its features, where any number would do."""
     times: int
     """How many reports or answers of this part were wrong."""
     formula: Formula | None = None
@@ -124,44 +130,103 @@ class WrongNumber(Case):
     """What it said when it was asked the same question another time, if that differs."""
     left_after: tuple[int, ...] | None = None
     """Its counts after it had answered, if answering changed them."""
+    hand_after: tuple[int, ...] | None = None
+    """The values in its hand after it had answered, if answering changed them."""
     failure: str | None = None
     """Why it gave no answer."""
 
 
 @dataclass(frozen=True, kw_only=True)
+class Learning:
+    """A player's learned value, beside what training found. Errors are on the practice decks."""
+
+    features: tuple[float, ...]
+    """Of the sample deck."""
+    trained_features: tuple[float, ...]
+    """Of the same deck, in learn.py. There are none if learn.py saved nothing in the player."""
+    trained_error: float | None
+    ignored_values: tuple[int, ...]
+    """The card values whose count changes no feature of the sample deck."""
+    error: float | None = None
+    """None unless it gave a number for every deck."""
+    error_of_zeros: float | None = None
+    least_error: float | None = None
+    """The least that any weights reach with its features."""
+    least_error_of_counts: float | None = None
+    """The least that the handout's features allow: a constant and the ten counts."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Band:
+    """What the moves with `fewest` to `most` cards left cost against perfect play, a game."""
+
+    fewest: int
+    most: int
+    cost: float
+    cost_of_step_4: float
+    """What step 4's moves would have cost in the same positions."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Gap:
+    """Where the rest of the gap to perfect play lies."""
+
+    optimum: float
+    bands: tuple[Band, ...]
+    perfect_up_to: int
+    """No move with this many cards left, or fewer, had a cost."""
+    next_game: int | None
+    """The first game with a costly move at one card more than that."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Check:
-    asked: tuple[Step, ...] = STEPS
-    """The steps that the lab has."""
-    held: tuple[Step, ...] = ()
-    """Each step includes those before it. A run that did not finish holds none."""
-    held_by_answers: bool = False
-    """Whether the last of those holds only because its function answers every question rightly."""
+    states: Mapping[str, State] = field(
+        default_factory=lambda: dict.fromkeys(STEPS, "open"), hash=False
+    )
+    """For each step that the lab has. In a run that did not finish, all are open."""
+    kept_by_answers: Step | None = None
+    """Step 3b or 4, if it earns its mark by right working although its moves fall short."""
+    passes: bool = False
+    """Whether nothing is wrong, and the player has reached the last step that is required."""
     plays_exactly: Step | None = None
     """Step 3b or 4, if every move is that step's own."""
     beyond: Literal["search", "optimal"] | None = None
-    """It leaves the last step's moves and does no worse: by a deeper search, or by its skill."""
+    """In a lab that ends at 3b: it leaves that step's moves, and does no worse."""
     unjudged: int = 0
     """How many moves differ from the handout's, in a run that the kit has no answers for."""
+    more_games: int | None = None
+    """How many games would be needed to show the rare bugs, if the run had fewer."""
     evidence: Evidence | None = None
     """The earliest wrong move for the step which the student is working on."""
     simplest: Evidence | None = None
-    """The move that shows the same most plainly."""
+    """The wrong move to show the student."""
     last_cards: Evidence | None = None
     """The costliest move with a few cards left, from a player that values such decks rightly."""
     likely_cause: Cause | None = None
-    working: Mapping[Part, Verdict] = field(default_factory=dict, hash=False)
-    unwritten: tuple[Part, ...] = ()
+    working: Mapping[str, Verdict] = field(default_factory=dict, hash=False)
+    unwritten: tuple[str, ...] = ()
     """The parts whose function the player has not written yet."""
-    first_wrong: Part | None = None
+    first_wrong: str | None = None
+    """A part of the working, or `move` if all of that is right and a decision is not."""
     wrong_number: WrongNumber | None = None
-    """For `first_wrong`, unless that is `left` or `move`."""
+    """For `first_wrong`, unless `counts`, `learning` or a move shows what is wrong."""
     counts: Counts | None = None
     """What the player's own counts showed, if it reported them."""
+    learning: Learning | None = None
+    gap: Gap | None = None
+
+    def steps_that(self, *states: State) -> tuple[str, ...]:
+        return tuple(step for step, state in self.states.items() if state in states)
 
     @property
-    def steps(self) -> dict[Step, bool]:
-        return {step: step in self.held for step in self.asked}
+    def reached(self) -> tuple[str, ...]:
+        """The steps that the player holds or outscores."""
+        return self.steps_that("holds", "outscores")
 
     @property
-    def passes(self) -> bool:
-        return self.held == self.asked and not self.first_wrong
+    def earned(self) -> tuple[str, ...]:
+        """The steps whose marks the player gets."""
+        if not self.kept_by_answers:
+            return self.reached
+        return tuple(step for step in self.states if step <= self.kept_by_answers)

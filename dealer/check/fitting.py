@@ -11,10 +11,12 @@ from math import isfinite
 from operator import mul
 
 from dealer.check.findings import Formula
+from dealer.check.linear import least_squares
 from protocol.cards import ACE, TEN, VALUES
 from protocol.rules import Position
 
 CARDS_LEFT = "the number of cards left"
+_ENOUGH_MEANS = 2 * len(VALUES)
 _FIXED = "a fixed number"
 _DIVISORS: dict[str, Callable[[Position], int]] = {
     CARDS_LEFT: lambda at: sum(at.left),
@@ -34,9 +36,12 @@ def formula_of(reports: Sequence[tuple[Position, float]], tolerance: float) -> F
     for name, divisor in _DIVISORS.items():
         # With nothing to divide by, a player falls back on something that is no mean.
         usable = [(at, mean) for at, mean in reports if divisor(at)]
+        if len(usable) < _ENOUGH_MEANS:
+            continue
         rows = [[count / divisor(at) for count in at.left[1:]] for at, _ in usable]
         means = [mean for _, mean in usable]
-        if not (weights := _least_squares(rows, means)):
+        weights, rank = least_squares(rows, means)
+        if rank < len(VALUES) or not all(map(isfinite, weights)):
             continue
         scale = _likeliest_scale(weights, reports[0][0]) if name == _FIXED else 1
         rewards = tuple(round(weight * scale) for weight in weights)
@@ -52,19 +57,3 @@ def _likeliest_scale(weights: Sequence[float], at: Position) -> int:
     pairs = zip(weights, right, strict=True)
     scales = Counter(round(reward / weight) for weight, reward in pairs if abs(weight) > 1e-6)
     return next((scale for scale, _ in scales.most_common() if scale > 0), 1)
-
-
-def _least_squares(rows: Sequence[Sequence[float]], sums: Sequence[float]) -> list[float] | None:
-    """Solve the normal equations, since the kit has no NumPy. None if the rows leave it open."""
-    if len(rows) < 2 * len(VALUES):
-        return None
-    columns = list(zip(*rows, strict=True))
-    system = [[sum(map(mul, one, other)) for other in (*columns, sums)] for one in columns]
-    for index in range(len(columns)):
-        if abs(pivot := system[index][index]) < 1e-9:
-            return None
-        top = [cell / pivot for cell in system[index]]
-        system = [[a - row[index] * b for a, b in zip(row, top, strict=True)] for row in system]
-        system[index] = top
-    weights = [row[-1] for row in system]
-    return weights if all(map(isfinite, weights)) else None

@@ -8,20 +8,19 @@ import click
 from dealer.answers import PRACTICE_SEEDS, Answers, NoAnswer
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
-from dealer.examiner import Examiner
+from dealer.cli.seating import examiner_of
 from dealer.faults import InputError
 from dealer.handin.starting import PlayerChoice
+from dealer.lab.questions import question_about
 from dealer.lab.settings import Lab
-from dealer.loop import play
 from dealer.process.workspace import Setup
-from dealer.programs import ask, program_of
+from dealer.programs import Interview, program_of
 from dealer.reports.game import asked
-from dealer.score.result import result_of
-from dealer.seats.program import ProgramSeat
+from dealer.score.result import result_from_rewards
 from dealer.seats.transcript import Transcript
-from dealer.table import Table
 from protocol.cards import FULL_DECK, RANKS, VALUE_OF_RANK, VALUES, counts_of, sum_of
-from protocol.messages import TELL_ANSWERS, Ask
+from protocol.messages import Ask
+from protocol.parts import PARTS
 from protocol.rules import Position, Rules
 from protocol.text import quote
 
@@ -70,28 +69,39 @@ def ask_command(
     lab = choice.lab()
     position = _position(hand, left, lab.rules)
     answers = _answers_for(position, lab)
-    parts = ["sum", "pays", "mean", *["search"] * lab.is_advanced] if hand else []
-    if not hand or (lab.is_advanced and sum(position.left) <= _MOST_CARDS_TO_VALUE):
-        parts.append("deck")
-    questions = [Ask(part, () if part == "deck" else hand, position.left) for part in parts]
-    questions += [Ask("move", hand, position.left)] if hand else []
-
     with program_of(player, setup, lab) as program:
-        # One game shows whether it takes questions. A player that does not would never reply.
-        seat = ProgramSeat(program, lab.time_limits, Transcript())
-        record = play(Table(PRACTICE_SEEDS[0], 1, lab.rules, [TELL_ANSWERS]), seat)
-        if seat.takes_questions:
-            record = ask(program, lab, questions, Transcript())
-    if code := output.exit_code(record.ending):
-        output.print_remarks(result_of(str(player), record))
-        sys.exit(code)
-    if not record.answers:
+        interview = Interview(program, lab, Transcript())
+        if interview.takes_questions(patience=None):
+            interview.put(_questions(position, lab))
+    if ending := interview.stop or interview.failure:
+        output.print_remarks(result_from_rewards(str(player), None, lab.rules, (), ending))
+        sys.exit(output.exit_code(ending))
+    if not interview.answers:
         raise InputError(
             f"{player} does not take questions. Move its functions into today's starter, or have"
             " it reply to the line `tell answers`, as the protocol describes."
         )
-    output.say(asked(str(player), position, record.answers, answers))
-    sys.exit(int(any(each.failure for each in record.answers)))
+    output.say(asked(str(player), position, interview.answers, answers))
+    sys.exit(int(any(each.failure for each in interview.answers)))
+
+
+def _questions(position: Position, lab: Lab) -> list[Ask]:
+    """Ask for each of the lab's numbers that a position has, and for the move."""
+    questions = []
+    for name, part in PARTS.items():
+        is_in_the_lab = lab.is_advanced or part.step in lab.steps
+        if part.form != "number" or (name == "deck" and _is_too_large_to_value(position)):
+            continue
+        if part.is_of_a_hand and position.hand and is_in_the_lab:
+            questions.append(question_about(name, position))
+        elif not part.is_of_a_hand and (is_in_the_lab or (name == "deck" and not position.hand)):
+            questions.append(Ask(name, (), position.left))
+    return [*questions, question_about("move", position)] if position.hand else questions
+
+
+def _is_too_large_to_value(position: Position) -> bool:
+    """A deck that is asked about without a hand is valued, however large it is."""
+    return bool(position.hand) and sum(position.left) > _MOST_CARDS_TO_VALUE
 
 
 def _position(hand: tuple[int, ...], left: tuple[int, ...] | None, rules: Rules) -> Position:
@@ -117,9 +127,11 @@ def _position(hand: tuple[int, ...], left: tuple[int, ...] | None, rules: Rules)
 
 def _answers_for(position: Position, lab: Lab) -> Answers | None:
     """Find answers that cover the position. The kit has only those of its practice cards."""
-    examiner = Examiner(lab, progress=output.solving)
+    examiner = examiner_of(lab)
     for answers in filter(None, map(examiner.answers, PRACTICE_SEEDS)):
         with suppress(NoAnswer):
-            answers.worths(position) if position.hand else answers.deck_value(position.left)
+            answers.deck_value(position.left)
+            if position.hand:
+                answers.hit(position)
             return answers
     return None

@@ -5,9 +5,10 @@ import sys
 import click
 
 from dealer.cli import options, output
+from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
-from dealer.cli.seating import play_program, way_to_show
-from dealer.examiner import Examiner, default_seed
+from dealer.cli.seating import examiner_of, play_program, way_to_show
+from dealer.examiner import NO_ANSWERS
 from dealer.faults import InputError
 from dealer.handin.starting import PlayerChoice
 from dealer.process.workspace import Setup
@@ -30,16 +31,19 @@ def compare_command(
 
     Both play the same shuffles. Each is one name or path, as for `grade`.
     """
-    seed, players = seed or default_seed(), (PlayerChoice((a,)), PlayerChoice((b,)))
-    examiner = Examiner(choice.lab(), grade=False, progress=output.solving)
+    seed = seed or EDITION.default_seed()
+    players = PlayerChoice((a,)), PlayerChoice((b,))
+    examiner = examiner_of(choice.lab(), grade=False)
     if not (answers := examiner.answers(seed)):
-        raise InputError(examiner.no_answers())
-    records, results = [], []
+        raise InputError(NO_ANSWERS)
+    records = []
+    results = []
     for player in players:
-        records.append(play_program(examiner, seed, player, setup))
-        results.append(result_of(str(player), records[-1]))
+        record, _ = play_program(examiner, seed, player, setup)
+        records.append(record)
+        results.append(result_of(str(player), record))
         output.print_remarks(results[-1])
-        if (code := output.exit_code(records[-1].ending)) > 1:
+        if (code := output.exit_code(record.ending)) > 1:
             sys.exit(code)
 
     comparison = comparison_of(results[0], results[1], records, answers)

@@ -6,20 +6,21 @@ from pathlib import Path
 
 import click
 
-from dealer.built_ins import ARE_INSTALLED, HUMAN
+from dealer.built_ins import HUMAN
 from dealer.cli import options, output
+from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
-from dealer.cli.seating import play_program, way_to_show
-from dealer.examiner import Examiner, default_seed
+from dealer.cli.seating import examiner_of, play_program, way_to_show
 from dealer.faults import INTERRUPTED
 from dealer.files import write_atomically
 from dealer.handin.starting import PlayerChoice
 from dealer.lab.settings import Lab
 from dealer.process.workspace import Setup
+from dealer.reports import as_text
 from dealer.score.result import history_of
 
 _HUMAN_GAMES = 10
-_BUILT_INS = "a built-in (see `slackjack players`), or " if ARE_INSTALLED else ""
+_BUILT_INS = "" if EDITION.is_for_students else "a built-in (see `slackjack players`), or "
 _HELP = f"""Play PLAYER for many games, and grade it.
 
 \b
@@ -63,10 +64,12 @@ def grade_command(
     output.check_outputs(player.words, log, report, gradescope)
     if gradescope and seed:
         output.warn("with --seed, every resubmission gets the same cards.")
-    seed = seed or default_seed()
-    examiner = Examiner(lab, review=review, progress=output.solving)
+    seed = seed or EDITION.default_seed()
+    examiner = examiner_of(lab, review=review)
     with output.transcript(log, stdout_is_taken=as_json) as transcript:
-        record = play_program(examiner, seed, player, setup, transcript, bar=log != output.STDOUT)
+        record, usage = play_program(
+            examiner, seed, player, setup, transcript, bar=log != output.STDOUT
+        )
 
     result = examiner.result(str(player), record)
     show = way_to_show(player, seed, choice, setup)
@@ -74,6 +77,9 @@ def grade_command(
         result, show = replace(result, seed=None), None
     try:
         output.print_result(result, as_json=as_json, show=show)
+        # Without a lab file or a cap, the user has set no limit to leave room under.
+        if usage and lab.memory and result.status == "ok" and not (as_json or player.built_in):
+            output.say(f"\n{as_text.usage(usage, lab)}")
         if result.status == "ok" and not (examiner.checks or as_json):
             check = output.command_line("check")
             more = "Add --review for the skill score and a review of the moves. "

@@ -3,21 +3,24 @@
 import runpy
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from functools import partial
 from math import dist, isfinite
 from pathlib import Path
 from random import Random, random
 from textwrap import fill
+from typing import Any
 
 import click
 
 from dealer import training
 from dealer.answers import PRACTICE_SEEDS
+from dealer.check.linear import error_of, least_error
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
-from dealer.examiner import Examiner
+from dealer.cli.seating import examiner_of
 from dealer.faults import InputError
 from dealer.files import MB, read_at_most, write_atomically
 from dealer.reports.as_html import render
@@ -54,48 +57,75 @@ def learn_command(*, file: Path, player: Path | None, choice: LabChoice) -> None
         raise InputError("learning is part of the advanced lab, so name that lab's file with --lab")
     if player:
         _source_of(player)  # To refuse it before the training.
-    examiner = Examiner(lab, progress=output.solving)
     with _students_code(file):
-        learner = _load(file)
+        names = runpy.run_path(str(file))
+        learner = _learner_in(names, file)
         _test_update(learner)
-        if not (answers := examiner.answers(PRACTICE_SEEDS[0])):
+        answers = examiner_of(lab).answers(PRACTICE_SEEDS[0])
+        if not answers:
             raise InputError("this kit has no answers for that lab, so leave out --lab")
-        truth = training.true_values(lab, answers)
-        described, values = _features_of(list(truth), learner), list(truth.values())
-        curve = {0: (first := training.rms_error([], described, values))}
-        output.say(f"\nThe error of the estimates, for {len(truth):,} decks of the practice cards")
-        output.say(f"{'Hands':>11}{'Error':>10}\n{_row(0, first, first)}")
-        dice = Random(random())  # New shuffles each time, unless the file calls random.seed.
-        for hands, weights in training.train(learner, lab.rules, answers.average, dice):
-            curve[hands] = error = training.rms_error(weights, described, values)
-            output.say(_row(hands, error, first))
-            if not error < _DIVERGED * first:
-                break
+        truth = training.true_values(lab.rules, answers)
+        described = _features_of(list(truth), learner)
+        values = list(truth.values())
+        output.say(f"\nThe error of the estimates, for {len(truth):,} practice decks")
+        stages = training.train(learner, lab.rules, answers.average, _dice(names.get("SEED")))
+        curve, weights = _follow(stages, partial(error_of, rows=described, targets=values))
+        error = curve[max(curve)]
+        trained = training.found_by_training(learner, error)
 
-    page = file.with_name(_CURVE)
-    write_atomically(page, render("error_curve.html", chart=error_curve(curve), first=first))
+    page = render("error_curve.html", chart=error_curve(curve), first=curve[0])
+    write_atomically(file.with_name(_CURVE), page)
     output.say(f"\nWrote {_CURVE}, which draws this as a curve.")
-    if not error < 2 * first:
+    _refuse_useless_weights(error, curve[0])
+    output.say(
+        f"Training reached an error of {error:.2f}. The least that any weights reach with these"
+        f" features is {least_error(described, values):.2f}.\n"
+        "That second figure has no luck in it, so go by it to tell whether a feature helps.\n"
+        f"The weights are {', '.join(f'{weight:.3g}' for weight in weights)}."
+    )
+    if not player:
+        output.say("To save them, run this again with my_player.py or Player.java after it.")
+        return
+    source = with_weights(_source_of(player), weights, trained)
+    write_atomically(player, source.encode("latin-1"))
+    output.say(f"Saved them in {player}. `check` tests that its features are the same as here.")
+
+
+def _dice(seed: object) -> Random:
+    if not isinstance(seed, int | str | None):
+        raise _Stop("SEED must be a whole number, or None for new shuffles each time.")
+    return Random(
+        random() if seed is None else seed
+    )  # So that `random.seed` in the file works too.
+
+
+def _follow(
+    stages: Iterator[tuple[int, Numbers]], error_of: Callable[[Numbers], float]
+) -> tuple[dict[int, float], Numbers]:
+    """Print the error as training goes on. Give it by the number of hands, and the last weights."""
+    weights: Numbers = []
+    first = error_of(weights)
+    curve = {0: first}
+    output.say(f"{'Hands':>11}{'Error':>10}\n{_row(0, first, first)}")
+    for hands, weights in stages:
+        curve[hands] = error_of(weights)
+        output.say(_row(hands, curve[hands], first))
+        if not curve[hands] < _DIVERGED * first:
+            break
+    return curve, weights
+
+
+def _refuse_useless_weights(error: float, error_of_zeros: float) -> None:
+    if not error < 2 * error_of_zeros:
         raise _Stop(
             "The learning diverged, so there are no weights to save. Its steps are too large."
             " Divide STEP_SIZE by 10, or scale your features to lie between -1 and 1."
         )
-    if error >= first:
+    if error >= error_of_zeros:
         raise _Stop(
             "The weights are no better than zeros, so they were not saved. Try more HANDS, a"
             " smaller STEP_SIZE or other features."
         )
-    output.say(f"The weights are {', '.join(f'{weight:.3g}' for weight in weights)}.")
-    if not player:
-        output.say("To save them, run this again with my_player.py or Player.java after it.")
-        return
-    write_atomically(player, with_weights(_source_of(player), weights).encode("latin-1"))
-    middle = min(30, len(truth) - 1)
-    output.say(
-        f"Saved them in {player}. If its features are the same as here, then its learned value\n"
-        f"for the counts {list(list(truth)[middle])}"
-        f" is {training.estimate(weights, described[middle]):.2f}."
-    )
 
 
 def _source_of(player: Path) -> str:
@@ -125,12 +155,12 @@ def _students_code(file: Path) -> Iterator[None]:
         sys.exit(1)
 
 
-def _load(file: Path) -> Learner:
-    names = runpy.run_path(str(file))
+def _learner_in(names: dict[str, Any], file: Path) -> Learner:
     if missing := [name for name in Learner._fields if name not in names]:
         raise _Stop(f"{file.name} must define {' and '.join(missing)}, as it did at first.")
     learner = Learner(*(names[name] for name in Learner._fields))
-    if not (_are_numbers(settings := learner[2:]) and learner.HANDS >= 1 and min(settings) > 0):
+    settings = learner.HANDS, learner.STEP_SIZE
+    if not (_are_numbers(settings) and learner.HANDS >= 1 and min(settings) > 0):
         raise _Stop("HANDS and STEP_SIZE must be numbers above 0.")
     return learner._replace(HANDS=int(learner.HANDS))
 
@@ -142,12 +172,14 @@ def _test_update(learner: Learner) -> None:
     wrong = []
     for case, got in results:
         fits = _are_numbers(got) and len(got) == len(case.right)
-        if not (is_right := fits and dist(got, case.right) < 1e-6):
+        is_right = fits and dist(got, case.right) < 1e-6
+        if not is_right:
             wrong.append(case)
         yours = f"[{', '.join(f'{each:g}' for each in got)}]" if fits else repr(got)
         verdict = "right" if is_right else "WRONG"
         output.say(f"  {case.about:<22}{yours:<20} {case.right!s:<10}{verdict}")
-    for case in wrong[:1]:
+    if wrong:
+        case = wrong[0]
         given = "weights={}, before={}, reward={}, after={}, step_size={}".format(*case.arguments)
         output.say(f"\nThe first wrong case is td_update({given})")
         raise _Stop(
@@ -173,4 +205,4 @@ def _are_numbers(given: object) -> bool:
 
 def _row(hands: int, error: float, first: float) -> str:
     bar = "#" * round(_BAR * error / first) if error < 2 * first else "#" * 2 * _BAR + ">"
-    return f"{hands:>11,}{error:>10.{'1f' if error < 1e6 else '2g'}}  {bar}"
+    return f"{hands:>11,}{error:>10.{'2f' if error < 1e6 else '2g'}}  {bar}"

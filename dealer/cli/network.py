@@ -9,15 +9,15 @@ from pathlib import Path
 
 import click
 
-from dealer import built_ins, home
+from dealer import built_ins
 from dealer.built_ins import HUMAN, LADDER
 from dealer.cli import options, output
+from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
-from dealer.cli.seating import way_to_show
-from dealer.examiner import Examiner, default_seed
+from dealer.cli.seating import examiner_of, way_to_show
 from dealer.handin.starting import PlayerChoice, Program
 from dealer.lab import kinds
-from dealer.lab.questions import second_round
+from dealer.lab.questions import asked_twice
 from dealer.lab.settings import Lab
 from dealer.loop import Seat, play, run
 from dealer.process.workspace import Setup
@@ -64,18 +64,18 @@ def serve_command(
     players on other machines, deal fewer --games.
     """
     lab = choice.lab(_SERVER)
-    if home.is_installed(home.KIT_LAB):
+    if EDITION.is_for_students:
         # A student serves in order to debug, and the grading limits would cut that short.
         lab = replace(lab, **{"timeout": inf, "time_limit": inf, **choice.options})
-    examiner = Examiner(lab, review=review, check=check or None, progress=output.solving)
+    examiner = examiner_of(lab, review=review, check=check or None)
     examiner.prepare()
     printing = threading.Lock()
 
     def handle(seat: ClientSeat, peer: str) -> list[str]:
-        dealt = seed or default_seed()
+        dealt = seed or EDITION.default_seed()
         if check:
             questions = examiner.questions(dealt)
-            seat.questions = [*questions, *second_round(questions)]
+            seat.questions = [*questions, *asked_twice(questions)]
         record = play(examiner.table(dealt, INVITATIONS if check else ()), seat)
         result = examiner.result(peer, record)
         with printing, suppress(OSError):  # A log that cannot be written is no client's concern.
@@ -141,6 +141,6 @@ def connect_command(
         output.print_remarks(result)
         output.say("\n".join(map(printable, table.notes)))
     else:
-        examiner = Examiner(Lab(rules=rules), progress=output.solving)
+        examiner = examiner_of(Lab(rules=rules))
         output.print_result(examiner.graded(result), as_json=as_json)
     sys.exit(output.exit_code(ending))

@@ -4,8 +4,9 @@ import os
 
 import click
 
-from dealer import built_ins, home
+from dealer import home
 from dealer.cli import options, output
+from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
 from dealer.faults import InputError
 from dealer.starters import LAB_FILE, STARTERS, TRAINER, lab_file, starter_files, template
@@ -47,8 +48,8 @@ def new_command(*, kind: str, choice: LabChoice, advanced: bool = False) -> None
         return
     best = None
     if lab.is_advanced:
-        best = built_ins.exact_averages(["optimal"], lab.rules, output.solving)["optimal"]
-    files = starter_files(kind, lab.rules, best, for_kit=home.ROOT.is_file())
+        best = EDITION.exact_averages(["optimal"], lab.rules, output.solving)["optimal"]
+    files = starter_files(kind, lab.rules, best, for_kit=EDITION.is_for_students)
     # The other files serve every player in a folder, so one that is there is kept.
     _write({each: files[each] for each in files if each == name or not os.path.lexists(each)})
     output.say(f"Wrote {name}. Try it: {then}")

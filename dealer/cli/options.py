@@ -9,8 +9,7 @@ from typing import Any, get_args
 import click
 
 from dealer import home, system
-from dealer.answers import PRACTICE_SEEDS
-from dealer.built_ins import ARE_INSTALLED
+from dealer.cli.edition import EDITION
 from dealer.handin.starting import PlayerChoice
 from dealer.lab import kinds
 from dealer.lab.settings import SETTINGS, Lab, LabFile
@@ -20,7 +19,6 @@ Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 OUTPUT_FILE = click.Path(dir_okay=False, writable=True, path_type=Path)
-_BUILT_IN = "the kit's lab file"
 
 
 def reading(read: Callable[[str], object]) -> Callable[[str], object]:
@@ -40,7 +38,7 @@ seed = click.option(
     "--seed",
     type=reading(kinds.seed),
     metavar="TEXT",
-    help=f"Deal these cards. [default: {'a secret one' if ARE_INSTALLED else PRACTICE_SEEDS[0]}]",
+    help=f"Deal these cards. [default: {EDITION.practice_seed or 'a secret one'}]",
 )
 json = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 log = click.option(
@@ -98,16 +96,14 @@ class LabChoice:
     @property
     def again(self) -> tuple[str, ...]:
         """The option that gives another command the same file."""
-        return ("--lab", self.file.name) if self.file and self.file.name != _BUILT_IN else ()
+        return ("--lab", self.file.name) if self.file and self.file != EDITION.lab_file else ()
 
     def lab(self, defaults: Lab = Lab()) -> Lab:  # noqa: B008 (it is frozen)
         return replace(self.file.over(defaults) if self.file else defaults, **self.options)
 
 
 def _choose_lab(lab_file: Path | None = None, **options: object) -> LabChoice:
-    file = LabFile.read(lab_file) if lab_file else None
-    if not file and home.is_installed(home.KIT_LAB):
-        file = LabFile(_BUILT_IN, home.read(home.KIT_LAB).decode())
+    file = LabFile.read(lab_file) if lab_file else EDITION.lab_file
     return LabChoice(file, {key: value for key, value in options.items() if value is not None})
 
 

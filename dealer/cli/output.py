@@ -12,7 +12,8 @@ from pathlib import Path
 import click
 
 from dealer import system
-from dealer.built_ins import ARE_INSTALLED, HUMAN
+from dealer.built_ins import HUMAN
+from dealer.cli.edition import EDITION
 from dealer.faults import INTERRUPTED, Ending, InputError
 from dealer.files import same_file
 from dealer.handin.languages import CODE_SUFFIXES
@@ -48,9 +49,8 @@ def say_json(data: object) -> None:
 
 def command_line(*arguments: str) -> str:
     """Write one of our commands as the user would type it."""
-    program = (
-        [PROGRAM] if ROOT.is_dir() else ["python3" if system.POSIX else "python", _short(ROOT)]
-    )
+    python = "python3" if system.POSIX else "python"
+    program = [python, _short(ROOT)] if EDITION.is_for_students else [PROGRAM]
     return printable(system.quote([*program, *arguments]))
 
 
@@ -61,7 +61,7 @@ def _short(path: Path) -> str:
 def print_remarks(result: Result) -> None:
     for remark in as_text.remarks(result):
         click.echo(remark, err=True)
-    if result.staff_advice and ARE_INSTALLED:
+    if result.staff_advice and not EDITION.is_for_students:
         click.echo(result.staff_advice, err=True)
 
 

@@ -10,8 +10,9 @@ import click
 from dealer.answers import Answers
 from dealer.built_ins import HUMAN
 from dealer.cli import options, output
+from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
-from dealer.examiner import Examiner, default_seed
+from dealer.cli.seating import examiner_of
 from dealer.faults import INTERRUPTED
 from dealer.loop import Seat, play
 from dealer.reports import as_text, words
@@ -50,10 +51,8 @@ def play_command(
     lab = choice.lab()
     # A few hands by a person are not the assignment, so they get no steps, and no grade from them.
     graded = raw or not lab.named_marks
-    examiner = Examiner(
-        lab, review=review, check=None if raw else False, grade=graded, progress=output.solving
-    )
-    seed = seed or default_seed()
+    examiner = examiner_of(lab, review=review, check=None if raw else False, grade=graded)
+    seed = seed or EDITION.default_seed()
     examiner.prepare()
     hint = partial(_hint, examiner.answers(seed)) if hints else None
     with output.transcript(log, stdout_is_taken=raw or as_json) as transcript:

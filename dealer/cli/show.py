@@ -6,11 +6,11 @@ from textwrap import fill
 
 import click
 
-from dealer import built_ins
 from dealer.cli import options, output
+from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
-from dealer.cli.seating import play_aloud
-from dealer.examiner import Examiner, default_seed
+from dealer.cli.seating import examiner_of, play_aloud
+from dealer.examiner import NO_ANSWERS
 from dealer.faults import InputError
 from dealer.handin.starting import PlayerChoice
 from dealer.lab import kinds
@@ -53,11 +53,11 @@ def show_command(
     It gives the true counts, each move's worth, and what PLAYER wrote to stderr. PLAYER
     plays again up to that game, so it must make the same moves on the same cards.
     """
-    if not (player and (seed or not built_ins.ARE_INSTALLED)):
+    if not (player and (seed or EDITION.practice_seed)):
         raise click.UsageError("Give PLAYER and --seed.")
     lab = replace(choice.lab(), games=game)
-    seed = seed or default_seed()
-    Examiner(lab, progress=output.solving).answers(seed)  # Before the player's clock starts.
+    seed = seed or EDITION.default_seed()
+    examiner_of(lab).answers(seed)  # Before the player's clock starts.
     record, said = play_aloud(player, seed, lab, setup, _MOVES_KEPT)
     result = result_of(str(player), record)
     output.print_remarks(result)
@@ -73,8 +73,8 @@ def show_game(
     if not (games := record.shuffle_up_to(game)):
         played = count(result_of(player, record).games, "game")
         raise InputError(f"there is no game {game}: the run of {player} ended after {played}")
-    examiner = Examiner(Lab(rules=record.rules, games=game), progress=output.solving)
+    examiner = examiner_of(Lab(rules=record.rules, games=game))
     answers = examiner.answers(record.seed)
     output.say(shown(player, games, record.working, said, answers, last_step))
     if not answers:
-        output.say(f"\n{fill(examiner.no_answers(), WIDTH)}")
+        output.say(f"\n{fill(NO_ANSWERS, WIDTH)}")

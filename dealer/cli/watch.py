@@ -10,9 +10,10 @@ import click
 
 from dealer.built_ins import HUMAN
 from dealer.cli import options, output
+from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
-from dealer.cli.seating import play_aloud
-from dealer.examiner import Examiner, default_seed
+from dealer.cli.seating import examiner_of, play_aloud
+from dealer.examiner import NO_ANSWERS
 from dealer.faults import INTERRUPTED, InputError
 from dealer.files import write_atomically
 from dealer.handin.starting import PlayerChoice
@@ -65,8 +66,8 @@ def watch_command(
             f" `{output.command_line('show')}` shows any one game."
         )
     output.check_outputs(tuple(word for each in players for word in each.words), out)
-    seed = seed or default_seed()
-    examiner = Examiner(lab, progress=output.solving)
+    seed = seed or EDITION.default_seed()
+    examiner = examiner_of(lab)
     answers = examiner.answers(seed)
 
     runs, results, code = [], [], 0
@@ -83,7 +84,7 @@ def watch_command(
             break
 
     data = viewer.packed(runs, lab.rules, answers, lab.steps[-1], start=game)
-    note = None if answers else examiner.no_answers()
+    note = None if answers else NO_ANSWERS
     remarks = [remark for result in results for remark in as_text.remarks(result)]
     page = as_html.render("watch.html", results=results, viewer=data, remarks=remarks, note=note)
     write_atomically(out, page)

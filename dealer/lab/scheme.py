@@ -37,10 +37,10 @@ class Scheme:
                 break
         return round(float(max(grade, self.min_grade)), 6)
 
-    def best_step_mark(self, held: Collection[Step]) -> tuple[Step, float] | None:
-        """Give the step with the highest mark among those that hold, and that mark."""
-        earned = [(step, mark) for step, mark in self.step_marks if step in held]
-        return max(earned, key=lambda each: each[1], default=None)
+    def best_step_mark(self, earned: Collection[str]) -> tuple[Step, float] | None:
+        """Give the step with the highest mark among those that are earned, and that mark."""
+        marks = [(step, mark) for step, mark in self.step_marks if step in earned]
+        return max(marks, key=lambda each: each[1], default=None)
 
     def bonus(self, rank: int, tied: int) -> float:
         """Give each of `tied` players at `rank` a share of the places that they cover."""

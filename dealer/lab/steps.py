@@ -9,9 +9,11 @@ from protocol.rules import HIT, Move, Position, Rules
 
 Step = Literal["1", "2", "3a", "3b", "4"]
 ADVANCED_STEPS: tuple[Step, ...] = get_args(Step)
-"""The advanced lab's. Its step 5 asks for no moves, only for the value of small decks."""
+"""The steps that the advanced lab requires, each of which asks for certain moves."""
 STEPS = ADVANCED_STEPS[:-1]
 """The original lab's."""
+PLANNING_STEPS = "5a", "5b", "5c"
+"""The advanced lab's last steps. They have no marks of their own, and earn what they score."""
 
 STEP_OF_PLAYER: dict[str, Step] = {
     "eleven": "1",
@@ -37,6 +39,11 @@ def soft_limit(rules: Rules) -> int:
     return rules.target - 5
 
 
+def is_hit_by_steps_1_and_2(position: Position) -> bool:
+    limit = soft_limit(position.rules) if position.soft else hard_limit(position.rules)
+    return position.total <= limit
+
+
 def asks_for(position: Position, move: Move, last_step: Step, search: Search) -> bool:
     """Say whether the last step of a lab makes this move. A tie may go either way."""
     lead: float = gain(position)
@@ -48,7 +55,8 @@ def asks_for(position: Position, move: Move, last_step: Step, search: Search) ->
 
 def step_broken_by(at: Position, move: Move, last_step: Step, search: Search | None) -> Step | None:
     """Name the earliest step that forbids a move. With a `search`, step 4's moves break none."""
-    lead, rules = gain(at), at.rules
+    lead = gain(at)
+    rules = at.rules
     if lead == 0 or (lead > 0) == (move == HIT):  # Step 3b makes it.
         return "4" if last_step == "4" and search and not asks_for(at, move, "4", search) else None
     if search and asks_for(at, move, "4", search):

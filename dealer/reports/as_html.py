@@ -4,12 +4,13 @@ from base64 import b64encode
 from functools import cache
 from hashlib import sha256
 from html import escape
+from textwrap import dedent
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from dealer.answers import Answers
-from dealer.lab.steps import STEPS
-from dealer.reports import as_text, charts, steps, viewer, words
+from dealer.lab.steps import Step
+from dealer.reports import as_text, charts, explanation, viewer, words
 from dealer.score.result import History, Result
 from protocol.rules import LAB_RULES
 from protocol.text import count, printable
@@ -28,20 +29,22 @@ def run_page(
 
     Another `template`, of another `package`, extends the usual one, and is given `more`.
     """
-    review, check, drawn, cited = result.review, result.check, None, None
+    review = result.review
+    check = result.check
+    drawn = cited = None
     if history and history.points:
         optimum = review.optimum if review else None
         running = charts.running_average(history.points, result.scheme, optimum)
         drawn = {"running": running, "spread": charts.reward_spread(history.rewards, result.rules)}
     if answers and review and review.worst_moves:
-        last_step = (check.asked if check else STEPS)[-1]
+        last_step: Step = "4" if check and "4" in check.states else "3b"
         cited = viewer.cited_games(review.worst_moves, result.rules, answers, last_step)
     return render(
         template,
         package,
         result=result,
         review=review if result.games else None,
-        check=check and steps.explained(check, result, show),
+        check=check and explanation.explained(check, result, show),
         other_rules=result.rules != LAB_RULES,
         remarks=as_text.remarks(result),
         charts=drawn,
@@ -63,7 +66,7 @@ def framed(page: str) -> str:
 def render(template: str, package: str = __package__, /, **values: object) -> str:
     """Fill in a page from a package's `templates` folder. It may extend those of this one."""
     page = _pages(package).get_template(template)
-    return page.render(words=words, steps=steps, count=count, **values)
+    return page.render(words=words, steps=explanation, count=count, **values)
 
 
 @cache
@@ -76,5 +79,6 @@ def _pages(package: str) -> Environment:
         lstrip_blocks=True,
     )
     pages.filters["printable"] = printable
+    pages.filters["dedent"] = dedent
     pages.filters["sha256"] = lambda text: b64encode(sha256(text.encode()).digest()).decode()
     return pages

@@ -3,6 +3,7 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
+from dealer.reports.words import mark_that_counts
 from dealer.score.comparison import Comparison
 from dealer.score.result import Result
 from protocol.cards import RANKS, VALUES
@@ -11,19 +12,40 @@ from protocol.rules import LAB_RULES
 FORMAT = 1
 
 _NESTED = "review", "check", "scheme", "sums"
-_ONLY_FOR_OUR_VIEWS = "asked", "held", "plays_exactly", "simplest", "worths", "most_left"
-_OF_THE_HANDOUT = "handout", "handout_times", "handout_mistakes"
-_LEFT_OUT_IF_NONE = "blame", "staff_advice", "grade_note", "printed", "hit_worth", *_OF_THE_HANDOUT
+_ONLY_FOR_OUR_VIEWS = (
+    "states",
+    "passes",
+    "plays_exactly",
+    "more_games",
+    "simplest",
+    "worths",
+    "cards_left",
+    "own_worths",
+)
+_LEFT_OUT_IF_NONE = (
+    "blame",
+    "staff_advice",
+    "grade_note",
+    "step_mark",
+    "printed",
+    "hit_worth",
+    "handout",
+    "handout_times",
+    "handout_mistakes",
+)
 
 
 def result_to_json(result: Result) -> dict[str, Any]:
     data = {"format": FORMAT, **_object(result)}
+    if mark := mark_that_counts(result):
+        data["grade_note"] = f"{result.grade_note or ''} {mark}".lstrip()
     if result.rules == LAB_RULES:
         del data["rules"]
     if result.review:
         data |= _object(result.review)
     if check := result.check:
-        data |= {"steps": check.steps, **_object(check)}
+        steps = {step: state == "holds" for step, state in check.states.items()}
+        data |= {"steps": steps, "outscored": list(check.steps_that("outscores")), **_object(check)}
         if check.counts and check.counts.verdict != "wrong":
             data["counts"] = {"verdict": check.counts.verdict}
     return data

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+from math import inf
 from textwrap import indent
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from dealer.reports import words
-from dealer.reports.words import ShowCommand
+from dealer.reports.words import Finding, ShowCommand
 from dealer.score.result import Result
 from protocol.rules import LAB_RULES
 from protocol.text import count, printable, table
 
 if TYPE_CHECKING:
+    from dealer.check.findings import Check
+    from dealer.lab.settings import Lab
     from dealer.score.comparison import Comparison
     from dealer.score.review import SkillReview
 
+_MB = 2**20
 _ENDINGS = {"ok": "", "quit": ", then quit", "not_started": ", as it did not start"}
 
 
@@ -37,20 +41,50 @@ def summary(result: Result, show: ShowCommand | None = None) -> str:
     return words.paragraphs(*parts)
 
 
-def checked(result: Result, show: ShowCommand | None, guaranteed: float | None) -> str:
-    """Give the steps alone. `guaranteed` is the grade that they earn, if the scale names steps."""
+def checked(result: Result, show: ShowCommand | None, said_before: Finding) -> str:
+    """Give the steps alone. A finding that was `said_before` the run is not given again."""
     verdict = []
+    check = result.check
     if result.status != "ok":
         verdict.append("No step can hold until the player finishes its run.")
-    elif result.check and result.check.passes:
-        verdict.append("All steps hold.")
-    if guaranteed is not None:
+    elif check and check.passes and not check.steps_that("unjudged"):
+        verdict.append(_progress(check))
+    if check and (mark := result.scheme.best_step_mark(check.reached)) and not result.step_mark:
         verdict.append(
-            f"The steps that hold earn a grade of at least {words.points(guaranteed)}, if they also"
-            " hold on the graded cards."
+            f"The steps that it has reached earn a grade of at least {words.points(mark[1])}, if"
+            " it also reaches them on the graded cards."
         )
-    found = _steps(result, show, always_working=True)
-    return words.paragraphs(*_opening(result, [], show), *found, verdict, _printed(result))
+    found = _steps(result, show, always_working=True, said_before=said_before)
+    lines = [line for sentence in verdict for line in words.wrapped(sentence)]
+    return words.paragraphs(*_opening(result, [], show), *found, lines, _printed(result))
+
+
+def _progress(check: Check) -> str:
+    if not check.steps_that("open", "outscores"):
+        return "All steps hold."
+    still_open = check.steps_that("open")
+    to_come = f" Still to do: step {', '.join(still_open)}." if still_open else ""
+    return f"No bug was found.{to_come}"
+
+
+class Usage(NamedTuple):
+    """What a program took for its run."""
+
+    seconds: float
+    peak_memory: int
+    """In bytes. It is 0 if that is not known."""
+
+
+def usage(used: Usage, lab: Lab) -> str:
+    """Set the time and the memory that a run took beside the lab's limits."""
+    time = _against_a_limit(f"{used.seconds:.1f}", lab.time_limits.time_limit, "s")
+    memory = _against_a_limit(f"{used.peak_memory / _MB:.0f}", (lab.memory or inf) / _MB, "MB")
+    rows = [("Time", time), *([("Memory", f"{memory}, at its peak")] if used.peak_memory else [])]
+    return "\n".join(["On this computer", *_aligned(rows)])
+
+
+def _against_a_limit(figure: str, limit: float, unit: str) -> str:
+    return f"{figure} {unit}" + (f" of the {limit:g} {unit} allowed" if limit < inf else "")
 
 
 def remarks(result: Result) -> list[str]:
@@ -74,9 +108,9 @@ def one_line(result: Result) -> str:
         outcome = f"{result.status}, {words.cause(result.error)}"
     reached = []
     if result.check and result.status == "ok":
-        from dealer.reports import steps
+        from dealer.reports.explanation import in_brief
 
-        reached.append(steps.in_brief(result.check))
+        reached.append(in_brief(result.check))
     parts = [outcome, *reached, *result.warnings, f"seed {printable(result.seed or '')}"]
     return f"{printable(result.player)}: {'; '.join(parts)}"
 
@@ -119,19 +153,33 @@ def _opening(
 ) -> list[list[str]]:
     lines = [_heading(result), *_aligned(figures + _terms(result))]
     if (result.error or "").startswith("game "):
-        lines += words.to_see(result.games + 1, show)
-    return [lines, words.wrapped(result.grade_note)]
+        lines += words.lines_of(words.to_see(result.games + 1, show))
+    return [lines, words.wrapped(words.mark_that_counts(result)), words.wrapped(result.grade_note)]
 
 
-def _steps(result: Result, show: ShowCommand | None, **options: bool) -> list[list[str]]:
+def _steps(
+    result: Result,
+    show: ShowCommand | None,
+    *,
+    always_working: bool = False,
+    said_before: Finding | None = None,
+) -> list[list[str]]:
     if not result.check:
         return []
-    from dealer.reports.steps import explained  # A plain run would lose a tenth of its start.
+    # Imported on use, as a plain run would lose a tenth of its start to it.
+    from dealer.reports.explanation import explained
 
-    said = explained(result.check, result, show, **options)
+    said = explained(result.check, result, show, always_working=always_working)
     tables = ("Steps", said.steps), ("Working", said.working)
     parts = [[title, *table(rows, indent="  ")] for title, rows in tables if rows]
-    return [*parts, said.finding, *map(words.wrapped, said.conclusions)]
+    if said.finding and said.finding == said_before:
+        parts.append(["The first wrong part is explained above."])
+    else:
+        parts.append(words.lines_of(said.finding))
+    parts += map(words.wrapped, said.conclusions)
+    if said.gap:
+        parts.append([words.GAP, *table(said.gap, right=range(4), indent="  ")])
+    return parts
 
 
 def _printed(result: Result) -> list[str]:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from dealer.answers import Answers
-from dealer.check.working import report_of, reports_with_a_move
+from dealer.check.numbers import report_of, reports_with_a_move, right_number
 from dealer.lab.steps import Step, asks_for
 from dealer.record import Answer, Game
 from dealer.reports import words
 from protocol.expectation import gain, mean_after_hit
-from protocol.replies import NO_WORKING, Working
+from protocol.replies import Working, counts_in
 from protocol.rules import HIT, QUIT, STAND, Move, Position
 from protocol.text import printable, table
 
@@ -27,22 +27,24 @@ def shown(
     before. Each move is held against `last_step`, and against perfect play if there are `answers`.
     """
     *earlier, game = games
-    told = {number: each.left for number, each in working.items() if each.left}
+    told = {number: counts for number, each in working.items() if (counts := counts_in(each))}
     heading = f"{printable(player)}: game {game.number}, in shuffle {game.shuffle}"
     before = ["Earlier in this shuffle", *(_in_brief(each, told) for each in earlier)]
     parts = [[heading], before if earlier else ["It is the first game of this shuffle."]]
     for number, (position, move) in enumerate(game.decisions, start=game.moves_before):
-        card, hand = position.hand[-1], words.hand(position.total, position.soft)
+        card = position.hand[-1]
+        hand = words.hand(position.total, position.soft)
         held = f", holding {words.ranks(position.hand)}" if len(position.hand) > 1 else ""
         lines = [
             f"Dealt the {card.rank} of {card.suit}{held}: {hand}",
             *words.counts_table(position.left, told.get(number)),
-            *_reported(position, working.get(number, NO_WORKING), answers),
+            *_reported(position, working.get(number, {}), answers),
             *_stderr(said.get(number, "")),
             *_move(position, move, answers, last_step),
         ]
         parts.append(lines)
-    card, (_, last) = game.cards[-1], game.decisions[-1]
+    card = game.cards[-1]
+    _, last = game.decisions[-1]
     bust = f"The {card.rank} of {card.suit} bust it. " if last == HIT else ""
     ending = [] if last == QUIT else [f"{bust}Reward {game.reward}."]
     after = said.get(game.moves_before + len(game.decisions), "")
@@ -59,7 +61,8 @@ def asked(player: str, position: Position, said: Sequence[Answer], answers: Answ
         *(words.sentence(f"No answer came: {each.failure}.") for each in said if each.failure),
     ]
     if not answers:
-        parts.append(["This kit has perfect play's numbers only for its practice cards."])
+        known = "its practice cards and the handout's examples"
+        parts.append([f"This kit has perfect play's numbers only for {known}."])
     elif position.hand:
         parts.append(["With perfect play afterwards:", *words.worths(*answers.worths(position))])
     return words.paragraphs(*parts)
@@ -71,7 +74,7 @@ def _answer(answer: Answer, position: Position, answers: Answers | None) -> list
         lead = answers.hit(position).lead if answers else None
         best = "" if lead is None else HIT if lead > 0 else STAND if lead < 0 else "either"
         return [part, answer.move or "nothing", best, "(perfect play)" if best else ""]
-    report = report_of(part, position, answer.working, answers)
+    report = report_of(part, position, answer.working, right_number(part, position, answers))
     soft = position.soft if part == "sum" else None
     right = "" if report.right is None else words.right_number(report.right, soft)
     if not report.text:
@@ -103,7 +106,8 @@ def _reported(position: Position, working: Working, answers: Answers | None) -> 
 
 
 def _move(position: Position, move: Move, answers: Answers | None, last_step: Step) -> list[str]:
-    standing, mean = position.rules.reward(position.total), mean_after_hit(position)
+    standing = position.rules.reward(position.total)
+    mean = mean_after_hit(position)
     lines = [f"  Standing pays {standing}. One more card pays {mean:.2f} on average."]
     if answers and last_step == "4" and gain(position) <= 0:
         lines += [f"  A search of this hand alone gives {answers.search(position):.2f} for a hit."]

@@ -16,14 +16,15 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from dealer.answers import DECIMALS, Answers
-from dealer.check.working import reports_with_a_move
+from dealer.check.numbers import reports_with_a_move
+from dealer.check.reported import is_tracking
 from dealer.lab.steps import Step, asks_for
 from dealer.record import Game
 from dealer.reports import words
 from dealer.score.review import WrongMove
 from protocol.cards import DECK, counts_of
 from protocol.expectation import gain
-from protocol.replies import NO_WORKING, Working
+from protocol.replies import Working, counts_in
 from protocol.rules import HIT, NO_CARDS, Move, Position, Rules
 
 MOST_GAMES = 10_000
@@ -52,7 +53,8 @@ def cited_games(moves: Sequence[WrongMove], rules: Rules, answers: Answers, last
     for number, move in enumerate(moves):
         held = counts_of([card.value for card in move.hand])
         before = tuple(a + b for a, b in zip(move.left, held, strict=True))
-        position, decisions = rules.position_class((), *NO_CARDS, before), []
+        position = rules.position_class((), *NO_CARDS, before)
+        decisions = []
         for card in move.hand:
             position = position.draw(card)
             decisions.append((position, move.move if position.hand == move.hand else HIT))
@@ -102,7 +104,9 @@ class _GameText(NamedTuple):
 def _described(
     run: Run, answers: Answers | None, last_step: Step
 ) -> tuple[dict[str, Any], list[_GameText]]:
-    stretches, texts = [], []
+    stretches = []
+    texts = []
+    tracks_cards = is_tracking(run.working.values())
     columns: defaultdict[str, list[Any]] = defaultdict(list)
     for _, shuffle in groupby(run.games, lambda game: game.shuffle):
         games = list(shuffle)
@@ -110,8 +114,9 @@ def _described(
         for game in games:
             by_move = {}
             for number, (position, move) in enumerate(game.decisions, start=game.moves_before):
-                working = run.working.get(number, NO_WORKING)
-                said, text = _said(position, working, run.printed.get(number), answers)
+                working = run.working.get(number, {})
+                counts = counts_in(working) if tracks_cards else None
+                said, text = _said(position, working, counts, run.printed.get(number), answers)
                 worths = _worths(position, move, working, answers, last_step) if answers else {}
                 for name, value in {"said": said, **worths}.items():
                     columns[name].append(value)
@@ -144,7 +149,7 @@ def _worths(
     hand_lead = round(100 * hit.hand) - round(100 * stand.hand)
     deck_lead = round(100 * hit.deck) - round(100 * stand.deck)
     lead = round(hit.total - stand.total, DECIMALS)
-    has_search = (last_step == "4" or working.search is not None) and gain(position) <= 0
+    has_search = (last_step == "4" or "search" in working) and gain(position) <= 0
     search = answers.search(position) if has_search else 0
     return {
         "deck": round(100 * stand.deck),
@@ -158,7 +163,11 @@ def _worths(
 
 
 def _said(
-    position: Position, working: Working, printed: str | None, answers: Answers | None
+    position: Position,
+    working: Working,
+    counts: tuple[int, ...] | None,
+    printed: str | None,
+    answers: Answers | None,
 ) -> tuple[str, dict[str, object]]:
     """Give the parts that a player said, each after + if right, - if wrong or ? if not judged.
 
@@ -168,8 +177,8 @@ def _said(
     for each in reports_with_a_move(position, working, answers):
         sign = "?" if each.right is None else "-" if each.is_wrong else "+"
         said[each.part] = sign, words.reported(each.text, each.soft)
-    if working.left:
-        said["left"] = "+" if working.left == position.left else "-", working.left
+    if counts:
+        said["left"] = "+" if counts == position.left else "-", counts
     if printed:
         said["printed"] = "?", printed
     signs = " ".join([sign + part for part, (sign, _) in said.items()])
@@ -183,7 +192,9 @@ def _text_that_fits(games: Sequence[_GameText], start: int, room: int) -> bytes:
     """
     onward = [*games[start - 1 :], *games[: start - 1]]
     first = [*onward[:1], *nlargest(_COSTLIEST_GAMES, games, key=lambda game: game.cost)]
-    packer, text, plain = zlib.compressobj(), bytearray(), 0
+    packer = zlib.compressobj()
+    text = bytearray()
+    plain = 0
     for game in {game.number: game for game in (*first, *onward) if game.by_move}.values():
         line = _json(game.by_move) + b"\n"
         text += packer.compress(line)

@@ -15,14 +15,19 @@ from protocol.text import printable, table
 if TYPE_CHECKING:
     from dealer.answers import Worth
     from dealer.check.findings import Case
+    from dealer.score.result import Result
     from dealer.score.review import Habit, WrongMove
 
 ShowCommand = Callable[[int], str]
 """From a game's number to the command that shows it, for a reader who may know the seed."""
 
+Finding = list[str | list[str]]
+"""A heading and what follows it. A string is a paragraph, and a list is lines that keep columns."""
+
 WIDTH = 96
 _CARDS_LISTED = 8
 STRONGER = "This compares each move with perfect play, which is stronger than the handout's player."
+GAP = "Where the rest of the gap to perfect play lies"
 SHARED_PLACES = (
     "Players share a place if the run cannot tell the best of them from the worst, by the paired"
     " 95% interval; otherwise the chain is cut at its widest gap and each part is judged again, but"
@@ -141,8 +146,38 @@ def cause(error: str | None) -> str:
     return (error or "").partition("\n")[0]
 
 
-def to_see(game: int | None, show: ShowCommand | None) -> list[str]:
-    return [f"  To see game {game}: {show(game)}"] if show and game else []
+def to_see(game: int | None, show: ShowCommand | None) -> Finding:
+    return [[f"  To see game {game}: {show(game)}"]] if show and game else []
+
+
+def lines_of(finding: Finding) -> list[str]:
+    """Lay a finding out for a terminal, with all but a heading indented."""
+    lines = []
+    for number, each in enumerate(finding):
+        lines += wrapped(each, "  " if number else "") if isinstance(each, str) else each
+    return lines
+
+
+def steps(names: Sequence[str]) -> str:
+    """Write a run of steps as in `step 4` and `steps 1 to 3a`."""
+    return f"steps {names[0]} to {names[-1]}" if names[1:] else f"step {names[0]}"
+
+
+def mark_that_counts(result: Result) -> str | None:
+    """Tell a student or the staff that a grade is a step's mark, if it is, and why."""
+    mark = result.step_mark
+    if not mark:
+        return None
+    why = "the player has reached that step"
+    if mark.is_by_answers:
+        why = (
+            "all the working up to that step is right and the run scores at least as well as step"
+            f" 3a, although its moves score less than step {mark.step}'s"
+        )
+    return (
+        f"Step {mark.step}'s mark of {points(mark.grade)} counts, because {why}. Its play alone"
+        f" would earn {points(mark.play_grade)}."
+    )
 
 
 def columns(
@@ -150,8 +185,9 @@ def columns(
 ) -> list[str]:
     """Lay out labelled rows. The player's `own` row has a ^ where it differs from the one above."""
     rows = [*right.items(), *([own] if own else [])]
-    if own and own[1] != (above := rows[-2][1]):
-        rows.append(("", ["" if a == b else "^" for a, b in zip(above, own[1], strict=True)]))
+    if own and own[1] != rows[-2][1]:
+        pairs = zip(rows[-2][1], own[1], strict=True)
+        rows.append(("", ["" if above == below else "^" for above, below in pairs]))
     width = max(len(str(cell)) for _, cells in rows for cell in cells)
     padded = ([label.ljust(11), *(str(each).rjust(width) for each in row)] for label, row in rows)
     return table(padded, indent="    ")

@@ -1,5 +1,6 @@
 """Where a scale's marks lie, and which steps earn a mark by holding."""
 
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from itertools import pairwise
 
@@ -21,35 +22,28 @@ _PLAYER_BEFORE = {STEP_OF_PLAYER[name]: before for before, name in pairwise(buil
 _ENOUGH_NEW_MOVES = 15  # In 10,000 games. Then no seed is likely to have none of them.
 
 
-def default_scale(rules: Rules, progress: built_ins.Progress = built_ins.quietly) -> Scale:
+def _solved_averages(names: Iterable[str], rules: Rules) -> dict[str, float]:
+    return built_ins.exact_averages(names, rules, built_ins.quietly)
+
+
+def default_scale(
+    rules: Rules, averages: Callable[[Iterable[str], Rules], dict[str, float]] = _solved_averages
+) -> Scale:
     """Give the lab's marks, or under other rules, marks as far from `starter` to `lookahead`."""
     if rules == LAB_RULES:
         return LAB.scale
     low, high = LAB_AVERAGES.values()
-    start, end = built_ins.exact_averages(LAB_AVERAGES, rules, progress).values()
+    start, end = averages(LAB_AVERAGES, rules).values()
     return tuple(
         (round(start + (score - low) / (high - low) * (end - start), 3), grade)
         for score, grade in LAB.scale
     )
 
 
-def placed(
-    lab: Lab, seed: str | None, answers: Answers | None, progress: built_ins.Progress
-) -> tuple[Scale, str | None]:
-    """Give the lab's marks as rising scores, and a note on where they lie if one is needed.
-
-    A mark that names a player needs the run's `seed` and its `answers`.
-    """
-    if not lab.scale:
-        scale = default_scale(lab.rules, progress)
-        note = (
-            f"Under these rules {_earnings(scale)}. That is as far from starter to lookahead as"
-            " 16 and 18 are under the lab's."
-        )
-        return scale, None if lab.rules == LAB_RULES else note
-
+def placed(lab: Lab, seed: str | None, answers: Answers | None) -> Scale:
+    """Give a lab's own marks as rising scores. One that names a player needs the run's cards."""
     kept: list[tuple[float, float]] = []
-    for mark, grade in lab.scale:
+    for mark, grade in lab.scale or ():
         if isinstance(mark, str):
             assert answers and seed
             score = score_of(answers, lab.measure, mark, seed, lab.games)
@@ -64,24 +58,24 @@ def placed(
         kept.append((score, grade))
     if len(kept) == 1:  # A line needs two marks. This is the slope of the lab's own.
         kept.insert(0, (kept[0][0] - 2, kept[0][1] * 0.8))
-    return tuple(kept), f"On these shuffles {_earnings(tuple(kept))}." if lab.named_marks else None
+    return tuple(kept)
 
 
-def step_marks(lab: Lab) -> tuple[tuple[Step, float], ...]:
-    """List the least that a player gets for each step whose built-in player the scale names."""
-    named = [(STEP_OF_PLAYER.get(name), grade) for name, grade in lab.named_marks]
-    return tuple((step, grade) for step, grade in named if step and not is_free(step, lab.rules))
-
-
-def free_steps(lab: Lab) -> list[Step]:
-    return [step for step in lab.steps if is_free(step, lab.rules)]
+def note_on(scale: Scale, lab: Lab) -> str | None:
+    """Say where the marks lie, if the user did not give them as numbers."""
+    if lab.named_marks:
+        return f"On these shuffles {_earnings(scale)}."
+    if lab.scale or lab.rules == LAB_RULES:
+        return None
+    return (
+        f"Under these rules {_earnings(scale)}. That is as far from starter to lookahead as"
+        " 16 and 18 are under the lab's."
+    )
 
 
 @cache
 def is_free(step: Step, rules: Rules) -> bool:
     """Tell whether a step asks so little under these rules that the player before could hold it."""
-    if not built_ins.ARE_INSTALLED:
-        return step in built_ins.kit_figures(rules)["free_steps"]
     from dealer.answers.solved import solved_answers
 
     answers = solved_answers(rules)
@@ -100,11 +94,25 @@ def is_free(step: Step, rules: Rules) -> bool:
     return True
 
 
+def step_marks(
+    lab: Lab, is_free: Callable[[Step, Rules], bool] = is_free
+) -> tuple[tuple[Step, float], ...]:
+    """List the least that a player gets for each step whose built-in player the scale names."""
+    named = [(STEP_OF_PLAYER.get(name), grade) for name, grade in lab.named_marks]
+    return tuple((step, grade) for step, grade in named if step and not is_free(step, lab.rules))
+
+
+def free_steps(lab: Lab) -> list[Step]:
+    return [step for step in lab.steps if is_free(step, lab.rules)]
+
+
 @lru_cache(maxsize=32)  # A class shares its seed.
 def score_of(answers: Answers, measure: Measure, name: str, seed: str, games: int) -> float:
     """Give a built-in player's skill or average on a seed's shuffles."""
     from dealer.score.review import skill_of
 
+    if name == "optimal" and measure == "skill":  # None of its moves has a cost.
+        return answers.average
     record = answers.run_of(name, seed, games)
     if measure == "average":
         return result_of(name, record).total / games

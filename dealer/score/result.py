@@ -21,6 +21,18 @@ _CHART_POINTS = 200
 
 
 @dataclass(frozen=True, kw_only=True)
+class StepMark:
+    """A step's mark, which is a run's grade because its score earns less."""
+
+    step: str
+    grade: float
+    play_grade: float
+    """What the score alone would earn."""
+    is_by_answers: bool
+    """Whether the moves fall short of the step, and its right working keeps the mark."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Result:
     """One run. The figures cover the games that were finished; only a whole run has a grade."""
 
@@ -46,7 +58,8 @@ class Result:
     rules: Rules = LAB_RULES
     scheme: Scheme = LAB
     grade_note: str | None = None
-    """How the grade came about, or why the kit cannot judge the run."""
+    """Where the marks lie, or why the kit cannot judge the run."""
+    step_mark: StepMark | None = None
     printed: str | None = None
     """In brief, what a player that finished its run wrote to stderr."""
 
@@ -114,15 +127,22 @@ def result_from_rewards(
 
 
 def graded(result: Result, scheme: Scheme) -> Result:
-    """Add a scheme's grade. A step that holds earns at least its mark, whatever the score."""
-    if (score := result.score(scheme.grade_by)) is None:
-        return replace(result, scheme=scheme, grade=None, grade_note=None)
-    grade, note = scheme.grade(score), scheme.note
-    mark = scheme.best_step_mark(result.check.held if result.check else ())
-    if mark and mark[1] > grade:
-        step, grade = mark
-        note = f"{note or ''} Step {step} holds, which earns at least {grade:g}.".lstrip()
-    return replace(result, scheme=scheme, grade=grade, grade_note=note)
+    """Add a scheme's grade. A step that is earned gives at least its mark, whatever the score."""
+    score = result.score(scheme.grade_by)
+    if score is None:
+        return replace(result, scheme=scheme, grade=None, grade_note=None, step_mark=None)
+    play_grade = scheme.grade(score)
+    mark = _step_mark(result.check, scheme, play_grade) if result.check else None
+    grade = mark.grade if mark else play_grade
+    return replace(result, scheme=scheme, grade=grade, grade_note=scheme.note, step_mark=mark)
+
+
+def _step_mark(check: Check, scheme: Scheme, play_grade: float) -> StepMark | None:
+    step, grade = scheme.best_step_mark(check.earned) or ("", play_grade)
+    if grade <= play_grade:
+        return None
+    is_by_answers = step not in check.reached
+    return StepMark(step=step, grade=grade, play_grade=play_grade, is_by_answers=is_by_answers)
 
 
 class Point(NamedTuple):
@@ -140,7 +160,9 @@ class History(NamedTuple):
 
 def history_of(record: Record, games: int) -> History:
     """Gather the figures for the charts of a run that finished `games` games."""
-    tally, points, step = Tally(), [], max(1, games // _CHART_POINTS)
+    tally = Tally()
+    points = []
+    step = max(1, games // _CHART_POINTS)
     for rewards in record.rewards():
         tally.add_shuffle()
         for reward in rewards:

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from dealer.answers import Answers
@@ -10,7 +10,7 @@ from dealer.lab.steps import Step, asks_for
 from dealer.record import Game
 from dealer.score.estimate import Interval, PerGame
 from protocol.cards import Card
-from protocol.rules import HIT, STAND, Move, Position
+from protocol.rules import HIT, QUIT, STAND, Move, Position
 
 _ROUGH_BELOW_MISTAKES = 100
 _SUSPICIOUS_SHUFFLES = 100
@@ -80,11 +80,19 @@ class SkillReview:
     sums: tuple[SumRecord, ...] = field(default=(), repr=False)
 
 
+def costs_of(game: Game, answers: Answers | None) -> list[float]:
+    """Give what each move of a game cost against the best one. Without answers, that is 0."""
+    return [
+        answers.cost(position, move) if answers and move != QUIT else 0
+        for position, move in game.decisions
+    ]
+
+
 def skill_of(games: Iterable[Game], answers: Answers) -> float:
     """Give the average of some games, with the luck of their cards taken out."""
     lost = PerGame()
     for game in games:
-        lost.add_game(sum([answers.cost(position, move) for position, move in game.decisions]))
+        lost.add_game(sum(costs_of(game, answers)))
     return answers.average - lost.mean
 
 
@@ -95,35 +103,39 @@ class Reviewer:
         self._answers = answers
         self._last_step = last_step
         self._shuffle = 0
-        self._lost, self._luck = PerGame(), PerGame()
+        self._lost = PerGame()
+        self._luck = PerGame()
         self._made: defaultdict[_Kind, int] = defaultdict(int)
         self._wrong: Counter[_Kind] = Counter()
         self._handout: Counter[_Kind] = Counter()
         self._cost: defaultdict[_Kind, float] = defaultdict(float)
         self._worst: list[tuple[float, int, Position, Move]] = []
 
-    def add(self, game: Game) -> None:
+    def add(self, game: Game, costs: Sequence[float]) -> None:
+        """Take a game, with the cost of each of its moves."""
         if game.shuffle != self._shuffle:
             self._shuffle = game.shuffle
             self._lost.add_shuffle()
             self._luck.add_shuffle()
-        lost = 0.0
-        for position, move in game.decisions:
+        for (position, move), cost in zip(game.decisions, costs, strict=True):
             kind = move, position.total, position.soft
             self._made[kind] += 1
-            if cost := self._answers.cost(position, move):
-                lost += cost
+            if cost:
                 self._wrong[kind] += 1
                 self._handout[kind] += self._is_the_handouts(position, move)
                 self._cost[kind] += cost
                 keep = heapq.heappush if len(self._worst) < _LISTED else heapq.heappushpop
                 keep(self._worst, (cost, -game.number, position, move))  # Ties go to the earlier.
+        lost = sum(costs)
         self._lost.add_game(lost)
         self._luck.add_game(game.reward - (self._answers.average - lost))
 
     def review(self) -> SkillReview:
-        best, luck, mistakes = self._answers.average, self._luck, self._wrong.total()
-        lost, luck_error = self._lost.interval(), luck.standard_error()
+        best = self._answers.average
+        luck = self._luck
+        luck_error = luck.standard_error()
+        mistakes = self._wrong.total()
+        lost = self._lost.interval()
         return SkillReview(
             skill=best - self._lost.mean,
             skill_interval=lost and (best - lost[1], best - max(lost[0], 0)),

@@ -20,7 +20,7 @@ from protocol.messages import (
     Reward,
     parse_message,
 )
-from protocol.replies import MAX_LINE_BYTES, Lines, Working
+from protocol.replies import MAX_LINE_BYTES, Lines, Working, lines_of
 from protocol.rules import QUIT, Move, Position
 from protocol.text import printable, quote
 
@@ -64,7 +64,7 @@ class RemoteTable(ExitStack):
         return [first, *self._turn()]
 
     def hear(self, working: Working) -> None:
-        self._working = working.lines()
+        self._working = lines_of(working)
 
     def play(self, move: Move) -> Sequence[Message]:
         reply = self._working + f"{move}\n".encode()

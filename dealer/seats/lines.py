@@ -1,6 +1,6 @@
 """A seat for a player that speaks the protocol's lines, on any channel."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
@@ -16,8 +16,9 @@ from dealer.seats.transcript import Transcript
 from protocol.messages import Ask, End, Invitation, Message
 from protocol.replies import (
     DONE,
+    LINES_IN_AN_ANSWER,
+    LINES_WITH_A_MOVE,
     MAX_LINE_BYTES,
-    NO_WORKING,
     OFFER,
     Lines,
     Working,
@@ -25,7 +26,7 @@ from protocol.replies import (
     parse_working,
     says,
 )
-from protocol.rules import Move
+from protocol.rules import QUIT, Move
 from protocol.text import printable, quote
 
 START_SECONDS = 30
@@ -44,6 +45,8 @@ class TimeLimits:
     """For one reply."""
     time_limit: float = inf
     """For the whole run after the first reply."""
+    first_reply: float | None = None
+    """By default, START_SECONDS more than `timeout`."""
 
 
 class LineSeat(Seat):
@@ -51,6 +54,10 @@ class LineSeat(Seat):
     """These are put after the last game, if the player takes questions."""
     takes_questions = False
     """Whether the player has offered to answer them."""
+    only_waits_for_the_offer = False
+    """Whether the run ends at the player's first line, which is its offer if it makes one."""
+    seconds = 0.0
+    """How much of the time limit the player had used when it was dismissed."""
 
     def __init__(self, channel: Channel, limits: TimeLimits, transcript: Transcript) -> None:
         self._channel = channel
@@ -58,7 +65,8 @@ class LineSeat(Seat):
         self._transcript = transcript
         self._lines = Lines()
         self._started = False
-        self._reply_seconds = limits.timeout + START_SECONDS
+        self._reply_seconds = limits.first_reply or limits.timeout + START_SECONDS
+        self._start_time = inf
         self._run_deadline = inf
         self._last_lines: list[str] = []
         self._finished = self._surplus = False
@@ -74,8 +82,11 @@ class LineSeat(Seat):
             self._may_tell = any(isinstance(message, Invitation) for message in messages)
         line = self._next_line(deadline)
         if self._may_tell:
-            working, line = self._working_from(line, deadline)
-            if working != NO_WORKING:
+            if self.only_waits_for_the_offer:
+                self.takes_questions = says(line, OFFER)
+                return QUIT
+            working, line = self._working_from(line, deadline, LINES_WITH_A_MOVE)
+            if working:
                 self._table.hear(working)
         move = parse_reply(line)
         if move is None:
@@ -85,7 +96,9 @@ class LineSeat(Seat):
         return move
 
     def dismiss(self, messages: Sequence[Message]) -> None:
-        self._hang_up(self._finish(messages))
+        self.seconds = max(self._channel.clock.read() - self._start_time, 0)
+        if not self.only_waits_for_the_offer:  # That player may still be thinking about a move.
+            self._hang_up(self._finish(messages))
 
     def _send(self, messages: Sequence[Message]) -> float:
         """Send messages that need a reply, and return the deadline for that reply."""
@@ -103,12 +116,15 @@ class LineSeat(Seat):
             self._transcript.append((">", data))
         return deadline
 
-    def _working_from(self, line: bytes, deadline: float) -> tuple[Working, bytes]:
+    def _working_from(
+        self, line: bytes, deadline: float, allowed: Collection[str]
+    ) -> tuple[Working, bytes]:
         """Read the working that begins with `line`. Return it, and the line that follows it."""
-        working = NO_WORKING
+        working: dict[str, str] = {}
         while True:
-            if more := parse_working(line, working):
-                working = more
+            name, text = parse_working(line) or ("", "")
+            if name in allowed and name not in working:
+                working[name] = text
             elif says(line, OFFER):
                 self.takes_questions = True
             else:
@@ -134,13 +150,15 @@ class LineSeat(Seat):
                 continue
             try:
                 deadline = self._send([*before, question])
-                working, line = self._working_from(self._next_line(deadline), deadline)
-                if not ((move := parse_reply(line)) or says(line, DONE)):
+                first_line = self._next_line(deadline)
+                working, line = self._working_from(first_line, deadline, LINES_IN_AN_ANSWER)
+                move = parse_reply(line)
+                if not (move or says(line, DONE)):
                     raise PlayerFault("invalid", f"the player replied {quote(line)}")
             except PlayerFault as fault:
                 yield Answer(question, failure=printable(fault.cause))
                 return
-            if not (move or getattr(working, question.part, None)):
+            if not (move or working.get(question.part)):
                 unwritten.add(question.part)
             yield Answer(question, working, move)
             if not self._started:
@@ -172,7 +190,8 @@ class LineSeat(Seat):
     def _start_clock(self) -> None:
         self._started = True
         self._reply_seconds = self._limits.timeout
-        self._run_deadline = self._channel.clock.read() + self._limits.time_limit
+        self._start_time = self._channel.clock.read()
+        self._run_deadline = self._start_time + self._limits.time_limit
 
     def _next_line(self, deadline: float) -> bytes:
         lines = self._lines
@@ -218,7 +237,8 @@ class LineSeat(Seat):
         if deadline == self._run_deadline:
             return self._too_slow()
         kind: Kind = "no_reply"
-        cause, unfinished = f"no reply within {self._reply_seconds:g} s", self._lines.unfinished
+        cause = f"no reply within {self._reply_seconds:g} s"
+        unfinished = self._lines.unfinished
         if stopped_reading:
             kind = "input_full"
             cause = f"the player stopped reading its input for {self._reply_seconds:g} s"

@@ -19,6 +19,7 @@ public class Player {
     static final int SHUFFLE_AT = 21; // The deck is shuffled once it sums to this or less.
     static final double AVERAGE = 18.1101; // What a hand pays on average with perfect play.
     static final double[] WEIGHTS = {}; // Step 5c. `python learn.py Player.java` saves them here.
+    static final double[] TRAINED = {}; // It also saves what training found, for `check`.
     // </advanced>
 
     /** The values of the cards in this hand: an ace is 1; J, Q and K are 10. */
@@ -67,7 +68,7 @@ public class Player {
     }
 
     /**
-     * Step 5. What the best play makes from this deck, from a new hand until the shuffle.
+     * Step 5a. What the best play makes from this deck, from a new hand until the shuffle.
      * Each hand is charged AVERAGE, and a deck that is about to be shuffled has the value 0.
      */
     static double deckValue(int[] counts) {
@@ -98,6 +99,14 @@ public class Player {
             estimate += WEIGHTS[at] * described[at];
         }
         return estimate;
+    }
+
+    /**
+     * Step 5c. As searchAfterHit, but with the learned value of the deck added at each leaf.
+     * Wherever the hand ends, it is worth its reward plus learnedValue of the deck that is then left.
+     */
+    static double learnedSearch(List<Integer> cards, int[] counts) {
+        throw new UnsupportedOperationException(NOT_WRITTEN);
     }
 
     // </advanced>
@@ -148,9 +157,15 @@ public class Player {
         }
     }
 
-    /** One line of working. Your methods get copies, so asking does not change how you play. */
-    static String workingLine(String part, int[] counts) {
-        List<Integer> cards = new ArrayList<>(DEALT);
+    /** As many numbers as fit on one line. */
+    static String numbers(double[] values, int most) {
+        StringJoiner line = new StringJoiner(" ");
+        Arrays.stream(values).limit(most).forEach(value -> line.add("" + (float) value));
+        return line.toString();
+    }
+
+    /** One line of working. */
+    static String workingLine(String part, List<Integer> cards, int[] counts) {
         String said = "";
         if (part.equals("sum")) {
             said = attempt(() -> handSum(new ArrayList<>(DEALT)));
@@ -164,21 +179,32 @@ public class Player {
             said = attempt(() -> searchAfterHit(cards, counts));
         } else if (part.equals("deck")) {
             said = attempt(() -> deckValue(counts));
+        } else if (part.equals("features")) {
+            said = attempt(() -> numbers(features(counts), 60));
+            said += said.isEmpty() ? "" : "\ntrained " + numbers(TRAINED, 61);
+        } else if (part.equals("estimate")) {
+            said = attempt(() -> learnedValue(counts));
+        } else if (part.equals("learned")) {
+            said = attempt(() -> learnedSearch(cards, counts));
         // </advanced>
         }
         return said.isEmpty() ? "" : part + " " + said + "\n";
     }
 
+    /** Your methods get copies, so asking does not change how you play. */
+    static String workingInPlay(String part) {
+        return workingLine(part, new ArrayList<>(DEALT), left.clone());
+    }
+
     static String workingForAMove() {
-        String lines = workingLine("sum", left) + workingLine("pays", left)
-                + workingLine("mean", left.clone());
+        String lines = workingInPlay("sum") + workingInPlay("pays") + workingInPlay("mean");
         // <advanced>
         // A search is slow from a low sum, and the value of a deck is slow with many cards.
         if (DEALT.size() > 1 && DEALT.stream().mapToInt(value -> value).sum() > TARGET / 2) {
-            lines += workingLine("search", left.clone());
+            lines += workingInPlay("search");
         }
         if (Arrays.stream(left).map(Math::abs).sum() <= 5) {
-            lines += workingLine("deck", left.clone());
+            lines += workingInPlay("deck");
         }
         // </advanced>
         return lines;
@@ -204,9 +230,23 @@ public class Player {
         if (words[1].equals("move")) {
             return shouldHit() ? "hit\n" : "stand\n";
         }
-        int[] before = left.clone();
-        String said = workingLine(words[1], counts);
-        return said + countsLine(Arrays.equals(left, before) ? counts : left) + "done\n";
+        int[] tracked = left.clone();
+        String said = workingLine(words[1], cards, counts);
+        // The dealer is also told whether the method left the hand and the counts as they were.
+        if (!Arrays.equals(cards.stream().sorted().toArray(), DEALT.stream().sorted().toArray())) {
+            said += "hand " + numbers(cards.stream().mapToDouble(value -> value).toArray(), 60) + "\n";
+        }
+        boolean tellsLeft = words[1].equals("left") || !Arrays.equals(left, tracked);
+        return said + countsLine(tellsLeft ? left : counts) + "done\n";
+    }
+
+    /** Works a reply out. What your methods print meanwhile goes to System.err. */
+    static String withoutPrints(Supplier<String> workOut) {
+        PrintStream out = System.out;
+        System.setOut(System.err);
+        String reply = workOut.get();
+        System.setOut(out);
+        return reply;
     }
 
     static Socket connect(String address) {
@@ -246,7 +286,8 @@ public class Player {
             if (line.equals("hit or stand?")) {
                 String move = shouldHit() ? "hit\n" : "stand\n";
                 String counts = wanted.contains("left") ? countsLine(left) : "";
-                out.print(counts + (wanted.contains("working") ? workingForAMove() : "") + move);
+                String working = wanted.contains("working") ? withoutPrints(() -> workingForAMove()) : "";
+                out.print(counts + working + move);
                 out.flush();
             } else if (words[0].equals("card")) {
                 String rank = words[1];
@@ -256,7 +297,7 @@ public class Player {
             } else if (words[0].equals("shuffle")) {
                 shuffled();
             } else if (words[0].equals("ask")) {
-                out.print(answerTo(words));
+                out.print(withoutPrints(() -> answerTo(words)));
                 out.flush();
             } else if (words[0].equals("tell")) {
                 wanted.add(words[1]);

@@ -1,6 +1,7 @@
 """The files that `slackjack new` hands out."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import product
 
@@ -19,13 +20,14 @@ _ADVANCED_LAB = {
     "exactly": "100",
     "bust": "0",
     "scale": '"starter:50,eleven:62,aces:68,lookahead:80,search:90,optimal:100"',
+    "bonuses": "[10, 8, 6, 4, 2]",
 }
 
 CONSTANTS = "TARGET|EXACTLY|BUST|SHUFFLE_AT|AVERAGE"
-WEIGHTS = re.compile(
-    r"(?m)^([\w \t\[\]]*\bWEIGHTS(?::[^=\n]*| *)=\s*(?:new double\[\] *)?[{\[])[^\]}]*"
-)
+_LIST = r"(?m)^([\w \t\[\]]*\b{}(?::[^=\n]*| *)=\s*(?:new double\[\] *)?[{{\[])[^\]}}]*"
+WEIGHTS = re.compile(_LIST.format("WEIGHTS"))
 """The statement that sets a player's learned weights, up to its closing bracket."""
+_TRAINED = re.compile(_LIST.format("TRAINED"))
 _NUMBER = re.compile(rf"\b({CONSTANTS}) = -?[0-9.]+")
 _COMMAND = re.compile(r"\bslackjack(?= (?:check|serve|grade)\b)")
 _ADVANCED = re.compile(r"^ *(?:#|//) <advanced>\n(.*?)^ *(?:#|//) </advanced>\n", re.M | re.S)
@@ -58,10 +60,14 @@ def starter_files(
     return {name: template(name, rules, for_kit=for_kit, average=average) for name in names}
 
 
-def with_weights(source: str, weights: list[float]) -> str:
-    """Put weights into a player's source. It then needs no other file to be handed in with it."""
-    numbers = ", ".join(f"{weight:.6g}" for weight in weights)
-    return WEIGHTS.sub(lambda found: found[1] + numbers, source)
+def with_weights(source: str, weights: Sequence[float], trained: Sequence[float] = ()) -> str:
+    """Put weights, and what training found, into a player's source. It then needs no other file."""
+    source = WEIGHTS.sub(rf"\g<1>{_listed(weights)}", source)
+    return _TRAINED.sub(rf"\g<1>{_listed(trained)}", source)
+
+
+def _listed(numbers: Sequence[float]) -> str:
+    return ", ".join(f"{number:.6g}" for number in numbers)
 
 
 def every_form(language: str) -> list[str]:
@@ -76,5 +82,5 @@ def lab_file(*, advanced: bool) -> str:
     """Give the text of a new lab file. The advanced lab differs only in a few settings."""
     text = template(LAB_FILE)
     for key, value in _ADVANCED_LAB.items() if advanced else ():
-        text = re.sub(rf'(?m)^{key} = (?:"[^"]*"|\S+)', f"{key} = {value}", text)
+        text = re.sub(rf'(?m)^{key} = (?:"[^"]*"|\[.*?\]|\S+)', f"{key} = {value}", text)
     return text

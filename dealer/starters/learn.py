@@ -6,6 +6,7 @@ To save the weights in your player, add its name: my_player.py or Player.java.
 
 HANDS = 500_000  # How many simulated hands to learn from.
 STEP_SIZE = 0.003  # For the first hand. It then falls steadily, to 0 at the last.
+SEED = None  # A whole number here gives the same shuffles every time, so that runs can be compared.
 
 
 def features(counts: list[int]) -> list[float]:

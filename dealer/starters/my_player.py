@@ -15,6 +15,7 @@ BUST = -10  # The reward above it.
 SHUFFLE_AT = 21  # Before a hand, the deck is shuffled if the cards left sum to this or less.
 AVERAGE = 18.1101  # What a hand pays on average with perfect play.
 WEIGHTS: list[float] = []  # Step 5c. `python learn.py my_player.py` saves the weights here.
+TRAINED: list[float] = []  # It also saves what training found, by which `check` tests `features`.
 # </advanced>
 
 hand: list[int] = []  # The values of the cards in this hand: an ace is 1; J, Q and K are 10.
@@ -61,7 +62,7 @@ def search_after_hit(cards: list[int], counts: list[int]) -> float:
 
 
 def deck_value(counts: list[int]) -> float:
-    """Step 5. What the best play makes from this deck, from a new hand until the shuffle.
+    """Step 5a. What the best play makes from this deck, from a new hand until the shuffle.
 
     Each hand is charged AVERAGE, and a deck that is about to be shuffled has the value 0.
     """
@@ -77,9 +78,18 @@ def learned_value(counts: list[int]) -> float:
     """Step 5c. The learned estimate of deck_value, for any deck. This one is written for you."""
     if sum(value * counts[value] for value in range(1, 11)) <= SHUFFLE_AT:
         return 0
-    if len(described := features(counts)) != len(WEIGHTS):
+    described = features(counts)
+    if len(described) != len(WEIGHTS):
         raise ValueError("WEIGHTS does not fit these features. Run: python learn.py my_player.py")
     return sum(weight * feature for weight, feature in zip(WEIGHTS, described, strict=True))
+
+
+def learned_search(cards: list[int], counts: list[int]) -> float:
+    """Step 5c. As search_after_hit, but with the learned value of the deck added at each leaf.
+
+    Wherever the hand ends, it is worth its reward plus learned_value of the deck that is then left.
+    """
+    raise NotImplementedError
 
 
 # </advanced>

@@ -5,16 +5,17 @@ import textwrap
 from dataclasses import replace
 
 from course.assignment.solutions import solution
+from dealer.check.estimates import questions_about_moves
 from dealer.examiner import Examiner
 from dealer.lab.kinds import SCALE
-from dealer.lab.questions import second_round
+from dealer.lab.questions import asked_twice
 from dealer.lab.settings import Lab
 from dealer.loop import Seat, play
 from dealer.record import Answer
 from dealer.seats.local import StrategySeat
 from dealer.starters.talk_to_dealer import Player, counts_line
 from protocol.messages import SHUFFLE, Deal, Reward
-from protocol.replies import NO_WORKING, parse_working
+from protocol.replies import parse_working
 from protocol.rules import LAB_RULES
 from tests.support import ADVANCED_RULES, in_process
 
@@ -59,8 +60,10 @@ class ModuleSeat(Seat):
 
     def __init__(self, source, tells=None):
         """`tells` is "left" or "working", for what it is to report."""
-        self.source, self.tells = source, tells
-        self._player = Player(names := {"__name__": "student"})
+        self.source = source
+        self.tells = tells
+        names = {"__name__": "student"}
+        self._player = Player(names)
         exec(source, names)
 
     def join(self, table):
@@ -86,24 +89,41 @@ class ModuleSeat(Seat):
 
 
 def working_in(lines):
-    working = NO_WORKING
-    for line in lines.encode().splitlines():
-        working = parse_working(line, working) or working
-    return working
+    return dict(filter(None, map(parse_working, lines.encode().splitlines())))
 
 
-def checked(seat, games=10_000, rules=LAB_RULES, seed="slips", scale=None):
-    """The check of a seat or a strategy. A seat that tells its working is asked questions too."""
-    examiner = Examiner(Lab(games=games, rules=rules, scale=scale), check=True, grade=False)
+def recorded(seat, examiner, seed):
+    """The run of a seat or a strategy. A seat that tells its working is asked questions too."""
     record = play(examiner.table(seed), StrategySeat(seat) if callable(seat) else seat)
-    if getattr(seat, "tells", None) == "working":
-        questions = examiner.questions(seed)
-        answers = (
-            *map(ModuleSeat(seat.source).answer, questions),
-            *map(seat.answer, second_round(questions)),
-        )
-        record = replace(record, answers=answers)
-    return examiner.analysed("student", record).check
+    if getattr(seat, "tells", None) != "working":
+        return record
+    answers = answers_of(seat.source, examiner.questions(seed))
+    answers += answers_of(seat.source, asked_twice([each.question for each in answers]))
+    if any("learned" in each.working for each in answers):
+        answers += answers_of(seat.source, questions_about_moves(record, examiner.answers(seed)))
+    return replace(record, answers=answers)
+
+
+def answers_of(source, questions):
+    """What a new start says. As at a real seat, a part that is not written is asked for once."""
+    seat = ModuleSeat(source)
+    answers = []
+    unwritten = set()
+    for question in questions:
+        if question.part not in unwritten:
+            answers.append(seat.answer(question))
+            if question.part not in answers[-1].working:
+                unwritten.add(question.part)
+    return tuple(answers)
+
+
+def examined(seat, games=10_000, rules=LAB_RULES, seed="slips", scale=None):
+    examiner = Examiner(Lab(games=games, rules=rules, scale=scale), check=True, grade=False)
+    return examiner.analysed("student.py", recorded(seat, examiner, seed))
+
+
+def checked(seat, *arguments, **options):
+    return examined(seat, *arguments, **options).check
 
 
 def check(*arguments, code=1):

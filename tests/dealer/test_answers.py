@@ -7,12 +7,10 @@ import pytest
 from dealer.answers import NoAnswer
 from dealer.answers.solved import solved_answers
 from dealer.answers.stored import StoredAnswers, packed
-from dealer.check.questions import branches_of
-from dealer.lab.questions import questions_of
+from dealer.lab.questions import examples, questions_of
 from dealer.loop import play
 from dealer.seats.local import StrategySeat
 from dealer.table import Table
-from protocol.cards import sum_of
 from protocol.expectation import gain
 from protocol.rules import LAB_RULES
 from tests.support import OTHER_RULES, position
@@ -22,7 +20,8 @@ GAMES = 150
 
 @pytest.mark.parametrize("rules", [LAB_RULES, OTHER_RULES], ids=str)
 def test_stored_answers_equal_the_solvers(rules):
-    solved, dice = solved_answers(rules), random.Random(1)
+    solved = solved_answers(rules)
+    dice = random.Random(1)
     stored = StoredAnswers(packed(solved, rules, "s", GAMES, ["aces"], lambda _: None))
     for chance in 0, 0.5, 0.8, 1:
 
@@ -34,10 +33,13 @@ def test_stored_answers_equal_the_solvers(rules):
                 assert stored.cost(at, move) == solved.cost(at, move)
                 assert stored.worths(at) == solved.worths(at)
                 assert gain(at) > 0 or stored.search(at) == solved.search(at)
-    for question in questions_of("s", rules):
-        at, plans = rules.position(question.hand, question.left), question.part == "deck"
-        if question.part == "search" or (plans and not rules.needs_shuffle(sum_of(at.left))):
-            assert branches_of(at, stored, plans=plans) == branches_of(at, solved, plans=plans)
+    for question in questions_of("s", rules, advanced=True):
+        assert stored.deck_value(question.left) == solved.deck_value(question.left)
+        if question.part == "search":
+            at = rules.position(question.hand, question.left)
+            assert stored.search(at) == solved.search(at)
+    for at in examples(rules):
+        assert (stored.worths(at), stored.search(at)) == (solved.worths(at), solved.search(at))
     for games in 7, GAMES:
         assert stored.run_of("aces", "s", games) == solved.run_of("aces", "s", games)
     with pytest.raises(NoAnswer):

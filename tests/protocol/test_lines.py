@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from protocol import messages as m
 from protocol.cards import Card
-from protocol.replies import NO_WORKING, Lines, Working, parse_reply, parse_working
+from protocol.replies import Lines, counts_in, lines_of, parse_reply, parse_working
 from protocol.rules import Rules
 from protocol.text import decode_file, printable
 
@@ -74,22 +74,16 @@ def test_control_characters_are_made_printable():
 
 
 def test_a_report_of_the_counts_is_ten_whole_numbers():
-    counts = parse_working(b" Left 4 4 4 4 4 4 4 4 -2  16 ", NO_WORKING).left
+    counts = counts_in(dict([parse_working(b" Left 4 4 4 4 4 4 4 4 -2  16 ")]))
     assert counts == (0, 4, 4, 4, 4, 4, 4, 4, 4, -2, 16)
     for line in b"left", b"left" + b" 4" * 9, b"left" + b" 4" * 11, b"left" + b" 4.0" * 10:
-        assert parse_working(line, NO_WORKING) is None
+        assert parse_working(line) is None
 
 
-def test_working_comes_in_any_order_but_each_line_once():
-    working = NO_WORKING
-    for line in b"mean 1.5E1", b"SUM 17 Soft", b"pays None", b"search":
-        working = parse_working(line, working)
-        assert parse_working(line, working) is None
-    assert working == Working(sum="17", soft=True, pays="None", mean="1.5E1", search="")
-    relayed = NO_WORKING
-    for line in working.lines().splitlines():
-        relayed = parse_working(line, relayed)
-    assert relayed == working
+def test_working_is_kept_by_name_and_can_be_relayed():
+    working = dict(map(parse_working, [b"mean 1.5E1", b"SUM 17  Soft", b"pays None", b"search"]))
+    assert working == {"sum": "17 Soft", "pays": "None", "mean": "1.5E1", "search": ""}
+    assert dict(map(parse_working, lines_of(working).splitlines())) == working
 
 
 @pytest.mark.parametrize("text", ["bet £5", "€10 8 vs K Q", "Name,Grade\nJosé Müller,9\n", "x='é'"])

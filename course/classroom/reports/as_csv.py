@@ -4,7 +4,7 @@ import re
 
 from course.classroom.reports import staff
 from course.classroom.standings import ClassResult, Standing
-from dealer.reports import steps, words
+from dealer.reports import explanation, words
 from protocol.text import printable
 
 # A spreadsheet may be set to split at any of these. The csv module quotes for only one.
@@ -34,7 +34,7 @@ def _row(each: Standing) -> dict[str, object]:
         "mistakes": review and review.mistakes,
         "suspicious": review and _yes(review.suspicious),
         "note": _text(*staff.failure(each), *said["late"], *said["warning"]),
-        "steps": steps.in_brief(result.check) if finished and result.check else "",
+        "steps": explanation.in_brief(result.check) if finished and result.check else "",
         "earned": words.points(result.grade),
         "team": _text(*each.partners),
         "adjustments": _text(*said["adjusted"]),

@@ -11,8 +11,9 @@ const LISTED = 5;
 const BAR_PIXELS = 4;
 const REACH_PIXELS = 12;
 const LEFT_OUT = "left out";
+const ADDRESS_DELAY_MS = 150; // Safari refuses more than 100 changes of the address in 10 s.
 
-let data, steps, kind, timer;
+let data, steps, kinds, kind, timer, addressTimer;
 let at = 0;
 
 // Reading the data.
@@ -29,7 +30,9 @@ const afterDraw = ({ total, soft }, value) => data.afterDraw[`${total} ${+soft}`
 function framesOf(run, textLines) {
   const texts = Object.assign({}, ...textLines.split("\n").filter(Boolean).map((line) => JSON.parse(line)));
   const empty = { hand: [], total: 0, soft: false };
-  let move = 0, score = 0, lost = 0;
+  let move = 0;
+  let score = 0;
+  let lost = 0;
   return run.stretches.map((stretch, number) => {
     let { game, left } = stretch, before = empty;
     return [...stretch.events].map((event, depth) => {
@@ -78,11 +81,11 @@ function kindsOf() {
   const parts = (_, [a, b]) => isMove(a) && isMove(b) && a.hand.length === b.hand.length && a.event !== b.event;
   const step = `step ${data.lastStep}`;
   return [
-    { name: "Where they part", weigh: parts, isParting: true },
-    { name: "Costly moves", weigh: (frame) => frame.cost },
-    { name: `Costly, unlike ${step}`, tone: "bad", weigh: (frame) => frame.cost && !isSteps(frame) && frame.cost },
-    { name: "Wrong numbers", tone: "bad", weigh: (frame) => frame.said.includes("-"), describe: firstWrong },
-    { name: `Better than ${step}`, tone: "plan", weigh: (frame) => isPlan(frame) && Math.abs(leadOf(frame)) },
+    { id: "parting", name: "Where they part", weigh: parts, isParting: true },
+    { id: "costly", name: "Costly moves", weigh: (frame) => frame.cost },
+    { id: "unlike", name: `Costly, unlike ${step}`, tone: "bad", weigh: (frame) => frame.cost && !isSteps(frame) && frame.cost },
+    { id: "wrong", name: "Wrong numbers", tone: "bad", weigh: (frame) => frame.said.includes("-"), describe: firstWrong },
+    { id: "better", name: `Better than ${step}`, tone: "plan", weigh: (frame) => isPlan(frame) && Math.abs(leadOf(frame)) },
   ].map((each) => {
     const found = [];
     steps.forEach((frames, index) => frames.forEach((frame, player) => {
@@ -312,10 +315,12 @@ function clickStrip({ clientX, clientY }) {
   const distance = (each) => Math.abs(((each.bar + 0.375) / bars) * box.width - x) + (each.player !== player) * BAR_PIXELS;
   const [nearest] = barsOf(bars).sort((a, b) => distance(a) - distance(b));
   jump(nearest && distance(nearest) <= REACH_PIXELS ? nearest.index : Math.floor((x / box.width) * steps.length));
+  if (kind?.id === "wrong") reveal();
 }
 
 function chooseKind(chosen) {
   kind = chosen;
+  kind.radio.checked = true;
   const found = kind.found.filter(({ frame }) => !kind.isParting || frame.run === data.runs[0]);
   const item = ({ index, frame }) => {
     const about = [(kind.describe ?? judgement)(frame), `${count(sizeOf(frame.left), "card")} left`, data.runs.length > 1 && frame.run.name];
@@ -329,11 +334,44 @@ function chooseKind(chosen) {
   showStrip();
 }
 
-function kindView(each, number) {
-  const radio = Object.assign(element("input"), { type: "radio", name: "kind", checked: !number });
-  radio.onchange = () => chooseKind(each);
+function kindView(each) {
+  const radio = Object.assign(element("input"), { type: "radio", name: "kind" });
+  each.radio = radio;
+  radio.onchange = () => {
+    chooseKind(each);
+    go(at);
+  };
   const moves = each.isParting ? each.found.length / 2 : each.found.length;
   return element("label", "", radio, `${each.name} `, element("b", each.tone, whole(moves)));
+}
+
+// The address, as in #game=12&card=2&strip=costly. Only a whole run keeps its place there.
+
+function address() {
+  const { game } = firstOf(steps[at]);
+  const place = new URLSearchParams({ game, card: at - startOfGame(game) + 1 });
+  if (kind) place.set("strip", kind.id);
+  return `#${place}`;
+}
+
+function writeAddress() {
+  clearTimeout(addressTimer);
+  history.replaceState(null, "", address());
+}
+
+/** Go to the place in the address, or else to where the page opens. */
+function followAddress() {
+  const place = new URLSearchParams(location.hash.slice(1));
+  const counted = (name) => Math.max(1, parseInt(place.get(name)) || 1);
+  if (kinds.length) chooseKind(kinds.find(({ id }) => id === place.get("strip")) ?? kinds[0]);
+  moveTo(place.has("game") ? startOfGame(counted("game")) + counted("card") - 1 : openingStep());
+}
+
+function openingStep() {
+  if (data.start) return startOfGame(data.start);
+  const failure = steps.findIndex((frames) => frames.some((frame) => frame?.event === "q"));
+  if (failure >= 0) return failure;
+  return kind?.isParting ? kind.found[0].index : 0;
 }
 
 // Moving.
@@ -341,11 +379,35 @@ function kindView(each, number) {
 function go(index) {
   at = Math.max(0, Math.min(steps.length - 1, index ?? at));
   show();
+  if (!data.whole) return;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(writeAddress, ADDRESS_DELAY_MS);
 }
 
-function jump(index) {
+/** Move by hand, without an entry in the browser's history. */
+function moveTo(index) {
   pause();
   go(index);
+}
+
+/** Move far, so that Back returns to where the reader was. */
+function jump(index) {
+  if (!data.whole || (index ?? at) === at) return moveTo(index);
+  writeAddress();
+  moveTo(index);
+  history.pushState(null, "", address());
+}
+
+/** Scroll to what a listed move is listed for. On a phone, the working lies below the screen. */
+function reveal() {
+  const wrong = kind?.id === "wrong" && byId("stage").querySelector(".wrong");
+  if (wrong) wrong.scrollIntoView({ block: "center" });
+  else byId("stage").firstChild.scrollIntoView({ block: "nearest" });
+}
+
+function moveAlong(found) {
+  moveTo(found?.index);
+  if (kind?.id === "wrong") reveal();
 }
 
 function pause() {
@@ -374,19 +436,19 @@ function startOfGame(number) {
 }
 
 const ACTIONS = {
-  "previous-card": () => jump(at - 1),
-  "next-card": () => jump(at + 1),
-  "previous-game": () => jump(nextGame(-1)),
-  "next-game": () => jump(nextGame(1)),
-  "previous-found": () => jump(kind?.found.findLast(({ index }) => index < at)?.index),
-  "next-found": () => jump(kind?.found.find(({ index }) => index > at)?.index),
+  "previous-card": () => moveTo(at - 1),
+  "next-card": () => moveTo(at + 1),
+  "previous-game": () => moveTo(nextGame(-1)),
+  "next-game": () => moveTo(nextGame(1)),
+  "previous-found": () => moveAlong(kind?.found.findLast(({ index }) => index < at)),
+  "next-found": () => moveAlong(kind?.found.find(({ index }) => index > at)),
   play: () => (timer ? pause() : play()),
 };
 
 function pressKey(event) {
   const { key, target } = event;
-  // A control keeps the keys that it has a use for.
-  const isTaken = key === " " ? target.matches("button, select, summary") : key.startsWith("Arrow") && target.matches("input, select");
+  // A control keeps the keys that it has a use for. The strip's choices keep only up and down.
+  const isTaken = key === " " ? target.matches("button, select, summary") : key.startsWith("Arrow") && target.matches("#game, select");
   if (isTaken || event.altKey || event.ctrlKey || event.metaKey) return;
   const unit = event.shiftKey ? "game" : "card";
   const name = { arrowleft: `previous-${unit}`, arrowright: `next-${unit}`, p: "previous-found", n: "next-found", " ": "play" }[key.toLowerCase()];
@@ -397,20 +459,20 @@ function pressKey(event) {
 }
 
 function startWholeRun() {
-  const kinds = kindsOf();
+  kinds = kindsOf();
   byId("kinds").append(...kinds.map(kindView));
   if (data.runs.length > 1 && !kinds[0]?.isParting) byId("kinds").append(element("p", "", "The two never part."));
-  if (kinds.length) chooseKind(kinds[0]);
-  else if (data.runs[0].deck) byId("kinds").append(element("p", "", "Every move was the best one."));
-  // After a click on a kind, the arrow keys should step through cards and not through the kinds.
-  byId("kinds").onclick = ({ detail }) => detail && setTimeout(() => document.activeElement.blur());
+  const hasMoved = steps.some((frames) => frames.some(isMove));
+  if (!hasMoved) byId("kinds").append(element("p", "", "It made no move."));
+  else if (!kinds.length && data.runs[0].deck) byId("kinds").append(element("p", "", "Every move was the best one."));
   byId("strip").onclick = clickStrip;
   window.onresize = showStrip;
   byId("games").textContent = `of ${whole(firstOf(steps.findLast(([first]) => first)).game)}`;
   byId("game").onfocus = pause;
   byId("game").onchange = ({ target }) => jump(startOfGame(+target.value));
   byId("game").onkeyup = ({ key, target }) => key === "Enter" && target.blur();
-  go(data.start ? startOfGame(data.start) : kind?.isParting ? kind.found[0].index : 0);
+  window.onhashchange = followAddress;
+  followAddress();
 }
 
 function startCitedGames() {
@@ -432,7 +494,7 @@ async function start() {
   document.onkeydown = pressKey;
   document.querySelector(".jumps").onclick = ({ target }) => {
     jump(+(target.closest("button")?.value ?? at));
-    byId("stage").firstChild.scrollIntoView({ block: "nearest" });
+    reveal();
   };
   if (data.whole) startWholeRun();
   else startCitedGames();

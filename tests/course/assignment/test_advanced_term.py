@@ -78,13 +78,34 @@ def test_a_java_student_trains_and_hands_in_the_whole_folder(term, kit):
     solved = term / "solutions/step5c"
     write("Player.java", with_weights(text(solved / "Player.java"), []))
     shorter = text(solved / "learn.py").replace("500_000", "150_000")
-    write("learn.py", f"import random; random.seed(1)\n{shorter}")
+    write("learn.py", shorter.replace("SEED = None", "SEED = 1"))
     said = execute(*kit.python, "learn.py", "Player.java", env=kit.env, check=True).stdout
     errors = re.findall(r"([0-9.]+)  #", said)
     assert float(errors[-1]) < 0.8 * float(errors[0])
     write("mine.zip", zipped({path.name: path.read_bytes() for path in Path().glob("*.*")}))
     result = json.loads(kit("grade", "mine.zip", "--json"))
     assert (result["grade"] > 97, result["first_wrong"]) == (True, None)
+
+
+def test_the_kit_has_the_right_numbers_for_each_ask_in_the_handout(term, kit):
+    commands = re.findall(r'ask my_player.py "(.*?)" --left "(.*?)"', text("handout.html"))
+    assert ("4 8", "4 5 10") in commands
+    for hand, left in [*commands, ("5", "A A 10 10"), ("", "A A 10 10")]:
+        run = "ask", term / "solutions/step5/my_player.py", hand, "--left", left
+        assert kit(*run) == in_process(*run, "--lab", term / "lab.toml").stdout
+
+
+def test_on_a_students_own_seed_nothing_is_claimed_that_was_not_measured(kit):
+    said = kit("check", write("p.py", planner()), "--seed", "mine")
+    assert re.search(r"4 +not judged", said)
+    assert not re.search("score less|outscores|All steps hold", said)
+
+
+def test_the_kit_advises_nothing_that_grading_would_not_honour(kit):
+    write("slow.py", planner())
+    assert f"play {GAMES} to be sure" in kit("check", "slow.py", "--games", 50)
+    assert "--time-limit" not in kit("grade", "slow.py", "--time-limit", 0.001, code=1)
+    assert "--memory" not in kit("grade", write("p.py", "b = b'x' * 450 * 2**20; input()"), code=1)
 
 
 def test_the_kit_applies_the_labs_memory_cap(kit):
@@ -98,12 +119,12 @@ def test_the_kit_would_stay_under_4_mb_with_the_answers_for_10000_games(kit):
     assert Path("slackjack.pyz").stat().st_size + answers * (10_000 / GAMES - 1) < 4_000_000
 
 
-def test_the_kit_holds_no_search_and_no_line_of_the_answers_to_learning(kit):
+def test_the_kit_holds_no_ready_player_and_no_line_of_the_answers_to_learning(kit):
     with zipfile.ZipFile("slackjack.pyz") as archive:
         assert not [name for name in archive.namelist() if re.search("expectimax|solve", name)]
         everything = b"".join(map(archive.read, archive.namelist())).decode("latin-1")
     everything += text("learn.py") + text("my_player.py")
-    answers = "".join([*worked.LEARN.values(), worked.PYTHON_LEARNING]).splitlines()
+    answers = "".join([*worked.LEARN.values(), worked.PYTHON["5c"]["learned_search"]]).splitlines()
     assert not [line for line in map(str.strip, answers) if len(line) > 40 and line in everything]
 
 
@@ -118,10 +139,11 @@ def test_a_class_is_graded_by_all_five_steps(term):
     grades = column(players, "grade")
     assert grades["step3a"] < grades["step3b"] == 80 < grades["step4"] == 90 < grades["step5"]
     assert players["ties"]["total"] != players["step4"]["total"]
-    assert players["step5"]["bonus"] == 100
+    assert players["step5"]["bonus"] == 10
     assert players["step4"]["bonus"] == players["ties"]["bonus"]
     reached = {row["name"]: row["steps"] for row in rows("out/grades.csv")}
-    assert [reached[f"step{n}"] for n in ("3b", 4, 5)] == ["step 3b", "step 4", "beyond step 4"]
+    assert (reached["step3b"], reached["step4"]) == ("step 3b", "step 4")
+    assert reached["step5"].startswith("step 5a")
     assert "Step 4 fails" in text("out/feedback/step3b.txt")
     shown = in_process("show", "--class", "out", "--student", "step4", "--game", 2)
     assert "A search of this hand alone" in shown.stdout

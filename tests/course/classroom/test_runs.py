@@ -62,7 +62,8 @@ def test_a_time_out_is_tried_once_more_and_a_higher_limit_mends_it():
     # Its second reply never comes while the file is there, so no machine is quick enough.
     signing_in("slow", asked=f'[ "$again" ] && {waiting_for("hold")}; again=yes')
     players, _ = run_class("--timeout", 0.1)
-    assert (text("starts").split(), players["slow"]["status"]) == (["slow", "slow"], "timeout")
+    # Each of the two runs is followed by a start that looks for an offer to take questions.
+    assert (text("starts").split(), players["slow"]["status"]) == (["slow"] * 4, "timeout")
     os.remove("hold")
     players, _ = run_class("--timeout", 0)
     assert (starts(), players["slow"]["status"]) == (["slow"], "ok")

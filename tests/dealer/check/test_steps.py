@@ -12,7 +12,6 @@ from course.assignment.solutions import solution as worked
 from dealer.answers.solved import solved_answers
 from dealer.lab.steps import ADVANCED_STEPS
 from protocol.expectation import gain
-from protocol.replies import Working
 from protocol.rules import LAB_RULES
 from tests.dealer import students
 from tests.dealer.students import (
@@ -45,7 +44,7 @@ ALL = "1", "2", "3a", "3b"
 )
 def test_each_built_in_holds_its_own_step_and_is_blamed_for_nothing(name, steps, rules):
     found = checked(getattr(player, name), 3000, rules)
-    assert found.held == ALL[:steps]
+    assert found.reached == ALL[:steps]
     assert (found.likely_cause, found.beyond) == (None, None)
 
 
@@ -56,7 +55,8 @@ def test_the_evidence_is_the_earliest_move_that_breaks_the_first_step_to_fail():
         seen.append(position)
         return player.aces(position)
 
-    evidence, answers = checked(strategy, 3000).evidence, solved_answers(LAB_RULES)
+    evidence = checked(strategy, 3000).evidence
+    answers = solved_answers(LAB_RULES)
     safe = [at for at in seen if player.safe(at) != player.aces(at) and answers.cost(at, "stand")]
     assert (evidence.step, evidence.times) == ("3a", len(safe))
     assert (evidence.hand, evidence.left) == (safe[0].hand, safe[0].left)
@@ -76,7 +76,7 @@ def test_a_tie_may_go_either_way():
 
     found = checked(hits_ties, 3000)
     assert ties
-    assert (found.held, found.plays_exactly) == (ALL, "3b")
+    assert (found.reached, found.plays_exactly) == (ALL, "3b")
 
 
 @pytest.mark.parametrize("depth", [2, 9])
@@ -99,33 +99,35 @@ def test_a_deeper_search_has_gone_beyond(depth):
         return "hit" if at.total <= 11 else best(hard, at.soft, at.left, depth)[1]
 
     found = checked(search, 1500)
-    assert (found.held, found.beyond) == (ALL, "search")
+    assert (found.reached, found.beyond) == (ALL, "search")
 
 
-@pytest.mark.parametrize("lab", [{}, {"rules": OTHER_RULES}, ADVANCED], ids=len)
+@pytest.mark.parametrize("lab", [{}, {"rules": OTHER_RULES}], ids=len)
 def test_optimal_has_gone_beyond(lab):
     found = checked(player.optimal, 4000, **lab)
-    assert (found.held, found.beyond, found.evidence) == (found.asked, "optimal", None)
+    assert (found.reached, found.beyond, found.evidence) == (ALL, "optimal", None)
 
 
 def test_step_4_tells_a_search_from_one_card_ahead():
-    assert checked(player.search, 2000, **ADVANCED).held == ADVANCED_STEPS
+    assert checked(player.search, 2000, **ADVANCED).reached == ADVANCED_STEPS
     found = checked(player.lookahead, 2000, **ADVANCED)
     case = found.evidence
-    assert (found.held, case.step, case.move) == (ALL, "4", "stand")
+    assert (found.reached, case.step, case.move) == (ALL, "4", "stand")
     assert case.mean_after_hit <= case.reward_for_standing < case.hit_worth
 
 
 def slipping(strategy, chance):
-    dice, other = random.Random(0), {"hit": "stand", "stand": "hit"}
+    dice = random.Random(0)
+    other = {"hit": "stand", "stand": "hit"}
     return lambda at: other[strategy(at)] if dice.random() < chance else strategy(at)
 
 
 @pytest.mark.parametrize("chance, held", [(0.0005, 5), (0.004, 4), (0.1, 0)])
-def test_a_player_is_beyond_each_step_whose_skill_it_matches(chance, held):
+def test_a_player_outscores_each_step_whose_skill_it_matches(chance, held):
     found = checked(slipping(player.optimal, chance), 3000, **ADVANCED)
-    assert found.held == ADVANCED_STEPS[:held]
-    assert (found.evidence is None) == (held == 5)
+    required = tuple(step for step in found.reached if step in ADVANCED_STEPS)
+    assert required == ADVANCED_STEPS[:held]
+    assert found.states["1"] == ("outscores" if held else "fails")
 
 
 def test_a_move_that_perfect_play_makes_is_never_cited():
@@ -200,15 +202,12 @@ def test_reported_counts_show_the_first_miscount(change, after, cause):
 def test_a_sound_player_that_keeps_its_counts_in_another_way_is_not_accused():
     class Repurposed(ModuleSeat):
         def ask(self, messages):
-            self._table.hear(
-                Working(
-                    left=(0, *self._table.position.left[1:10], self._table.position.left[10] - 12)
-                )
-            )
+            *low, tens = self._table.position.left[1:]
+            self._table.hear({"left": " ".join(map(str, [*low, tens - 12]))})
             return super().ask(messages)
 
     found = checked(Repurposed(student()), 300)
-    assert (found.held, found.likely_cause, found.counts) == (ALL, None, None)
+    assert (found.reached, found.likely_cause, found.counts) == (ALL, None, None)
 
 
 def test_a_short_run_says_that_it_proves_little():
@@ -219,7 +218,8 @@ def test_a_short_run_says_that_it_proves_little():
 def test_the_command_names_a_cause_and_its_show_command_works():
     write("my player.py", student(students.WHEN_ASKED))
     run = "my player.py", "--games", 1500
-    done, found = in_process("check", *run, "--seed", "test"), check(*run)
+    done = in_process("check", *run, "--seed", "test")
+    found = check(*run)
     assert (done.returncode, found["likely_cause"]) == (1, "bust_untracked")
     assert "the card that busts a hand is not counted" in done.stdout
     assert "had just bust" in done.stdout
@@ -274,9 +274,10 @@ def test_the_run_that_counts_is_asked_for_nothing():
     )
     assert check("p.py", "--games", 5, "--log", "log")["status"] == "ok"
     with open("log") as log:
-        run, _, again = log.read().partition("> end 5")
-    assert "tell" not in run
-    assert "> slackjack 1\n> tell left\n> tell working\n> tell answers\n" in again
+        _, offer, run, again = log.read().split("> slackjack 1\n")
+    assert offer.startswith("> tell answers\n")
+    assert "tell" not in run and "> end 5" in run
+    assert again.startswith("> tell left\n> tell working\n> tell answers\n")
 
 
 @needs_java

@@ -30,7 +30,7 @@ def learn(old="", new="", *arguments, code=1, source=None):
     """Run the solution with one change, and with seeded dice."""
     source = changed(source or learn_solution(), old, new).replace("500_000", "40_000")
     write("lab.toml", lab_file(advanced=True).replace("games = 10000", "games = 300"))
-    file = write(LEARN, f"import random; random.seed(1)\n{source}")
+    file = write(LEARN, source.replace("SEED = None", "SEED = 1"))
     done = in_process("learn", file, *arguments, "--lab", "lab.toml")
     assert done.returncode == code, done.stdout + done.stderr
     return " ".join((done.stdout + done.stderr).split())
@@ -60,7 +60,8 @@ def starter(language):
     ],
 )
 def test_a_mistake_is_shown_and_nothing_is_saved(old, new, said):
-    before = (player := starter("python")).read_bytes()
+    player = starter("python")
+    before = player.read_bytes()
     output = learn(old, new, player)
     assert said in output
     assert "dealer" not in output  # A traceback has only the student's lines.
@@ -86,10 +87,28 @@ def test_the_weights_are_saved_and_the_rest_of_the_file_is_kept():
 
     names = {"__name__": "player"}
     exec(player.read_text("latin-1"), names)
-    exec(f"def features(counts): {FEATURES}", names)
-    counts, value = re.search(r"counts \[(.*?)\] is (\S+)\.", said).groups()
-    estimate = names["learned_value"]([*map(int, counts.split(","))])
-    assert estimate == pytest.approx(float(value), abs=0.01)
+    assert f"reached an error of {names['TRAINED'][0]:.2f}." in said
+    assert len(names["WEIGHTS"]) == len(names["TRAINED"][1:]) == 11
+
+
+def errors(old="", new=""):
+    """The error that training reached, and the least that the features allow."""
+    found = re.search(r"error of (\S+)\. The least .* is (\S+)\. That", learn(old, new, code=0))
+    return tuple(map(float, found.groups()))
+
+
+def test_a_seed_repeats_the_training_and_the_least_error_has_no_luck_in_it():
+    reached, least = errors()
+    assert errors() == (reached, least)
+    other_reached, other_least = errors("SEED = None", "SEED = 2")
+    assert other_reached != reached > least == other_least
+
+
+def test_the_least_error_shows_whether_a_feature_helps():
+    _, least = errors()
+    _, with_a_copy = errors("/ 16]", "/ 16, counts[1] / 8]")
+    _, with_a_product = errors("/ 16]", "/ 16, counts[1] * counts[10] / (4 * sum(counts))]")
+    assert with_a_product < least == with_a_copy
 
 
 @pytest.mark.parametrize(

@@ -9,9 +9,20 @@ import pytest
 
 from course.assignment.solutions import solution as worked
 from dealer.answers.solved import solved_answers
+from dealer.starters import template
 from protocol.rules import LAB_RULES
 from tests.dealer.planners import changed
-from tests.support import PHONE, grade, in_process, phone, program, slackjack, visit, write
+from tests.support import (
+    PHONE,
+    eventually,
+    grade,
+    in_process,
+    phone,
+    program,
+    slackjack,
+    visit,
+    write,
+)
 
 HOSTILE = "</script><img src=x onerror=document.title='owned'>"
 GAMES = 300
@@ -29,6 +40,7 @@ def page(browser):
 
 
 def watch(page, *arguments, **options):
+    page.goto("about:blank")  # Or the browser would take the new page for a place in the old one.
     page.goto(written(*arguments, **options).absolute().as_uri())
     page.wait_for_selector(".felt")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
@@ -59,7 +71,8 @@ def test_it_steps_through_every_card_with_the_true_figures(page):
     answers = solved_answers(LAB_RULES)
     games = [game for game in games_of("starter") if game.shuffle < 3][20:26]
     assert games[0].shuffle < games[-1].shuffle
-    page.fill("#game", "21"), page.press("#game", "Enter")
+    page.fill("#game", "21")
+    page.press("#game", "Enter")
     score = sum(game.reward for game in games_of("starter")[:20])
     for game in games:
         for position, _ in game.decisions:
@@ -88,7 +101,8 @@ def test_keys_buttons_and_play_under_the_pages_own_policy(browser):
     page.get_by_label("Previous game").press("Space")
     assert hands(page) == [named(first.cards[:1])]
 
-    page.fill("#game", str(GAMES)), page.press("#game", "Enter")
+    page.fill("#game", str(GAMES))
+    page.press("#game", "Enter")
     page.select_option("#speed", index=2)
     page.keyboard.press("Space")
     page.get_by_text("Stands on").first.wait_for()
@@ -109,7 +123,8 @@ def test_the_strip_leads_to_the_costly_moves(page):
 
     answers = solved_answers(LAB_RULES)
     costly = [at for g in games_of("aces") for at, move in g.decisions if answers.cost(at, move)]
-    page.fill("#game", "1"), page.press("#game", "Enter")
+    page.fill("#game", "1")
+    page.press("#game", "Enter")
     for key, index in ("n", 0), ("n", 1), ("p", 0):
         page.keyboard.press(key)
         assert hands(page) == [named(costly[index].hand)]
@@ -142,6 +157,8 @@ def test_wrong_numbers_stand_beside_the_right_ones(page):
     assert reported == int(right) != right
     assert "Mean" in page.inner_text(".numbers tr:has(.wrong)")
     assert numbers(page, ".told") == numbers(page, ".counts")
+    page.locator(".jumps button").last.click()
+    assert 0 < page.locator(".numbers .wrong").bounding_box()["y"] < PHONE["height"] - 80
 
 
 def test_a_players_text_stays_text_and_a_failed_run_is_shown_to_its_end(browser):
@@ -171,6 +188,46 @@ def test_a_whole_run_that_prints_too_much_stays_under_a_megabyte(page):
     assert page.inner_text("#stage pre").startswith("9000 ")
     page.keyboard.press("Shift+ArrowLeft")
     assert "--game 8999" in page.inner_text(".working")
+
+
+def test_the_address_keeps_the_place_for_reload_and_back(page):
+    watch(page, "aces")
+    page.get_by_text("Costly, unlike").click()
+    for _ in range(7):
+        page.keyboard.press("ArrowRight")
+    before = hands(page)
+    page.locator(".jumps button").first.click()
+    after = hands(page)
+    page.reload()
+    page.wait_for_selector(".felt")
+    assert hands(page) == after != before
+    assert page.get_by_label("Costly, unlike").is_checked()
+    page.go_back()
+    eventually(lambda: hands(page) == before)
+
+
+def test_a_run_that_crashed_opens_at_the_crash(page):
+    watch(page, write("p.py", program("assert asked < 9; print('stand', flush=True)")), code=1)
+    assert (page.input_value("#game"), "The run ends" in page.inner_text(".deed")) == ("9", True)
+
+
+def test_a_player_that_never_moved_is_not_praised(page):
+    watch(page, write("p.py", program("sys.exit(1)")), code=1)
+    assert page.inner_text("#kinds") == "It made no move."
+
+
+def test_the_untouched_starter_has_no_wrong_numbers(page):
+    watch(page, write("p.py", template("my_player.py")))
+    assert "Wrong numbers" not in page.inner_text("#kinds")
+
+
+def test_a_strip_that_is_chosen_by_keyboard_leaves_the_arrows_to_the_cards(page):
+    watch(page, "starter")
+    page.get_by_label("Costly moves").focus()
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("ArrowRight")
+    assert page.get_by_label("Costly, unlike").is_checked()
+    assert hands(page) == [named(games_of("starter")[0].cards)]
 
 
 def test_it_opens_the_page(solution):

@@ -13,6 +13,7 @@ from dealer.lab.kinds import SCALE
 from dealer.lab.settings import Lab
 from dealer.lab.steps import STEP_OF_PLAYER
 from dealer.loop import play
+from dealer.reports.words import mark_that_counts
 from dealer.score.marks import LAB_AVERAGES, step_marks
 from dealer.seats.local import StrategySeat
 from protocol.expectation import gain
@@ -61,13 +62,13 @@ def test_between_named_marks_the_grade_goes_by_skill():
 def test_a_step_that_holds_earns_its_mark_even_with_a_lower_score():
     result = graded(hits_up_to(11, 16), "floor")
     assert result.scheme.grade(result.review.skill) < result.grade == 88
-    assert "Step 2 holds" in result.grade_note
+    assert "Step 2's mark of 88 counts" in mark_that_counts(result)
 
 
 @pytest.mark.parametrize("limit", [13, 16, 20, 21])
 def test_reckless_play_holds_no_step_and_gets_what_its_skill_earns(limit):
     result = graded(hits_up_to(limit, limit), "reckless", games=3000)
-    assert result.check.held == ()
+    assert result.check.reached == ()
     assert result.grade == result.scheme.grade(result.review.skill) < 80
 
 
@@ -95,7 +96,7 @@ def test_the_player_before_a_step_does_not_get_its_mark(rules):
     for before, name in pairwise(ladder):
         if STEP_OF_PLAYER[name] in marked:
             found = checked(built_ins.strategy(before), 5000, rules)
-            assert STEP_OF_PLAYER[name] not in found.held
+            assert STEP_OF_PLAYER[name] not in found.reached
 
 
 def test_a_step_that_is_free_does_not_raise_the_grade_of_the_step_before():

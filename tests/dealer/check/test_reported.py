@@ -3,7 +3,7 @@
 import pytest
 
 from dealer.check.fitting import CARDS_LEFT
-from dealer.check.working import agrees
+from dealer.check.numbers import agrees
 from protocol.rules import LAB_RULES
 from tests.dealer import students
 from tests.dealer.students import ModuleSeat, check, checked, deciding, student, summing

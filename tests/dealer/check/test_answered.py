@@ -5,11 +5,13 @@ import re
 
 import pytest
 
+from course.assignment.solutions import solution
 from dealer.lab.questions import after_each_card, few_cards, questions_of
+from dealer.reports.words import points
 from dealer.starters import lab_file
 from protocol.cards import FULL_DECK, counts_of, sum_of
 from protocol.rules import Rules
-from tests.dealer.planners import REMEMBERED, planner, searcher
+from tests.dealer.planners import REMEMBERED, changed, planner, searcher
 from tests.dealer.students import ADVANCED, ModuleSeat, checked, deciding, student
 from tests.support import ADVANCED_RULES, OTHER_RULES, in_process, needs_java, program, write
 
@@ -30,13 +32,13 @@ def asked(source, games=1):
     "rules", [ADVANCED_RULES, OTHER_RULES, Rules(15), Rules(shuffle_at=170)], ids=str
 )
 def test_the_questions_are_real_positions_and_come_after_all_that_follows_them(rules):
-    questions = questions_of("any", rules)
-    assert questions != questions_of("other", rules)
+    questions = questions_of("any", rules, advanced=True)
+    assert questions != questions_of("other", rules, advanced=True)
     seen = set()
     for each in questions:
         used = zip(counts_of(each.hand), each.left, FULL_DECK, strict=True)
         assert all(0 <= left <= full - held for held, left, full in used)
-        if each.part == "search":
+        if each.part in ("search", "learned"):
             position = rules.position(each.hand, each.left)
             assert sum(each.hand) + sum_of(each.left) > rules.target
             after = [at[1:] for at in after_each_card(position) if at.total <= rules.target]
@@ -50,9 +52,11 @@ def test_the_questions_are_real_positions_and_come_after_all_that_follows_them(r
 @pytest.mark.parametrize("seed", "abc")
 def test_a_right_planner_has_nothing_wrong(seed):
     found = checked(ModuleSeat(planner(), "working"), 400, seed=seed, **ADVANCED)
-    assert set(found.working.values()) == {"right"}
+    assert found.unwritten == ("features", "estimate", "learned")
+    assert "wrong" not in found.working.values()
     assert (found.first_wrong, found.last_cards) == (None, None)
-    assert (found.held, found.beyond) == (found.asked, "optimal")
+    assert found.steps_that("holds")[:6] == ("1", "2", "3a", "3b", "4", "5a")
+    assert (found.passes, found.beyond) == (True, None)
 
 
 AGAIN = "search_after_hit(longer, rest))"
@@ -62,10 +66,23 @@ SEARCH_BUGS = {
     "takes the worse of": ("max(best", "min(best"),
     "is not divided": ("paid / sum(counts)", "paid"),
     "divided by 52": ("paid / sum(counts)", "paid / 52"),
-    "fraction is dropped": ("paid / sum(counts)", "paid // sum(counts)"),
+    "rounded down": ("paid / sum(counts)", "paid // sum(counts)"),
     "each value counts once": ("count * best", "best"),
     "a 10 counts for nothing": ("range(1, 11)", "range(1, 10)"),
     "an ace counts for nothing": ("range(1, 11)", "range(2, 11)"),
+    "with the sum of `left`": ("paid / sum(counts)", "paid / sum(left)"),
+    "not taken out of the counts": (
+        "rest[value] -= 1",
+        "pass",
+        REMEMBERED.replace("KEY", "(*sorted(cards), *counts)"),
+    ),
+    "running total is an int": ("paid += count * best", "paid = int(paid + count * best)"),
+    "only one card ahead": (AGAIN, "mean_after_hit(longer, rest))"),
+    "never hits again on a sum of 17": ("< TARGET", "< 17"),
+    "mean stands in for hitting again": (
+        AGAIN,
+        f"mean if (mean := mean_after_hit(longer, rest)) > best else {AGAIN}",
+    ),
     "may stand on the hand as it is": (
         "paid / sum(counts)",
         "max(paid / sum(counts), reward(hand_sum(cards)))",
@@ -81,7 +98,14 @@ DECK_BUGS = {
         "deck_value(list(deck))",
         "max(0, deck_value(list(deck)))",
     ),
-    "left by a bust": (BUSTS, f"{BUSTS.replace('<=', '>')} best = -AVERAGE\n            else:"),
+    "counts for nothing, where a card busts it": (
+        BUSTS,
+        f"{BUSTS.replace('<=', '>')} best = -AVERAGE\n            else:",
+    ),
+    "in the middle of a hand": (
+        "    worth = 0.0\n",
+        "    worth = 0.0\n    if sum(v * n for v, n in enumerate(deck)) <= SHUFFLE_AT: return 0\n",
+    ),
     "taken for one that is shuffled": ("<= SHUFFLE_AT", "<= SHUFFLE_AT + 1"),
     "is not divided": ("worth / sum(deck)", "worth / (sum(deck) if cards else 1)"),
 }
@@ -93,7 +117,6 @@ def test_a_wrong_search_is_traced_to_one_step(pattern):
     wrong = found.wrong_number
     assert (found.first_wrong, wrong.game) == ("search", None)
     assert pattern in wrong.pattern
-    assert sum(wrong.left) <= 3
     paid = sum(each.count * each.best for each in wrong.branches)
     assert paid / sum(wrong.left) == pytest.approx(wrong.right, abs=1e-3)
 
@@ -126,10 +149,24 @@ def test_a_plan_that_never_hits_21_is_found():
     assert found.first_wrong == "deck"
 
 
-def test_a_search_that_stops_early_is_told_where_it_goes_wrong():
-    wrong = asked(searcher(AGAIN, "mean_after_hit(longer, rest))")).wrong_number
+def test_a_mistake_that_is_not_known_gets_no_advice_but_where_it_shows():
+    wrong = asked(searcher(AGAIN, f"0.9 * {AGAIN}")).wrong_number
     assert wrong.pattern is None
-    assert "two or more cards after the next" in wrong.only_where
+    assert "can hit again after the next card" in wrong.only_where
+
+
+def test_a_store_within_one_search_is_named_by_its_key():
+    source = changed(
+        solution("python", "4", ADVANCED_RULES), "key := tuple(counts)", "key := total"
+    )
+    assert "stored under the hand's sum alone" in asked(source).wrong_number.pattern
+
+
+def test_a_search_that_leaves_a_card_in_the_hand_is_told_so():
+    wrong = asked(
+        searcher("    return paid /", "    cards.append(2)\n    return paid /")
+    ).wrong_number
+    assert wrong.hand_after[-1] == 2
 
 
 @pytest.mark.parametrize("key", ["hand_sum(cards)", "tuple(counts)", "(sum(cards), sum(counts))"])
@@ -152,20 +189,22 @@ def test_a_deck_value_may_stop_at_five_cards():
 
 
 def test_trying_step_5_cannot_cost_step_4(lab):
-    write("p.py", planner("> stand_value(cards, deck)", "< stand_value(cards, deck)"))
+    write("p.py", planner("> stand_value(cards, deck)", "> stand_value(cards, deck) + 30"))
     result = json.loads(in_process("grade", "p.py", "--json", *SHORT).stdout)
-    assert (result["grade"], result["steps"]["4"], result["first_wrong"]) == (90, True, "move")
-    assert result["skill"] < 24.5
+    assert (result["grade"], result["kept_by_answers"], result["first_wrong"]) == (90, "4", "move")
+    assert not result["steps"]["4"]
+    assert f"alone would earn {points(result['step_mark']['play_grade'])}." in result["grade_note"]
 
 
 def test_outside_a_lab_with_step_5_right_answers_hold_no_step():
     found = checked(ModuleSeat(student(deciding("return len(hand) < 2")), "working"), 200)
-    assert (found.working["mean"], found.held) == ("right", ())
+    assert (found.working["mean"], found.earned) == ("right", ())
 
 
 def test_a_planner_that_does_not_use_its_values_is_shown_what_that_costs():
     found = asked(planner("LAST_CARDS = 5", "LAST_CARDS = 0"), games=1000)
-    assert (found.held, found.first_wrong) == (found.asked, None)
+    assert (found.states["4"], found.states["5a"], found.first_wrong) == ("holds", "fails", "move")
+    assert "as step 4 does" in found.last_cards.pattern
     hit, stand = found.last_cards.worths
     assert (hit.total > stand.total) == (found.last_cards.move == "stand")
 
@@ -195,7 +234,7 @@ def test_a_search_that_crashes_the_first_game_is_still_asked(lab):
 
 
 @pytest.mark.parametrize(
-    "fails", ["import time; time.sleep(99)", "sys.exit(3)", "print('thinking')"]
+    "fails", ["import time; time.sleep(99)", "sys.exit(3)", "print('hm', file=sys.__stdout__)"]
 )
 def test_a_function_that_fails_when_asked_costs_the_run_nothing(fails, lab):
     write("p.py", searcher(more=f"def deck_value(counts):\n    {fails}\n"))
@@ -208,7 +247,7 @@ def test_a_player_that_takes_no_part_gets_no_question(lab):
     done = in_process("check", write("p.py", program()), "--log", "log", *SHORT)
     with open("log") as log:
         assert not [line for line in log if line.startswith("> ask")]
-    assert "search  not reported" in done.stdout
+    assert "search    not reported" in done.stdout
     refused = in_process("ask", "p.py", "10 6")
     assert (refused.returncode, "does not take questions" in refused.stderr) == (2, True)
 
