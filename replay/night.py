@@ -9,9 +9,10 @@ from replay.errors import Questions, ReplayError, Unclear, line_numbers
 from replay.reading import Reading
 from replay.rounds import Amounts, PlayedRound, Stakes, WrittenRound
 from replay.rules import UNSEEN, Ranks
-from replay.settling import WrongAmount, settle, settle_at_the_amount, wrong_amount
+from replay.settling import settle, settle_at_the_amount
 from replay.settling.boxes import as_played
 from replay.settling.ledger import Ledger
+from replay.settling.mismatch import WrongAmount, wrong_amount
 from replay.sign import read_sign, read_table, table_of
 
 _MAX_CARDS = 200_000

@@ -133,6 +133,8 @@ def split_into_pieces(text: str) -> list[str]:
 
 def rules_of(text: str) -> list[str] | None:
     """Put a text in our words, or give None if it holds anything but rules."""
+    if text.strip() in _MEANINGS:  # Our own words need not wait for the patterns to compile.
+        return [text.strip()]
     words = []
     rest = _plain(text)
     while rest:

@@ -73,7 +73,7 @@ def check_remarks_on_bets(reading: Reading, questions: Questions) -> None:
         written = at_the_usual_bet[below]
         is_superseded = next_change.get(line, written.line) < written.line
         if not is_superseded and bet != written.usual_bet:
-            questions.ask(line, may_change_the_bet(text))
+            questions.ask(line, may_change_the_bet(text, bet))
 
 
 def _bets_told_of(reading: Reading) -> Iterator[tuple[int, str, Money | None]]:

@@ -18,10 +18,11 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import TypeVar
 
+from protocol.sheets import lines_of
 from replay.errors import ReplayError, checked_text
 from replay.money import Money
 from replay.reading.card_column import ranks_in_column
-from replay.reading.cards import Lines, is_comment, lines_of, ranks_in_list
+from replay.reading.cards import Lines, is_comment, ranks_in_list
 from replay.reading.columns import (
     describe,
     heads_cards,

@@ -34,7 +34,6 @@ _TOKEN = re.compile(
 _COMMENT = re.compile(r"#(?!N/A|[A-Z/0]{3,12}[!?])")
 # Each letter could be a card, but "a king" and "Kat" are more likely not two or three.
 _PROSE = re.compile(rf"(?:a +(?i:{RANK_WORD})|[ATJQK][atjqk]{{2,}}){_ENDS}")
-_CONTENT = re.compile(r"[^ \t\n,;|]")
 _ORNAMENT = r'[-=*_()\[\],;|"\s.!]*'
 _SHUFFLE = re.compile(
     rf"{_ORNAMENT}(?:(?:dealer |deck |shoe )?(?:re-?)?shuffle[ds]?|new (?:shoe|deck|dealer)"
@@ -51,20 +50,6 @@ class NotACard(Exception):
         super().__init__(word, column)
         self.word = word
         self.column = column
-
-
-def lines_of(text: str) -> Iterator[tuple[int, str]]:
-    """Number a text's lines, and leave out those that hold only spaces and separators."""
-    text = text.removeprefix("\ufeff").replace("\0", " ")
-    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
-    number = 1
-    end = 0
-    # Searching for the next content makes millions of empty rows cost little.
-    while content := _CONTENT.search(text, end):
-        start = text.rfind("\n", 0, content.start()) + 1
-        number += text.count("\n", end, start)
-        end = text.index("\n", start)
-        yield number, text[start:end]
 
 
 def without_comment(text: str) -> str:

@@ -67,7 +67,7 @@ class Reading:
         if bet in self.earlier_bets and BACK_TO.fullmatch(text):
             self.adopt(line, Setting([], bet, ""))
         else:
-            self.questions.ask(line, may_change_the_bet(text))
+            self.questions.ask(line, may_change_the_bet(text, bet))
             # There will be no verdict. With this bet, the rounds below raise no further questions.
             self.standing_bet = bet or self.standing_bet
         return True

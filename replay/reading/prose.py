@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 
 from replay.errors import Unclear, quoted
-from replay.money import CURRENCY, Money
+from replay.money import CURRENCY, Money, pretty
 from replay.reading.cards import count_cards
 from replay.reading.grammar import SIDE, VERSUS
 from replay.reading.words import DEALER, LONGEST_ROUND, MONEY, WORD, amount_in
@@ -94,11 +94,12 @@ def _first_amount(text: str, after: int) -> Money:
     return 0
 
 
-def may_change_the_bet(text: str) -> Unclear:
+def may_change_the_bet(text: str, bet: Money | None) -> Unclear:
     return Unclear(
         "this may change the bet",
-        "Put # before it, and below it a line with the bet from there on, like bet 25.",
-        quoted(text),
+        "If it does, write it on a line of its own, like bet 25. If not, make it a remark with #,"
+        " and write the bet that holds on a line below it.",
+        f"{quoted(text)} for bet {pretty(bet)}" if bet else quoted(text),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, takewhile
 
+from protocol.sheets import cells_of
 from replay.errors import Unclear, columns_option, quoted
 from replay.money import MINUS, Money, is_amount, total
 from replay.reading.cards import count_cards, is_shuffle, without_comment
@@ -15,7 +16,7 @@ from replay.reading.prose import MENTIONS
 from replay.reading.row_hands import RowHands
 from replay.reading.seats import Seats
 from replay.reading.setting import read_setting
-from replay.reading.sheet import TOO_MANY_CELLS, TOTALS, Row, Sheet, cells_of
+from replay.reading.sheet import TOO_MANY_CELLS, TOTALS, Row, Sheet
 from replay.reading.words import cards_in
 from replay.rounds import BETS, MONEY_WON, Kind, Note, WrittenRound
 

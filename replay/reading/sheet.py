@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from protocol.text import delimiter_of
+from protocol.sheets import cells_of, possible_headings
 from replay.errors import ReplayError, Unclear, at_line
-from replay.reading.cards import LONGEST_TITLE, Lines, is_cards, is_comment, is_shuffle
+from replay.reading.cards import Lines, is_cards, is_comment, is_shuffle
 from replay.reading.looks import looks_like_a_round
 from replay.reading.words import cards_in
 
@@ -115,7 +115,7 @@ def find_sheet(lines: Lines, named: Named, fits: Callable[[Sheet], bool]) -> She
     """Find the last headings that fit above the first cards, since a title can say `Cards` too."""
     sheet = None
     others = (each for each in lines if not is_comment(each[1]) or _HASH_HEADING.match(each[1]))
-    for count, (number, whole_line) in enumerate(others):
+    for count, headings in enumerate(possible_headings(others)):
         if count == _MOST_TITLES:
             if sheet:
                 break
@@ -123,12 +123,10 @@ def find_sheet(lines: Lines, named: Named, fits: Callable[[Sheet], bool]) -> She
                 f"there are no headings or cards in the first {_MOST_TITLES:,} lines, which is the"
                 " limit. Move them up."
             )
-        line = whole_line[:LONGEST_TITLE]
-        delimiter = delimiter_of(line)
-        candidate = Sheet(lines, named, number, delimiter, cells_of(line, delimiter))
+        candidate = Sheet(lines, named, headings.line, headings.delimiter, headings.cells)
         if fits(candidate):
             sheet = candidate
-        elif _holds_cards(line, candidate.headings, is_below_headings=sheet is not None):
+        elif _holds_cards(headings.text, candidate.headings, is_below_headings=sheet is not None):
             break
     return sheet
 
@@ -151,8 +149,3 @@ def _is_no_row(line: str, delimiter: str) -> bool:
 def _filled(cells: list[str]) -> dict[int, str]:
     stripped = enumerate(map(str.strip, cells))
     return {at: unicodedata.normalize("NFKC", cell) for at, cell in stripped if cell}
-
-
-def cells_of(line: str, delimiter: str) -> list[str]:
-    row = next(csv.reader([line[:LONGEST_TITLE]], delimiter=delimiter, skipinitialspace=True), [])
-    return [cell.strip() for cell in row]

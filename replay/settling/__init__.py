@@ -3,7 +3,8 @@
 `boxes` turns what is written into hands and bets, and `flaws` says whether those can be a round.
 `endings` lists every way in which the round can have ended, which is more than one only if a card
 is unseen. `settle` keeps those that agree with the written result. If they all pay the same, the
-money is known. `ledger` says what each written amount claims that its round won.
+money is known. `ledger` says what each written amount claims that its round won, and `mismatch`
+words the question when the cards give something else.
 
 The cards give the money. An amount only checks them, or chooses among their endings, unless the
 user has said to trust it.
@@ -12,22 +13,14 @@ user has said to trust it.
 from collections.abc import Sequence
 from dataclasses import replace
 
-from replay.casino import SIX_TO_FIVE, TENTHS, THREE_TO_TWO, CasinoTable
+from replay.casino import TENTHS, CasinoTable
 from replay.errors import Unclear, quoted
-from replay.money import Money, pretty, share, sign_of, signed, total
-from replay.rounds import Hand, PlayedRound, Word
+from replay.money import sign_of, total
+from replay.rounds import PlayedRound, Word
 from replay.rules import BUST, DEALER_STANDS, DEALERS_BLACKJACK, UNSEEN, hand_score
-from replay.settling.endings import RESULTS, SIGNS, Ending, all_endings, endings_as_told
+from replay.settling.endings import SIGNS, Ending, endings_as_told, paying
 from replay.settling.flaws import check_that_it_can_be_a_round
-
-_FOR_THE_NIGHT = (
-    "Or say once what the amounts are: --amounts running for a running total, paid if they include"
-    " the stake, won to trust them over the cards, or ignore."
-)
-
-
-class WrongAmount(Unclear):
-    """A written amount is not what the round's cards give."""
+from replay.settling.mismatch import wrong_amount, wrong_result
 
 
 def settle(played: PlayedRound, table: CasinoTable, amount: Word | None) -> PlayedRound:
@@ -35,9 +28,9 @@ def settle(played: PlayedRound, table: CasinoTable, amount: Word | None) -> Play
     check_that_it_can_be_a_round(played, table)
     endings = endings_as_told(played, table)
     if not endings:
-        raise _wrong_result(played, table)
+        raise wrong_result(played, table)
     if amount:
-        endings = _paying(amount.value, played, endings)
+        endings = paying(amount.value, endings)
         if not endings:
             raise wrong_amount(played, table, amount)
     return _settled_as(played, endings)
@@ -57,69 +50,6 @@ def settle_at_the_amount(played: PlayedRound, amount: Word, doubt: Unclear) -> P
         )
     gain = TENTHS * float(amount.value) / float(total(box.bet for box in played.boxes))
     return replace(played, won=amount.value, gains=[gain] * len(played.boxes), flaw=doubt.reason)
-
-
-def wrong_amount(played: PlayedRound, table: CasinoTable, amount: Word) -> WrongAmount:
-    """Ask about an amount that the cards do not give, and name any word that would explain it."""
-
-    def explains(reading: PlayedRound, at_table: CasinoTable = table) -> bool:
-        return bool(_paying(amount.value, reading, endings_as_told(reading, at_table)))
-
-    said = quoted(amount.text)
-    for pays, word in {SIX_TO_FIVE: "6:5", THREE_TO_TWO: "3:2"}.items():
-        if explains(played, table._replace(blackjack_pays=pays)):
-            advice = f"If it did, make {word} one of the table's words. {_FOR_THE_NIGHT}"
-            return WrongAmount(f"the amount fits a Blackjack that paid {word}", advice, said)
-    if len(played.hands) == 1:
-        (box,) = played.boxes
-        cards = box.hands[0].cards
-        others = {}
-        if len(cards) == 3:
-            others["double"] = box._replace(hands=(Hand(cards, doubled=True),))
-        if len(cards) == 2:
-            others["surrender"] = box._replace(hands=(Hand(cards, surrendered=True),))
-        if played.dealer[0] == "A":
-            others["insurance"] = box._replace(insured=True)
-        for move, other in others.items():
-            if explains(replace(played, boxes=(other,))):
-                advice = f"Write {move} after your hand if you made that move. {_FOR_THE_NIGHT}"
-                return WrongAmount(f"the amount fits an unwritten {move}", advice, said)
-        if box.insured and explains(replace(played, boxes=(box._replace(insured=False),))):
-            advice = f"Count that in. {_FOR_THE_NIGHT}"
-            return WrongAmount("the amount leaves out the insurance", advice, said)
-    return WrongAmount(
-        "the amount is not what the cards give",
-        f"Correct the cards, the bet or the amount. {_FOR_THE_NIGHT}",
-        f"{said}, where {_what_the_cards_give(played, table)}",
-    )
-
-
-def _wrong_result(played: PlayedRound, table: CasinoTable) -> Unclear:
-    written = played.written
-    may_be_the_dealers = any(end.dealer == BUST for end in all_endings(played, table))
-    if written.dealer.says("bust") and may_be_the_dealers:
-        return Unclear(
-            "bust does not say whose",
-            "If the dealer's, write dealer busts. If yours, add the card that you bust with.",
-        )
-    told = " ".join(word.text for word in written.said(*RESULTS))
-    return Unclear(
-        "the result is not what the cards give",
-        "Correct one of them, with ? for a card that you missed.",
-        f"{quoted(told)}, where {_what_the_cards_give(played, table)}",
-    )
-
-
-def _what_the_cards_give(played: PlayedRound, table: CasinoTable) -> str:
-    amounts = sorted({end.won for end in all_endings(played, table)})
-    bets = " and ".join(pretty(box.bet) for box in played.boxes)
-    return f"a bet of {bets} gives {' or '.join(map(signed, amounts))}"
-
-
-def _paying(amount: Money, played: PlayedRound, endings: Sequence[Ending]) -> list[Ending]:
-    """Keep the endings that win this amount in money, or if none does, in bets."""
-    in_money = [end for end in endings if end.won == amount]
-    return in_money or [end for end in endings if share(1, sum(end.boxes), TENTHS) == amount]
 
 
 def _settled_as(played: PlayedRound, endings: Sequence[Ending]) -> PlayedRound:

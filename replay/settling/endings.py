@@ -1,5 +1,6 @@
 """Every way in which a round can have ended, given the cards that were seen."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
@@ -46,6 +47,12 @@ def endings_as_told(played: PlayedRound, table: CasinoTable) -> list[Ending]:
     if not played.written.says(*RESULTS):
         return endings
     return [end for end in endings if _fits_signs(played, end) and _fits_events(played, end)]
+
+
+def paying(amount: Money, endings: Sequence[Ending]) -> list[Ending]:
+    """Keep the endings that win this amount in money, or if none does, in bets."""
+    in_money = [end for end in endings if end.won == amount]
+    return in_money or [end for end in endings if share(1, sum(end.boxes), TENTHS) == amount]
 
 
 def _ending(

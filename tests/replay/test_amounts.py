@@ -166,7 +166,8 @@ def test_back_to_an_amount_sets_the_bet_only_if_that_was_the_bet_before():
 
 
 def test_a_bet_that_is_in_question_raises_no_questions_below_it():
-    assert list(asked("10 8 vs K Q -10\nupped to 20\n10 8 vs K Q -20")) == [2]
+    (message,) = messages("10 8 vs K Q -10\nupped to 20\n10 8 vs K Q -20")
+    assert message.startswith("line 2: this may change the bet: 'upped to 20' for bet 20.")
 
 
 def test_a_round_that_is_in_question_raises_none_about_the_balance_below_it():

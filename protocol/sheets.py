@@ -1,0 +1,50 @@
+"""Where a sheet's headings may be. People put titles above them, and save with any delimiter."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from protocol.text import delimiter_of
+
+LONGEST_HEADINGS = 2000
+"""In characters. The rest of a longer line is not looked at."""
+_CONTENT = re.compile(r"[^ \t\n,;|]")
+
+
+class Headings(NamedTuple):
+    """One line, taken as the headings of the lines below it."""
+
+    line: int
+    text: str
+    delimiter: str
+
+    @property
+    def cells(self) -> list[str]:
+        return cells_of(self.text, self.delimiter)
+
+
+def lines_of(text: str) -> Iterator[tuple[int, str]]:
+    """Number a text's lines, and leave out those that hold only spaces and delimiters."""
+    text = text.removeprefix("\ufeff").replace("\0", " ")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    number = 1
+    end = 0
+    # Searching for the next content makes millions of empty rows cost little.
+    while content := _CONTENT.search(text, end):
+        start = text.rfind("\n", 0, content.start()) + 1
+        number += text.count("\n", end, start)
+        end = text.index("\n", start)
+        yield number, text[start:end]
+
+
+def possible_headings(lines: Iterable[tuple[int, str]]) -> Iterator[Headings]:
+    """Offer each line in turn with its own delimiter. The caller knows which headings it needs."""
+    for number, line in lines:
+        text = line[:LONGEST_HEADINGS]
+        yield Headings(number, text, delimiter_of(text))
+
+
+def cells_of(line: str, delimiter: str) -> list[str]:
+    reader = csv.reader([line[:LONGEST_HEADINGS]], delimiter=delimiter, skipinitialspace=True)
+    return [cell.strip() for cell in next(reader, [])]
