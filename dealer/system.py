@@ -20,8 +20,9 @@ POSIX = sys.platform != "win32"
 WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 """No file can have one of these names there, with or without a suffix."""
 
-SIGNAL_FOR_STACK = int(getattr(signal, "SIGUSR1", 0))
-"""This signal asks a Python player where it is. Windows has none, and there it is 0."""
+# At these signals a player writes out its stack. Windows has neither, and there they are 0.
+SIGNAL_FOR_PYTHONS_STACK = int(getattr(signal, "SIGUSR1", 0))
+SIGNAL_FOR_JAVAS_STACK = int(getattr(signal, "SIGQUIT", 0))
 
 POLL_SECONDS = 0.1
 """The longest that a wait for a player may sleep at a time, so that RunningClock counts it."""

@@ -11,6 +11,7 @@ from os import pathsep
 from pathlib import Path
 from zipfile import ZipFile
 
+from dealer import system
 from dealer.faults import PlayerFault
 from dealer.handin.entry import is_side_file
 from dealer.handin.items import UNREADABLE
@@ -197,7 +198,9 @@ def _java(workspace: Workspace, *arguments: str) -> Command:
         # Java would keep a third of its heap for new objects, which no large array could use.
         heap = [f"-Xmx{kilobytes}k", f"-Xmn{kilobytes // 8}k"]
     utf8 = [f"-D{stream}.encoding=UTF-8" for stream in ("file", "stdout", "stderr")]
-    return _tool("java", *_JVM_OPTIONS, *heap, *utf8, *arguments)
+    # The JVM's own output, such as the stack that we may ask for, must not be taken for moves.
+    command = _tool("java", *_JVM_OPTIONS, "-XX:+DisplayVMOutputToStderr", *heap, *utf8, *arguments)
+    return command._replace(signal_for_stack=system.SIGNAL_FOR_JAVAS_STACK)
 
 
 def _path(*places: Path) -> str:

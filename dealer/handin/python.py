@@ -26,7 +26,7 @@ def run_python(entry: Source, code: str, workspace: Workspace) -> Command:
     startup = [
         home.read("dealer/handin/python_startup.py").decode(),
         "run_the_real_sitecustomize()",
-        f"show_the_stack({system.SIGNAL_FOR_STACK})",
+        f"show_the_stack({system.SIGNAL_FOR_PYTHONS_STACK})",
         "name_the_main_thread_if_outlived()",
     ]
     if setup.packages is not None or workspace.is_contained or setup.previews_grading:
@@ -40,7 +40,8 @@ def run_python(entry: Source, code: str, workspace: Workspace) -> Command:
         "PYTHONPATH": os.pathsep.join([*map(str, path), *users_folders]),
         "PYTHONHASHSEED": "0",  # A set must have the same order at home as in a class.
     }
-    return Command([workspace.python(), "-u", *script], env=env, shows_its_stack=True)
+    argv = [workspace.python(), "-u", *script]
+    return Command(argv, env=env, signal_for_stack=system.SIGNAL_FOR_PYTHONS_STACK)
 
 
 def _limit_on_imports(workspace: Workspace, users_folders: list[str]) -> str:

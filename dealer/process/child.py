@@ -17,12 +17,13 @@ from dealer.faults import MachineFault, PlayerFault
 from dealer.process.guard import MAX_WRITTEN_BYTES, Guard
 from dealer.process.processes import ProcessGroup, ProcessTree, watchdog
 from dealer.process.stderr import Stderr
+from protocol.text import printable
 
 _REQUESTS_TO_STOP = "SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"  # No bug raises these by itself.
 _DISK_FULL = "No space left on device", "Disk quota exceeded", "not enough space on the disk"
 _WRAPPER_FAILED = r"(?:bwrap|setpriv): (?!execvp|failed to execute).*"
 _WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
-_STACK_SECONDS = 0.05
+_SECONDS_OVER_THE_CAP = 0.05
 _ONE_AT_A_TIME = threading.Lock()
 
 
@@ -30,7 +31,7 @@ class Child(ExitStack):
     """A running program. Closing it ends all our later descendants, so we run one at a time.
 
     A child `at_terminal` shares our process group and stderr. One that starts no other and ends
-    with its input `needs_no_watchdog`. `hides_signals` and `shows_its_stack` are as in a `Command`.
+    with its input `needs_no_watchdog`. `hides_signals` and `signal_for_stack` are a `Command`'s.
     `wrappers` is how many processes the sandbox starts before the program itself. `options` go to
     Popen, which may raise OSError.
     """
@@ -44,7 +45,7 @@ class Child(ExitStack):
         at_terminal: bool = False,
         needs_no_watchdog: bool = False,
         hides_signals: bool = False,
-        shows_its_stack: bool = False,
+        signal_for_stack: int = 0,
         wrappers: int = 0,
         **options: Any,
     ) -> None:
@@ -52,7 +53,9 @@ class Child(ExitStack):
         self.errors = errors or Stderr()
         self._guard = guard
         self._hides_signals = hides_signals and system.POSIX
-        self._shows_its_stack = shows_its_stack
+        self.stack = ""
+        """What it wrote when it was asked for its stack."""
+        self._signal_for_stack = signal_for_stack
         self._wrappers = wrappers
         self._is_wrapped = Path(argv[0]).name in ("bwrap", "setpriv")
         options = {"stdin": PIPE, "stdout": PIPE} | options
@@ -92,13 +95,15 @@ class Child(ExitStack):
             return f"was killed by signal {name} (or exited with code {code})"
         return f"was killed by signal {name}"
 
-    def ask_for_its_stack(self) -> None:
-        """Have a child that has failed write to stderr where it is, if it is able to."""
-        members = self.tree.members()
-        if self._shows_its_stack and system.SIGNAL_FOR_STACK and members[self._wrappers :]:
-            with suppress(OSError):
-                os.kill(members[self._wrappers].pid, system.SIGNAL_FOR_STACK)
-            sleep(_STACK_SECONDS)
+    def ask_for_its_stack(self, seconds: float) -> None:
+        """Give a child that has failed some time to say where it is, if it is able to."""
+        programs = self.tree.members()[self._wrappers :]
+        if not (self._signal_for_stack and programs):
+            return
+        with self.errors.diverted() as answer, suppress(OSError):
+            os.kill(programs[0].pid, self._signal_for_stack)
+            sleep(seconds)
+        self.stack = printable(bytes(answer), keep="\n\t")
 
     def check_caps(self) -> None:
         """Raise PlayerFault if it has broken a cap, or died of one."""
@@ -167,7 +172,7 @@ class Child(ExitStack):
 
     def _stop_for_a_breach(self, breach: PlayerFault) -> None:
         if breach.status == "memory":  # Endless recursion is one way to run out of it.
-            self.ask_for_its_stack()
+            self.ask_for_its_stack(_SECONDS_OVER_THE_CAP)
         self._kill()
 
     def _end(self) -> None:

@@ -4,8 +4,8 @@ import os
 import sys
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -13,6 +13,7 @@ from dealer.process.traces import last_exceptions
 from protocol.text import printable, shorten
 
 _KEPT_BYTES = 2**15
+_MOST_DIVERTED_BYTES = 2**20
 _KEPT_LINES = 15
 _SUMMARY_LINES = 5
 _SUMMARY_EXCEPTIONS = 3
@@ -36,6 +37,7 @@ class Stderr:
         self._tail = b""
         self._new = b""
         self._earlier_exceptions: list[str] = []
+        self._diverted: bytearray | None = None
         self._thread: threading.Thread | None = None
         self._spooled: IO[bytes] | None = None
 
@@ -55,6 +57,17 @@ class Stderr:
         self._wait_for_the_end()
         if self._spooled:
             self._spooled.close()
+
+    @contextmanager
+    def diverted(self) -> Iterator[bytearray]:
+        """Gather what the child writes meanwhile, and keep it apart from the child's own words."""
+        self._read_spool()
+        self._diverted = bytearray()
+        try:
+            yield self._diverted
+            self._read_spool()
+        finally:
+            self._diverted = None
 
     def so_far(self) -> str:
         """Return all the text that is kept, without waiting for the child to end."""
@@ -102,17 +115,27 @@ class Stderr:
             return
         end = os.fstat(spooled.fileno()).st_size  # The child may be writing on.
         while spooled.tell() < end and (data := spooled.read(_KEPT_BYTES)):
-            self._take(data)
-            self._new = self._new[-_KEPT_BYTES:] + data
+            if not self._divert(data):
+                self._take(data)
+                self._new = self._new[-_KEPT_BYTES:] + data
 
     def _drain(self, pipe: int) -> None:
         with open(pipe, "rb", buffering=0) as stream:
             while data := stream.read(_KEPT_BYTES):
+                if self._divert(data):
+                    continue
                 self._take(data)
                 if self._echo:
                     text = printable(_decoded(data), keep="\n\t")
                     with suppress(OSError):
                         print(text, end="", file=sys.stderr, flush=True)
+
+    def _divert(self, data: bytes) -> bool:
+        """Add data to what is being diverted, and tell whether anything is."""
+        diverted = self._diverted
+        if diverted is not None and len(diverted) < _MOST_DIVERTED_BYTES:
+            diverted += data
+        return diverted is not None
 
     def _take(self, data: bytes) -> None:
         tail = self._tail + data

@@ -31,6 +31,8 @@ _FRAME = r'(?m)^  File "(?:[^"\n]*[/\\])?([^"/\\\n]*)", line (\d+) in (.*)'
 _MORE_FRAMES = "  ...\n"
 _STACK_RAN_OUT = r"Segmentation fault|Bus error|stack overflow"
 _TOO_DEEP = r"\(over \d+ calls deep\)"  # Our own python_startup.py adds this.
+_JAVAS_MAIN_THREAD = r'(?m)^"main" .*\n((?:[ \t].*\n){0,999})'
+_JAVA_FRAME = r"(?m)^\tat [^(\n]*\.([^.(\n]+)\(([^:\n]+):(\d+)\)$"
 
 
 class Frame(NamedTuple):
@@ -84,7 +86,11 @@ def the_main_thread_raised(stderr: str) -> bool:
 
 
 def last_stack(stderr: str) -> Stack:
-    """Read the stack that a Python player wrote as it crashed, or when it was asked for it."""
+    """Read the stack that a player wrote when it was asked for it, or as Python crashed."""
+    if main_thread := re.search(_JAVAS_MAIN_THREAD, stderr):
+        calls = re.findall(_JAVA_FRAME, main_thread[1])
+        frames = [Frame(file, line, method) for method, file, line in calls]
+        return Stack(frames, has_overflowed=False)  # Java raises an error for that.
     before, start, stack = stderr.rpartition(_START_OF_A_STACK)
     if not start:
         return Stack([], has_overflowed=False)

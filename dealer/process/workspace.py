@@ -54,8 +54,8 @@ class Command(NamedTuple):
     """Whether it may exit with code 128 + n when signal n ends it, as the JVM and a shell do."""
     is_the_players: bool = False
     """Whether it came with the player, which is then at fault if it cannot be started."""
-    shows_its_stack: bool = False
-    """Whether it writes its stack to stderr when it gets `system.SIGNAL_FOR_STACK`."""
+    signal_for_stack: int = 0
+    """The signal at which it writes its stack to stderr, if there is one."""
 
 
 class ToolRun(NamedTuple):
@@ -204,7 +204,7 @@ class Workspace(ExitStack):
 
     def _start(self, command: Command, memory: float, **options: Any) -> Child:
         options["hides_signals"] = command.hides_signals or self.setup.sandbox == "on"
-        options["shows_its_stack"] = command.shows_its_stack
+        options["signal_for_stack"] = command.signal_for_stack
         start = self._start_contained if self.is_contained else _start_trusted
         try:
             return start(command, memory, **options)

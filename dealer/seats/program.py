@@ -28,6 +28,7 @@ from protocol.rules import QUIT, Move
 from protocol.text import listed
 
 _EXIT_SECONDS = 1
+_STACK_SECONDS = 0.2
 
 
 class ProgramSeat(LineSeat):
@@ -112,9 +113,9 @@ class ProgramSeat(LineSeat):
             self._child.check_caps()
         except PlayerFault as breach:
             if breach.status == "memory":
-                failure = self._failure("memory", b"")._replace(
-                    stderr=self._child.errors.so_far(), memory_cap=self._program.memory
-                )
+                errors = self._child.stack + self._child.errors.so_far()
+                failure = self._failure("memory", b"")
+                failure = failure._replace(stderr=errors, memory_cap=self._program.memory)
                 breach.cause, breach.detail = advise(failure, breach.cause)
             raise
 
@@ -126,8 +127,9 @@ class ProgramSeat(LineSeat):
         if the_main_thread_raised(errors) or (a_thread_raised(errors) and not is_computing):
             cause = "an exception stopped the player's replies, while other threads kept it alive"
             return self._crashed(cause, errors)
-        child.ask_for_its_stack()
-        failure = failure._replace(stderr=child.errors.so_far(), is_computing=is_computing)
+        child.ask_for_its_stack(_STACK_SECONDS)
+        errors = child.stack + child.errors.so_far()
+        failure = failure._replace(stderr=errors, is_computing=is_computing)
         return super()._fell_silent(failure, cause)
 
     def _left_early(self) -> Fault:

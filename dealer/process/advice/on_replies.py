@@ -120,7 +120,7 @@ def on_unfinished_line(failure: Failure) -> Advice | None:
 def on_computing(failure: Failure) -> Advice | None:
     if not failure.is_computing:
         return None
-    hint = f"It was still computing{where(failure)}. So it is too slow there, or loops for ever."
+    hint = f"It was still computing{where(failure)}. So it is too slow, or loops for ever."
     if failure.kind == "input_unread" and not failure.has_replied:
         hint += " Do any long preparation, such as training, in another program."
     return Advice(hint)
@@ -159,7 +159,7 @@ def on_waiting(failure: Failure) -> Advice:
 
 
 def where(failure: Failure) -> str:
-    """Name the functions that a Python player was in, as ` in f (p.py, line 3)`, if it showed."""
+    """Name the functions that a player was in, as ` in f (p.py, line 3)`, if it showed."""
     own = []
     for frame in last_stack(failure.stderr).frames:
         if frame.file == PLUMBING:  # From here on up, the frames are the starter's loop.

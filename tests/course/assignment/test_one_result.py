@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import sys
 import sysconfig
@@ -50,6 +51,12 @@ def right_player(first="", last=""):
 def right_java(field):
     source = worked_answer("java", "3b", LAB_RULES)
     return source.replace("public class Player {", f"public class Player {{ {field}")
+
+
+def with_endless_reward(java):
+    """It loops only after the first reply, for which a dealer waits 30 s longer."""
+    java = re.sub(r"(static boolean shouldHit\(.*\{)", r"\1 if (asked++ == 0) return false;", java)
+    return re.sub(r"(static \w+ reward\(.*\{)", r"static int asked; \1 while (asked > 0);", java)
 
 
 ENDLESS_REWARD = """
@@ -125,6 +132,13 @@ HAND_INS = {
         NO_GRADE,
         said=("still computing in reward (my_player.py, line", "called from mean_after_hit"),
         not_said=("Reply to each",),
+    ),
+    "spin": HandIn(
+        {"Player.java": with_endless_reward(right_java(""))},
+        NO_GRADE,
+        said=("still computing in reward (Player.java, line", "called from"),
+        not_said=("Reply to each", "Compiler"),
+        needs="javac",
     ),
     "overflow": HandIn(
         {"p.py": program("value(0)", before=RECURSION.format("@functools.cache"))},
