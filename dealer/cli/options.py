@@ -115,8 +115,9 @@ def lab(*settings: str, file: bool = True) -> Decorator:
         type=click.Path(dir_okay=False, path_type=Path),
         help="Take the rules and settings from this lab file.",
     )
-    group = {name: _option_for(name) for name in settings}
-    return _gathered("choice", _choose_lab, {"lab_file": option, **group} if file else group)
+    group = {"lab_file": option} if file else {}
+    group |= {name: _option_for(name) for name in settings}
+    return _gathered("choice", _choose_lab, group)
 
 
 # How a player is started.
@@ -148,7 +149,7 @@ def setup(*names: str, sandbox: Sandbox = "off") -> Decorator:
         "user": click.option(
             "--user",
             metavar="NAME",
-            help="Compile and run the player as this user (for root).",
+            help="For root: compile and run the player as this user. `new` is one that nobody has.",
         ),
     }
     if not home.is_installed("dealer/process/sandbox.py"):
@@ -160,19 +161,19 @@ class PlayerCommand(click.Command):
     """A command that takes PLAYER, and so must know whether `--` came before it."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta["dashes"] = "--" in args
+        ctx.meta["has_dashes"] = "--" in args
         return super().parse_args(ctx, args)
 
 
 def _choose_player(player: tuple[str, ...]) -> PlayerChoice | None:
-    dashes = click.get_current_context().meta["dashes"]
-    if len(player) > 1 and not dashes:
+    has_dashes = click.get_current_context().meta["has_dashes"]
+    if len(player) > 1 and not has_dashes:
         raise click.UsageError(
             "PLAYER is one name or path. Quote a path with spaces, and put -- before a command."
         )
     if not player:
         return None
-    is_command = dashes and (len(player) > 1 or bool(system.find_program(player[0])))
+    is_command = has_dashes and (len(player) > 1 or bool(system.find_program(player[0])))
     return PlayerChoice(player, is_command)
 
 

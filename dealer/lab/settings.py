@@ -91,7 +91,7 @@ class Lab:
         "limits",
         kinds.SIZE,
         "Cap a player's memory, as in 400M or 2G; 0 for no cap."
-        " [default: 400M with a lab file; without one, 1G in a class and else 0]",
+        " [default: 400M with a lab file; without one, 1G for a hand-in and else 0]",
     )
 
     def __post_init__(self) -> None:

@@ -227,6 +227,13 @@ def test_a_lone_file_in_the_kit_is_held_to_the_labs_packages(kit):
         check("numpy", NO_GRADE, kit(command, "my_player.py", code=1))
 
 
+def test_a_lone_file_in_the_kit_finds_a_fresh_folder_at_each_start(kit):
+    write("my_player.py", HAND_INS["untidy"].files["my_player.py"])
+    result = json.loads(kit("grade", "my_player.py", "--json"))
+    assert result["warnings"] == []
+    assert result["working"]["mean"] == "right"
+
+
 def test_in_a_class(term):
     for name, hand_in in RUNNABLE.items():
         write(f"in/{name}.zip", zipped(hand_in.files))

@@ -15,6 +15,8 @@ from dealer.process.interpreters import versions
 from tests.dealer.handin.support import SANDBOXES, graded, impatient_dealer, jar
 from tests.support import in_process, needs_java, needs_linux, needs_node, program, write
 
+pytestmark = pytest.mark.usefixtures("solution")
+
 
 def checked(player):
     """The cause that `check` gives for a player that fails, and all that follows it."""
