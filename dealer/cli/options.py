@@ -115,7 +115,7 @@ def lab(*settings: str, file: bool = True) -> Decorator:
         type=click.Path(dir_okay=False, path_type=Path),
         help="Take the rules and settings from this lab file.",
     )
-    group = {"lab_file": option} if file else {}
+    group: dict[str, Decorator] = {"lab_file": option} if file else {}
     group |= {name: _option_for(name) for name in settings}
     return _gathered("choice", _choose_lab, group)
 

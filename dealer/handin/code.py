@@ -17,6 +17,9 @@ STRING = (
 _COMMENTS_AND_STRINGS = {
     language.name.lower(): f"(?s){language.comments}|(?P<string>{STRING})" for language in LANGUAGES
 }
+BLANK = r"\$?\{.*\}|%\d*\w|\*"
+"""A pattern for the part of a string that is filled in as the code runs."""
+
 _BEFORE_A_RAW_STRING = r"(?i)(?:\b[bf]?r[bf]?|\.raw|\binclude ?)\Z"
 # Python keeps the backslash before any other letter, as in "data\policy.json".
 _ESCAPE = r"""\\(?:([\\'"])|[abfnrtvxuUN0-7])"""

@@ -3,6 +3,13 @@
 Downloads rename files, an IDE starts a player in another folder, and Windows takes a path in any
 letter case and with backslashes. So a file gets a hard link under each name that the code has for
 it. Nothing is removed or replaced, and a file that the code never mentions gets no link.
+
+`mend` makes four kinds of link in turn, and each can build on those before it:
+
+1. A source file gets the name that it had before it was downloaded.
+2. A data file gets the code's spellings of its path, also from the player's own folder.
+3. A data file that has lost its folders gets them back.
+4. A path with backslashes becomes the name of one file.
 """
 
 import os
@@ -10,13 +17,15 @@ import re
 import shutil
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from itertools import islice, product
 from pathlib import Path, PurePath
 
 from dealer import system
+from dealer.handin.backslashes import backslashed_names
+from dealer.handin.code import BLANK
 from dealer.handin.entry import Contents
 from dealer.handin.languages import JAVA, JAVASCRIPT
 from dealer.handin.source import Source, original_name
@@ -26,12 +35,10 @@ from protocol.text import printable
 # Without these limits, hostile code could ask for millions of links.
 _MOST_SPELLINGS = 8
 _MOST_PATTERNS = 100
-_MOST_BACKSLASHED_LINKS = 4 * MAX_FILES
 _MOST_NOTES = 5
 _LONGEST_NAME_BYTES = 255
 
-_BLANK = r"\$?\{.*\}|%\d*\w|\*"  # A part of a string that is filled in as the code runs.
-_PATTERN = rf"(?:([\w -]*)(?:{_BLANK})|(?=\.))([\w -]*\.\w+)"
+_PATTERN = rf"(?:([\w -]*)(?:{BLANK})|(?=\.))([\w -]*\.\w+)"
 _IN_A_HOME_FOLDER = r"/(Users|home|content)/"  # The last is Colab's.
 # Each name begins with a letter or a digit, so that no link is made outside the copy.
 _IN_FOLDERS = r"(?:\w[\w .,'()@&+-]{0,60}/)+\w[\w .()-]{0,60}"
@@ -58,7 +65,8 @@ def mend(contents: Contents, entry: Path) -> Path:
     _link_as_spelt(data, _Spellings(with_slashes), entry.parent, contents.folder)
     _link_moved(data, with_slashes, entry.parent)
     if system.POSIX:
-        _link_backslashed(strings, entry.parent, contents.folder)
+        for original, name in backslashed_names(strings, entry.parent, contents.folder):
+            _link(original, name)
     return entry
 
 
@@ -146,44 +154,6 @@ def _link_moved(data: Iterable[Source], strings: list[str], home: Path) -> None:
         namesakes = by_name[_key(PurePath(path).name)]
         if len(namesakes) == 1:
             _link(namesakes[0], home / path)
-
-
-def _link_backslashed(strings: list[str], home: Path, root: Path) -> None:
-    r"""Link data/q.json to a file named `data\q.json`, if the code writes the path that way."""
-    listing = defaultdict(list)
-    for entry in sorted(root.rglob("*")):
-        listing[str(entry.parent)].append(entry)
-    paths = [each for each in strings if "\\" in each and each.isprintable() and each.strip("\\")]
-    links = (
-        link for path in paths[:_MOST_PATTERNS] for link in _backslashed_names(path, home, listing)
-    )
-    for file, name in islice(links, _MOST_BACKSLASHED_LINKS):
-        second_name = os.path.normpath(name)
-        if file.is_file() and second_name.startswith((f"{root}/", f"{root}\\")):
-            _link(file, Path(second_name))
-
-
-def _backslashed_names(
-    path: str, home: Path, listing: dict[str, list[Path]]
-) -> Iterator[tuple[Path, str]]:
-    """Yield each file that Windows could reach by `path`, and what that path names here instead.
-
-    The code may still add to the path's end, or fill in a blank in its last name. If the path
-    begins with a blank or a backslash, the code puts some folder before it.
-    """
-    path = re.sub(rf"^(?:{_BLANK})(?=\\)", "", path)
-    last_name = re.split(r"[/\\]", path)[-1]
-    way = path.removesuffix(last_name)
-    start, *after_blanks = re.split(_BLANK, last_name)
-    end = after_blanks[-1] if after_blanks else ""
-    bases = list(listing) if way.startswith("\\") else [f"{home}/"]
-    for base in bases:
-        folder = os.path.normpath(base + way.replace("\\", "/"))
-        for entry in listing.get(folder, ()):
-            if entry.name.startswith(start) and entry.name.endswith(end):
-                files = listing.get(str(entry), [entry])  # A folder stands for what it holds.
-                for file in files:
-                    yield file, base + way + str(file.relative_to(folder))
 
 
 def _link(file: Path, second_name: Path) -> bool:
