@@ -45,12 +45,12 @@ def strategy(name: str) -> Strategy:
         return STRATEGIES[name]
 
 
-def search_after_hit(position: Position) -> float:
-    """Work out what a hit pays by step 4's search."""
+def search_of_a_hand() -> Callable[[Position], float]:
+    """Give step 4's search, which works out what a hit pays."""
     with _needing("the built-in players"):
         from player import expectimax
 
-        return expectimax.search_after_hit(position)
+        return expectimax.search_after_hit
 
 
 def solution(rules: Rules, progress: Progress = quietly) -> Solution:

@@ -1,13 +1,13 @@
 """What students get: the handout, the starters, and the dealer as one file.
 
-That dealer has no solver, no search and no ready player. It carries their answers for its practice
-cards instead, and so gives the instructor's own grade on those.
+That dealer has no solver and no ready player. It carries their answers for its practice cards
+instead, and so gives the instructor's own grade on those.
 """
 
 import json
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from importlib import metadata
 from importlib.util import find_spec
@@ -22,7 +22,7 @@ from dealer.answers.stored import file_of, packed
 from dealer.faults import MachineFault
 from dealer.home import KIT_FIGURES, KIT_FILE, KIT_LAB, ROOT
 from dealer.lab.settings import Lab, to_toml
-from dealer.score.marks import default_scale, free_steps
+from dealer.score.marks import default_scale, free_steps, score_of
 from dealer.starters import STARTERS, starter_files
 from dealer.table import LAB_GAMES
 
@@ -56,19 +56,36 @@ _TEMPLATES = Path(__file__).parent / "templates"
 
 def averages_of(lab: Lab, progress: built_ins.Progress) -> dict[str, float]:
     """Give the exact average of the starter, and of the built-in player for each of the steps."""
+    return built_ins.exact_averages(_players_of(lab), lab.rules, progress)
+
+
+def practice_answers(lab: Lab, seed: str) -> bytes:
+    """Pack the answers for one practice seed. This is the slow part of building the kit."""
+    answers = solved_answers(lab.rules)
+    games = _for_practice(lab).games
+    skills = {name: score_of(answers, "skill", name, seed, games) for name in _players_of(lab)}
+    return packed(answers, lab.rules, seed, games, skills)
+
+
+def _players_of(lab: Lab) -> tuple[str, ...]:
     last = built_ins.LADDER.index("optimal" if lab.is_advanced else "lookahead")
-    return built_ins.exact_averages(built_ins.LADDER[: last + 1], lab.rules, progress)
+    return built_ins.LADDER[: last + 1]
 
 
-def build_kit(lab: Lab, averages: dict[str, float], advance: Callable[[float], None]) -> bytes:
-    """Build student.zip. `advance` is told the fraction of the practice answers that is stored."""
+def _for_practice(lab: Lab) -> Lab:
+    """Shorten a long lab, as the answers for more games would take the kit past 4 MB."""
+    return replace(lab, games=min(lab.games, LAB_GAMES))
+
+
+def build_kit(lab: Lab, averages: dict[str, float], answers: Sequence[bytes] = ()) -> bytes:
+    """Build student.zip. The `answers` for the practice seeds are packed here unless given."""
+    answers = answers or [practice_answers(lab, seed) for seed in PRACTICE_SEEDS]
     # The kit has no solver, so marks that need one are placed here.
     lab = replace(lab, scale=lab.scale or default_scale(lab.rules))
-    # The answers for more games would take the kit past 4 MB.
-    for_practice = replace(lab, games=min(lab.games, LAB_GAMES))
+    for_practice = _for_practice(lab)
     files = {
         "handout.html": handout(lab, averages, for_practice.games).encode(),
-        KIT_FILE: _dealer(for_practice, averages, advance),
+        KIT_FILE: _dealer(for_practice, averages, answers),
     }
     for language in STARTERS:
         texts = starter_files(language, lab.rules, averages.get("optimal"), for_kit=True)
@@ -76,7 +93,7 @@ def build_kit(lab: Lab, averages: dict[str, float], advance: Callable[[float], N
     return zipped(files)
 
 
-def _dealer(lab: Lab, averages: dict[str, float], advance: Callable[[float], None]) -> bytes:
+def _dealer(lab: Lab, averages: dict[str, float], answers: Sequence[bytes]) -> bytes:
     """Build slackjack.pyz."""
     files = {
         name: content
@@ -95,12 +112,7 @@ def _dealer(lab: Lab, averages: dict[str, float], advance: Callable[[float], Non
     for name in _LIBRARIES:
         files |= _library(name)
 
-    def advance_one(fraction: float) -> None:
-        advance((PRACTICE_SEEDS.index(seed) + fraction) / len(PRACTICE_SEEDS))
-
-    answers = solved_answers(lab.rules)
-    for seed in PRACTICE_SEEDS:
-        files[file_of(seed)] = packed(answers, lab.rules, seed, lab.games, averages, advance_one)
+    files |= dict(zip(map(file_of, PRACTICE_SEEDS), answers, strict=True))
     return _with_checksum(zipped(files, prefix=_BEFORE_THE_ZIP))
 
 

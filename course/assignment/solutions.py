@@ -1,12 +1,12 @@
 """Each step of the lab worked in each language: the starter, with the student's part filled in."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 from textwrap import dedent, indent
-from typing import Any
+from typing import Any, NamedTuple
 
 from course.assignment import worked
 from dealer import built_ins
@@ -14,7 +14,7 @@ from dealer.answers.solved import solved_answers
 from dealer.check.linear import error_of
 from dealer.deck import secret_seed
 from dealer.examiner import Examiner
-from dealer.faults import INTERRUPTED, InputError
+from dealer.faults import InputError
 from dealer.files import write_atomically
 from dealer.handin.starting import PlayerChoice
 from dealer.lab.settings import Lab
@@ -45,7 +45,8 @@ def solution(language: str, step: str, rules: Rules, *, advanced: bool = False) 
     """Give the starter with every step up to this one filled in. Step 5c is still untrained."""
     average = _average(rules) if advanced or step not in STEPS else None
     source = template(STARTERS[language], rules, average=average)
-    steps = list(answers := _LANGUAGES[language][0])
+    answers, _, _ = _LANGUAGES[language]
+    steps = list(answers)
     for each in steps[: steps.index(step) + 1]:
         source = _filled_in(source, language, answers[each])
         if (language, each) in _ADDED:
@@ -61,57 +62,54 @@ def learn_solution() -> str:
     return _filled_in(template(LEARN), "python", worked.LEARN)
 
 
-def solution_files(lab: Lab) -> Iterator[tuple[Path, Step | None, str]]:
-    """Give each file's path, the step that it must hold if it is a player, and its text."""
+class Solution(NamedTuple):
+    path: Path
+    step: Step | None
+    """The step that it must earn, if it is a player."""
+    source: str
+
+
+def solution_files(lab: Lab) -> list[Solution]:
+    files = []
     for language, name in STARTERS.items():
         for step in lab.steps:
             source = solution(language, step, lab.rules, advanced=lab.is_advanced)
-            yield Path(f"step{step}", name), step, source
+            files.append(Solution(Path(f"step{step}", name), step, source))
     if lab.is_advanced:
         weights, trained = _trained(lab.rules)
-        yield Path("step5c", LEARN), None, learn_solution()
+        files.append(Solution(Path("step5c", LEARN), None, learn_solution()))
         for language, name in STARTERS.items():
-            yield Path("step5", name), "4", solution(language, "5", lab.rules)
+            files.append(Solution(Path("step5", name), "4", solution(language, "5", lab.rules)))
             both_ways = with_weights(solution(language, "5c", lab.rules), weights, trained)
-            yield Path("step5c", name), "4", both_ways
+            files.append(Solution(Path("step5c", name), "4", both_ways))
+    return files
 
 
-def write_and_check(
-    lab: Lab, folder: Path, advance: Callable[[float], None]
-) -> tuple[int, dict[str, list[str]]]:
-    """Write the solutions, and check each as a student would.
+def write(files: Iterable[Solution], folder: Path) -> None:
+    for file in files:
+        (folder / file.path).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / file.path, file.source)
 
-    Return how many passed, and the names of the others under the cause of their failure.
-    """
-    files, seed = list(solution_files(lab)), secret_seed()
-    passed, failed = 0, dict[str, list[str]]()
-    for number, (name, step, source) in enumerate(files):
-        advance(number / len(files))
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, source)
-        if not step:
-            continue
-        # The answer to the last step that is required shows whether the limits are enough.
-        is_required = name.parent.name == f"step{lab.steps[-1]}"
-        trial = replace(lab, games=min(lab.games, LAB_GAMES if is_required else _GAMES_OF_A_TRIAL))
-        examiner = Examiner(trial, check=True, grade=False)
-        with program_of(PlayerChoice((str(path),)), Setup(), trial) as program:
-            record = play_and_ask(examiner, examiner.table(seed), program)
-        if record.ending == INTERRUPTED:
-            raise KeyboardInterrupt
-        check = examiner.result(str(path), record).check
-        cause = words.cause(record.ending.error) or f"it fails step {step}"
-        if check and step in check.earned and "wrong" not in check.working.values():
-            passed += 1
-        elif is_required and record.ending.status in ("timeout", "memory"):
-            raise InputError(
-                f"a right answer would get no grade, as {name.as_posix()} does not finish"
-                f" ({cause}). Raise that limit under [limits] in the lab file."
-            )
-        else:
-            failed.setdefault(cause, []).append(name.as_posix())
-    return passed, failed
+
+def failure_of(file: Solution, folder: Path, lab: Lab) -> str | None:
+    """Check a written solution as a student would, and say why it fails if it does."""
+    # The answer to the last step that is required shows whether the limits are enough.
+    is_required = file.path.parent.name == f"step{lab.steps[-1]}"
+    trial = replace(lab, games=min(lab.games, LAB_GAMES if is_required else _GAMES_OF_A_TRIAL))
+    examiner = Examiner(trial, check=True, grade=False)
+    player = PlayerChoice((str(folder / file.path),))
+    with program_of(player, Setup(), trial) as program:
+        record = play_and_ask(examiner, examiner.table(secret_seed()), program)
+    check = examiner.analysed(str(player), record).check
+    if check and file.step in check.earned and "wrong" not in check.working.values():
+        return None
+    cause = words.cause(record.ending.error) or f"it fails step {file.step}"
+    if is_required and record.ending.status in ("timeout", "memory"):
+        raise InputError(
+            f"a right answer would get no grade, as {file.path.as_posix()} does not finish"
+            f" ({cause}). Raise that limit under [limits] in the lab file."
+        )
+    return cause
 
 
 def _filled_in(source: str, language: str, bodies: dict[str, str]) -> str:

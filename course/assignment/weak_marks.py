@@ -19,17 +19,17 @@ _WORTH_A_STEP = 0.001
 
 def weak_steps(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
     """Warn of each step that asks nothing new, or gains nothing, under the lab's rules."""
-    for (before, was), (name, average) in pairwise(averages.items()):
+    for (before, average_before), (name, average) in pairwise(averages.items()):
         step = STEP_OF_PLAYER.get(name)
         if step and marks.is_free(step, lab.rules):
             yield (
                 f"under these rules step {step} asks almost nothing that {before} does not do"
                 " already, so passing its check earns no mark. Only a higher score does."
             )
-        elif step and average < was + _WORTH_A_STEP:
+        elif step and average < average_before + _WORTH_A_STEP:
             yield (
                 f"under these rules step {step} is no gain: {name} averages {average:.3f}, and"
-                f" {before} {was:.3f}. Other numbers would make a better lab."
+                f" {before} {average_before:.3f}. Other numbers would make a better lab."
             )
 
 
@@ -43,14 +43,15 @@ def unfair_marks(lab: Lab, averages: Mapping[str, float]) -> Iterator[str]:
         if scale[low][1] == scale[high][1]:
             continue
         first, second = (_described(*scale[each], scores[each]) for each in (low, high))
-        gap, blur = scores[high] - scores[low], hypot(noise[nearest[low]], noise[nearest[high]])
+        gap = scores[high] - scores[low]
+        noise_of_gap = hypot(noise[nearest[low]], noise[nearest[high]])
         if gap <= 0:
             yield (
                 f"The marks {first} and {second} are in the wrong order: the higher grade does not"
                 " have the higher score. Change or leave out one of them in grading.scale."
             )
-        elif gap < blur:
-            enough = ceil(lab.games * (blur / gap) ** 2 / 1000) * 1000
+        elif gap < noise_of_gap:
+            enough = ceil(lab.games * (noise_of_gap / gap) ** 2 / 1000) * 1000
             yield (
                 f"The marks {first} and {second} are too close for {lab.games:,} games to tell"
                 f" apart. Leave one out of grading.scale, or set games = {enough}."

@@ -1,11 +1,14 @@
 """`slackjack assign` and `slackjack autograder`."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 
 import click
 
 from course.assignment import autograder
+from dealer import built_ins
+from dealer.answers import PRACTICE_SEEDS
 from dealer.cli import options, output
 from dealer.cli.options import LabChoice
 from dealer.faults import InputError
@@ -29,8 +32,6 @@ def assign_command(*, file: Path, out: Path) -> None:
 
     `slackjack new lab` writes a LAB_FILE to start from.
     """
-    from course.assignment import kit, solutions, weak_marks
-
     lab = LabFile.read(file).over(Lab())
     try:  # Before the solver's slow work.
         out.mkdir(parents=True, exist_ok=True)
@@ -38,18 +39,7 @@ def assign_command(*, file: Path, out: Path) -> None:
     except OSError as error:
         raise InputError(f"cannot write into {out}: {error.strerror}") from None
     autograder.require_a_measure(lab)
-    averages = kit.averages_of(lab, output.solving)
-    if problems := list(weak_marks.unfair_marks(lab, averages)):
-        raise InputError(" ".join(["this lab file needs a change.", *problems]))
-    for weakness in weak_marks.weak_steps(lab, averages):
-        output.warn(weakness)
-
-    with output.working_on("Writing and checking the solutions.", "Checking") as advance:
-        passed, failed = solutions.write_and_check(lab, out / "solutions", advance)
-    for cause, names in failed.items():
-        output.warn(f"these solutions did not pass `check`: {', '.join(names)} ({cause}).")
-    with output.working_on("Storing the answers for the practice cards.", "Storing") as advance:
-        write_atomically(out / "student.zip", kit.build_kit(lab, averages, advance))
+    passed = _build(lab, out)
     output.say(
         f"Wrote {printable(str(out))}:\n"
         "  student.zip     Hand this out: the handout, the starters and the dealer.\n"
@@ -64,6 +54,46 @@ def assign_command(*, file: Path, out: Path) -> None:
     output.say("  autograder.zip  Upload this if you use Gradescope. It holds the answers too.")
     for setting in autograder.settings_needed(lab):
         output.say(f"{'':18}{setting}")
+
+
+def _build(lab: Lab, out: Path) -> int:
+    """Write the solutions and the kit. Return how many of the solutions passed their check."""
+    from course.assignment import kit, parallel, solutions
+
+    built_ins.solution(lab.rules, output.solving)
+    with parallel.workers() as pool:
+        # These need only the solved game, so they go on while the marks are tested.
+        solving = pool.submit(solutions.solution_files, lab)
+        packing = [pool.submit(kit.practice_answers, lab, seed) for seed in PRACTICE_SEEDS]
+        averaging = partial(output.working_on, "Working out each step's average.", "Averaging")
+        averages = kit.averages_of(lab, averaging)
+        _test_the_marks(lab, averages)
+
+        with output.working_on("Writing and checking the solutions.", "Checking") as advance:
+            (files,) = parallel.results_of([solving], advance)
+            folder = out.absolute() / "solutions"
+            solutions.write(files, folder)
+            players = [file for file in files if file.step]
+            checks = [pool.submit(solutions.failure_of, file, folder, lab) for file in players]
+            failures = parallel.results_of(checks, advance)
+        with output.working_on("Storing the answers for the practice cards.", "Storing") as advance:
+            answers = parallel.results_of(packing, advance)
+
+    for cause in dict.fromkeys(filter(None, failures)):
+        pairs = zip(players, failures, strict=True)
+        names = ", ".join(file.path.as_posix() for file, failure in pairs if failure == cause)
+        output.warn(f"these solutions did not pass `check`: {names} ({cause}).")
+    write_atomically(out / "student.zip", kit.build_kit(lab, averages, answers))
+    return failures.count(None)
+
+
+def _test_the_marks(lab: Lab, averages: dict[str, float]) -> None:
+    from course.assignment import weak_marks
+
+    if problems := list(weak_marks.unfair_marks(lab, averages)):
+        raise InputError(" ".join(["this lab file needs a change.", *problems]))
+    for weakness in weak_marks.weak_steps(lab, averages):
+        output.warn(weakness)
 
 
 @click.command("autograder")

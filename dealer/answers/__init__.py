@@ -6,6 +6,7 @@ give the same skill, grade and check to the last digit.
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from math import inf
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ class Answers(ABC):
     """The long-run average of perfect play."""
     most_games: float = inf
     """The length of the longest run that these answers cover."""
+    known_skills: Mapping[tuple[str, str, int], float] = {}
+    """The skills of built-ins that need not be worked out, by name, seed and number of games."""
 
     @abstractmethod
     def hit(self, position: Position) -> Hit: ...

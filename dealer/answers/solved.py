@@ -21,6 +21,9 @@ class SolvedAnswers(Answers):
         self.average = self._solution.average
         # The review and the check ask in turn about the moves of each game.
         self._after_hit = lru_cache(maxsize=32)(self._solution.after_hit)
+        self._search = lru_cache(maxsize=32)(built_ins.search_of_a_hand())
+        # The kit stores both the skill and the moves of each built-in.
+        self._run_of = lru_cache(maxsize=len(built_ins.LADDER))(self._play)
 
     def hit(self, position: Position) -> Hit:
         solution = self._solution
@@ -40,9 +43,12 @@ class SolvedAnswers(Answers):
         return round(self._solution.deck_value(left), DECIMALS)
 
     def search(self, position: Position) -> float:
-        return round(built_ins.search_after_hit(position), DECIMALS)
+        return round(self._search(position), DECIMALS)
 
     def run_of(self, name: str, seed: str, games: int) -> Record:
+        return self._run_of(name, seed, games)
+
+    def _play(self, name: str, seed: str, games: int) -> Record:
         record = play(Table(seed, games, self._rules), StrategySeat(built_ins.strategy(name)))
         if record.ending == INTERRUPTED:
             raise KeyboardInterrupt

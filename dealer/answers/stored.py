@@ -8,7 +8,7 @@ another, so a seed has about 114,000 of them. A file lists their answers in the 
 import json
 import struct
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Mapping
 from dataclasses import asdict
 from functools import cache
 from itertools import count
@@ -51,13 +51,15 @@ class _Cards:
 
     def _add_shuffle(self, rules: Rules, values: list[int]) -> int:
         """Add a shuffle's positions, and return the fewest games in which it can be used up."""
-        decks, left = [FULL_DECK], list(FULL_DECK)
+        decks = [FULL_DECK]
+        left = list(FULL_DECK)
         for value in values:
             left[value] -= 1
             decks.append(tuple(left))
         starts = next(at for at in count() if rules.needs_shuffle(sum_of(decks[at])))
         fewest = [0] * len(decks)  # From a hand that starts at each place until the shuffle.
-        positions, after_draw = self.positions, rules.after_draw
+        positions = self.positions
+        after_draw = rules.after_draw
         for start in reversed(range(starts)):
             hand = NO_CARDS
             for end in count(start + 1):
@@ -81,9 +83,15 @@ class StoredAnswers(Answers):
         self.average = about["average"]
         self._runs: dict[str, str] = about["runs"]
         self._cards = _Cards(self.rules, self.seed, about["games"])
-        numbers, size = _unpacked(body), len(self._cards.positions)
-        self._leads, self._rewards = numbers[:size], numbers[size : 2 * size]
-        self._searches, self._deck_values = numbers[2 * size : 3 * size], numbers[3 * size :]
+        self.known_skills = {
+            (name, self.seed, about["games"]): skill for name, skill in about["skills"].items()
+        }
+        numbers = _unpacked(body)
+        size = len(self._cards.positions)
+        self._leads = numbers[:size]
+        self._rewards = numbers[size : 2 * size]
+        self._searches = numbers[2 * size : 3 * size]
+        self._deck_values = numbers[3 * size :]
 
     def hit(self, position: Position) -> Hit:
         number = self._number(position)
@@ -127,30 +135,27 @@ def _opened(seed: str) -> StoredAnswers:
 
 
 def packed(
-    answers: Answers,
-    rules: Rules,
-    seed: str,
-    games: int,
-    players: Iterable[str],
-    advance: Callable[[float], None],
+    answers: Answers, rules: Rules, seed: str, games: int, skills: Mapping[str, float]
 ) -> bytes:
-    """Store the answers for a run, and the moves of some built-ins. `advance` gets the progress."""
-    cards, rows = _Cards(rules, seed, games), []
-    for key, number in cards.positions.items():
-        position = rules.position_class((), *key)
-        search = answers.search(position) if _has_search(position, cards) else 0
-        rows.append((*answers.hit(position), search))
-        advance(number / len(cards.positions))
-    numbers = [number for column in zip(*rows, strict=True) for number in column]
+    """Store the answers for a run, with the moves of each built-in whose skill in it is given."""
+    cards = _Cards(rules, seed, games)
+    positions = [rules.position_class((), *key) for key in cards.positions]
+    hits = [answers.hit(position) for position in positions]
+    numbers = [
+        *(hit.lead for hit in hits),
+        *(hit.reward for hit in hits),
+        *(answers.search(each) if _has_search(each, cards) else 0 for each in positions),
+        *map(answers.deck_value, cards.decks),
+    ]
     about = {
         "rules": asdict(rules),
         "seed": seed,
         "games": games,
         "average": answers.average,
-        "runs": {name: answers.run_of(name, seed, games).hits.hex() for name in players},
+        "skills": skills,
+        "runs": {name: answers.run_of(name, seed, games).hits.hex() for name in skills},
     }
-    body = _packed([*numbers, *map(answers.deck_value, cards.decks)])
-    return zlib.compress(json.dumps(about).encode() + b"\n" + body, 9)
+    return zlib.compress(json.dumps(about).encode() + b"\n" + _packed(numbers))
 
 
 def _has_search(position: Position, cards: _Cards) -> bool:
@@ -164,7 +169,8 @@ def _packed(numbers: list[float]) -> bytes:
 
 
 def _unpacked(data: bytes) -> tuple[int, ...]:
-    size, whole = len(data) // 4, bytearray(len(data))
+    size = len(data) // 4
+    whole = bytearray(len(data))
     for place in range(4):
         whole[place::4] = data[place * size : (place + 1) * size]
     return struct.unpack(f"<{size}i", whole)

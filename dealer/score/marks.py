@@ -111,12 +111,13 @@ def score_of(answers: Answers, measure: Measure, name: str, seed: str, games: in
     """Give a built-in player's skill or average on a seed's shuffles."""
     from dealer.score.review import skill_of
 
-    if name == "optimal" and measure == "skill":  # None of its moves has a cost.
-        return answers.average
-    record = answers.run_of(name, seed, games)
     if measure == "average":
-        return result_of(name, record).total / games
-    return skill_of(record.deal_again(), answers)
+        return result_of(name, answers.run_of(name, seed, games)).total / games
+    if name == "optimal":  # None of its moves has a cost.
+        return answers.average
+    if (name, seed, games) in answers.known_skills:
+        return answers.known_skills[name, seed, games]
+    return skill_of(answers.run_of(name, seed, games).deal_again(), answers)
 
 
 def _earnings(scale: Scale) -> str:

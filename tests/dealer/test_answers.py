@@ -22,7 +22,8 @@ GAMES = 150
 def test_stored_answers_equal_the_solvers(rules):
     solved = solved_answers(rules)
     dice = random.Random(1)
-    stored = StoredAnswers(packed(solved, rules, "s", GAMES, ["aces"], lambda _: None))
+    stored = StoredAnswers(packed(solved, rules, "s", GAMES, {"aces": 17.5}))
+    assert stored.known_skills == {("aces", "s", GAMES): 17.5}
     for chance in 0, 0.5, 0.8, 1:
 
         def strategy(_, chance=chance):

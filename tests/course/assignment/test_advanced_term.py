@@ -37,7 +37,7 @@ def build(folder):
     lab = LabFile.read(file).over(Lab())
     for name, _, source in solution_files(lab):
         write(folder / "solutions" / name, source)
-    write(folder / "student.zip", build_kit(lab, AVERAGES, lambda _fraction: None))
+    write(folder / "student.zip", build_kit(lab, AVERAGES))
 
 
 def test_the_handout_has_steps_4_and_5_and_the_instructors_text(kit, browser):

@@ -208,7 +208,7 @@ def error_and_warnings(result):
 def term(built_once, solution):
     def build(folder):
         lab = LabFile.read(write(folder / "lab.toml", LAB)).over(Lab())
-        kit = build_kit(lab, averages_of(lab, quietly), lambda _fraction: None)
+        kit = build_kit(lab, averages_of(lab, quietly))
         write(folder / "student.zip", kit)
 
     return built_once("one-result", build)

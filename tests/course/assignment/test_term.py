@@ -227,7 +227,7 @@ def test_the_kit_and_the_autograder_have_the_lab_file_whole(term, kit):
 
 def test_with_no_scale_the_kit_carries_the_marks():
     lab = LabFile.read(write("lab.toml", "games = 20\n" + OTHER_LAB)).over(Lab())
-    kit = build_kit(lab, averages_of(lab, quietly), lambda _fraction: None)
+    kit = build_kit(lab, averages_of(lab, quietly))
     zipfile.ZipFile(io.BytesIO(kit)).extractall()
     arguments = "grade", "my_player.py", "--seed", "marks", "--json"
     theirs = execute(sys.executable, "-I", "-S", "slackjack.pyz", *arguments)
