@@ -22,7 +22,8 @@ def shuffled_deck(seed: str, number: int) -> tuple[Card, ...]:
     """
     key = seed.encode("utf-8", "surrogatepass")
     digits = int.from_bytes(hmac.digest(key, b"shuffle %d" % number, "sha512"), "big")
-    remaining, order = list(DECK), []
+    remaining = list(DECK)
+    order = []
     for base in range(len(DECK), 0, -1):
         digits, digit = divmod(digits, base)
         order.append(remaining.pop(digit))

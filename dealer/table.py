@@ -76,7 +76,8 @@ class Table:
         """What the player reported with a move, by the number of moves made before."""
 
         self._deck: Iterator[Card] = iter(())
-        self._left, self._sum_left = list(FULL_DECK), _DECK_SUM
+        self._left = list(FULL_DECK)
+        self._sum_left = _DECK_SUM
         self._cards: tuple[Card, ...] = ()
         self._hand = NO_CARDS
         self._rewards = [Reward(rules.reward(total)) for total in range(2 * rules.target + 1)]
@@ -141,7 +142,8 @@ class Table:
         if self.played >= self.games:
             self.over = True
             return reward, End(self.played, self.total)
-        self._cards, self._hand = (), NO_CARDS
+        self._cards = ()
+        self._hand = NO_CARDS
         if self.rules.needs_shuffle(self._sum_left):
             return reward, self._shuffle(), self._deal(), QUESTION
         return reward, self._deal(), QUESTION
@@ -150,5 +152,6 @@ class Table:
         self.shuffles += 1
         self.sums.append(0)
         self._deck = iter(shuffled_deck(self.seed, self.shuffles))
-        self._left, self._sum_left = list(FULL_DECK), _DECK_SUM
+        self._left = list(FULL_DECK)
+        self._sum_left = _DECK_SUM
         return SHUFFLE

@@ -74,7 +74,8 @@ def grade_command(
     result = examiner.result(str(player), record)
     show = way_to_show(player, seed, choice, setup)
     if gradescope:
-        result, show = replace(result, seed=None), None
+        result = replace(result, seed=None)
+        show = None
     try:
         output.print_result(result, as_json=as_json, show=show)
         # Without a lab file or a cap, the user has set no limit to leave room under.

@@ -70,7 +70,9 @@ def watch_command(
     examiner = examiner_of(lab)
     answers = examiner.answers(seed)
 
-    runs, results, code = [], [], 0
+    runs = []
+    results = []
+    code = 0
     for each in players:
         record, printed = play_aloud(each, seed, lab, setup, moves_kept=sys.maxsize)
         results.append(result_of(str(each), record))

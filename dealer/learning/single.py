@@ -33,7 +33,8 @@ class TableEnv(Env[Any, Any]):
     ) -> None:
         if not isinstance(rules, Rules):
             raise ValueError(f"rules must be a dealer.Rules, not {rules!r}")
-        self.rules, self.sees_deck = rules, sees_deck
+        self.rules = rules
+        self.sees_deck = sees_deck
         # An unknown mode is not refused: Stable-Baselines3 asks every environment for pictures.
         self.render_mode = render_mode
         self.action_space = spaces.Discrete(2)
@@ -57,7 +58,8 @@ class TableEnv(Env[Any, Any]):
             self._table.start()
         elif self._reward is None:
             self._table.play(STAND)  # The unfinished hand is put aside.
-        self.position, self._reward = self._table.position, None
+        self.position = self._table.position
+        self._reward = None
         return self._observe(), {}
 
     def step(self, action: int) -> tuple[Any, float, bool, bool, dict[str, Any]]:
@@ -66,7 +68,8 @@ class TableEnv(Env[Any, Any]):
             raise ResetNeeded("no hand is being played: call reset() to deal one")
         if np.ndim(action) or action not in (0, 1):
             raise ValueError(f"the action must be 0 (stand) or 1 (hit), not {action!r}")
-        played, paid_before = table.played, table.total
+        played = table.played
+        paid_before = table.total
         table.play(HIT if action else STAND)
         if table.played == played:
             self.position = table.position

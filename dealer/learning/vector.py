@@ -42,7 +42,9 @@ class TablesEnv(VectorEnv[Any, Any, Any]):
             if number is not None and (not isinstance(number, int | np.integer) or number < 1):
                 raise ValueError(f"{name} must be a whole number of at least 1, not {number!r}")
         one = TableEnv(sees_deck, rules)
-        self.num_envs, self.rules, self.render_mode = num_envs, rules, render_mode
+        self.num_envs = num_envs
+        self.rules = rules
+        self.render_mode = render_mode
         self.single_action_space = one.action_space
         self.single_observation_space = one.observation_space
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -75,7 +77,8 @@ class TablesEnv(VectorEnv[Any, Any, Any]):
         if seed is not None:
             self._sum_left[chosen] = 0
         self._started = True
-        self._over, self._cut_short = self._over & ~chosen, self._cut_short & ~chosen
+        self._over = self._over & ~chosen
+        self._cut_short = self._cut_short & ~chosen
         return self._deal(starting=chosen, drawing=chosen), {}
 
     def step(self, actions: Any) -> tuple[Any, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
@@ -101,7 +104,8 @@ class TablesEnv(VectorEnv[Any, Any, Any]):
         return tuple(map(self._line, range(self.num_envs))) if self.render_mode == "ansi" else None
 
     def _line(self, table: int) -> str:
-        values, hand = self._cards.flat[self._first[table] : self._next[table]], self._hands[table]
+        values = self._cards.flat[self._first[table] : self._next[table]]
+        hand = self._hands[table]
         reward = self._rewards[hand] if self._over[table] else None
         return describe([RANKS[value - 1] for value in values], hand >> 1, hand & 1, reward)
 
@@ -126,12 +130,14 @@ class TablesEnv(VectorEnv[Any, Any, Any]):
         self._next += drawing
         self._sum_left -= drawn
         self._hands = self._after_draw.take(self._hands * ~starting * (TEN + 1) + drawn)
-        totals, soft = self._hands >> 1, self._hands & 1
+        totals = self._hands >> 1
+        soft = self._hands & 1
         if not self._sees_deck:
             return totals, soft
         # Where no card was drawn this lowers `soft`, which is written next.
         self._seen.reshape(-1)[self._before_aces + drawn] -= 1
-        self._seen[:, 0], self._seen[:, 1] = totals, soft
+        self._seen[:, 0] = totals
+        self._seen[:, 1] = soft
         return self._seen.copy()
 
     def _shuffle(self, tables: NDArray[np.intp]) -> None:

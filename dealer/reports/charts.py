@@ -55,7 +55,8 @@ def learning_curve(averages: Mapping[int, float]) -> Chart:
 
 def error_curve(errors: Mapping[int, float]) -> Chart:
     """Chart the error after so many hands of training, beside the error after none."""
-    first, (hands, last) = errors[0], max(errors.items())
+    first = errors[0]
+    hands, last = max(errors.items())
     # An error that has overflowed, or is no number, is drawn as leaving the top.
     drawn = {x: y if y < 20 * first else 20 * first for x, y in errors.items()}
     chart = _over_training(drawn, (0, 2 * first))

@@ -79,9 +79,11 @@ def paired(first: Shuffles, second: Shuffles) -> Difference:
 
     Each score is a ratio of sums, so a shuffle's sample is the difference of two residuals.
     """
-    (mean_a, games_a), (mean_b, games_b) = _mean(first), _mean(second)
+    mean_a, games_a = _mean(first)
+    mean_b, games_b = _mean(second)
     pairs = list(zip_longest(first, second, fillvalue=(0.0, 0)))
-    value, differing = mean_a - mean_b, sum(a != b for a, b in pairs)
+    value = mean_a - mean_b
+    differing = sum(a != b for a, b in pairs)
     if not differing:
         return Difference(0, (0, 0), None)
     squares = sum(

@@ -34,7 +34,8 @@ class PerGame:
 
     def add_shuffle(self) -> None:
         self._closed = self._sums()
-        self._total_before, self._games_before = self.total, self.games
+        self._total_before = self.total
+        self._games_before = self.games
 
     @property
     def mean(self) -> float:
@@ -58,7 +59,8 @@ class PerGame:
 
     def _sums(self) -> tuple[int, float, float, float]:
         """Count the shuffles so far, and sum their amount², amount * games and games²."""
-        amount, games = self.total - self._total_before, self.games - self._games_before
+        amount = self.total - self._total_before
+        games = self.games - self._games_before
         if not games:
             return self._closed
         n, aa, ag, gg = self._closed

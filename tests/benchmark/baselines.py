@@ -48,7 +48,9 @@ def open_spiel():
     """Its leanest loop: all cards are equally likely, so their chances need not be fetched."""
     import pyspiel
 
-    game, hit, stand = pyspiel.load_game("blackjack"), 0, 1
+    game = pyspiel.load_game("blackjack")
+    hit = 0
+    stand = 1
     start = time.perf_counter()
     for _ in range(HANDS):
         state = game.new_initial_state()

@@ -15,9 +15,11 @@ THEIRS = "Blackjack-v1"
 
 
 def _single(env):
-    hands, start = 0, time.perf_counter()
+    hands = 0
+    start = time.perf_counter()
     while (seconds := time.perf_counter() - start) < SECONDS:
-        (seen, _), over = env.reset(), False
+        seen, _ = env.reset()
+        over = False
         while not over:
             seen, _, over, _, _ = env.step(int(seen[0] <= 11))
         hands += 1
@@ -26,7 +28,8 @@ def _single(env):
 
 def _vector(env):
     seen, _ = env.reset()
-    hands, start = 0, time.perf_counter()
+    hands = 0
+    start = time.perf_counter()
     while (seconds := time.perf_counter() - start) < SECONDS:
         totals = seen[0] if isinstance(seen, tuple) else seen[:, 0]
         seen, _, over, _, _ = env.step((totals <= 11).astype(int))
@@ -41,7 +44,8 @@ def learning(_folder):
     singles = [partial(_single, make(name)) for name in names]
     vectors = [partial(_vector, make_vec(name, TABLES)) for name in names]
     rates = medians(*singles, *vectors, rounds=5)
-    (one, *our_ones), (many, *our_many) = rates[: len(names)], rates[len(names) :]
+    one, *our_ones = rates[: len(names)]
+    many, *our_many = rates[len(names) :]
 
     def report(what, rate, baseline, theirs, *target):
         measured = f"{rate:,.0f} hands/s, {rate / theirs:,.1f} x"

@@ -39,7 +39,8 @@ def cost(*argv, codes=(0,)):
     command = [sys.executable, "-S", "-c", _STOPWATCH, *map(str, argv)]
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         code = subprocess.run(command, stdout=out, stderr=err).returncode
-        out.seek(0), err.seek(0)
+        out.seek(0)
+        err.seek(0)
         if code not in codes:
             sys.exit(f"{argv} failed:\n{err.read()}")
         output, _, figures = out.read().rpartition("\n")
@@ -49,7 +50,8 @@ def cost(*argv, codes=(0,)):
 
 def private_megabytes(*argv):
     """The sampled peak of a process tree, less mapped files, which the system can drop at will."""
-    process, peak = psutil.Popen(list(map(str, argv)), stdout=subprocess.DEVNULL), 0
+    process = psutil.Popen(list(map(str, argv)), stdout=subprocess.DEVNULL)
+    peak = 0
     while process.poll() is None:
         with suppress(psutil.Error):
             sizes = [each.memory_info() for each in (process, *process.children(recursive=True))]

@@ -75,7 +75,8 @@ def analyses(folder):
         plain, reviewed = medians(
             *(timing(SLACKJACK, "grade", player, *more) for more in ([], ["--review"]))
         )
-        added, without = reviewed - plain, f"without: {plain:.2f} s"
+        added = reviewed - plain
+        without = f"without: {plain:.2f} s"
         row(f"`--review` of {name}", f"adds {added:.2f} s", without, "at most 1.5 s", added <= 1.5)
 
 
@@ -87,5 +88,6 @@ def api(_folder):
     # The best rate of each: a trial is so short that a slow spell of the machine can halve it.
     rounds = [(baseline("slackjack")(), baseline("open_spiel")()) for _ in range(15)]
     ours, theirs = map(max, zip(*rounds, strict=True))
-    measured, other = f"{ours:,.0f} hands/s, {ours / theirs:.2f} x", f"{theirs:,.0f} hands/s"
+    measured = f"{ours:,.0f} hands/s, {ours / theirs:.2f} x"
+    other = f"{theirs:,.0f} hands/s"
     row("`eleven` in-process", measured, f"OpenSpiel: {other}", "at least 3 x", ours >= 3 * theirs)

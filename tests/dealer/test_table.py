@@ -51,8 +51,11 @@ def test_secret_seeds_have_128_bits():
 
 @given(st.text(min_size=1), st.floats(0, 1), st.integers(1, 80), any_rules)
 def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games, rules):
-    table, dice, target = Table(seed, games, rules), random.Random(0), rules.target
-    said, known = [], Tracker()
+    table = Table(seed, games, rules)
+    dice = random.Random(0)
+    target = rules.target
+    said = []
+    known = Tracker()
     messages = table.start()
     while not table.over:
         said += messages
@@ -63,7 +66,10 @@ def test_a_run_follows_the_rules_whatever_the_player_does(seed, appetite, games,
         messages = table.play("hit" if dice.random() < appetite else "stand")
     said += messages
 
-    deck, hand, rewards, shuffles = [], [], [], 0
+    deck = []
+    hand = []
+    rewards = []
+    shuffles = 0
     for message, following in pairwise(said):
         if message is SHUFFLE:
             assert not hand
@@ -106,7 +112,8 @@ def test_a_move_that_is_not_legal_now_raises_and_changes_nothing():
 
 @given(st.floats(0, 1), st.integers(1, 80), st.integers(0, 200), any_rules)
 def test_a_record_deals_again_what_was_played(appetite, games, quits_at, rules):
-    dice, seen = random.Random(0), []
+    dice = random.Random(0)
+    seen = []
 
     def strategy(position):
         move = "hit" if dice.random() < appetite else "stand"

@@ -7,7 +7,8 @@ from protocol.files import write_atomically
 
 @pytest.mark.parametrize("content", ["é", "é".encode(), lambda file: file.write("é".encode())])
 def test_a_file_is_replaced_through_its_link_and_stays_private(tmp_path, content):
-    file, link = tmp_path / "file", tmp_path / "link"
+    file = tmp_path / "file"
+    link = tmp_path / "link"
     file.touch(0o600)
     link.symlink_to(file)
     write_atomically(link, content)

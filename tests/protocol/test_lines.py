@@ -42,7 +42,8 @@ def test_messages_and_their_lines(message, line):
 
 
 def replies(chunks):
-    lines, found = Lines(), []
+    lines = Lines()
+    found = []
     for chunk in [*chunks, b""]:
         lines.feed(chunk)
     for line in lines:

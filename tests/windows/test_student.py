@@ -60,7 +60,8 @@ def test_play_in_a_console(kit):
 
 @on_the_oldest
 def test_play_with_its_output_in_a_code_page(kit):
-    arguments, typed = ("play", "--seed", "é", "--games", 2), "h\nwhat?\ns\ns\n"
+    arguments = ("play", "--seed", "é", "--games", 2)
+    typed = "h\nwhat?\ns\ns\n"
     shown = run(*kit, *arguments, stdin=typed).stdout
     assert shown == support.slackjack(*arguments, stdin=typed).stdout
     assert "  Seed      é\n" in shown

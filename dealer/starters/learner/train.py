@@ -46,7 +46,8 @@ def train() -> dict[int, float]:
     dice = np.random.default_rng()
     (total, soft), _ = env.reset()
     playing = np.ones(TABLES, bool)
-    curve, hands = {}, 0
+    curve = {}
+    hands = 0
     for step in track(range(1, STEPS + 1), "Training"):
         best = q[total, soft].argmax(axis=1)
         action = np.where(dice.random(TABLES) < EXPLORE, dice.integers(2, size=TABLES), best)
@@ -59,7 +60,9 @@ def train() -> dict[int, float]:
         np.add.at(q, used, (outcome - q[used]) / visits[used])
 
         # A table whose hand is over spends its next step dealing, which teaches nothing.
-        total, soft, playing = next_total, next_soft, ~over
+        total = next_total
+        soft = next_soft
+        playing = ~over
         hands += int(over.sum())
         if step.bit_count() == 1 or step == STEPS:  # After 1, 2, 4, 8, ... steps.
             result = dealer.play(learned, seed="practice", rules=RULES)

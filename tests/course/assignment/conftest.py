@@ -60,7 +60,9 @@ def running_kit(term, tmp_path_factory):
             assert exit_code == code, output
             return output
 
-        run.python, run.command, run.env = BARE_PYTHON, [*BARE_PYTHON, "slackjack.pyz"], env
+        run.python = BARE_PYTHON
+        run.command = [*BARE_PYTHON, "slackjack.pyz"]
+        run.env = env
         yield run
     assert not (folder / "no-cache").exists()
 

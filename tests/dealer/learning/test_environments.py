@@ -32,7 +32,8 @@ from tests.support import (
 )
 
 PAGE = "docs/learning.md"
-SUM, DECK = "dealer.learning:Slackjack-v0", "dealer.learning:SlackjackDeck-v0"
+SUM = "dealer.learning:Slackjack-v0"
+DECK = "dealer.learning:SlackjackDeck-v0"
 CORNER = Rules(15, 100, -100, 170)
 both = pytest.mark.parametrize("name", [SUM, DECK])
 any_rules = pytest.mark.parametrize(
@@ -65,9 +66,11 @@ def test_a_seeded_reset_starts_the_run_that_the_dealer_deals(name, rules):
     env = gymnasium.make(name, rules=rules)
     env.reset(seed=1)
     env.step(1)
-    positions, rewards = iter(asked), []
+    positions = iter(asked)
+    rewards = []
     for game in range(300):
-        (seen, _), over = env.reset(seed=None if game else 7), False
+        seen, _ = env.reset(seed=None if game else 7)
+        over = False
         while not over:
             position = next(positions)
             assert env.unwrapped.position == position
@@ -113,12 +116,14 @@ def test_a_hand_as_text(capsys):
 
 
 def test_misuse_gets_a_clear_error():
-    one, many = gymnasium.make(SUM), gymnasium.make_vec(SUM, 2)
+    one = gymnasium.make(SUM)
+    many = gymnasium.make_vec(SUM, 2)
     with pytest.raises(ResetNeeded):
         many.step([0, 0])
     with pytest.raises(ResetNeeded, match="reset_mask"):
         many.reset(options={"reset_mask": np.array([True, False])})
-    one.reset(), many.reset()
+    one.reset()
+    many.reset()
     for mask in [True], [0, 1]:
         with pytest.raises(ValueError, match="reset_mask must be 2 booleans"):
             many.reset(options={"reset_mask": np.array(mask)})
@@ -158,17 +163,16 @@ def test_the_vector_tables_play_as_the_table_does_on_the_same_cards(name, rules,
                 self._cards[n] = [card.value for card in shuffled_deck(str(n), shuffles[n])]
 
     options = {"rules": rules, "render_mode": "ansi", "max_episode_steps": steps}
-    ours, tables = (
-        SameCards(name == DECK, 5, **options),
-        gymnasium.make_vec(name, 5, "sync", **options),
-    )
+    ours = SameCards(name == DECK, 5, **options)
+    tables = gymnasium.make_vec(name, 5, "sync", **options)
     assert type(gymnasium.make_vec(name, 5, disable_env_checker=True, **options)) is TablesEnv
     assert ours.metadata["autoreset_mode"] == AutoresetMode.NEXT_STEP
     assert (ours.observation_space, ours.action_space) == (
         tables.observation_space,
         tables.action_space,
     )
-    got, expected = [ours.reset(seed=0)], [tables.reset(seed=0)]
+    got = [ours.reset(seed=0)]
+    expected = [tables.reset(seed=0)]
     for step, actions in enumerate(np.random.default_rng(0).random((400, 5)) < 0.7, start=1):
         for env, outcomes in (ours, got), (tables, expected):
             if step % 97 == 0:
@@ -222,7 +226,8 @@ def test_the_vector_tables_give_the_exact_averages(name, strategy, rules, exact)
     total = hands = 0
     for _ in range(4000):
         seen, rewards, over, _, _ = env.step(hits(seen))
-        total, hands = total + rewards.sum(), hands + over.sum()
+        total = total + rewards.sum()
+        hands = hands + over.sum()
     assert total / hands == pytest.approx(exact[strategy], abs=0.04)  # Four standard errors.
 
 
@@ -267,7 +272,8 @@ def edit(path, *changes):
 
 
 def test_the_learner_follows_other_rules_beside_files_named_as_libraries_are(tmp_path, monkeypatch):
-    lab, folder = write(tmp_path / "lab.toml", OTHER_LAB), tmp_path / "learner"
+    lab = write(tmp_path / "lab.toml", OTHER_LAB)
+    folder = tmp_path / "learner"
     folder.mkdir()
     with monkeypatch.context() as patch:
         patch.chdir(folder)

@@ -47,7 +47,8 @@ def test_a_failed_runs_page(browser):
 
 
 def test_a_classs_page_and_feedback_that_holds_no_card_beyond_its_worst_moves(browser):
-    write(f"in/{HOSTILE}.py", hits_below(12)), write(f"in/{'long' * 30}.py", hits_below(19))
+    write(f"in/{HOSTILE}.py", hits_below(12))
+    write(f"in/{'long' * 30}.py", hits_below(19))
     write("in/crash.py", f"raise SystemExit({HOSTILE!r})")
     done = in_process("class", "in", "--out", "out", "--games", 600, "--json", "--seed", SEED)
     best, reckless, _ = json.loads(done.stdout)["players"]

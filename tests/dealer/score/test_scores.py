@@ -84,12 +84,14 @@ def test_an_interval_on_1_to_99_mistakes_is_rough(name, games, rough):
 
 
 def clairvoyant(seed):
-    shuffles, dealt_before = 0, 53
+    shuffles = 0
+    dealt_before = 53
 
     def strategy(position):
         nonlocal shuffles, dealt_before
         dealt = 52 - sum(position.left)
-        shuffles, dealt_before = shuffles + (dealt < dealt_before), dealt
+        shuffles = shuffles + (dealt < dealt_before)
+        dealt_before = dealt
         coming = shuffled_deck(seed, shuffles)[dealt]
         total, _ = add_value(position.total, position.soft, coming.value)
         return "hit" if position.total < total <= 21 else "stand"
