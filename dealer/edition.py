@@ -1,7 +1,7 @@
 """The two editions of the dealer: a full installation, and the student kit.
 
 The kit has no solver and no built-in players. It carries what `assign` found out with them, for its
-own rules and its practice cards. `dealer.cli.edition` decides which edition is running, and all
+own rules and its practice cards. `dealer.cli.running` decides which edition is running, and all
 that differs between the two is a member of this interface.
 """
 

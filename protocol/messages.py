@@ -103,7 +103,8 @@ QUESTION = Message("hit or stand?")
 DEALS = {card: Deal(card) for card in DECK}
 
 _FIXED = {each.line: each for each in (*INVITATIONS, SHUFFLE, QUESTION, *DEALS.values())}
-_N = "(-?[0-9]{1,18})"
+_NUMBER = "(-?[0-9]{1,18})"
+_RULES = f"rules target {_NUMBER} bust {_NUMBER} exactly {_NUMBER} shuffle_at {_NUMBER}"
 
 
 @lru_cache(maxsize=256)  # A run is the same 80 lines or so, over and over.
@@ -112,11 +113,11 @@ def parse_message(line: bytes) -> Message:
     if fixed := _FIXED.get(line.strip() + b"\n"):
         return fixed
     text = line.decode(errors="replace").strip()
-    if match := re.fullmatch(f"reward {_N}", text):
+    if match := re.fullmatch(f"reward {_NUMBER}", text):
         return Reward(int(match[1]))
-    if match := re.fullmatch(f"end {_N} {_N}", text):
+    if match := re.fullmatch(f"end {_NUMBER} {_NUMBER}", text):
         return End(int(match[1]), int(match[2]))
-    if match := re.fullmatch(f"rules target {_N} bust {_N} exactly {_N} shuffle_at {_N}", text):
+    if match := re.fullmatch(_RULES, text):
         target, bust, exactly, shuffle_at = map(int, match.groups())
         with suppress(ValueError):  # Rules that only a later version allows.
             return Announcement(Rules(target, exactly, bust, shuffle_at))
@@ -124,4 +125,6 @@ def parse_message(line: bytes) -> Message:
         left, hand = (tuple(map(int, numbers.split())) for numbers in match.group(2, 3))
         return Ask(match[1], hand, (0, *left))
     word, _, rest = text.partition(" ")
-    return Error(rest) if word == "error" else Note(rest) if word == "note" else Message(text)
+    if word == "error":
+        return Error(rest)
+    return Note(rest) if word == "note" else Message(text)

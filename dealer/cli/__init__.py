@@ -47,7 +47,7 @@ def _plug_ins() -> dict[str, "EntryPoint"]:
     """Find the commands that other packages add. The kit is a copy of its own, and takes none."""
     from importlib.metadata import entry_points
 
-    from dealer.cli.edition import EDITION
+    from dealer.cli.running import EDITION
 
     found = () if EDITION.is_for_students else entry_points(group="slackjack.commands")
     return {each.name: each for each in found}

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from dealer.cli import options, output
-from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
+from dealer.cli.running import EDITION
 from dealer.cli.seating import examiner_of, play_program, way_to_show
 from dealer.examiner import Examiner
 from dealer.handin.starting import PlayerChoice

@@ -8,8 +8,8 @@ import click
 
 from dealer.built_ins import HUMAN
 from dealer.cli import options, output
-from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
+from dealer.cli.running import EDITION
 from dealer.cli.seating import examiner_of, play_program, way_to_show
 from dealer.faults import INTERRUPTED
 from dealer.files import write_atomically
@@ -58,8 +58,8 @@ def grade_command(
     setup: Setup,
     gradescope: Path | None = None,
 ) -> None:
-    human = player.built_in == HUMAN
-    lab = choice.lab(Lab(games=_HUMAN_GAMES) if human else Lab())
+    is_human = player.built_in == HUMAN
+    lab = choice.lab(Lab(games=_HUMAN_GAMES) if is_human else Lab())
     review = review or bool(report or gradescope)
     output.check_outputs(player.words, log, report, gradescope)
     if gradescope and seed:

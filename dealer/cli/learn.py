@@ -24,7 +24,7 @@ from dealer.cli.seating import examiner_of
 from dealer.faults import InputError
 from dealer.files import MB, read_at_most, write_atomically
 from dealer.reports.as_html import render
-from dealer.reports.charts import error_curve
+from dealer.reports.plots import error_curve
 from dealer.reports.words import WIDTH
 from dealer.starters import WEIGHTS, with_weights
 from dealer.training import Learner, Numbers

@@ -12,8 +12,8 @@ import click
 from dealer import built_ins
 from dealer.built_ins import HUMAN, LADDER
 from dealer.cli import options, output
-from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
+from dealer.cli.running import EDITION
 from dealer.cli.seating import examiner_of, way_to_show
 from dealer.handin.starting import PlayerChoice, Program
 from dealer.lab import kinds

@@ -6,8 +6,8 @@ import click
 
 from dealer import home
 from dealer.cli import options, output
-from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
+from dealer.cli.running import EDITION
 from dealer.faults import InputError
 from dealer.starters import LAB_FILE, STARTERS, TRAINER, lab_file, starter_files, template
 

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import click
 
 from dealer import home, system
-from dealer.cli.edition import EDITION
+from dealer.cli.running import EDITION
 from dealer.handin.starting import PlayerChoice
 from dealer.lab import kinds
 from dealer.lab.settings import SETTINGS, Lab, LabFile

@@ -13,7 +13,7 @@ import click
 
 from dealer import system
 from dealer.built_ins import HUMAN
-from dealer.cli.edition import EDITION
+from dealer.cli.running import EDITION
 from dealer.faults import INTERRUPTED, Ending, InputError
 from dealer.files import same_file
 from dealer.handin.languages import CODE_SUFFIXES

@@ -10,8 +10,8 @@ import click
 from dealer.answers import Answers
 from dealer.built_ins import HUMAN
 from dealer.cli import options, output
-from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
+from dealer.cli.running import EDITION
 from dealer.cli.seating import examiner_of
 from dealer.faults import INTERRUPTED
 from dealer.loop import Seat, play
@@ -50,8 +50,8 @@ def play_command(
     output.check_outputs((), log)
     lab = choice.lab()
     # A few hands by a person are not the assignment, so they get no steps, and no grade from them.
-    graded = raw or not lab.named_marks
-    examiner = examiner_of(lab, review=review, check=None if raw else False, grade=graded)
+    is_graded = raw or not lab.named_marks
+    examiner = examiner_of(lab, review=review, check=None if raw else False, grade=is_graded)
     seed = seed or EDITION.default_seed()
     examiner.prepare()
     hint = partial(_hint, examiner.answers(seed)) if hints else None

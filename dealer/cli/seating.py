@@ -9,9 +9,9 @@ from math import inf
 
 from dealer.built_ins import HUMAN
 from dealer.cli import output
-from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
 from dealer.cli.pace import watching_the_pace
+from dealer.cli.running import EDITION
 from dealer.examiner import Examiner
 from dealer.handin.starting import PlayerChoice
 from dealer.lab.settings import Lab

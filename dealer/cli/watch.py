@@ -10,8 +10,8 @@ import click
 
 from dealer.built_ins import HUMAN
 from dealer.cli import options, output
-from dealer.cli.edition import EDITION
 from dealer.cli.options import LabChoice
+from dealer.cli.running import EDITION
 from dealer.cli.seating import examiner_of, play_aloud
 from dealer.examiner import NO_ANSWERS
 from dealer.faults import INTERRUPTED, InputError

@@ -15,8 +15,8 @@ for _name, _sees_deck in ("Slackjack-v0", False), ("SlackjackDeck-v0", True):
 
 def curve_page(curve: Mapping[int, float]) -> str:
     """Draw a learner's average, by the number of hands that it had trained on, as an HTML page."""
-    from dealer.reports import as_html, charts
+    from dealer.reports import as_html, plots
 
     if not curve:
         raise ValueError("the curve has no points")
-    return as_html.render("curve.html", chart=charts.learning_curve(curve))
+    return as_html.render("curve.html", chart=plots.learning_curve(curve))

@@ -10,7 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from dealer.answers import Answers
 from dealer.lab.steps import Step
-from dealer.reports import as_text, charts, explanation, viewer, words
+from dealer.reports import as_text, explanation, plots, viewer, words
 from dealer.score.result import History, Result
 from protocol.rules import LAB_RULES
 from protocol.text import count, printable
@@ -34,8 +34,8 @@ def run_page(
     drawn = cited = None
     if history and history.points:
         optimum = review.optimum if review else None
-        running = charts.running_average(history.points, result.scheme, optimum)
-        drawn = {"running": running, "spread": charts.reward_spread(history.rewards, result.rules)}
+        running = plots.running_average(history.points, result.scheme, optimum)
+        drawn = {"running": running, "spread": plots.reward_spread(history.rewards, result.rules)}
     if answers and review and review.worst_moves:
         last_step: Step = "4" if check and "4" in check.states else "3b"
         cited = viewer.cited_games(review.worst_moves, result.rules, answers, last_step)

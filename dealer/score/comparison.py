@@ -101,7 +101,8 @@ def paired(first: Shuffles, second: Shuffles) -> Difference:
 
 
 def comparison_of(a: Result, b: Result, records: Sequence[Record], answers: Answers) -> Comparison:
-    if failed := [name for name, each in (("A", a), ("B", b)) if each.status != "ok"]:
+    failed = [name for name, each in (("A", a), ("B", b)) if each.status != "ok"]
+    if failed:
         verdict = f"No verdict, as {' and '.join(failed)} did not finish."
         return Comparison(a=a, b=b, verdict=verdict)
     first, second = (skill_by_shuffle(record, answers) for record in records)
@@ -113,6 +114,8 @@ def comparison_of(a: Result, b: Result, records: Sequence[Record], answers: Answ
     elif found.is_settled:
         better = "a" if found.value > 0 else "b"
         verdict = f"{better.upper()} is better."
+    elif found.games_to_settle and found.games_to_settle > answers.most_games:
+        verdict = "Too close to call in as many games as this kit has answers for."
     elif found.games_to_settle:
         verdict = f"Too close to call. About {found.games_to_settle:,} games would settle it."
     else:

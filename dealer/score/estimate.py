@@ -23,10 +23,11 @@ class PerGame:
     def __init__(self) -> None:
         self.total: float = 0
         self.games = 0
-        # The two above as they stood at the last shuffle, and sums over the shuffles before it.
+        # The total and the games as they stood at the last shuffle.
         self._total_before: float = 0
         self._games_before = 0
         self._closed = (0, 0.0, 0.0, 0.0)
+        """What `_sums` gave at the last shuffle."""
 
     def add_game(self, amount: float, games: int = 1) -> None:
         self.total += amount
@@ -63,5 +64,10 @@ class PerGame:
         games = self.games - self._games_before
         if not games:
             return self._closed
-        n, aa, ag, gg = self._closed
-        return n + 1, aa + amount * amount, ag + amount * games, gg + games * games
+        shuffles, amount_squares, products, game_squares = self._closed
+        return (
+            shuffles + 1,
+            amount_squares + amount * amount,
+            products + amount * games,
+            game_squares + games * games,
+        )

@@ -11,7 +11,7 @@ from dealer.lab.settings import Lab
 from dealer.lab.steps import STEP_OF_PLAYER, Step, step_broken_by
 from dealer.score.result import result_of
 from dealer.table import LAB_GAMES
-from protocol.rules import LAB_RULES, Rules
+from protocol.rules import LAB_RULES, Move, Position, Rules
 
 Scale = tuple[tuple[float, float], ...]
 
@@ -82,16 +82,15 @@ def is_free(step: Step, rules: Rules) -> bool:
     # Most steps are settled within a few games, so the longer run is seldom played.
     for games in LAB_GAMES // 10, LAB_GAMES:
         run = answers.run_of(_PLAYER_BEFORE[step], "reference", games)
-        wrong = sum(
-            (broken := step_broken_by(*made, step, answers.search)) is not None
-            and broken <= step
-            and answers.cost(*made) > 0
-            for game in run.deal_again()
-            for made in game.decisions
-        )
-        if wrong >= _ENOUGH_NEW_MOVES:
+        moves = (made for game in run.deal_again() for made in game.decisions)
+        if sum(_is_wrong_for(step, *made, answers) for made in moves) >= _ENOUGH_NEW_MOVES:
             return False
     return True
+
+
+def _is_wrong_for(step: Step, position: Position, move: Move, answers: Answers) -> bool:
+    broken = step_broken_by(position, move, step, answers.search)
+    return broken is not None and broken <= step and answers.cost(position, move) > 0
 
 
 def step_marks(

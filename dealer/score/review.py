@@ -134,6 +134,7 @@ class Reviewer:
         best = self._answers.average
         luck = self._luck
         luck_error = luck.standard_error()
+        is_too_lucky = luck_error is not None and luck.mean > _SUSPICIOUS_ERRORS * luck_error
         mistakes = self._wrong.total()
         lost = self._lost.interval()
         return SkillReview(
@@ -141,9 +142,7 @@ class Reviewer:
             skill_interval=lost and (best - lost[1], best - max(lost[0], 0)),
             rough=0 < mistakes < _ROUGH_BELOW_MISTAKES,
             luck=luck.mean,
-            suspicious=self._shuffle >= _SUSPICIOUS_SHUFFLES
-            and luck_error is not None
-            and luck.mean > _SUSPICIOUS_ERRORS * luck_error,
+            suspicious=is_too_lucky and self._shuffle >= _SUSPICIOUS_SHUFFLES,
             optimum=best,
             mistakes=mistakes,
             habits=self._habits(luck.games),

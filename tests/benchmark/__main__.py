@@ -9,12 +9,13 @@ from pathlib import Path
 from dealer.starters import PLUMBING, template
 from tests.benchmark.classroom import classroom
 from tests.benchmark.learning import learning
-from tests.benchmark.playing import analyses, api, grade
+from tests.benchmark.playing import analyses, api, grade, waits
 from tests.benchmark.replay import replay
 from tests.benchmark.solver import solver
 
 SECTIONS = {
-    each.__name__: each for each in (solver, grade, analyses, api, learning, classroom, replay)
+    each.__name__: each
+    for each in (solver, grade, analyses, waits, api, learning, classroom, replay)
 }
 
 if __name__ == "__main__":

@@ -2,10 +2,11 @@
 
 import subprocess
 import sys
+import time
 from importlib.util import find_spec
 
 from course.assignment.solutions import solution
-from dealer.starters import template
+from dealer.starters import lab_file, template
 from protocol.rules import LAB_RULES
 from tests.benchmark.measure import (
     FLOOR,
@@ -19,8 +20,11 @@ from tests.benchmark.measure import (
     row,
     timing,
 )
+from tests.dealer.planners import searcher
 from tests.dealer.students import WHEN_ASKED, student
-from tests.support import write
+from tests.support import ADVANCED_RULES, write
+
+SLOW_MOVES = "\ndef should_hit():\n    import time\n    time.sleep(1)\n"
 
 
 def grade(folder):
@@ -78,6 +82,33 @@ def analyses(folder):
         added = reviewed - plain
         without = f"without: {plain:.2f} s"
         row(f"`--review` of {name}", f"adds {added:.2f} s", without, "at most 1.5 s", added <= 1.5)
+
+
+def waits(folder):
+    """In the advanced lab: building it, and how soon a slow player is told of a wrong part."""
+    lab = write(folder / "advanced.toml", lab_file(advanced=True))
+    built = cost(SLACKJACK, "assign", lab, "--out", folder / "advanced")
+    row("an advanced `assign`, from a cold cache", f"{built.seconds:.1f} s")
+
+    check = SLACKJACK, "check", "--lab", lab
+    starter = write(folder / "starter.py", template("my_player.py", ADVANCED_RULES, average=25))
+    slow = write(folder / "slow.py", searcher("count * best", "best", SLOW_MOVES))
+    whole, told = medians(
+        timing(*check, starter, codes=(1,)), lambda: seconds_until("Open search", *check, slow)
+    )
+    what = "`check` names the wrong part of a player that takes 1 s a move"
+    ratio_row(what, told, "`check` of the starter", whole, 2)
+
+
+def seconds_until(words, *argv):
+    """Time a command until it prints these words, and then stop it."""
+    start = time.perf_counter()
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen(list(map(str, argv)), **pipes) as process:
+        assert any(words in line for line in process.stdout)
+        seconds = time.perf_counter() - start
+        process.terminate()
+    return seconds
 
 
 def api(_folder):
