@@ -123,8 +123,8 @@ def _refuse_useless_weights(error: float, error_of_zeros: float) -> None:
         )
     if error >= error_of_zeros:
         raise _Stop(
-            "The weights are no better than zeros, so they were not saved. Try more HANDS, a"
-            " smaller STEP_SIZE or other features."
+            "The weights are no better than zeros, so they were not saved. Try more HANDS,"
+            " another STEP_SIZE or other features."
         )
 
 

@@ -27,7 +27,7 @@ def deck_table(branches: Sequence[Branch], indent: str = "    ") -> list[str]:
     """Lay out the first hand from a deck as a tree, as many cards deep as fits on a screen."""
     depths = range(1, _DEEPEST + 1)
     fitting = (depth for depth in depths if len([*_rows(branches, depth)]) <= _MOST_ROWS)
-    heading = "Hand", "Chance", "Reward", "Deck left", "Stand", "Hit", "Best"
+    heading = "Hand", "Chance", "Reward", "Deck", "Stand", "Hit", "Best"
     rows = _rows(branches, max(fitting, default=1))
     return table([heading, *rows], right=range(1, len(heading)), indent=indent)
 
@@ -68,8 +68,8 @@ def _deck(wrong: WrongNumber, rules: Rules) -> Finding:
     return [
         f"{total}. That is above {rules.shuffle_at}, so a hand is played.",
         deck_table(wrong.branches),
-        f"Stand is the reward, less AVERAGE ({average:.2f}), plus the value of the deck left. Hit"
-        " is the mean of Best over the next cards."
+        f"Stand is the reward, less AVERAGE ({average:.2f}), plus Deck, the value of the deck"
+        " left. Hit is the mean of Best over the next cards."
         f" {_mean(wrong.branches, 'Best of the first cards', 'the value is')}",
         "Asked for each deck that this hand can leave, it gave the right value.",
     ]
@@ -80,7 +80,7 @@ def _rows(branches: Sequence[Branch], depth: int, *held: str) -> Iterator[list[o
     for each in branches:
         hand = [*held, RANKS[each.value - 1]]
         figures = f"{each.deck:.2f}", f"{each.stand:.2f}", _hit(each), f"{each.best:.2f}"
-        yield ["  " * len(held) + " ".join(hand), f"{each.count}/{cards}", each.reward, *figures]
+        yield [" " * len(held) + " ".join(hand), f"{each.count}/{cards}", each.reward, *figures]
         if depth > 1:
             yield from _rows(each.branches, depth - 1, *hand)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from dealer.answers import Answers
+from dealer.lab.questions import few_cards
 from dealer.lab.steps import Step, asks_for
 from dealer.record import Game
 from dealer.score.estimate import Interval, PerGame
@@ -152,6 +153,8 @@ class Reviewer:
         )
 
     def _is_the_handouts(self, position: Position, move: Move) -> bool:
+        if self._last_step == "4" and sum(position.left) <= few_cards(position.rules):
+            return False  # Step 5a asks for perfect play here.
         return asks_for(position, move, self._last_step, self._answers.search)
 
     def _habits(self, games: int) -> tuple[Habit, ...]:
