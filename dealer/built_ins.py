@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from dealer import home
 from dealer.faults import InputError, MachineFault
-from protocol.rules import Position, Rules, Strategy
+from protocol.rules import Move, Position, Rules
 
 if TYPE_CHECKING:
     from player.solver.solution import Solution
@@ -38,7 +38,7 @@ def require(part: str) -> None:
         raise InputError(f"the student kit does not include {part}")
 
 
-def strategy(name: str) -> Strategy:
+def strategy(name: str) -> Callable[[Position], Move]:
     with _needing("the built-in players"):
         from player.strategies import STRATEGIES
 

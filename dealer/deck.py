@@ -12,7 +12,7 @@ def secret_seed() -> str:
     return os.urandom(16).hex()
 
 
-@lru_cache(maxsize=512)  # Each analysis deals a run again, and 10,000 games have about 470.
+@lru_cache(maxsize=1024)  # Each analysis deals a run again, and 10,000 games have 400 to 700.
 def shuffled_deck(seed: str, number: int) -> tuple[Card, ...]:
     """The cards of a seed's shuffle `number` (the first is 1), in the order they are dealt.
 

@@ -2,7 +2,8 @@
 
 The run that counts is never asked for anything, so asking cannot cost a player its run or its time.
 A player whose steps are checked is started again for each thing that is wanted of it, from fresh
-files. `Interview` makes those starts.
+files. `Interview` makes those starts: for its working in the first games, for the questions in
+order and backwards, and in step 5c for its numbers at some of its own moves.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -103,10 +104,10 @@ class Interview:
         """How the player failed when it was last started for a game, if it did."""
 
     def takes_questions(self, patience: float | None = _SECONDS_FOR_AN_OFFER) -> bool:
-        """Find out by the player's first line, so that a slow move is not waited for.
+        """Deal one game, which ends at the player's offer, so that a slow move is not waited for.
 
-        One that does not take them replies with a move. A player that is silent for `patience`
-        seconds, or None for the lab's limit, may still make its offer when asked for its working.
+        `patience` is the seconds allowed for its first line, or None for the lab's limit. A player
+        that is slower to start can still make its offer when it is asked for its working.
         """
         if self._takes_questions is None:
             limits = replace(self._lab.time_limits, first_reply=patience)
@@ -115,7 +116,7 @@ class Interview:
             table = Table(PRACTICE_SEEDS[0], 1, self._lab.rules, [TELL_ANSWERS])
             ending = self._start(table, seat).ending
             self._takes_questions = seat.takes_questions
-            if ending.status != "quit":
+            if not seat.takes_questions and ending.status != "ok":
                 self.failure = ending
         return self._takes_questions
 

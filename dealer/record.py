@@ -1,7 +1,7 @@
 """A run as a record. Playing produces one, and every analysis deals it again from here."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from typing import Any, NamedTuple
@@ -29,6 +29,26 @@ class Game(NamedTuple):
     reward: int
     moves_before: int
     """How many moves the run had made before this game."""
+
+
+def games_at(table: Table, choose: Callable[[Position], Move]) -> Iterator[Game]:
+    """Play at a table that has started, and yield each game. One in which it quits pays 0."""
+    while not table.over:
+        number = table.played + 1
+        shuffle = table.shuffles
+        moves_before = table.moves
+        total_before = table.total
+        decisions = []
+        while table.played < number:
+            position = table.position
+            move = choose(position)
+            decisions.append((position, move))
+            if move == QUIT:
+                yield Game(number, shuffle, decisions, position.hand, 0, moves_before)
+                return
+            table.play(move)
+        reward = table.total - total_before
+        yield Game(number, shuffle, decisions, table.last_hand, reward, moves_before)
 
 
 @dataclass(frozen=True)
@@ -91,24 +111,12 @@ class Record:
         `unfinished` adds the game that a failed run ended in. It pays 0, and its last move, which
         never came, is "quit".
         """
+        moves = self._moves()
         table = self._table()
-        number = shuffle = 1
-        moves_before = total_before = 0
-        decisions = []
-        for move in self._moves():
-            decisions.append((table.position, move))
-            table.play(move)
-            if table.played == number:
-                reward = table.total - total_before
-                yield Game(number, shuffle, decisions, table.last_hand, reward, moves_before)
-                number += 1
-                shuffle = table.shuffles
-                moves_before = table.moves
-                total_before = table.total
-                decisions = []
-        if unfinished and not table.over and self.ending.status != "not_started":
-            decisions.append((table.position, QUIT))
-            yield Game(number, shuffle, decisions, table.position.hand, 0, moves_before)
+        has_a_last_game = unfinished and self.ending.status != "not_started"
+        for game in games_at(table, lambda _position: next(moves, QUIT)):
+            if has_a_last_game or game.decisions[-1][1] != QUIT:
+                yield game
 
     def shuffle_up_to(self, number: int) -> list[Game]:
         """List the games of a shuffle up to game `number`, or none if the run ended sooner."""

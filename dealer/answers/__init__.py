@@ -6,11 +6,11 @@ give the same skill, grade and check to the last digit.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from math import inf
 from typing import NamedTuple
 
-from dealer.record import Record
+from dealer.record import Game, Record
 from protocol.rules import HIT, Move, Position
 
 DECIMALS = 4
@@ -73,6 +73,10 @@ class Answers(ABC):
     @abstractmethod
     def run_of(self, name: str, seed: str, games: int) -> Record:
         """Give the run that a built-in player makes on a seed's cards."""
+
+    def games_of(self, name: str, seed: str, games: int) -> Iterator[Game]:
+        """Yield the games of that run."""
+        return self.run_of(name, seed, games).deal_again()
 
     def cost(self, position: Position, move: Move) -> float:
         """Give the worth of the best move, less that of this one."""

@@ -1,12 +1,13 @@
 """The answers for any position, from the solved game. The student kit leaves this file out."""
 
+from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from dealer import built_ins
 from dealer.answers import DECIMALS, Answers, Hit
 from dealer.faults import INTERRUPTED
 from dealer.loop import play
-from dealer.record import Record
+from dealer.record import Game, Record, games_at
 from dealer.seats.local import StrategySeat
 from dealer.table import Table
 from protocol.rules import HIT, Move, Position, Rules
@@ -22,8 +23,6 @@ class SolvedAnswers(Answers):
         # The review and the check ask in turn about the moves of each game.
         self._after_hit = lru_cache(maxsize=32)(self._solution.after_hit)
         self._search = lru_cache(maxsize=32)(built_ins.search_of_a_hand())
-        # The kit stores both the skill and the moves of each built-in.
-        self._run_of = lru_cache(maxsize=len(built_ins.LADDER))(self._play)
 
     def hit(self, position: Position) -> Hit:
         solution = self._solution
@@ -46,13 +45,16 @@ class SolvedAnswers(Answers):
         return round(self._search(position), DECIMALS)
 
     def run_of(self, name: str, seed: str, games: int) -> Record:
-        return self._run_of(name, seed, games)
-
-    def _play(self, name: str, seed: str, games: int) -> Record:
         record = play(Table(seed, games, self._rules), StrategySeat(built_ins.strategy(name)))
         if record.ending == INTERRUPTED:
             raise KeyboardInterrupt
         return record
+
+    def games_of(self, name: str, seed: str, games: int) -> Iterator[Game]:
+        # Playing them at first hand halves the time of placing a lab's marks.
+        table = Table(seed, games, self._rules)
+        table.start()
+        return games_at(table, built_ins.strategy(name))
 
 
 def solved_answers(rules: Rules, progress: built_ins.Progress = built_ins.quietly) -> Answers:

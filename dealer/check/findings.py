@@ -220,6 +220,15 @@ class Check:
         return tuple(step for step, state in self.states.items() if state in states)
 
     @property
+    def steps(self) -> dict[str, bool]:
+        """Whether each step holds."""
+        return {step: state == "holds" for step, state in self.states.items()}
+
+    @property
+    def outscored(self) -> tuple[str, ...]:
+        return self.steps_that("outscores")
+
+    @property
     def reached(self) -> tuple[str, ...]:
         """The steps that the player holds or outscores."""
         return self.steps_that("holds", "outscores")

@@ -44,8 +44,7 @@ def result_to_json(result: Result) -> dict[str, Any]:
     if result.review:
         data |= _object(result.review)
     if check := result.check:
-        steps = {step: state == "holds" for step, state in check.states.items()}
-        data |= {"steps": steps, "outscored": list(check.steps_that("outscores")), **_object(check)}
+        data |= {"steps": check.steps, "outscored": list(check.outscored), **_object(check)}
         if check.counts and check.counts.verdict != "wrong":
             data["counts"] = {"verdict": check.counts.verdict}
     return data

@@ -149,7 +149,7 @@ def _was_reported(check: Check) -> bool:
 
 def _on_the_steps(check: Check, result: Result) -> list[str]:
     said = []
-    if outscored := check.steps_that("outscores"):
+    if outscored := check.outscored:
         said.append(
             f"It outscores {words.steps(outscored)}: some of its moves differ, but its skill is at"
             f" least that of step {outscored[-1]} on the same shuffles."

@@ -81,8 +81,8 @@ def is_free(step: Step, rules: Rules) -> bool:
     answers = solved_answers(rules)
     # Most steps are settled within a few games, so the longer run is seldom played.
     for games in LAB_GAMES // 10, LAB_GAMES:
-        run = answers.run_of(_PLAYER_BEFORE[step], "reference", games)
-        moves = (made for game in run.deal_again() for made in game.decisions)
+        played = answers.games_of(_PLAYER_BEFORE[step], "reference", games)
+        moves = (made for game in played for made in game.decisions)
         if sum(_is_wrong_for(step, *made, answers) for made in moves) >= _ENOUGH_NEW_MOVES:
             return False
     return True
@@ -116,7 +116,7 @@ def score_of(answers: Answers, measure: Measure, name: str, seed: str, games: in
         return answers.average
     if (name, seed, games) in answers.known_skills:
         return answers.known_skills[name, seed, games]
-    return skill_of(answers.run_of(name, seed, games).deal_again(), answers)
+    return skill_of(answers.games_of(name, seed, games), answers)
 
 
 def _earnings(scale: Scale) -> str:

@@ -55,7 +55,7 @@ class LineSeat(Seat):
     takes_questions = False
     """Whether the player has offered to answer them."""
     only_waits_for_the_offer = False
-    """Whether the run ends at the player's first line, which is its offer if it makes one."""
+    """Whether the run ends as soon as the player offers to take questions."""
     seconds = 0.0
     """How much of the time limit the player had used when it was dismissed."""
 
@@ -82,8 +82,8 @@ class LineSeat(Seat):
             self._may_tell = any(isinstance(message, Invitation) for message in messages)
         line = self._next_line(deadline)
         if self._may_tell:
-            if self.only_waits_for_the_offer:
-                self.takes_questions = says(line, OFFER)
+            if self.only_waits_for_the_offer and says(line, OFFER):
+                self.takes_questions = True
                 return QUIT
             working, line = self._working_from(line, deadline, LINES_WITH_A_MOVE)
             if working:
@@ -97,8 +97,9 @@ class LineSeat(Seat):
 
     def dismiss(self, messages: Sequence[Message]) -> None:
         self.seconds = max(self._channel.clock.read() - self._start_time, 0)
-        if not self.only_waits_for_the_offer:  # That player may still be thinking about a move.
-            self._hang_up(self._finish(messages))
+        if self.only_waits_for_the_offer and self.takes_questions:
+            return  # It may still be thinking about its move, which nobody waits for.
+        self._hang_up(self._finish(messages))
 
     def _send(self, messages: Sequence[Message]) -> float:
         """Send messages that need a reply, and return the deadline for that reply."""

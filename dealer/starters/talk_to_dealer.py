@@ -1,6 +1,5 @@
 """Talks to the dealer for my_player.py. You need not read this file, change it or hand it in."""
 
-import socket
 import sys
 import threading
 from collections.abc import Callable, Iterable
@@ -142,6 +141,8 @@ def connect() -> tuple[Iterable[str], TextIO]:
     lines = sys.stdin
     replies = sys.stdout
     if sys.argv[1:]:
+        import socket  # Here, as it would slow down every other start.
+
         host, _, port = sys.argv[1].rpartition(":")
         try:
             dealer = socket.create_connection((host.strip("[]"), int(port)))

@@ -85,3 +85,9 @@ def test_a_result_has_a_short_repr_and_shows_as_the_report(review, solution):
         False,
     )
     assert pickle.loads(pickle.dumps(result)) == result
+
+
+def test_a_check_has_the_keys_of_its_json_as_attributes(solution):
+    check = dealer.play(player.safe, games=500, seed=1, review=True).check
+    assert check.steps == {"1": True, "2": True, "3a": True, "3b": False}
+    assert (check.outscored, check.kept_by_answers, check.first_wrong) == ((), None, "move")

@@ -252,6 +252,11 @@ def test_a_player_that_takes_no_part_gets_no_question(lab):
     assert (refused.returncode, "does not take questions" in refused.stderr) == (2, True)
 
 
+def test_ask_shows_why_a_player_failed_before_its_offer():
+    done = in_process("ask", write("p.py", "print('hello')\n" + student()), "10 6")
+    assert (done.returncode, '"hello"' in done.stderr) == (1, True)
+
+
 def test_ask_sets_a_players_numbers_beside_the_right_ones(lab):
     write("p.py", searcher("count * best", "best"))
     done = in_process("ask", "p.py", "K 6", "--left", "A 5 5 10 10", "--lab", "lab.toml")
