@@ -9,7 +9,7 @@ from copy import deepcopy
 from functools import partial
 from math import dist, isfinite
 from pathlib import Path
-from random import Random, random
+from random import Random
 from textwrap import fill
 from typing import Any
 
@@ -94,9 +94,7 @@ def learn_command(*, file: Path, player: Path | None, choice: LabChoice) -> None
 def _dice(seed: object) -> Random:
     if not isinstance(seed, int | str | None):
         raise _Stop("SEED must be a whole number, or None for new shuffles each time.")
-    return Random(
-        random() if seed is None else seed
-    )  # So that `random.seed` in the file works too.
+    return Random(seed)
 
 
 def _follow(

@@ -34,7 +34,8 @@ function framesOf(run, textLines) {
   let score = 0;
   let lost = 0;
   return run.stretches.map((stretch, number) => {
-    let { game, left } = stretch, before = empty;
+    let { game, left } = stretch;
+    let before = empty;
     return [...stretch.events].map((event, depth) => {
       const [rank, suit, value] = data.deck[stretch.cards.charCodeAt(depth) - "(".charCodeAt(0)];
       if (depth) left = left.map((count, each) => count - (each === value));
@@ -180,8 +181,11 @@ function worthView(frame, run) {
     const why = run.deck ? "There is no move to make." : "What the moves are worth is not known for these cards.";
     return element("section", "worth", frame && element("p", "aside", why));
   }
-  const pays = 100 * data.rewards[frame.total], deck = run.deck[frame.move];
-  const handLead = run.handLead[frame.move], deckLead = run.deckLead[frame.move], lead = leadOf(frame);
+  const pays = 100 * data.rewards[frame.total];
+  const deck = run.deck[frame.move];
+  const handLead = run.handLead[frame.move];
+  const deckLead = run.deckLead[frame.move];
+  const lead = leadOf(frame);
   const widest = Math.max(100, ...[handLead, deckLead, lead].map(Math.abs));
   const line = (className, name, stand, more) => {
     const bar = styled(element("i"), { width: percent(Math.abs(more) / widest / 2), [more > 0 ? "right" : "left"]: "50%" });
@@ -213,7 +217,8 @@ function deckView(frames) {
     const name = frames.length > 1 ? frame.run.name : "Its counts";
     return row("told", name, VALUES.map((value) => cell(counts?.[value] ?? "?", counts?.[value] !== left[value] && "wrong")));
   });
-  const sum = sumOf(left), limit = data.shuffleAt;
+  const sum = sumOf(left);
+  const limit = data.shuffleAt;
   const full = data.deck.reduce((total, card) => total + card[2], 0);
   const distance = sum > limit ? `the shuffle at ${limit} is ${sum - limit} away` : "the shuffle follows this hand";
   return element("section", "deck",
@@ -243,7 +248,8 @@ function rightNumbers(frame) {
 
 function firstWrong(frame) {
   if (frame.said.includes("-left")) return "Its counts are wrong";
-  const part = frame.said.match(/-(\w+)/)[1], [name, right] = rightNumbers(frame)[part];
+  const part = frame.said.match(/-(\w+)/)[1];
+  const [name, right] = rightNumbers(frame)[part];
   return `${name}: ${frame.text?.[part] ?? LEFT_OUT}, and it should be ${right}`;
 }
 
@@ -252,7 +258,8 @@ function workingView(frame, run) {
   const signs = Object.fromEntries(frame.said.split(" ").map((word) => [word.slice(1), word[0]]));
   const reports = Object.keys(signs).some((part) => part && part !== "left" && part !== "printed");
   const line = ([part, [name, right]]) => {
-    const sign = signs[part], text = frame.text?.[part] ?? LEFT_OUT;
+    const sign = signs[part];
+    const text = frame.text?.[part] ?? LEFT_OUT;
     const own = { "+": cell(`${right} ✓`), "-": cell(`${text} ✗`, "wrong"), "?": cell(text) }[sign];
     const isShown = sign || (right && (part === "mean" || part === "search"));
     return isShown && row("", name, reports && (own ?? cell("")), cell(right || "–"));
@@ -291,7 +298,8 @@ function show() {
 function barsOf(bars) {
   const tallest = new Map();
   for (const each of kind?.found ?? []) {
-    const bar = Math.floor((each.index * bars) / steps.length), key = `${each.player} ${bar}`;
+    const bar = Math.floor((each.index * bars) / steps.length);
+    const key = `${each.player} ${bar}`;
     if (each.weight > (tallest.get(key)?.weight ?? 0)) tallest.set(key, { ...each, bar });
   }
   return [...tallest.values()];
@@ -300,7 +308,9 @@ function barsOf(bars) {
 const barCount = () => Math.min(steps.length, Math.ceil(byId("strip").clientWidth / BAR_PIXELS));
 
 function showStrip() {
-  const bars = barCount(), all = barsOf(bars), most = Math.max(...all.map(({ weight }) => weight));
+  const bars = barCount();
+  const all = barsOf(bars);
+  const most = Math.max(...all.map(({ weight }) => weight));
   const view = ({ bar, frame, weight }) => styled(element("i", kind.tone ?? toneOf(frame)), {
     left: percent(bar / bars), width: percent(0.75 / bars), height: percent((0.9 * weight) / most),
   });
@@ -310,7 +320,9 @@ function showStrip() {
 
 /** A click goes to the nearest bar within reach, or else to that place in the run. */
 function clickStrip({ clientX, clientY }) {
-  const box = byId("strip").getBoundingClientRect(), bars = barCount(), x = clientX - box.left;
+  const box = byId("strip").getBoundingClientRect();
+  const bars = barCount();
+  const x = clientX - box.left;
   const player = Math.floor(((clientY - box.top) / box.height) * data.runs.length);
   const distance = (each) => Math.abs(((each.bar + 0.375) / bars) * box.width - x) + (each.player !== player) * BAR_PIXELS;
   const [nearest] = barsOf(bars).sort((a, b) => distance(a) - distance(b));
