@@ -1,6 +1,8 @@
-"""The zips that we write. The same files always give the same bytes."""
+"""The archives that we write. The same files always give the same bytes."""
 
+import gzip
 import io
+import tarfile
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -17,6 +19,16 @@ def zipped(files: Mapping[str, bytes], prefix: bytes = b"") -> bytes:
             entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return data.getvalue()
+
+
+def tarred(files: Mapping[str, bytes], *, gzipped: bool) -> bytes:
+    data = io.BytesIO()
+    with tarfile.open(fileobj=data, mode="w") as archive:
+        for name, content in files.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(content)
+            archive.addfile(entry, io.BytesIO(content))
+    return gzip.compress(data.getvalue(), mtime=0) if gzipped else data.getvalue()
 
 
 def package_files(folder: Path) -> dict[str, bytes]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import ClassVar, Literal
 
 Status = Literal["ok", "invalid", "timeout", "crashed", "quit", "not_started", "memory"]
-Limit = Literal["timeout", "time_limit", "memory"]
 Blame = Literal["player", "user", "machine"]
 
 

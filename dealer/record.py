@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from dealer.faults import Ending
 from dealer.table import Table
@@ -60,18 +60,6 @@ class Answer:
     move: Move | None = None
     failure: str | None = None
     """Why no whole answer came, if the player crashed or took too long."""
-
-
-def working_from_json(stored: Any) -> Any:
-    """Give stored working by name. Class folders of formats 2 and 3 list it by position."""
-    if not isinstance(stored, list):
-        return stored
-    total, is_soft, counts, pays, mean, search, deck = stored
-    if is_soft is not None:
-        total = f"{total} {'soft' if is_soft else 'hard'}".lstrip()
-    left = counts and " ".join(map(str, counts[1:]))
-    named = {"sum": total, "left": left, "pays": pays, "mean": mean, "search": search, "deck": deck}
-    return {name: text for name, text in named.items() if text is not None}
 
 
 @dataclass(frozen=True, kw_only=True)

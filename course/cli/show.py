@@ -24,7 +24,7 @@ def show_command(*, folder: Path | None, student: str | None, **usual: Any) -> N
     if usual["player"] and usual["seed"] and not (folder or student):
         click.get_current_context().invoke(show.show_command, **usual)
     elif folder and student and not (usual["player"] or usual["seed"]):
-        from course.classroom.history import stored_run
+        from course.classroom.folder.disputes import stored_run
 
         name, record, last_step = stored_run(folder, student)
         show.show_game(name, record, usual["game"], {}, last_step)

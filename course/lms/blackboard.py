@@ -1,21 +1,25 @@
 """Blackboard. A download names each file `{assignment}_{username}_attempt_{time}_{file}`.
 
 Each attempt also has a receipt, `..._attempt_{time}.txt`, that begins `Name: Ann Lee (alee)`.
+Feedback goes back as HTML, in a column of the import of the grades.
 """
 
+import html
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 
-from course.lms.spreadsheet import Export, ExportRow, GradeColumn, Spreadsheet, maximum_in
-from course.lms.submission import Download, Submission, peek
-from dealer.handin.items import Item
-from protocol.text import decode_file
+from course.lms.download import Attempt, File, ReadFile, Unsorted, checksum, order_of
+from course.lms.export import BONUSES, GRADEBOOK, Column, Export, ExportRow, Reader, Upload, as_csv
+from course.lms.people import Person, simplified
+from course.lms.spreadsheet import Spreadsheet, maximum_in
+from protocol.text import decode_file, quote
 
 NAME = "Blackboard"
+NUMBERS_ITS_USERS = False
 
 # The word "attempt" is in the course's language.
 _FILE = re.compile(
@@ -23,34 +27,36 @@ _FILE = re.compile(
 )
 _RECEIPT = re.compile(r"[^:]*: *(?P<name>.+) \((?P<username>[^()]+)\)")
 _COLUMN = re.compile(r"(?P<title>.+?) ?(?:\[(?P<points>[^\[\]]*)\] ?)?\|[0-9]+")
-_POINTS = re.compile(r"Total Pts: (?P<maximum>.+?) (?P<shown>[A-Za-z].*)")
-_AS_SCORE = 'In Blackboard, set its primary display to "Score", and download it again.'
-_HOW = 'in the Grade Center, choose "Work Offline" and then "Upload".'
-_HOW_TO_ADD = (
-    'Blackboard creates {} as text. Edit that column: set its primary display to "Score", with 0'
-    " points possible."
-)
+_POINTS = re.compile(r"Total Pts: (?P<maximum>.+?)(?: (?P<shown>[A-Za-z].*))?")
+_FEEDBACK = "Grading Notes", "Notes Format", "Feedback to Learner", "Feedback Format"
+_FORMAT = "SMART_TEXT"
+_SIGNED = re.compile(r"(?s)(?P<text>.*)\(Slackjack (?P<signature>[0-9a-f]{8})\)\s*")
+_AS_POINTS = 'In its settings, set "Grade using" to "Points", and download the gradebook again.'
+_HOW = 'in the "Gradebook", choose the "Upload Gradebook" icon.'
 
 
-def take_work(download: Download) -> list[Submission]:
-    matches = download.named(_FILE)
+def take_attempts(unsorted: Unsorted) -> list[Attempt]:
+    matches = unsorted.named(_FILE)
     words = {"attempt"} | {match["word"] for match in matches if not match["file"]}
-    files = {m: time for m in matches if m["word"] in words and (time := _time(m["time"]))}
-    receipts = {m["head"]: who for m in files if not m["file"] and (who := _receipt(m, download))}
-    usernames = _usernames({match["head"] for match in files}, receipts, download.ids_from(NAME))
-    attempts: dict[str, dict[datetime, list[Item]]] = defaultdict(dict)
-    for match, time in files.items():
-        items = download.take(match.string, match["file"])
-        attempt = attempts[usernames[match["head"]]].setdefault(time, [])
-        attempt += items if match["file"] else []
+    times = {m: time for m in matches if m["word"] in words and (time := _time(m["time"]))}
+    receipts = {m["head"]: who for m in times if not m["file"] and (who := _receipt(m, unsorted))}
+    usernames = _usernames({match["head"] for match in times}, receipts, unsorted.ids_from(NAME))
+    files: dict[tuple[str, datetime], list[File]] = defaultdict(list)
+    for match, time in times.items():
+        taken = unsorted.take(match.string, match["file"])
+        files[usernames[match["head"]], time] += taken if match["file"] else []
     titles = {head.removesuffix(username).rstrip("_") for head, username in usernames.items()}
-    download.assignments += sorted(titles - {""})
+    unsorted.titles |= titles - {""}
     names = {each["username"]: each["name"] for each in receipts.values()}
-    works = []
-    for user, by_time in attempts.items():
-        works.append(work := Submission(f"blackboard/{user}", names.get(user, user), user, NAME))
-        work.use_latest(by_time)
-    return works
+    return [
+        Attempt(
+            senders=(Person(f"blackboard/{user}", names.get(user, user), user, NAME),),
+            files=tuple(theirs),
+            order=order_of(time),
+            handed_in=time,
+        )
+        for (user, time), theirs in files.items()
+    ]
 
 
 def read_export(sheet: Spreadsheet) -> Export | None:
@@ -69,11 +75,101 @@ def read_export(sheet: Spreadsheet) -> Export | None:
     for line in sheet.lines:
         if line.cell(username):
             name = f"{line.cell(first)} {line.cell(last)}".strip()
-            row = ExportRow.of(line, name, line.cell(username), line.cell(student_id), lms=NAME)
-            row.import_cells = sheet.cells_by_heading(line, last, first, username, student_id)
+            ids = line.cell(username), line.cell(student_id)
+            cells = sheet.cells_by_heading(line, last, first, username, student_id)
+            is_staff = is_preview_user(name) or is_preview_user(line.cell(username))
+            row = ExportRow.of(line, name, *ids, lms=NAME, import_cells=cells, is_staff=is_staff)
             rows.append(row)
-    point = sheet.decimal_mark()
-    return Export(NAME, sheet, rows, columns, _HOW, _HOW_TO_ADD, decimal_mark=point, quote_all=True)
+    return BlackboardExport(sheet, rows, columns)
+
+
+def is_preview_user(name: str) -> bool:
+    return name.casefold().endswith("_previewuser")
+
+
+class BlackboardExport(Export):
+    lms = NAME
+    imports_feedback_with_grades = True
+
+    def bonus_column(self, title: str) -> Column:
+        column = super().bonus_column(title)
+        if column.maximum and not column.unfit:  # 8 out of 100 would lower its winner's total.
+            return column._replace(unfit='Set its "Maximum points" to 0, and download it again.')
+        return column
+
+    def write_points(self, column: Column, amounts: Mapping[ExportRow, str]) -> bytes:
+        return self._import([column.heading], {row: [amounts[row]] for row in amounts})
+
+    def write_grades(self, upload: Upload) -> bytes:
+        """Write a line for each grade or feedback. Its other cells repeat what the export shows."""
+        texts = {each.reader.row: _as_html(each.text) for each in upload.feedback}
+        places = list(map(self.sheet.place, _FEEDBACK))
+        lines = {}
+        for row in dict.fromkeys([*upload.grades, *texts]):
+            grade = upload.grades.get(row) or upload.column.grade_of(row)
+            notes, notes_format, *feedback = map(row.line.cell, places)
+            if row in texts:
+                feedback = [texts[row], _FORMAT]
+            lines[row] = [grade, notes, notes_format, *feedback]
+        return self._import([upload.column.heading, *_FEEDBACK], lines)
+
+    def feedback_addresses(self, readers: Sequence[Reader]) -> list[str | None]:
+        """Leave out those to whom staff may have written, since an import replaces feedback."""
+        place = self.sheet.place("Feedback to Learner")
+        return [
+            reader.row.key
+            if not reader.has_a_grade_from_staff and _is_ours_or_empty(reader.row.line.cell(place))
+            else None
+            for reader in readers
+        ]
+
+    def write_feedback(self, upload: Upload, read: ReadFile) -> dict[str, bytes]:
+        return {}  # It is in the import of the grades.
+
+    def steps(self, upload: Upload) -> list[str]:
+        steps = []
+        if upload.grades or upload.feedback:
+            steps.append(
+                f"Upload {GRADEBOOK}, which holds the feedback too: {_HOW} Students may see the"
+                " grades at once."
+            )
+        if upload.bonuses:
+            step = f"Upload {BONUSES}: {_HOW}"
+            if upload.bonus_column.place is None:
+                step += (
+                    f" Blackboard makes {quote(upload.bonus_column.title)} worth 100 points. Edit"
+                    ' that item: set its "Maximum points" to 0 and its "Grade category" to the one'
+                    f" that {quote(upload.column.title)} is in, and see that the overall grade"
+                    " includes it."
+                )
+            steps.append(step)
+        return steps
+
+    def _import(self, headings: list[str], cells: Mapping[ExportRow, list[str]]) -> bytes:
+        """Write an import. The first of each row's `cells` is its points."""
+        mark = self.sheet.decimal_mark()
+        lines = [
+            [*row.import_cells.values(), amount.replace(".", mark), *rest]
+            for row, (amount, *rest) in cells.items()
+        ]
+        return as_csv([*self.rows[0].import_cells, *headings], lines, quote_all=True)
+
+
+def _as_html(text: str) -> str:
+    """Write feedback on one line. Its signature tells us later that nobody has edited it."""
+    signed = f"{text}\n(Slackjack {_signature(text)})"
+    return "<pre>" + html.escape(signed).replace("\n", "<br>") + "</pre>"
+
+
+def _is_ours_or_empty(cell: str) -> bool:
+    text = html.unescape(re.sub(r"<[^<>]*>", "", cell))
+    signed = _SIGNED.fullmatch(text)
+    return signed["signature"] == _signature(signed["text"]) if signed else not text.strip()
+
+
+def _signature(text: str) -> str:
+    """Go by letters and digits alone, since Blackboard may lay the text out anew."""
+    return checksum(simplified(text).encode())[:8]
 
 
 def _time(text: str) -> datetime | None:
@@ -82,11 +178,12 @@ def _time(text: str) -> datetime | None:
     return None
 
 
-def _receipt(file: re.Match[str], download: Download) -> re.Match[str] | None:
+def _receipt(name: re.Match[str], unsorted: Unsorted) -> re.Match[str] | None:
     """Read the student's name and username from the first line of an attempt's receipt."""
-    lines = decode_file(peek(download.entries[file.string][0])).strip().splitlines() or [""]
+    text = decode_file(unsorted.read(unsorted.entries[name.string][0]))
+    lines = text.strip().splitlines() or [""]
     who = _RECEIPT.fullmatch(lines[0][:1000].strip())
-    return who if who and file["head"].endswith(f"_{who['username']}") else None
+    return who if who and name["head"].endswith(f"_{who['username']}") else None
 
 
 def _usernames(
@@ -106,9 +203,9 @@ def _usernames(
     return usernames
 
 
-def _column(place: int, heading: re.Match[str]) -> GradeColumn:
+def _column(place: int, heading: re.Match[str]) -> Column:
     """Read a heading. One in another language gives no maximum, as it may be a percentage's."""
     if not (points := _POINTS.fullmatch(heading["points"] or "")):
-        return GradeColumn(place, heading[0], heading["title"])
-    unfit = "" if points["shown"] == "Score" else _AS_SCORE
-    return GradeColumn(place, heading[0], heading["title"], maximum_in(points["maximum"]), unfit)
+        return Column(place, heading[0], heading["title"])
+    unfit = "" if points["shown"] in ("Score", None) else _AS_POINTS
+    return Column(place, heading[0], heading["title"], maximum_in(points["maximum"]), unfit)

@@ -8,46 +8,49 @@ from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from course.lms.download import Attempt, Unsorted
+from course.lms.export import Export
 from course.lms.people import Person
-from course.lms.submission import Download, Submission, peek
+from course.lms.spreadsheet import Spreadsheet
 from dealer.faults import InputError
 from protocol.text import decode_file
 
 NAME = "Gradescope"
+NUMBERS_ITS_USERS = False
 METADATA = "submission_metadata.yml"
 
-_MAX_BYTES = 200 * 2**20
-_FOLDER = re.compile(r"submission_[0-9]+")
+_FOLDER = re.compile(r"submission_[0-9]{1,18}")
 
 
-def take_work(download: Download) -> list[Submission]:
-    if not (files := download.take(METADATA)):
+def take_attempts(unsorted: Unsorted) -> list[Attempt]:
+    if not (files := unsorted.take(METADATA)):
         return []
-    metadata = _load(decode_file(peek(files[0], _MAX_BYTES)))
-    folders = {name for name in (*download.entries, *metadata) if _FOLDER.fullmatch(name)}
-    works = []
-    seen: set[str] = set()
-    # Later work has a higher number, and replaces its owners' earlier work.
-    for folder in sorted(folders, key=lambda name: (len(name), name), reverse=True):
-        try:
-            entry = metadata.get(folder) or {}
-            listed = [_person(each) for each in entry.get(":submitters") or ()]
-            handed_in = _time(entry.get(":created_at", ""))
-        except (AttributeError, TypeError):
-            raise InputError(f"{METADATA} is damaged at {folder}. Export it again.") from None
-        is_exported, items = folder in download.entries, download.take(folder)
-        owners = [each for each in listed if each.key not in seen]
-        seen.update(each.key for each in listed)
-        if listed and not owners:
-            continue
-        first, *partners = owners or [Person(folder, folder)]
-        work = Submission(**vars(first), partners=partners, handed_in=handed_in, items=items)
-        if not listed:
-            work.notes.append(f"{METADATA} does not say whose this is")
-        if not is_exported:
-            work.doubt = f"{folder} is listed in {METADATA}, but is not in the export"
-        works.append(work)
-    return works
+    metadata = _load(decode_file(unsorted.read(files[0])))
+    folders = {name for name in (*unsorted.entries, *metadata) if _FOLDER.fullmatch(name)}
+    return [_take_attempt(folder, metadata, unsorted) for folder in sorted(folders)]
+
+
+def read_export(sheet: Spreadsheet) -> Export | None:
+    return None  # Grades go back into the course's own LMS.
+
+
+def _take_attempt(folder: str, metadata: dict[str, Any], unsorted: Unsorted) -> Attempt:
+    try:
+        entry = metadata.get(folder) or {}
+        senders = tuple(_person(each) for each in entry.get(":submitters") or ())
+        handed_in = _time(entry.get(":created_at", ""))
+    except (AttributeError, TypeError):
+        raise InputError(f"{METADATA} is damaged at {folder}. Export it again.") from None
+    missing = f"{folder} is listed in {METADATA}, but is not in the export"
+    doubt = None if folder in unsorted.entries else missing
+    return Attempt(
+        senders=senders or (Person(folder, folder),),
+        files=tuple(unsorted.take(folder)),
+        order=int(folder.removeprefix("submission_")),
+        handed_in=handed_in,
+        notes=() if senders else (f"{METADATA} does not say whose this is",),
+        doubt=doubt,
+    )
 
 
 def _load(text: str) -> dict[str, Any]:

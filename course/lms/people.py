@@ -14,7 +14,7 @@ from protocol.text import listed, quote
 T = TypeVar("T")
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True)
 class Person:
     key: str
     """Unique in the class, and the same in a later download."""
@@ -49,14 +49,18 @@ class PersonIndex(Generic[T]):
     def by_name(self, name: str) -> frozenset[T]:
         return self._names.get(simplified(name), frozenset())
 
-    def one(self, text: str, where: str, prefer: Callable[[T], object] = bool) -> T:
-        """Find whom an id, a name or `Ann Lee (4411)` means. `where` begins any error."""
+    def one(self, text: str, where: str, *preferences: Callable[[T], object]) -> T:
+        """Find whom an id, a name or `Ann Lee (4411)` means. `where` begins any error.
+
+        Of several, those are kept for whom each of `preferences` holds, if it holds for any.
+        """
         found = self.by_id(text)
         if not found or text.isalpha():  # One student's username may be another's name.
             found = list(dict.fromkeys([*found, *self.by_name(text)]))
         if not found and (both := re.fullmatch(r"(.+) \(([^()]+)\)", text[:1000])):
             found = [each for each in self.by_id(both[2]) if each in self.by_name(both[1])]
-        found = list(filter(prefer, found)) or found
+        for preference in preferences:
+            found = list(filter(preference, found)) or found
         if len(found) == 1:
             return found[0]
         if found:

@@ -1,14 +1,14 @@
-"""The CSV files that staff give: reading one as people save it, and what an LMS's export holds."""
+"""Read a CSV file that staff give, as people save it."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 
-from course.lms.people import Person, simplified
+from course.lms.people import simplified
 from dealer.faults import InputError
 from protocol.text import decode_file, delimiter_of
 
@@ -46,7 +46,8 @@ class Spreadsheet:
 
     def place(self, *headings: str) -> int | None:
         """Find the first column under one of `headings`, in any case, spacing and punctuation."""
-        wanted, found = set(map(simplified, headings)), map(simplified, self.header.cells)
+        wanted = set(map(simplified, headings))
+        found = map(simplified, self.header.cells)
         return next((place for place, each in enumerate(found) if each in wanted), None)
 
     def headed(self, pattern: re.Pattern[str]) -> list[tuple[int, re.Match[str]]]:
@@ -67,64 +68,6 @@ class Spreadsheet:
 
     def error(self, line: CsvLine, problem: str) -> InputError:
         return InputError(f"{self.name}, line {line.number}: {problem}")
-
-
-@dataclass(eq=False, kw_only=True)
-class ExportRow(Person):
-    """A student in a gradebook export."""
-
-    line: CsvLine
-    import_cells: dict[str, str] = field(default_factory=dict)
-    """By heading, the cells that the LMS's import needs before the grade. They change nothing."""
-    account_cells: dict[str, str] = field(default_factory=dict)
-    """The cells that Moodle's import into the course needs, as it knows no worksheet's ids."""
-    groups: tuple[str, ...] = ()
-    late: bool | None = None
-    locked: bool = False
-    """Whether the LMS will refuse a new grade."""
-    caution: str | None = None
-    """What staff should know before they grade this student's work."""
-
-    @classmethod
-    def of(cls, line: CsvLine, name: str, *ids: str, lms: str | None = None) -> "ExportRow":
-        """Make a row. The first of `ids` that is not blank is its id, and the rest are aliases."""
-        id, *aliases = [each for each in ids if each] or [""]
-        return cls(f"row/{id or name}", name or id, id or None, lms, tuple(aliases), line=line)
-
-
-class GradeColumn(NamedTuple):
-    """A column of grades in a gradebook export."""
-
-    place: int | None
-    heading: str
-    title: str
-    maximum: float | None = None
-    unfit: str = ""
-    """What staff must change, if points cannot be imported into it."""
-
-
-@dataclass(frozen=True)
-class Export:
-    """A gradebook export, and how its LMS wants the grades back."""
-
-    lms: str
-    sheet: Spreadsheet
-    rows: list[ExportRow]
-    columns: list[GradeColumn]
-    how: str
-    """Where to upload an import."""
-    how_to_add: str
-    """What staff must do for an import to create a column, with {} for its title."""
-    new_heading: str = "{}"
-    new_maximum: float | None = None
-    caps: bool = False
-    """Whether the LMS cuts down, skips or refuses a grade above the column's maximum."""
-    is_worksheet: bool = False
-    """Whether it is Moodle's grading worksheet, which is of one assignment."""
-    decimal_mark: str = "."
-    quote_all: bool = False
-    closing_cells: Mapping[str, str] = field(default_factory=dict)
-    """By heading, the cells that every line of the import must end with."""
 
 
 def read_spreadsheet(

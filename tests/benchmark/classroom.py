@@ -33,7 +33,10 @@ def download(folder, students, kinds):
         limit = f"{9 + kind % 10} + (sum(hand) == {12 + kind // 10} and len(hand) > 2) * 10"
         rule = f"sum(hand) + 10 * (1 in hand) < {limit}"
         name = f"Lab_s{n}_attempt_2026-09-{20 + n % 7}-12-00-00_my_player.py"
-        (folder / "in" / name).write_text(template("my_player.py").replace("len(hand) < 2", rule))
+        code = template("my_player.py").replace("len(hand) < 2", rule)
+        (folder / "in" / name).write_text(
+            f"{code}# By student {n}.\n"
+        )  # Equal work is played once.
         export.append(f"Number{n},Student,s{n},")
     files = {
         "gradebook": "\n".join(export),
@@ -69,6 +72,8 @@ def classroom(folder):
     )
 
     varied = seconds(download(folder / "varied", 100, kinds=100))
+    again = seconds((SLACKJACK, "class", f"--out={folder / 'varied' / 'out'}"))
+    ratio_row("`class` of 100 again, with nothing new", again, "its first run", varied, 0.1)
     bare = cost(sys.executable, "-m", __name__, folder / "varied" / "in").seconds
     ratio_row("`class` of 100, with many", varied, "only playing and reviewing them", bare, 1.33)
 

@@ -108,7 +108,9 @@ def test_a_worker_that_dies_and_an_output_that_is_open_in_excel_cost_nobody_a_gr
     with background(SLACKJACK, *CLASS, MARK=str(tmp_path)) as grading:
         eventually(ready.exists)
         # The other tests' classes have workers too.
-        for worker in [each for each in running("course.classroom.workers") if is_marked(each)]:
+        for worker in [
+            each for each in running("course.classroom.playing.workers") if is_marked(each)
+        ]:
             with suppress(psutil.NoSuchProcess):
                 worker.kill()
         errors = grading.communicate(timeout=100)[1]

@@ -3,7 +3,7 @@
 import re
 
 from course.classroom.reports import staff
-from course.classroom.standings import ClassResult, Standing
+from course.classroom.results.standings import Results, Standing
 from dealer.reports import explanation, words
 from protocol.text import printable
 
@@ -11,18 +11,21 @@ from protocol.text import printable
 _NEEDS_QUOTES = re.compile(r'[,;\t"]')
 
 
-def grades_csv(results: ClassResult) -> bytes:
+def grades_csv(results: Results) -> bytes:
     rows = list(map(_row, results.standings))
     lines = [",".join(rows[0]), *(",".join(map(_cell, row.values())) for row in rows), ""]
     return "\r\n".join(lines).encode("utf-8-sig")  # Without a BOM, Excel garbles accents.
 
 
 def _row(each: Standing) -> dict[str, object]:
-    result, finished = each.result, each.result.status == "ok"
-    review, said = result.review if finished else None, staff.remarks(each)
+    person = each.student.person
+    result = each.result
+    finished = result.status == "ok"
+    review = result.review if finished else None
+    said = staff.remarks(each)
     return {
-        "name": _text(each.name if each.id else each.label),
-        "id": _text(each.id or ""),
+        "name": _text(person.name if person.id else each.label),
+        "id": _text(person.id or ""),
         "player": _text(result.player),
         "late": _yes(each.late),
         "status": each.status,
@@ -33,7 +36,7 @@ def _row(each: Standing) -> dict[str, object]:
         "skill": _number(result.score("skill")),
         "mistakes": review and review.mistakes,
         "suspicious": review and _yes(review.suspicious),
-        "note": _text(*staff.failure(each), *said["late"], *said["warning"]),
+        "note": _text(*staff.failure(each), *said["late"], *said["warning"], *said["step's mark"]),
         "steps": explanation.in_brief(result.check) if finished and result.check else "",
         "earned": words.points(result.grade),
         "team": _text(*each.partners),

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import chain
 from math import ceil, floor
 from textwrap import wrap
 
-from course.classroom.places import Lead, LeadVerdict, Place
 from course.classroom.reports import feedback
-from course.classroom.standings import ClassResult, Standing
+from course.classroom.results.places import Lead, LeadVerdict, Place
+from course.classroom.results.standings import Results, Standing
 from dealer.reports import words
 from dealer.reports.as_html import render
 from dealer.score.result import Result
@@ -31,11 +32,24 @@ _TALLY = {
 _MOST_BELOW_OPTIMUM = 2.5
 
 
+@dataclass(frozen=True, kw_only=True)
+class About:
+    """What there is to say about a class's downloads and options, which changes no result."""
+
+    layout: str
+    ignored: Sequence[str] = ()
+    """The loose files of the downloads that are not code."""
+    warnings: Sequence[str] = ()
+
+
 def failure(standing: Standing) -> list[str]:
     """Say why a row has no finished run. The list is empty if it has one."""
     if not (cause := words.cause(standing.result.error)):
         return []
-    return [f"ungraded: {cause}" if standing.absence == "ungraded" else cause, *so_far(standing)]
+    if standing.absence == "ungraded":
+        cause = f"ungraded: {cause}"
+    advice = [standing.result.staff_advice] if standing.result.staff_advice else []
+    return [cause, *so_far(standing), *advice]
 
 
 def so_far(standing: Standing) -> list[str]:
@@ -43,7 +57,8 @@ def so_far(standing: Standing) -> list[str]:
     result = standing.result
     if standing.would_earn is None or not result.review:
         return []
-    games, worth = count(result.games, "finished game"), words.points(standing.would_earn)
+    games = count(result.games, "finished game")
+    worth = words.points(standing.would_earn)
     scores = f"average {words.figure(result.average)}, skill {words.figure(result.review.skill)}"
     doubt = "" if result.interval else ", but are too few to go by"
     return [f"its {games} ({scores}) would earn {worth}{doubt}"]
@@ -52,18 +67,19 @@ def so_far(standing: Standing) -> list[str]:
 def remarks(standing: Standing) -> dict[str, list[str]]:
     """List all that there is to say about a row, under the tag that it gets for it."""
     luck = ["impossible luck"] if standing.is_suspicious else []
-    comment = [f"comment: {standing.comment}"] if standing.comment else []
+    comment = standing.student.adjustment.comment
     return {
         "late": ["late"] if standing.late else [],
         "team": [f"with {listed(standing.partners)}"] if standing.partners else [],
         "warning": [*luck, *standing.result.warnings, *standing.notes],
-        "adjusted": [*standing.adjustments, *comment],
+        "step's mark": [mark] if (mark := words.mark_that_counts(standing.result)) else [],
+        "adjusted": [*standing.adjustments, *([f"comment: {comment}"] if comment else [])],
         "no place": [f"no place: {standing.no_place}"] if standing.no_place else [],
-        "look": standing.copying,
+        "look": list(standing.copying),
     }
 
 
-def tally(results: ClassResult) -> str:
+def tally(results: Results) -> str:
     """Sum up the class, as in `12 rows: 9 finished, 2 failed, 1 handed in nothing`."""
     statuses = (each.status for each in results.standings)
     kinds = Counter(status if status in _TALLY else "failed" for status in statuses)
@@ -71,9 +87,10 @@ def tally(results: ClassResult) -> str:
     return f"{count(len(results.standings), 'row')}: {', '.join(parts)}"
 
 
-def notes(results: ClassResult) -> list[str]:
+def notes(results: Results, about: About) -> list[str]:
     """Say what there is to know about the class as a whole."""
-    found = [results.scheme.note] if results.scheme.note else []
+    scheme = results.terms.scheme
+    found = [scheme.note] if scheme.note else []
     if results.provisional:
         found.append(
             "The bonuses are provisional, as ungraded work may earn one. If it cannot be run, give"
@@ -85,15 +102,16 @@ def notes(results: ClassResult) -> list[str]:
         found.append(
             "Only one submission was found. If it holds the whole class, make it the PATH."
         )
-    if results.ignored:
-        found.append(f"Not graded, as they are not code: {listed(results.ignored, 50)}")
+    if about.ignored:
+        found.append(f"Not graded, as they are not code: {listed(about.ignored, 50)}")
     return found
 
 
-def leaderboard(results: ClassResult) -> str:
+def leaderboard(results: Results) -> str:
     rows = [("Rank", "Name", "Average", "Skill", "Grade", "Bonus", "")]
     for each in results.standings:
-        result, said = each.result, remarks(each)
+        result = each.result
+        said = remarks(each)
         if each.copying:
             said["look"] = ["look for copying"]
         status = "" if each.absence else f"{result.status}: "
@@ -112,11 +130,12 @@ def leaderboard(results: ClassResult) -> str:
     return "\n".join(table(rows, right=(0, 2, 3, 4, 5)))
 
 
-def paragraphs(results: ClassResult) -> list[list[str]]:
+def paragraphs(results: Results, about: About) -> list[list[str]]:
     """Write what follows the leaderboard: the notes, the bonuses and the flags for copying."""
-    found = [[note] for note in notes(results)]
+    found = [[note] for note in notes(results, about)]
     if results.bonus_places:
-        found.append(lines := wrap(f"Bonuses. {bonus_rule(results)}", words.WIDTH))
+        lines = wrap(f"Bonuses. {bonus_rule(results)}", words.WIDTH)
+        found.append(lines)
         for place in results.bonus_places:
             bonus = words.points(place.bonus) + (" each" if len(place.names) > 1 else "")
             lines.append(f"  Place {place.rank}, bonus {bonus}: {listed(place.names, 5)}")
@@ -127,9 +146,10 @@ def paragraphs(results: ClassResult) -> list[list[str]]:
     return found
 
 
-def bonus_rule(results: ClassResult) -> str:
+def bonus_rule(results: Results) -> str:
     """Say how the places were decided, and what would make them surer."""
-    scheme, doubts = results.scheme, {each.lead.verdict for each in results.places if each.lead}
+    scheme = results.terms.scheme
+    doubts = {each.lead.verdict for each in results.places if each.lead}
     said = [f"The places go by {scheme.rank_by}."]
     if scheme.ties == "exact":
         said.append("Only players with equal scores share a place.")
@@ -157,15 +177,15 @@ def reasons_for(place: Place) -> list[str]:
 
 
 def _lead(lead: Lead) -> str:
-    gap, interval = lead.difference, lead.interval
+    interval = lead.interval
     bounds = f" (95% interval {interval[0]:+.4f} to {interval[1]:+.4f})" if interval else ""
     verdict = _VERDICTS[lead.verdict]
     if lead.verdict == "noise" and not interval:
         verdict = ", which is within noise: they differ in too few shuffles for an interval"
-    return f"{gap:.4f}{bounds}{verdict}"
+    return f"{lead.difference:.4f}{bounds}{verdict}"
 
 
-def class_page(results: ClassResult) -> str:
+def class_page(results: Results, about: About) -> str:
     scored = [each for each in results.standings if each.result.status == "ok"]
     reviews = [each.result.review for each in scored if each.result.review]
     optimum = reviews[0].optimum if reviews else None
@@ -174,10 +194,12 @@ def class_page(results: ClassResult) -> str:
         "class.html",
         __package__,
         results=results,
+        about=about,
+        terms=results.terms,
         scored=scored,
         unscored=[each for each in results.standings if each.result.status != "ok"],
         tally=tally(results),
-        notes=notes(results),
+        notes=notes(results, about),
         remarks=lambda each: {tag: said for tag, said in remarks(each).items() if said},
         so_far=so_far,
         not_proof=COPYING,
@@ -197,5 +219,6 @@ def _axis(results: Sequence[Result], optimum: float) -> tuple[float, float]:
     """
     averages = sorted(result.average or 0 for result in results) or [optimum]
     lower_quartile = max(averages[len(averages) // 4], optimum - _MOST_BELOW_OPTIMUM)
-    low, high = min(lower_quartile, optimum) - 0.1, max(averages[-1], optimum) + 0.2
+    low = min(lower_quartile, optimum) - 0.1
+    high = max(averages[-1], optimum) + 0.2
     return floor(2 * low) / 2, ceil(2 * high) / 2

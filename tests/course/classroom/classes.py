@@ -46,7 +46,9 @@ def waiting_for(path):
 
 
 def arguments(*more, path="in", out="out", games=50, sandbox="off"):
-    return "class", path, "--out", out, "--games", games, "--sandbox", sandbox, "--jobs", 1, *more
+    """A `path` of None is left out."""
+    options = "--out", out, "--games", games, "--sandbox", sandbox, "--jobs", 1
+    return "class", *filter(None, [path]), *options, *more
 
 
 def run_class(*more, code=0, **how):
@@ -59,9 +61,10 @@ def run_class(*more, code=0, **how):
 
 def asked(*more, **how):
     """What a command that stops for questions says, on one line."""
+    before = outputs(how.get("out", "out"))
     done = in_process(*arguments(*more, **how))
     assert (done.returncode, "to answer" in done.stderr) == (2, True), done.stderr
-    assert not Path(how.get("out", "out"), "gradebook.csv").exists()
+    assert outputs(how.get("out", "out")) == before
     return " ".join(done.stderr.split())
 
 

@@ -1,14 +1,22 @@
 """Runs that are played in this process, for the tests that need no real hand-in."""
 
-from course.classroom.runs import Run
-from course.classroom.standings import ClassResult
-from course.lms.students import enrol, label
-from course.lms.submission import Submission
+from dataclasses import replace
+
+from course.classroom.results.facts import Download, Facts
+from course.classroom.results.run import Run
+from course.classroom.results.standings import Terms, results_of
+from course.classroom.results.students import enrol
+from course.classroom.results.work import candidates_of
+from course.lms.download import Attempt, File
+from course.lms.people import Person
+from course.lms.reading import Reading
 from dealer.answers.solved import solved_answers
 from dealer.examiner import Examiner
 from dealer.lab.scheme import Scheme
 from dealer.lab.settings import Lab
 from dealer.loop import play
+from dealer.score import comparison
+from dealer.score.marks import score_of
 from dealer.seats.local import StrategySeat
 from player.strategies import lookahead, optimal
 from protocol.rules import HIT, LAB_RULES
@@ -20,21 +28,34 @@ def played(strategy, games, seed="test"):
     return Run(examiner.analysed("p.py", record), record)
 
 
-def ranked(runs, **scheme):
+def shuffles_by(measure):
+    if measure == "average":
+        return comparison.rewards_by_shuffle
+    return lambda record: comparison.skill_by_shuffle(record, solved_answers(LAB_RULES))
+
+
+def ranked(runs, **settings):
     """The results of a class that made these runs, which are given by the students' names."""
-    by_work = {Submission(name, name): run for name, run in runs.items()}
-    label(students := enrol(list(by_work), None))
+    attempts = [Attempt(senders=(Person(name, name),), files=(File((name,)),)) for name in runs]
+    download = Download(number=1, name="in", reading=Reading(attempts=tuple(attempts)))
+    students = enrol(Facts(downloads=(download,)), None, None, [])
+    candidates = {each: candidates_of(each, bool) for each in students}
+    by_work = {
+        candidates[each].newest: replace(runs[each.label], fingerprint=each.label)
+        for each in students
+    }
     first = next(iter(runs.values())).result
-    results = ClassResult(
+    scheme = Scheme(**settings)
+    answers = solved_answers(LAB_RULES)
+    terms = Terms(
         title="Lab",
-        layout="any",
         seed=first.seed,
         lab=Lab(games=first.games),
-        scheme=Scheme(**scheme),
-        answers=solved_answers(LAB_RULES),
+        scheme=scheme,
+        starter_score=score_of(answers, scheme.rank_by, "starter", first.seed, first.games),
+        shuffles_of=shuffles_by(scheme.rank_by),
     )
-    results.rank(students, by_work, {})
-    return results
+    return results_of(terms, candidates, by_work)
 
 
 def hitting_on_ties(when):

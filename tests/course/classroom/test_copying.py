@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from course.assignment.solutions import solution as worked
-from course.classroom.copying import Sources, copying_flags
+from course.classroom.results.copying import copying_flags, sources_in
 from dealer.starters import template
 from protocol.rules import LAB_RULES, Rules
 from tests.course.classroom.classes import SEED, column, run_class, text
@@ -20,10 +20,9 @@ def flags_for(**works):
     """Each work is its files by name, with the player first. None of them is played."""
     found = []
     for who, files in works.items():
-        found.append(sources := Sources())
-        sources.gather({name: write(f"{who}/{name}", code) for name, code in files.items()})
+        staged = {name: write(f"{who}/{name}", code) for name, code in files.items()}
         entry = next(iter(files))
-        sources.identify(entry, Path(who, entry))
+        found.append(sources_in(staged, entry))
     return dict(zip(works, copying_flags(found, list(works)), strict=True))
 
 

@@ -125,13 +125,15 @@ def test_from_blackboard_and_back():
     given = "--gradebook", "export.xls", "--lab", write("lab.toml", lab), "--late-penalty", 12.5
     players, done = run_class(*given, *FLAT, "--seed", SEED, path="in.zip")
     assert "Layout: Blackboard" in done.stdout
-    assert "there were 2 attempts; the latest" in done.stdout
     assert "left out of the import: gone (not in the gradebook)" in done.stderr
     filled = Path("out/gradebook.csv").read_bytes()
-    assert filled.endswith(
-        '|7","Lab 4 bonus"\r\n"Lée","Ann","alee","100","9"\r\n'
-        '"Rao","Bo","brao","87.5","0"\r\n'.encode()
-    )
+    column_of_grades = "Lab 4 [Total Pts: 100 Score] |7"
+    assert [(row["Username"], row[column_of_grades]) for row in rows("out/gradebook.csv")] == [
+        ("alee", "100"),
+        ("brao", "87.5"),
+    ]
+    assert text("out/bonuses.csv").endswith('"Lab 4 bonus"\n"Lée","Ann","alee","9"\n')
+    assert "to them alone: Cy Wu." in done.stdout  # Staff may have written with their grade.
     assert [(row["name"], row["status"], row["bonus"]) for row in rows("out/grades.csv")] == [
         ("Ann Lée", "ok", "9"),
         ("Bo Rao", "ok", "0"),
@@ -146,8 +148,7 @@ def test_from_blackboard_and_back():
     before = outputs("out")
     os.remove("export.xls"), os.remove("lab.toml")
     _, done = run_class(path="in.zip")
-    assert outputs("out") | {Path("gradebook.csv"): filled} == before
-    assert "gradebook.csv has 0 rows" in done.stdout
+    assert outputs("out") == before
     assert "Changed since" not in done.stdout
     players, done = run_class("--forget", "gradebook", "--late-penalty", 0, path="in.zip")
     assert "brao: grade 87.5 -> 100" in done.stdout
@@ -172,11 +173,11 @@ def test_a_moodle_group_takes_one_place_and_each_member_gets_feedback():
     )
     assert column(players, "bonus") == {"Ann": 100, "Cy_Wu": 100, "Bo": 80, "Di": 0}
     assert [row["Grade"] for row in rows("out/gradebook.csv")] == ["100", "100", "100"]
-    assert sorted(os.listdir("out/sources")) == ["Ann_1", "Kings"]
+    assert sorted(os.listdir("out/sources")) == ["Ann_1", "Bo_2"]
     with zipfile.ZipFile("out/moodle-feedback.zip") as archive:
         assert len(archive.namelist()) == 2 * 2
         said = archive.read("Aces_2_assignsubmission_file_/feedback.txt").decode()
-    assert "Place 1 of 2" in said and "feedback for Aces" in said
+    assert "Place 1 by" in said and "feedback for Ann; Cy_Wu" in said
 
 
 def test_names_in_a_legacy_code_page_get_a_warning():

@@ -4,23 +4,28 @@ from dataclasses import replace
 
 import pytest
 
-from course.classroom.places import Contest
 from course.classroom.reports.as_json import class_to_json
-from course.classroom.reports.feedback import as_plain_text
-from course.classroom.reports.staff import class_page, paragraphs
-from course.classroom.runs import Run
-from dealer.answers.solved import solved_answers
+from course.classroom.reports.feedback import letter_of
+from course.classroom.reports.staff import About, class_page, paragraphs
+from course.classroom.results.places import Contest, Entrant
+from course.classroom.results.run import Run
 from dealer.check.findings import Check
 from dealer.lab.scheme import Scheme
 from player.strategies import aces, lookahead, starter
-from protocol.rules import LAB_RULES
 from tests.course.classroom.classes import (
     SEED,
 )
-from tests.course.classroom.played import hitting_on_ties, played, ranked, with_an_endgame
+from tests.course.classroom.played import (
+    hitting_on_ties,
+    played,
+    ranked,
+    shuffles_by,
+    with_an_endgame,
+)
 
 pytestmark = pytest.mark.usefixtures("solution")
 NOISE = Scheme(rank_by="skill", ties="noise")
+ABOUT = About(layout="any")
 
 
 def finished(strategies, games):
@@ -32,8 +37,9 @@ def hitting_below(limit):
 
 
 def placed(runs, scheme):
-    places = Contest(scheme, solved_answers(LAB_RULES)).places(dict.fromkeys(runs.values(), ()))
-    return {name: places[run] for name, run in runs.items()}
+    entrants = {name: Entrant(run, ()) for name, run in runs.items()}
+    places = Contest(scheme, shuffles_by(scheme.rank_by)).places(list(entrants.values()))
+    return {name: places[entrant] for name, entrant in entrants.items()}
 
 
 def bonuses(runs, scheme):
@@ -95,14 +101,16 @@ def test_what_is_said_about_a_lead_within_noise():
     limits = {"a": 12, "b": 11, "c": 14}
     runs = {name: played(hitting_below(limit), 1000, SEED) for name, limit in limits.items()}
     results = ranked(runs, bonuses=(3, 2, 1))
-    (call,) = class_to_json(results)["close_calls"]
+    (call,) = class_to_json(results, ABOUT)["close_calls"]
     assert {*call["ahead"], *call["behind"]} == {"a", "b"}
     assert call["interval"][0] < 0 < call["difference"] < call["interval"][1]
-    assert f"About --games {call['games_to_settle']} would settle it" in str(paragraphs(results))
-    assert "within noise" not in str(paragraphs(ranked(runs, bonuses=(3, 3, 1))))
+    assert f"About --games {call['games_to_settle']} would settle it" in str(
+        paragraphs(results, ABOUT)
+    )
+    assert "within noise" not in str(paragraphs(ranked(runs, bonuses=(3, 3, 1)), ABOUT))
 
     results = ranked(runs, bonuses=(3, 2, 1), ties="noise")
-    assert {each.name: each.bonus for each in results.standings} == {"a": 2.5, "b": 2.5, "c": 1}
-    assert "cut at its widest gap" in class_page(results)
-    feedback = as_plain_text(results.standings[1], results)
+    assert {each.label: each.bonus for each in results.standings} == {"a": 2.5, "b": 2.5, "c": 1}
+    assert "cut at its widest gap" in class_page(results, ABOUT)
+    feedback = letter_of(results.standings[1], results).text
     assert "shared with 1 other, with a bonus of 2.5." in feedback

@@ -1,5 +1,6 @@
 """What an output folder remembers, and the changes that it refuses."""
 
+import json
 import os
 import shutil
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from course.classroom.request import as_typed
+from course.classroom.folder.settings import as_typed
 from dealer.lab.settings import SETTINGS
 from tests.course.classroom.classes import (
     SEED,
@@ -44,6 +45,24 @@ def test_a_new_scheme_needs_no_replay_and_holds_until_it_is_forgotten():
     assert "--bonuses was 7, and is 3,2" in done.stdout
     assert starts() == []
     assert "give one of lab, " in in_process(*arguments("--forget", "seed")).stderr
+
+
+def test_a_lab_file_that_is_newer_than_an_option_wins_over_it():
+    without_code("a")
+
+    def bonuses(*given):
+        run_class(*given)
+        return json.loads(text("out/results.json"))["scheme"]["bonuses"]
+
+    lab = write("lab.toml", "[grading]\nbonuses = [3]")
+    assert bonuses("--lab", lab, "--bonuses", 7, "--min-grade", 1) == bonuses() == [7]
+    write(lab, 'title = "L4"\n[grading]\nbonuses = [3]')
+    assert bonuses() == [7]
+    assert bonuses("--lab", lab) == bonuses() == [3]
+    assert bonuses("--bonuses", 7) == [7]
+    write(lab, "[grading]\nbonuses = [4]")
+    assert bonuses() == [4]
+    assert "--min-grade 1" in run_class()[1].stdout
 
 
 @pytest.mark.parametrize(

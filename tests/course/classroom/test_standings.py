@@ -1,17 +1,20 @@
 """What staff's adjustments do to grades and bonuses."""
 
+import re
 from dataclasses import replace
 
 import pytest
 
+from course.classroom.reports.feedback import letter_of
 from dealer.starters import template
-from player.strategies import lookahead
+from player.strategies import aces, lookahead
 from tests.course.classroom.classes import (
     CRASHES,
     FLAT,
     SEED,
     STANDS,
     arguments,
+    column,
     outputs,
     rows,
     run_class,
@@ -34,7 +37,9 @@ def test_each_adjustment_shows():
         "Student,Grade,Penalty,Bonus,Entry,Files,Same as,Comment\n"
         "ann,,,no\ncy,,20,yes,,cy.sh\ndi,,,yes,b.sh\ned,,,,,,bo\nfay,55,,,,,,=ill; <b>\n",
     )
-    players, done = run_class("--adjust", adjustments, "--seed", SEED, *FLAT, games=200)
+    players, done = run_class(
+        "--adjust", adjustments, "--keep", "ed", "--seed", SEED, *FLAT, games=200
+    )
     assert {name: (each["grade"], each["bonus"]) for name, each in players.items()} == {
         "ann": (100, 0),
         "bo": (100, 100),
@@ -98,9 +103,28 @@ def test_who_takes_a_place():
         "hal",
         "ida",
     ]
-    assert "Place 1 of 2 by skill, with a bonus of 100.\n\n" in text("out/feedback/ann_1.txt")
+    assert "Place 1 by skill, with a bonus of 100.\n\n" in text("out/feedback/ann_1.txt")
     assert "for the bonuses: the work was late." in text("out/feedback/bo_2.txt")
     assert "chain" in text("out/report.html") and "chain" not in text("out/feedback/ann_1.html")
+
+
+def test_each_adjustment_does_only_what_its_name_says():
+    for name in "ann_LATE_1", "bo_LATE_2", "cy_LATE_3", "di_4":
+        write(f"in/{name}_90_p.sh", stands_at(12))
+    lines = "Student,Penalty,Extra,Late,Grade", "ann,3", "bo,,4", "cy,,,no", "di,,,,7"
+    given = "--adjust", write("a.csv", "\n".join(lines)), "--late-penalty", 10
+    players, _ = run_class(*given, "--seed", SEED, "--scale", "0:91,1:93")
+    assert column(players, "grade") == {"ann": 80, "bo": 87, "cy": 93, "di": 7}
+    assert players["di"]["notes"] == ["the run earned 93"]
+    for kind in "txt", "html":
+        assert not re.search(r"(Grade +|earn\w* |of )93\b", text(f"out/feedback/di_4.{kind}"))
+        assert re.search(r"(Grade +|earn\w* |of )93\b", text(f"out/feedback/cy_3.{kind}"))
+
+
+def test_only_the_winners_are_told_a_place():
+    results = ranked({"a": played(lookahead, 200), "b": played(aces, 200)}, bonuses=(5,))
+    told = ["Place" in letter_of(each, results).text for each in results.standings]
+    assert ([each.rank for each in results.standings], told) == ([1, 2], [True, False])
 
 
 def test_impossible_luck_takes_no_place():

@@ -1,13 +1,17 @@
 """A small export and download from each LMS, and short ways to read them."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from course.lms.adjustments import adjust, read_adjustments
+from course.classroom.results.adjustments import read_adjustments
+from course.classroom.results.facts import Facts, with_download, with_export, with_readings
+from course.classroom.results.students import enrol
+from course.lms.export import Reader, Upload
 from course.lms.gradebook import read_gradebook
-from course.lms.imports import Import, Written
-from course.lms.roster import open_roster
-from course.lms.students import Student, enrol
-from tests.support import write, zipped
+from course.lms.listing import list_path
+from course.lms.reading import read_download
+from tests.course.classroom.in_memory import download_of, files_from, read
+from tests.course.lms.simulated import as_bytes
 
 # Ann's grade goes where the § is. Bo's cell holds a grade, which must stay.
 EXPORTS = {
@@ -58,34 +62,61 @@ def gradebook(text, assignment="lab 4", insist=True):
     return read_gradebook(data, "export.csv", assignment, insist=insist)
 
 
-def matches(found):
-    return {(each.row and each.row.id, each.work and each.work.name) for each in found}
-
-
-def roster_of(files, export=None):
-    """`export` is the text of a gradebook."""
-    export = export and gradebook(export).export
-    with open_roster(write("class.zip", zipped(files)), Path("out"), export) as roster:
-        return roster
-
-
-def students(names, export=None, adjustments=None):
-    path, export = (
-        write("in.zip", zipped(dict.fromkeys(names, ""))),
-        export and gradebook(export).export,
+def in_order(attempts):
+    return sorted(
+        attempts, key=lambda a: (a.senders[0].name.casefold(), a.senders[0].key, a.order or 0)
     )
-    with open_roster(path, Path("out"), export) as roster:
-        found = enrol(roster.submissions, export)
-    if adjustments:
-        found = adjust(found, read_adjustments(adjustments.encode(), Path("a.csv"))[0], path)
-    return found
 
 
-def imported(export, grade=97.2512, bonus=0, count=1, was=None, age="new", answer=None):
-    """The lines of the import that grades the export's first students, and its questions."""
-    upload = Import(gradebook(export), age, 1)
-    for row in upload.book.export.rows[:count]:
-        student = Student(row=row, label=row.name, answer=answer)
-        upload.add(student, grade, bonus, was or Written())
-    lines = b"".join(upload.files().values()).decode().replace("\ufeff", "").splitlines()
-    return lines, upload.questions()
+def reading_of(files, export=None):
+    """Read a zip of these files. `export` is the text of a gradebook."""
+    listed = files_from({name: as_bytes(content) for name, content in files.items()})
+    reading = read_download(listed, read, export and gradebook(export).export, is_zip=True)
+    return replace(reading, attempts=tuple(in_order(reading.attempts)))
+
+
+def senders_of(files, export=None):
+    return [each.senders[0] for each in reading_of(files, export).attempts]
+
+
+def students(files, export=None, adjustments="Student", due=None):
+    """Enrol the class of one download. `files` may be only their names."""
+    files = files if isinstance(files, dict) else dict.fromkeys(files, "")
+    contents = {name: as_bytes(content) for name, content in files.items()}
+    book = export and gradebook(export)
+    facts = with_download(Facts(), download_of("in.zip", contents, 1))
+    facts = with_readings(facts, read, book and book.export, "checksum")
+    facts = with_export(facts, book.export, "checksum") if book else facts
+    lines, _ = read_adjustments(adjustments.encode(), Path("a.csv"), lambda p: list_path(p).files)
+    return enrol(facts, due, book, lines)
+
+
+def matches(found):
+    """For each student, the id of their row and the name on their newest work."""
+    names = [each.attempts[-1].senders[0].name if each.attempts else None for each in found]
+    return {(each.row and each.row.id, name) for each, name in zip(found, names, strict=True)}
+
+
+def upload_of(book, **parts):
+    empty = {"grades": {}, "bonuses": {}, "feedback": (), "late": ()}
+    return Upload(column=book.column, bonus_column=book.bonus_column, **empty | parts)
+
+
+def reader_of(student):
+    return Reader(
+        row=student.row,
+        sender=student.lms_sender,
+        attempt=student.lms_attempt,
+        is_in_a_group=student.is_in_an_lms_group,
+        has_a_grade_from_staff=False,
+    )
+
+
+def lines_of(data):
+    return data.decode("utf-8-sig").splitlines()
+
+
+def imported(export, grade="97.25"):
+    """The lines of the import that gives the export's first student a grade."""
+    book = gradebook(export)
+    return lines_of(book.export.write_grades(upload_of(book, grades={book.export.rows[0]: grade})))

@@ -4,7 +4,7 @@ from datetime import datetime
 
 import pytest
 
-from tests.course.lms.support import imported, roster_of
+from tests.course.lms.support import EXPORTS, imported, matches, reading_of, students
 
 
 def test_brightspace(read):
@@ -20,38 +20,33 @@ def test_brightspace(read):
     }
     assert read(files) == (
         [
-            ("Ann Lee", "11", False, {"p.py": "new"}),
+            *(("Ann Lee", "11", False, {"p.py": each}) for each in ("oldest", "old", "new")),
             ("Ann Lee", "12", False, {"lab 2026 - final.py": "1", "help.py": "2"}),
-            ("Team 2026", "13", False, {"p.py": "new"}),
+            *(("Team 2026", "13", False, {"p.py": each}) for each in ("old", "new")),
         ],
         [],
     )
 
 
-def test_the_attempt_that_was_used_is_named_and_decides_lateness():
-    days = {"Sep 24, 2026 926 PM/p.py": "", "Sep 25, 2026 926 PM/p.py": ""}
-    files = days | {"Sep 26, 2026 926 PM/report.pdf": ""}
-    (ann,) = roster_of({f"1-5 - Ann - {name}": "" for name in files}).submissions
-    assert ann.notes == [
-        "there were 3 attempts; the latest that holds code, of 2026-09-25 21:26, was used"
-    ]
-    for minute, late in (25, True), (26, False):
-        ann.hold_to(datetime(2026, 9, 25, 21, minute))
-        assert ann.late == late
+def test_each_attempt_is_held_to_the_due_date():
+    names = [f"1-5 - Ann - Sep {day}, 2026 926 PM/p.py" for day in (26, 24, 25)]
+    for minute, late in (25, [False, True, True]), (26, [False, False, True]):
+        (ann,) = students(names, due=datetime(2026, 9, 25, 21, minute))
+        assert [each.late for each in ann.attempts] == late
 
 
 @pytest.mark.parametrize(
     "date", ["3 de mayo de 2026 926 p. m.", "3 mei 2026 2126", "3 toukokuuta 2026 2126"]
 )
 def test_a_date_in_another_language(date):
-    (ann,) = roster_of({f"1-5 - Ann - {date}/p.py": ""}).submissions
+    (ann,) = reading_of({f"1-5 - Ann - {date}/p.py": ""}).attempts
     assert ann.handed_in == datetime(2026, 5, 3, 21, 26)
 
 
 def test_attempts_whose_dates_could_mean_two_things_are_not_guessed_at():
     files = {f"1-5 - Ann - {day} 2026 2126/p.py": "" for day in ("03.04", "04.03")}
-    (ann,) = roster_of(files).submissions
-    assert (ann.items, "which attempt is the latest" in ann.doubt) == ([], True)
+    doubts = [each.doubt for each in reading_of(files).attempts]
+    assert ["which attempt is the latest" in each for each in doubts] == [True, True]
 
 
 @pytest.mark.parametrize("who", ["Ann Lee", "Mary-Ann Lee-Wu", "Team 2026 - Bo Rao"])
@@ -59,9 +54,9 @@ def test_attempts_whose_dates_could_mean_two_things_are_not_guessed_at():
 @pytest.mark.parametrize("before_file", ["/", " - "])
 def test_the_dash_before_the_date_may_lack_its_space(who, dash, before_file):
     name = f"11-500 - {who}{dash}Oct 2, 2026 1129 PM{before_file}p.py"
-    (work,) = roster_of({name: "", "index.html": ""}).submissions
-    assert (work.name, work.id) == (who.partition(" - ")[0], "11")
-    assert (work.handed_in, work.items[0].parts) == (datetime(2026, 10, 2, 23, 29), ("p.py",))
+    (work,) = reading_of({name: "", "index.html": ""}).attempts
+    assert (work.senders[0].name, work.senders[0].id) == (who.partition(" - ")[0], "11")
+    assert (work.handed_in, work.files[0].parts) == (datetime(2026, 10, 2, 23, 29), ("p.py",))
 
 
 @pytest.mark.parametrize(
@@ -70,7 +65,16 @@ def test_the_dash_before_the_date_may_lack_its_space(who, dash, before_file):
 def test_the_import_holds_the_ids_the_grade_and_the_end_of_line(ending):
     lab = "Lab 4 Points Grade <Numeric MaxPoints:100>"
     export = f"OrgDefinedId,Username,Last Name,First Name,Quiz Points Grade,{lab}{ending}"
-    assert imported(export)[0] == [
+    assert imported(export) == [
         f"OrgDefinedId,Username,{lab},End-of-Line Indicator",
         "#0042,#alee,97.25,#",
     ]
+
+
+@pytest.mark.parametrize("name", ["Ann Lee", "Annie Wu-Lee"])
+@pytest.mark.parametrize("number, export", [("N0700101", "#N0700101"), ("0042", "#0042")])
+def test_a_students_number_in_the_name_finds_their_row(name, number, export):
+    export = EXPORTS["Brightspace"].replace("#0042", export).replace("Rao,Bo", "Lee,Ann")
+    files = [f"410021-77310 - {number} - {name} - Sep 23, 2026 1105 AM - my_player.py"]
+    assert matches(students(files, export)) == {("alee", name), ("brao", None)}
+    assert reading_of({files[0]: ""}).attempts[0].feedback_name == files[0].rpartition(" - ")[0]

@@ -1,12 +1,27 @@
 """Canvas's downloads, exports and imports."""
 
+import io
+import tarfile
+import zipfile
 from uuid import UUID
 
 import pytest
 
-from tests.course.lms.support import EXPORTS, imported, roster_of, students
+from course.lms.export import Feedback
+from course.lms.people import simplified
+from tests.course.classroom.in_memory import read as read_file
+from tests.course.lms.support import (
+    EXPORTS,
+    gradebook,
+    imported,
+    reader_of,
+    reading_of,
+    students,
+    upload_of,
+)
 from tests.support import zipped
 
+EXPORT = "Student,ID,Lab 4 (1)\nAnn,11,"
 OTHER = {"zed_5000_90001_p.py": ""}
 
 
@@ -44,12 +59,14 @@ def test_names_that_only_look_like_canvass_are_not_merged(read, pattern):
 
 def test_canvas_with_anonymous_grading():
     files = {"anon_Ab3xZ_71_p.py": "", "anon_Ab3xZ_72_q.py": "", "LATE_anon_12345_73_p.py": ""}
-    roster = roster_of(files)
-    assert [(s.name, s.id, s.late, len(s.items)) for s in roster.submissions] == [
+    reading = reading_of(files)
+    assert [
+        (a.senders[0].name, a.senders[0].id, a.late, len(a.files)) for a in reading.attempts
+    ] == [
         ("anon_12345", None, True, 1),
         ("anon_Ab3xZ", None, False, 2),
     ]
-    assert "until the grades are posted" in roster.notes[0]
+    assert "until the grades are posted" in reading.notes[0]
 
 
 def test_nobody_is_called_missing_while_the_work_is_anonymous():
@@ -96,10 +113,10 @@ def export_of(*ids):
     ],
 )
 def test_names_with_three_numbers(name, known, who, file, doubted):
-    roster = roster_of({name: ""} | OTHER, export_of(*known))
-    found, _ = roster.submissions
-    assert ((found.name, found.id), found.items[0].parts) == (who, (file,))
-    assert any("--gradebook" in note for note in roster.notes) == doubted
+    reading = reading_of({name: ""} | OTHER, export_of(*known))
+    found, _ = reading.attempts
+    assert ((found.senders[0].name, found.senders[0].id), found.files[0].parts) == (who, (file,))
+    assert any("--gradebook" in note for note in reading.doubts) == doubted
 
 
 CLASS = ["leeann_4408_7001_p.py", "raobo_LATE_4419_7002_p.py"]
@@ -124,10 +141,10 @@ CLASS = ["leeann_4408_7001_p.py", "raobo_LATE_4419_7002_p.py"]
     ],
 )
 def test_two_numbers_in_a_name_do_not_make_it_canvass(names, known, ids, doubted):
-    roster = roster_of(dict.fromkeys(names, ""), export_of(*known))
-    assert {each.id for each in roster.submissions} - {None} == ids
-    assert len(roster.submissions) == len(names)
-    assert any("--gradebook" in note for note in roster.notes) == doubted
+    reading = reading_of(dict.fromkeys(names, ""), export_of(*known))
+    assert {each.senders[0].id for each in reading.attempts} - {None} == ids
+    assert len(reading.attempts) == len(names)
+    assert any("--gradebook" in note for note in reading.doubts) == doubted
 
 
 @pytest.mark.parametrize(
@@ -135,20 +152,65 @@ def test_two_numbers_in_a_name_do_not_make_it_canvass(names, known, ids, doubted
 )
 def test_a_download_of_one_students_several_files(user, other, known):
     files = {f"ann_{user}_901_p.py": "", f"ann_{user}_902_{other}": ""}
-    roster = roster_of(files, export_of(*known))
-    assert ([(each.id, len(each.items)) for each in roster.submissions], roster.notes) == (
+    reading = reading_of(files, export_of(*known))
+    assert (
+        [(each.senders[0].id, len(each.files)) for each in reading.attempts],
+        reading.doubts,
+    ) == (
         [("11", 2)],
-        [],
+        (),
     )
 
 
 def test_the_import_holds_no_other_assignment_student_or_points_possible():
-    assert imported(EXPORTS["Canvas"]) == (
-        ["Student,ID,Section,Lab 4 (71)", '"Lée, Ann",11,,97.25'],
-        [],
-    )
+    assert imported(EXPORTS["Canvas"]) == ["Student,ID,Section,Lab 4 (71)", '"Lée, Ann",11,,97.25']
 
 
 def test_the_import_begins_as_canvas_requires_whatever_the_export_does():
-    lines, _ = imported("id;FirstName;LastName;Lab 4 (1);Quiz (2)\n7;Ann;=Lee;;1,5")
+    lines = imported("id;FirstName;LastName;Lab 4 (1);Quiz (2)\n7;Ann;=Lee;;1,5")
     assert lines == ["Student,ID,Section,Lab 4 (1)", '"\'=Lee, Ann",7,,97.25']
+
+
+@pytest.mark.parametrize("name, login", [("Student, Test", ""), ("Teststudent", "0a" * 20)])
+def test_the_test_student_is_staff_in_any_language(name, login):
+    export = f'Student,ID,SIS User ID,SIS Login ID,Lab 4 (1)\nAnn,11,,alee\n"{name}",13,,{login}'
+    assert [each.label for each in students(["ann_11_900_p.py"], export)] == ["Ann"]
+    found = students(["ann_11_900_p.py", f"{simplified(name)}_13_901_p.py"], export)
+    assert [each.person.id for each in found if each.left_out] == ["13"]
+
+
+def feedback_for(files):
+    """The one file in the upload of feedback for a student who handed in these."""
+    (ann,) = students({f"ann_11_90{n}_{k}": v for n, (k, v) in enumerate(files.items())}, EXPORT)
+    book = gradebook(EXPORT)
+    if book.export.feedback_addresses([reader_of(ann)]) == [None]:
+        return None
+    feedback = [Feedback(reader=reader_of(ann), text="Well done.", page=lambda: "<p>Well done.")]
+    (data,) = book.export.write_feedback(upload_of(book, feedback=feedback), read_file).values()
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    (name,) = archive.namelist()
+    return name, archive.read(name)
+
+
+def test_feedback_is_a_file_of_the_kind_that_canvas_will_name_it():
+    name, source = feedback_for({"my_player-1.py": "x = 1", "my_links.py": "", "a.pdf": ""})
+    assert (name, b"# Well done." in source, source[-6:]) == (
+        "feedback_11_900_file.py",
+        True,
+        b"\nx = 1",
+    )
+    name, archive = feedback_for({"notes.txt": "", "lab.zip": "z"})
+    assert name == "feedback_11_901_file.zip"
+    assert zipfile.ZipFile(io.BytesIO(archive)).read("feedback.html") == b"<p>Well done."
+    name, archive = feedback_for({"lab.tar.gz": "z"})
+    with tarfile.open(fileobj=io.BytesIO(archive), mode="r:gz") as tar:
+        assert tar.extractfile("feedback.txt").read() == b"Well done."
+    assert feedback_for({"notes.txt": "n"}) == ("feedback_11_900_file.txt", b"Well done.")
+    assert feedback_for({"essay.pdf": "e"}) is None
+
+
+def test_members_of_a_group_that_is_graded_one_by_one_share_an_address():
+    files = {"leeann_11_900_p.py": "x", "raobo_12_900_p.py": "x"}
+    readers = list(map(reader_of, students(files, EXPORTS["Canvas"])))
+    first, second = gradebook(EXPORTS["Canvas"]).export.feedback_addresses(readers)
+    assert first == second

@@ -44,7 +44,7 @@ def test_a_column_that_is_called_something_else_than_the_work():
 BLACKBOARD = 'Username,"Lab 4 [Total Pts: {}] |7"\nann,'.format
 BRIGHTSPACE = 'Username,"Lab 4 Points Grade <{}>"\nann,'.format
 CANVAS = 'Student,ID,Lab 4 (7)\nPoints Possible,,"{}"\nAnn,1,'.format
-MOODLE = "First name,Last name,{}\nAnn,Lee".format
+MOODLE = "First name,Last name,Username,{}\nAnn,Lee,alee".format
 
 
 @pytest.mark.parametrize(
@@ -70,10 +70,10 @@ def test_a_columns_maximum(export, maximum):
     "export, remedy",
     [
         *(
-            (BLACKBOARD(f"100 {shown}"), 'primary display to "Score"')
+            (BLACKBOARD(f"100 {shown}"), '"Grade using" to "Points"')
             for shown in ("Percentage", "Letter", "Complete/Incomplete", "Text")
         ),
-        ("Username,Lab 4 |7,Lab 4 bonus [Total Pts: 0 Text] |8\nann", "primary display"),
+        ("First name,Last name,Lab 4 (Real)\nAnn,Lee", "e-mail address, username or ID"),
         (BRIGHTSPACE("PassFail MaxPoints:10"), "numeric grade item"),
         (MOODLE("Assignment: Lab 4 (Percentage)"), '"Real" ticked'),
         (MOODLE("Assignment: Lab 3 (Letter)"), '"Real" ticked'),
@@ -100,9 +100,11 @@ def test_headings_that_lie_too_far_down_name_the_limit():
 
 
 def test_a_moodle_item_with_a_colon_in_its_name():
-    headings = "First name,Last name,Assignment: Lab 4: Cards (Real),Lab 4: Cards bonus (Real)"
-    book = gradebook(f"{headings}\nAnn,Lee,-,-", "Lab 4: Cards")
-    assert (book.column.place, book.bonus_column.place) == (2, 3)
+    headings = (
+        "First name,Last name,Username,Assignment: Lab 4: Cards (Real),Lab 4: Cards bonus (Real)"
+    )
+    book = gradebook(f"{headings}\nAnn,Lee,alee,-,-", "Lab 4: Cards")
+    assert (book.column.place, book.bonus_column.place) == (3, 4)
 
 
 @pytest.mark.parametrize("heading", ["{} [Total Pts: 100 Score] |7", "{} Points Grade"])
@@ -111,3 +113,15 @@ def test_a_title_with_more_in_brackets_is_another_assignment(heading):
     assert gradebook(f"Username,{redo},{lab}\nann").column.heading == lab
     with pytest.raises(InputError, match='no column for "lab 4"'):
         gradebook(f"Username,{redo}\nann")
+
+
+@pytest.mark.parametrize(
+    "export, remedy",
+    [
+        ("Username,Lab 4 |7,Lab 4 bonus [Total Pts: 0 Text] |8\nann", '"Grade using"'),
+        ("Username,Lab 4 |7,Lab 4 bonus [Total Pts: 100 Score] |8\nann", '"Maximum points" to 0'),
+        ("Student,ID,Lab 4 (7),Lab 4 bonus (8)\nPoints Possible,,5,5\nAnn,1", '"Points" to 0'),
+    ],
+)
+def test_a_column_in_which_a_bonus_would_not_add_its_points(export, remedy):
+    assert remedy in gradebook(export).bonus_column.unfit

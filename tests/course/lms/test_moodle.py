@@ -5,9 +5,19 @@ import zipfile
 
 import pytest
 
-from course.lms.moodle import feedback_zip
-from course.lms.students import moodle_recipients
-from tests.course.lms.support import EXPORTS, gradebook, imported, matches, roster_of, students
+from course.lms.export import Feedback
+from tests.course.lms.support import (
+    EXPORTS,
+    gradebook,
+    imported,
+    lines_of,
+    matches,
+    reader_of,
+    reading_of,
+    senders_of,
+    students,
+    upload_of,
+)
 
 
 def test_moodle(read):
@@ -26,15 +36,15 @@ def test_moodle(read):
 
 def test_moodle_students_with_hyphens_and_the_same_files_are_no_group():
     names = "Anne-Marie Lee_1", "Anne-Sophie Wu_2", "Default group"
-    roster = roster_of({f"{name}_assignsubmission_file/p.py": "" for name in names})
-    assert [each.id for each in roster.submissions] == ["1", "2", None]
+    senders = senders_of({f"{name}_assignsubmission_file/p.py": "" for name in names})
+    assert [each.id for each in senders] == ["1", "2", None]
 
 
 def test_one_moodle_student_without_a_group_dissolves_no_team():
     def sorted_out(*names):
         entries = [f"{name}_{id}_assignsubmission_file_/p.py" for id, name in enumerate(names)]
-        roster = roster_of(dict.fromkeys(entries, ""))
-        return [len(each.partners) for each in roster.submissions], roster.notes
+        teams, doubts = teams_of(dict.fromkeys(entries, ""))
+        return [len(each) - 1 for each in teams], doubts
 
     assert sorted_out("Team A-Ann Lee", "Team A-Bo Rao", "Ed Fo") == ([1, 0], [])
     partners, (note,) = sorted_out("Aces-Ann Lee", "Aces-Bo Rao", "Ed Fo")
@@ -52,8 +62,12 @@ def test_a_moodle_groups_id_is_not_taken_for_a_students():
 
 
 def test_moodles_feedback_zip():
-    (row,) = gradebook("Identifier,Full name,Grade\nParticipant 7,Ann_1 O'Lee/..,").export.rows
-    archive = zipfile.ZipFile(io.BytesIO(feedback_zip({row: {"feedback.txt": "text"}})))
+    export = "Identifier,Full name,Grade\nParticipant 7,Ann_1 O'Lee/..,"
+    book = gradebook(export)
+    (student,) = students(["7.py"], export)
+    feedback = [Feedback(reader=reader_of(student), text="text", page=str)]
+    (data,) = book.export.write_feedback(upload_of(book, feedback=feedback), None).values()
+    archive = zipfile.ZipFile(io.BytesIO(data))
     assert archive.read("Ann 1 O Lee_7_assignsubmission_file_/feedback.txt") == b"text"
 
 
@@ -69,10 +83,8 @@ def folders(*names):
 
 
 def teams_of(files, export=None):
-    roster = roster_of(files, export)
-    return [
-        [who.name for who in (each, *each.partners)] for each in roster.submissions
-    ], roster.notes
+    reading = reading_of(files, export)
+    return [[who.name for who in each.senders] for each in reading.attempts], list(reading.doubts)
 
 
 def test_groups_whose_work_is_repeated_for_each_member():
@@ -113,12 +125,12 @@ def test_the_worksheet_tells_a_group_from_a_member():
 )
 def test_feedback_goes_back_under_the_kind_of_id_that_the_download_has(names, ids):
     export = worksheet("1,Ann,Aces", "2,Bo,Aces", "3,Cy,Default group")
-    recipients = moodle_recipients(students(names, export), gradebook(export).export)
-    assert [each and each.id for each in recipients.values()] == ids
+    readers = list(map(reader_of, students(names, export)))
+    assert gradebook(export).export.feedback_addresses(readers) == ids
 
 
 def test_the_worksheets_import_leaves_the_comments_alone():
-    assert imported(EXPORTS["Moodle"])[0] == [
+    assert imported(EXPORTS["Moodle"]) == [
         "Identifier,Full name,Last modified (grade),Grade",
         "Participant 11,Ann Lée,-,97.25",
     ]
@@ -143,10 +155,10 @@ def test_the_worksheets_import_leaves_the_comments_alone():
 def test_a_worksheet_in_another_language(headings, identifier, maximum):
     export = f"{headings}\n{identifier},Ann Lee,ok,Asse,,{maximum},Ja,Monday,Friday,Good"
     id, name, _, _, grade, *_, modified, _ = headings.split(",")
-    assert imported(export) == (
-        [f"{id},{name},{modified},{grade}", f"{identifier},Ann Lee,Friday,97.25"],
-        [],
-    )
+    assert imported(export) == [
+        f"{id},{name},{modified},{grade}",
+        f"{identifier},Ann Lee,Friday,97.25",
+    ]
     assert matches(students(folders("Asse_3"), export)) == {("11", "Asse")}
 
 
@@ -165,17 +177,40 @@ def test_a_worksheet_in_another_language(headings, identifier, maximum):
 def test_only_work_that_was_submitted_is_late(status, late, noted):
     export = f"Identifier,Full name,Status,Grade\nParticipant 1,Ann,{status},"
     (ann,) = students(folders("Ann_1"), export)
-    assert (ann.work.late, ann.work.timed) == (bool(late), late is not None)
+    assert ann.attempts[0].late is late
     assert (status in (ann.note or "")) == noted
 
 
-def test_a_locked_grade_is_asked_about():
-    export = (
-        "Identifier,Full name,Grade,Grade can be changed\n"
-        "Participant 1,Ann,,Yes\nParticipant 2,Bo,,No"
-    )
-    (question,) = imported(export, count=2)[1]
-    assert "locked or overridden: Bo (none -> 97.25)." in question
+def test_a_locked_grade():
+    export = "Identifier,Grade,Grade can be changed\nParticipant 1,,Yes\nParticipant 2,,No"
+    assert [row.locked for row in gradebook(export).export.rows] == [False, True]
+
+
+@pytest.mark.parametrize(
+    "headings, cells, account",
+    [
+        ("Identifier,Full name,Email address,Grade", "Ann,a@x.edu,", "Email address,a@x.edu"),
+        ("Identifier,Full name,ID number,Grade", "Ann,0042,", "ID number,0042"),
+        (
+            "ID,Name,E-Mail,Note,Max,Offen,Zeit (Note)",
+            "Ann,a@x.edu,,9,Ja,-",
+            "Email address,a@x.edu",
+        ),
+        ("Identifier,Full name,Email address,Grade", "Ann,,", None),
+    ],
+)
+def test_bonuses_are_keyed_on_what_the_courses_import_can_match(headings, cells, account):
+    book = gradebook(f"{headings}\nParticipant 1,{cells}")
+    upload = upload_of(book, bonuses={book.export.rows[0]: "120"})
+    data = book.export.write_bonuses(upload)
+    make, enter = book.export.steps(upload)
+    assert "with a maximum of 120" in make and '"Extra credit"' in make
+    if account:
+        heading, cell = account.split(",")
+        assert lines_of(data) == [f"Full name,{heading},lab 4 bonus", f"Ann,{cell},120"]
+        assert f'"Map to" to "{heading}"' in enter
+    else:
+        assert (data, enter.endswith("Ann 120.")) == (None, True)
 
 
 def test_the_course_gradebooks_import_has_no_id_column_with_a_blank():
@@ -183,7 +218,7 @@ def test_the_course_gradebooks_import_has_no_id_column_with_a_blank():
         "First name,Last name,ID number,Email address,Quiz: Q (Real),Assignment: Lab 4 (Real)\n"
         "Ann,Lee,42,a@example.edu,7,-\nBo,Rao,,b@example.edu,8,-"
     )
-    assert imported(export)[0] == [
+    assert imported(export) == [
         "First name,Last name,Email address,Assignment: Lab 4 (Real)",
         "Ann,Lee,a@example.edu,97.25",
     ]
@@ -195,7 +230,7 @@ def test_the_course_gradebooks_import_has_no_id_column_with_a_blank():
 def test_groups_whose_names_differ_only_in_punctuation(group, members):
     export = worksheet("1,Ann,Team 1.1", "2,Bo,Team_11", "3,Cy,Who's next?")
     found = students(folders(f"{group}_9"), export)
-    assert [each.row.id for each in found if each.work] == members
+    assert [each.row.id for each in found if each.attempts] == members
 
 
 @pytest.mark.parametrize(
@@ -218,8 +253,8 @@ def test_a_username_in_another_languages_worksheet_is_no_group():
 @pytest.mark.parametrize("name", ["Ann Wu", "Annie Wu"])
 def test_work_under_a_participants_id_and_another_name_waits_for_staff(name):
     names, export = folders(f"{name}_1"), worksheet("1,Ann Lee,")
-    (work,) = [each for each in students(names, export) if each.work]
-    assert (work.row, [row.id for row in work.candidates]) == (None, ["1"])
+    (work,) = [each for each in students(names, export) if each.attempts]
+    assert (work.row, [row.id for row in work.match.candidates]) == (None, ["1"])
     assert matches(students(names, export, "Student,Same as\n1,moodle/1")) == {("1", name)}
 
 

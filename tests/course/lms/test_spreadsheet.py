@@ -23,7 +23,7 @@ def test_an_export_that_has_been_through_a_spreadsheet(lms):
 def test_the_import_is_the_same_however_the_export_was_saved(lms, encoding, separator):
     text = EXPORTS[lms].replace("§", "").replace(",", separator).replace(f"{separator} ", ", ")
     data = text.encode(encoding)
-    assert imported(data, 97) == imported(EXPORTS[lms], 97)
+    assert imported(data, "97") == imported(EXPORTS[lms], "97")
 
 
 @pytest.mark.parametrize(

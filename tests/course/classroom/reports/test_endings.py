@@ -2,16 +2,18 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import get_args
 
 import pytest
 
-from course.classroom.outputs import OutputFolder, write_reports
-from course.classroom.reports import staff
-from course.classroom.runs import Run
-from course.classroom.store import Store
+from course.classroom.folder.outputs import OutputFolder
+from course.classroom.folder.store import Store
+from course.classroom.folder.writing import write_reports
+from course.classroom.reports import feedback, staff
+from course.classroom.results.run import Run
 from dealer.answers.solved import solved_answers
 from dealer.examiner import Examiner
 from dealer.faults import Blame, Ending, Status
@@ -57,8 +59,10 @@ def runs(solution):
 
 def written(runs):
     """Write the outputs of a class that made these runs, and give its results and their folder."""
-    results, folder = ranked(runs), OutputFolder(Store(Path("out")))
-    write_reports(folder, results)
+    results = ranked(runs)
+    folder = OutputFolder(Store(Path("out")))
+    page_of = partial(feedback.as_page, answers=solved_answers(LAB_RULES))
+    write_reports(folder, results, staff.About(layout="any"), None, page_of)
     return results, folder
 
 

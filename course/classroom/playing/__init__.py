@@ -1,0 +1,1 @@
+"""Unpack and play the work of a class."""
