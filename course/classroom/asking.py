@@ -13,7 +13,7 @@ from course.classroom.results.standings import Results, Standing
 from course.classroom.results.students import Student
 from course.lms.download import version_of
 from course.lms.gradebook import Gradebook, titles_agree
-from course.lms.people import describe
+from course.lms.people import Person, describe
 from dealer.reports import words
 from dealer.score.result import graded
 from protocol.text import count, listed, printable, quote
@@ -68,6 +68,11 @@ def about_downloads(facts: Facts) -> Iterator[str]:
             yield (
                 f"{_capital(each)} is of {_assignment_of(each)}, but {other} is of"
                 f" {_assignment_of(other)}. {either} if both are this lab's."
+            )
+        elif other := _with_other_ids(each, trusted):
+            yield (
+                f"{_capital(each)} has the students of {other} under other ids, as another"
+                f" assignment would. {either} if both are this lab's."
             )
         elif replaced := _replaced_by_older_work(each, facts):
             yield (
@@ -236,6 +241,24 @@ def _with_another_assignment(download: Download, trusted: Sequence[Download]) ->
     if numbers and not numbers.issuperset(own.numbers):
         return next(each for each in trusted if each.reading.numbers)
     return None
+
+
+def _with_other_ids(download: Download, trusted: Sequence[Download]) -> Download | None:
+    """Find a trusted download with several of the same names, and none of the same ids.
+
+    Moodle's files do not name the assignment, but it numbers the students anew for each.
+    """
+    own = _senders_from_an_lms(download)
+    for other in trusted:
+        theirs = _senders_from_an_lms(other)
+        names = {(each.lms, each.name) for each in own} & {(each.lms, each.name) for each in theirs}
+        if len(names) > 1 and {each.key for each in own}.isdisjoint(each.key for each in theirs):
+            return other
+    return None
+
+
+def _senders_from_an_lms(download: Download) -> list[Person]:
+    return [each for attempt in download.reading.attempts for each in attempt.senders if each.lms]
 
 
 def _assignment_of(download: Download) -> str:

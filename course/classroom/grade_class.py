@@ -56,8 +56,8 @@ def grade_class(request: Request, playing: Playing, progress: Progress) -> Outco
         given, intake, warnings = receive(inputs)
         facts = intake.facts
         book = given.export.book if given.export else None
-        if asked := list(asking.about_downloads(facts)):
-            raise asking.Unanswered(asked)
+        if intake.questions:
+            raise asking.Unanswered(intake.questions)
 
         layouts = sorted({name for each in facts.downloads for name in each.reading.layouts})
         layout = " and ".join(layouts) or PLAIN

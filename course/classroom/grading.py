@@ -5,7 +5,7 @@ the results into what is written, or into questions.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from course.classroom import asking
 from course.classroom.asking import Unanswered
@@ -56,10 +56,12 @@ class Given:
 @dataclass(frozen=True, kw_only=True)
 class Intake:
     facts: Facts
-    students: list[Student]
-    answers: Answers
-    resend: frozenset[Student]
-    regrade: frozenset[Student]
+    questions: tuple[str, ...] = ()
+    """About the downloads. If there are any, the class is not listed yet."""
+    students: Sequence[Student] = ()
+    answers: Answers = field(default_factory=Answers)
+    resend: frozenset[Student] = frozenset()
+    regrade: frozenset[Student] = frozenset()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,6 +90,10 @@ def take_in(facts: Facts, given: Given, read: ReadFile) -> Intake:
         facts = _with_export(facts, export, read)
     else:
         facts = changing.with_readings(facts, read, None, "")
+
+    # All else rests on the downloads, and playing a wrong one would take minutes.
+    if questions := tuple(asking.about_downloads(facts)):
+        return Intake(facts=facts, questions=questions)
 
     students = enrol(facts, given.lab.due, book, given.adjustments)
     if replies.drop:

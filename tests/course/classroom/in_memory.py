@@ -88,8 +88,8 @@ class Folder:
         intake = take_in(self.facts, given, read)
         self.facts = intake.facts
         self.export = export or self.export
-        if asked := list(asking.about_downloads(self.facts)):
-            raise asking.Unanswered(asked)
+        if intake.questions:
+            raise asking.Unanswered(intake.questions)
 
         candidates = {each: candidates_of(each, holds_a_player) for each in intake.students}
         runs = {work: run_of(work) for each in candidates.values() for work in each.works}

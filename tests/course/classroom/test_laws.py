@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, replace
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -28,7 +28,16 @@ from dealer.faults import InputError
 from dealer.lab.scheme import Scheme
 from dealer.lab.settings import Lab
 from tests.course.classroom.in_memory import SEED, STARTER_SCORE, Folder, download_of, score_of
-from tests.course.lms.simulated import BONUS, DUE, MAXIMUM, SYSTEMS, TITLE, MoodleCourse, Student
+from tests.course.lms.simulated import (
+    BONUS,
+    DUE,
+    MAXIMUM,
+    SYSTEMS,
+    TITLE,
+    Canvas,
+    MoodleCourse,
+    Student,
+)
 
 ANN = Student(11, "Ann", "Lee")
 BO = Student(12, "Bo", "Rao")
@@ -116,13 +125,14 @@ class Term(RuleBasedStateMachine):
             self.upload()
 
     def check_question(self, question):
-        """Only new work against a person's grade, and a bonus with a person's 0, need one."""
-        assert re.match(
-            "These have new work|These have won a bonus|The import would lower", question
-        )
-        assert self.by_a_person or self.has_worse_late_work()
+        """It is only ever about a person's grade, or about one that more late work would lower."""
+        if re.match("The import would lower|These were given a grade before", question):
+            assert self.has_late_work_twice()
+        else:
+            assert re.match("These have new work|These have won a bonus", question)
+            assert self.by_a_person
 
-    def has_worse_late_work(self):
+    def has_late_work_twice(self):
         return any(
             sum(each.is_late for each in theirs) > 1 for theirs in self.lms.attempts.values()
         )
@@ -226,9 +236,12 @@ class Term(RuleBasedStateMachine):
     def adjustments_as_csv(self):
         lines = [",".join(["Student", *HEADINGS])]
         for student, cells in self.adjustments.items():
-            if self.system is MoodleCourse and any(each.is_late for each in self.seen(student)):
+            attempts = [] if "Same as" in cells else self.seen(student, with_dropped=student is ANN)
+            team = self.team_of(student)
+            is_extended = any("Late" in self.adjustments[each] for each in team)
+            if self.system is MoodleCourse and not is_extended and any(a.is_late for a in attempts):
                 cells = {"Late": "yes"} | cells  # Nothing else tells it there.
-                self.may_lower.add((BONUS, student))
+                self.may_lower |= {(BONUS, each) for each in team}
             if cells:
                 lines.append(",".join([student.name, *(str(cells.get(h, "")) for h in HEADINGS)]))
         return "\n".join(lines)
@@ -269,14 +282,15 @@ class Term(RuleBasedStateMachine):
         attempts = {each for saved in given for each in saved.attempts.get(student, ())}
         return sorted(attempts, key=lambda each: each.number)
 
+    def team_of(self, student):
+        is_in_the_pair = "Same as" in self.adjustments[BO] and student in (ANN, BO)
+        return [ANN, BO] if is_in_the_pair else [student]
+
     def expected(self, student):
         """Give a student's grade, and the score with which they compete for a bonus."""
         own = self.adjustments[student]
         attempts = self.seen(ANN, with_dropped=True) if "Same as" in own else self.seen(student)
-        team = (
-            [ANN, BO] if "Same as" in self.adjustments[BO] and student in (ANN, BO) else [student]
-        )
-        is_extended = any("Late" in self.adjustments[each] for each in team)
+        is_extended = any("Late" in self.adjustments[each] for each in self.team_of(student))
         on_time = score_of_the_last([each for each in attempts if is_extended or not each.is_late])
         scheme = Scheme(scale=self.lab.scale)
         grades = [scheme.grade(on_time)] if on_time else []
@@ -459,13 +473,10 @@ class CarelessTerm(Term):
         for student in CLASS:
             other.submit(student, {"p.py": f"12 # lab 5 {student.id}"})
         saved = self.new_download(other)
-        try:
-            self.command(saved, self.new_export(), None)
-        except InputError as error:  # Moodle numbers its participants anew for each assignment.
-            assert "nobody in the download" in str(error)
-        else:
-            self.can_upload = False
-            self.command(None, self.new_export(), answer, take_back=(saved.download.name,))
+        has_finished = self.command(saved, self.new_export(), None)
+        assert not has_finished or self.system is Canvas  # Its names tell no assignment.
+        self.can_upload = False
+        self.command(None, self.new_export(), answer, take_back=(saved.download.name,))
 
     @precondition(lambda self: len(self.given) > 1)
     @rule(data=st.data(), answer=answers)
@@ -488,11 +499,14 @@ def score_of_the_last(attempts):
 
 @pytest.mark.parametrize("system", SYSTEMS, ids=lambda system: system.__name__)
 @pytest.mark.parametrize(
-    "term, terms", [(Term, 10), (CarelessTerm, 30)], ids=["ordinary", "careless"]
+    "term, terms", [(Term, 15), (CarelessTerm, 60)], ids=["ordinary", "careless"]
 )
 def test_the_laws_hold_after_each_step(term, terms, system):
     machine = type(term.__name__, (term,), {"system": system})
     limits = settings(
-        max_examples=terms, stateful_step_count=30, suppress_health_check=list(HealthCheck)
+        max_examples=terms,
+        stateful_step_count=30,
+        phases=[Phase.generate],  # Shrinking a failed term takes many minutes.
+        suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(machine, settings=limits)
