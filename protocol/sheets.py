@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from protocol.text import delimiter_of
-
 LONGEST_HEADINGS = 2000
-"""In characters. The rest of a longer line is not looked at."""
+"""In characters. The time that finding a delimiter takes grows with the square of the length."""
+_DELIMITERS = "\t;,|"
 _CONTENT = re.compile(r"[^ \t\n,;|]")
 
 
@@ -43,6 +42,19 @@ def possible_headings(lines: Iterable[tuple[int, str]]) -> Iterator[Headings]:
     for number, line in lines:
         text = line[:LONGEST_HEADINGS]
         yield Headings(number, text, delimiter_of(text))
+
+
+def delimiter_of(headings: str) -> str:
+    """Find the tab, semicolon, comma or bar that divides a sheet's line of headings.
+
+    The lines around the headings would mislead: titles have no delimiter, and rows are ragged.
+    """
+    sniffer = csv.Sniffer()
+    sniffer.preferred = sorted(_DELIMITERS, key=headings.count, reverse=True)
+    try:
+        return sniffer.sniff(headings[:LONGEST_HEADINGS], _DELIMITERS).delimiter
+    except csv.Error:  # There is only one column.
+        return ","
 
 
 def cells_of(line: str, delimiter: str) -> list[str]:

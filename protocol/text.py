@@ -1,10 +1,7 @@
 """Other people's text: decoding it as they saved it, and showing it as plain text."""
 
-import csv
 from collections.abc import Container, Iterable, Sequence
 
-_DELIMITERS = "\t;,|"
-_SNIFFED_LENGTH = 2000  # The time that sniffing takes grows with the square of the length.
 _QUOTE_LENGTH = 60
 # Not printable to Python, yet part of ordinary names: no-break and ideographic spaces, joiners.
 _IN_NAMES = "\u00a0\u3000\u200c\u200d"
@@ -29,19 +26,6 @@ def encoding_of(data: bytes) -> str:
 def decode_file(data: bytes) -> str:
     """Return a file's text, without its byte order mark. Bytes that are no text become U+FFFD."""
     return data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff")
-
-
-def delimiter_of(headings: str) -> str:
-    """Find the tab, semicolon, comma or bar that divides a sheet's line of headings.
-
-    The lines around the headings would mislead: titles have no delimiter, and rows are ragged.
-    """
-    sniffer = csv.Sniffer()
-    sniffer.preferred = sorted(_DELIMITERS, key=headings.count, reverse=True)
-    try:
-        return sniffer.sniff(headings[:_SNIFFED_LENGTH], _DELIMITERS).delimiter
-    except csv.Error:  # There is only one column.
-        return ","
 
 
 def table(

@@ -6,11 +6,14 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from course.lms.people import simplified
 from dealer.faults import InputError
-from protocol.text import decode_file, delimiter_of
+from protocol.sheets import lines_of, possible_headings
+from protocol.text import decode_file
 
 T = TypeVar("T")
 
@@ -73,23 +76,25 @@ class Spreadsheet:
 def read_spreadsheet(
     data: bytes, name: str, understand: Callable[[Spreadsheet], T | None], refusal: str
 ) -> T:
-    """Offer `understand` each separator and line of headings, and return its first result.
+    """Offer `understand` each possible line of headings, and return its first result.
 
     If it has none, the file is refused. `refusal` says why, and ends by naming the headings.
     """
     if data.startswith(_WORKBOOKS):
         raise InputError(f"{name} is a workbook. Save it as CSV, and give that file.")
     text = decode_file(data)
-    top = [line for line in text.splitlines() if line.strip(",;\t| ")][:_TITLE_LINES]
-    for separator in dict.fromkeys(map(delimiter_of, top)):
-        lines, unclosed = _split(text, separator)
-        for above, header in enumerate(lines[:_TITLE_LINES]):
-            sheet = Spreadsheet(name, separator, header, lines[above + 1 :])
-            if (found := understand(sheet)) is not None:
-                if unclosed:
-                    raise InputError(f"{name}, line {unclosed}: a quotation mark is not closed")
-                _check_widths(sheet)
-                return found
+    split = cache(partial(_split, text))
+    for headings in islice(possible_headings(lines_of(text)), _TITLE_LINES):
+        lines, unclosed = split(headings.delimiter)
+        from_here = [line for line in lines if line.number >= headings.line]
+        if not from_here:
+            continue
+        sheet = Spreadsheet(name, headings.delimiter, from_here[0], from_here[1:])
+        if (found := understand(sheet)) is not None:
+            if unclosed:
+                raise InputError(f"{name}, line {unclosed}: a quotation mark is not closed")
+            _check_widths(sheet)
+            return found
     raise InputError(f"{name} {refusal} in the first {_TITLE_LINES} lines.")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from protocol.text import decode_file, delimiter_of, encoding_of, table
+from protocol.text import decode_file, encoding_of, table
 
 WESTERN = ["", "£5", "bet £5", "½", "…x", "€10 8 vs K Q", "Name,Grade\nJosé Müller,9\n", "x='é'"]
 BEYOND = ["A♠", "A♠ K♥ 8♦ 7♦ 4♣ 9♠ 2♥ Q♣ 5♦ 6♠", "张伟,9\n", "Иван,3", "🂡 🂮"]
@@ -25,25 +25,6 @@ def test_the_encoding_is_named():
 
 def test_bytes_that_are_no_text_are_replaced():
     assert decode_file(b"a\x81b") == "a\ufffdb"
-
-
-@pytest.mark.parametrize(
-    "headings, delimiter",
-    [
-        ("Me,Dealer", ","),
-        ("Me;Dealer;Bet, in euros", ";"),
-        ("Student,ID,Lab 4; part 1", ","),
-        ("Last, First\tID", "\t"),
-        ('"Last, First, Middle";"ID"', ";"),
-        ("Last Name,Username,Lab [Total Pts: 100 Score] |123", ","),
-        ("| Me | Dealer |", "|"),
-        ("Player's cards;Dealer's cards", ";"),
-        ("Cards", ","),
-        ("", ","),
-    ],
-)
-def test_the_delimiter_is_found(headings, delimiter):
-    assert delimiter_of(headings) == delimiter
 
 
 def test_a_table_lines_up():
