@@ -19,9 +19,9 @@ from dealer.lab.settings import Lab
 from dealer.loop import play
 from dealer.process.workspace import Setup
 from dealer.record import Answer, Record
-from dealer.seats.lines import TimeLimits
 from dealer.seats.local import EmptySeat
 from dealer.seats.program import ProgramSeat
+from dealer.seats.timed_lines import TimeLimits
 from dealer.seats.transcript import Transcript
 from dealer.table import Table
 from protocol.messages import INVITATIONS, TELL_ANSWERS, Ask

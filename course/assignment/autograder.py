@@ -11,7 +11,7 @@ from dealer.faults import InputError, MachineFault
 from dealer.files import MB
 from dealer.home import PACKAGES, ROOT
 from dealer.lab.settings import LAB_MEMORY, Lab, to_toml
-from dealer.seats.lines import START_SECONDS
+from dealer.seats.timed_lines import START_SECONDS
 from dealer.table import LAB_GAMES
 from protocol.text import printable
 

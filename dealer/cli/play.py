@@ -17,8 +17,9 @@ from dealer.faults import INTERRUPTED
 from dealer.loop import Seat, play
 from dealer.reports import as_text, words
 from dealer.seats.channel import Channel
-from dealer.seats.lines import LineSeat, TimeLimits
+from dealer.seats.lines import LineSeat
 from dealer.seats.local import WatchedSeat
+from dealer.seats.timed_lines import TimeLimits
 from dealer.seats.transcript import Transcript
 from protocol.expectation import mean_after_hit
 from protocol.rules import Position

@@ -11,7 +11,7 @@ from dealer.files import MB, read_at_most
 from dealer.lab import kinds
 from dealer.lab.scheme import LAB, Measure, Ties
 from dealer.lab.steps import ADVANCED_STEPS, STEPS, Step
-from dealer.seats.lines import START_SECONDS, TimeLimits
+from dealer.seats.timed_lines import START_SECONDS, TimeLimits
 from dealer.table import LAB_GAMES
 from protocol.rules import LAB_RULES, Rules
 from protocol.text import decode_file

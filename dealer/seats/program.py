@@ -20,7 +20,8 @@ from dealer.process.traces import (
     the_main_thread_raised,
 )
 from dealer.seats.channel import Channel, PipeChannel, ThreadedPipeChannel
-from dealer.seats.lines import LineSeat, TimeLimits
+from dealer.seats.lines import LineSeat
+from dealer.seats.timed_lines import TimeLimits
 from dealer.seats.transcript import Transcript
 from dealer.table import Table
 from protocol.messages import Ask, Message
@@ -67,7 +68,7 @@ class ProgramSeat(LineSeat):
         self._next_look = inf if self._program.setup.asks_for_containment else 0
         self._last_game = table.games - 1 if isinstance(table, Table) else None
         connect = PipeChannel if system.POSIX else ThreadedPipeChannel
-        self._channel = connect(child.stdout, child.stdin, self._is_gone)
+        self._lines.channel = connect(child.stdout, child.stdin, self._is_gone)
 
     def ask(self, messages: Sequence[Message]) -> Move:
         move = super().ask(messages)

@@ -8,7 +8,8 @@ from time import monotonic, sleep
 
 from dealer.faults import Fault, InputError, MachineFault
 from dealer.seats.channel import SocketChannel
-from dealer.seats.lines import LineSeat, TimeLimits
+from dealer.seats.lines import LineSeat
+from dealer.seats.timed_lines import TimeLimits
 from dealer.seats.transcript import Transcript
 from dealer.system import interrupts_held
 from protocol.messages import GREETING, Error, Message, Note
@@ -45,7 +46,7 @@ class ClientSeat(LineSeat):
 
     def send_notes_and_hang_up(self, notes: Iterable[str]) -> None:
         last = self._last_messages
-        self._hang_up([*last[:-1], *map(Note, notes), *last[-1:]])
+        self._lines.hang_up([*last[:-1], *map(Note, notes), *last[-1:]])
 
     def _left_early(self) -> Fault:
         if self._closing.is_set():

@@ -12,7 +12,8 @@ from dealer.lab.settings import default_time_limit
 from dealer.loop import run
 from dealer.process.child import Child
 from dealer.seats.channel import ThreadedPipeChannel
-from dealer.seats.lines import LineSeat, TimeLimits
+from dealer.seats.lines import LineSeat
+from dealer.seats.timed_lines import TimeLimits
 from dealer.seats.transcript import Transcript
 from dealer.table import Table
 from tests.support import (

@@ -105,4 +105,4 @@ def dealer_after(change):
 
 def impatient_dealer():
     """A dealer that gives a player 3 seconds to start, so that a test need not wait for 30."""
-    return dealer_after("from dealer.seats import lines; lines.START_SECONDS = 3")
+    return dealer_after("from dealer.seats import timed_lines; timed_lines.START_SECONDS = 3")

@@ -14,8 +14,8 @@ from dealer.handin.starting import PlayerChoice, Program
 from dealer.home import ROOT
 from dealer.loop import play
 from dealer.process.workspace import Setup
-from dealer.seats.lines import TimeLimits
 from dealer.seats.program import ProgramSeat
+from dealer.seats.timed_lines import TimeLimits
 from dealer.seats.transcript import Transcript
 from dealer.table import Table
 from tests.dealer.handin.support import AS_IN_CLASS, SANDBOXES, graded, jar, spy
@@ -237,7 +237,9 @@ def test_nothing_is_run_without_the_sandbox_that_was_asked_for(tools, said, only
 @pytest.mark.parametrize("sandbox", SANDBOXES)
 def test_roots_players_are_unprivileged_and_the_kernel_caps_them(sandbox):
     source = """import os, sys, threading, time
-open("/dev/stdin"), open("/dev/stderr", "w"), threading.stack_size(2**16)
+open("/dev/stdin")
+open("/dev/stderr", "w")
+threading.stack_size(2**16)
 try:
     for _ in range(700): threading.Thread(target=time.sleep, args=(99,), daemon=True).start()
 finally:
