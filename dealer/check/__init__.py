@@ -7,6 +7,7 @@ Three files gather facts from a record, and none of them concludes anything:
 - `answered.py` judges the answers to the dealer's questions, and `estimates.py` those of step 5c.
 
 `verdict.check_of` then makes one `findings.Check` from those facts. To say why something is wrong,
-it looks for what gives all of the player's results: a formula for a mean (`fitting.py`), a mistaken
-search (`mistakes.py`, on top of `searches.py`), or a mistaken comparison (`decisions.py`).
+it finds the smallest wrong answer (`narrowing.py`), and looks for what gives all of the player's
+results: a formula for a mean (`fitting.py`), a mistaken search (`mistakes/`, on top of
+`searches.py`), or a mistaken comparison (`decisions.py`).
 """

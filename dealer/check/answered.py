@@ -1,9 +1,4 @@
-"""Judge a player's answers to the dealer's questions, and go down to the step that is wrong.
-
-A search and a deck's value are recursive, so one bug spoils every case above it. We look only at
-the answers whose next positions were all answered rightly. The bug is then in one step, and that
-step is short enough to show in full.
-"""
+"""Judge each of a player's answers to the dealer's questions. `narrowing.py` picks one to show."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,7 +7,7 @@ from dataclasses import dataclass
 from math import isfinite
 
 from dealer.answers import Answers
-from dealer.check.findings import Branch, Counts, WrongNumber
+from dealer.check.findings import Counts
 from dealer.check.numbers import (
     TOLERANCE,
     Report,
@@ -23,25 +18,28 @@ from dealer.check.numbers import (
     right_number,
 )
 from dealer.check.reported import is_tracking
-from dealer.check.searches import Leaves, Style, branches_of, worth_of_a_hit
-from dealer.lab.questions import Deck, after_each_card, few_cards, with_all_that_follow
+from dealer.check.searches import Leaves, Style, worth_of_a_hit
+from dealer.lab.questions import Deck, few_cards
 from dealer.record import Answer, Record
 from protocol.cards import sum_of
 from protocol.messages import Ask
-from protocol.parts import HAND, PARTS
+from protocol.parts import HAND
 from protocol.replies import counts_in
 from protocol.rules import Position, Rules
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Question:
+class Judged:
     """One question, with all that the player said to it."""
 
     report: Report
     """A wrong answer to it, if there was one."""
     other_answer: str | None
+    """A different number that it gave when it was asked again."""
     left_after: Deck | None
+    """The counts, if working the answer out changed them."""
     hand_after: tuple[int, ...] | None
+    """The hand's values, if working the answer out changed them."""
     failure: str | None
 
     @property
@@ -51,23 +49,6 @@ class _Question:
     @property
     def is_wrong(self) -> bool:
         return self.report.is_wrong or self.changes_its_input
-
-    @property
-    def is_played(self) -> bool:
-        """Whether its answer is the working of a hand, which a shuffled deck's is not."""
-        at = self.report.position
-        is_shuffled = not at.hand and at.rules.needs_shuffle(sum_of(at.left))
-        return PARTS[self.report.part].is_recursive and not is_shuffled
-
-    def next_positions(self) -> list[tuple[object, ...]]:
-        """List the questions that this one's answer is made from, as positions less their hands."""
-        at = self.report.position
-        if not self.is_played:
-            return []
-        if at.hand:
-            return [each[1:] for each in after_each_card(at)]
-        hands = with_all_that_follow(at)
-        return [(0, False, each.left) for held in hands for each in after_each_card(held)]
 
 
 class Answered:
@@ -86,47 +67,32 @@ class Answered:
         }
         self.counts = _counts(self.said["left"], record.rules)
         """How its counts compare with the deck, if they show that they are wrong or unused."""
-        self._judged: defaultdict[str, list[_Question]] = defaultdict(list)
+        self.judged: defaultdict[str, list[Judged]] = defaultdict(list)
+        """For each part that is written, the questions that this dealer can judge."""
         for part in self.said.keys() - self.unwritten - {"left"}:
-            questions = filter(None, map(self._question, self.said[part].values()))
-            self._judged[part] = list(questions)
-        self._judged["deck"] = _in_sizes_that_it_solves(self._judged["deck"], record.rules)
+            questions = filter(None, map(self._judge, self.said[part].values()))
+            self.judged[part] = list(questions)
+        self.judged["deck"] = _in_sizes_that_it_solves(self.judged["deck"], record.rules)
 
     def has_judged(self, part: str) -> bool:
-        return bool(self._judged[part])
+        return bool(self.judged[part])
 
     def is_wrong(self, part: str) -> bool:
-        return any(each.is_wrong for each in self._judged[part])
+        return any(each.is_wrong for each in self.judged[part])
 
     def changes_its_input(self, part: str) -> bool:
-        return any(each.changes_its_input for each in self._judged[part])
+        return any(each.changes_its_input for each in self.judged[part])
 
-    def simplest_wrong(self, part: str) -> WrongNumber:
-        """Find the case to show. A changed input and two answers come first: they can spoil all."""
-        questions = self._judged[part]
-        times = sum(each.is_wrong for each in questions)
-        for each in questions:
-            if each.changes_its_input:
-                return each.report.as_finding(
-                    times=times, left_after=each.left_after, hand_after=each.hand_after
-                )
-        for each in questions:
-            if each.other_answer:
-                return each.report.as_finding(times=times, other_answer=each.other_answer)
-        wrong = {each.report.position[1:] for each in questions if each.is_wrong}
-        one_step = [each for each in questions if wrong.isdisjoint(each.next_positions())]
-        wrong_steps = [each for each in one_step if each.is_wrong]
-        first = wrong_steps[0]
-        is_explained = PARTS[part].is_recursive and first.report.is_a_number
-        return first.report.as_finding(
-            times=times,
-            failure=first.failure,
-            branches=self._branches(first),
-            pattern=self._mistake(part, wrong_steps) if is_explained else None,
-            only_where=self._common_trait(one_step) if is_explained else None,
-        )
+    def leaves(self, part: str) -> Leaves:
+        """Say what a hand is worth where it ends, in the right working of a part."""
+        average = self._answers.average if self._answers else 0
+        if part == "learned":
+            return Leaves(self.estimates.__getitem__, average=average)
+        if part == "deck" and self._answers:
+            return Leaves(self._answers.deck_value, charge=average, average=average)
+        return Leaves()
 
-    def _question(self, said: Sequence[Answer]) -> _Question | None:
+    def _judge(self, said: Sequence[Answer]) -> Judged | None:
         """Judge the answers to one question, or give None if this dealer cannot."""
         asked = said[0].question
         reports = [report for answer in said if (report := self._report(answer))]
@@ -134,10 +100,11 @@ class Answered:
             return None
         shown = next((each for each in reports if each.is_wrong), reports[0])
         number = number_in(shown.text)
-        others = (e.text for e in reports if abs(number_in(e.text) - number) > 2 * TOLERANCE)
+        texts = (each.text for each in reports)
+        others = (text for text in texts if abs(number_in(text) - number) > 2 * TOLERANCE)
         counts = (counts_in(each.working) for each in said)
         hands = (numbers_in(each.working[HAND]) for each in said if HAND in each.working)
-        return _Question(
+        return Judged(
             report=shown,
             other_answer=next(others, None),
             left_after=next((each for each in counts if each not in (None, asked.left)), None),
@@ -161,44 +128,11 @@ class Answered:
 
     def _learned_search(self, at: Position, said: str) -> float | None:
         """Work a learned search out. The handout leaves open whether it may hit at the target."""
-        leaves = self._leaves("learned")
+        leaves = self.leaves("learned")
         with suppress(LookupError):
             standing = worth_of_a_hit(at, leaves, style=Style(hits_at_the_target=False))
             return standing if agrees(said, standing) else worth_of_a_hit(at, leaves)
         return None
-
-    def _leaves(self, part: str) -> Leaves:
-        average = self._answers.average if self._answers else 0
-        if part == "learned":
-            return Leaves(self.estimates.__getitem__, average=average)
-        if part == "deck" and self._answers:
-            return Leaves(self._answers.deck_value, charge=average, average=average)
-        return Leaves()
-
-    def _branches(self, question: _Question) -> tuple[Branch, ...]:
-        if not question.is_played:
-            return ()
-        return branches_of(question.report.position, self._leaves(question.report.part))
-
-    def _mistake(self, part: str, wrong_steps: list[_Question]) -> str | None:
-        from dealer.check import mistakes  # Only a wrong search needs this long table.
-
-        if not all(each.is_played for each in wrong_steps):
-            return None
-        numbered = [each for each in self._judged[part] if each.report.is_a_number]
-        played = [each.report for each in numbered if each.is_played]
-        if part != "deck":
-            return mistakes.mistakes_behind(played, self._leaves(part))
-        # A deck's value is made from the player's own values for the decks that follow it.
-        own = {each.report.position.left: number_in(each.report.text) for each in numbered}
-        leaves = self._leaves(part)._replace(deck_value=lambda deck: own.get(deck, 0))
-        slip = mistakes.slip_in_a_deck([each.report for each in wrong_steps])
-        return mistakes.mistakes_behind(played, leaves) or slip
-
-    def _common_trait(self, one_step: list[_Question]) -> str | None:
-        from dealer.check.patterns import Tree, common_trait
-
-        return common_trait([Tree(each.report, self._branches(each)) for each in one_step])
 
 
 def _by_part(answers: Iterable[Answer]) -> defaultdict[str, dict[Ask, list[Answer]]]:
@@ -231,7 +165,7 @@ def _counts(said: dict[Ask, list[Answer]], rules: Rules) -> Counts | None:
     return None
 
 
-def _in_sizes_that_it_solves(decks: list[_Question], rules: Rules) -> list[_Question]:
+def _in_sizes_that_it_solves(decks: list[Judged], rules: Rules) -> list[Judged]:
     """Leave out the larger decks of a player that solves only the smallest, as it may."""
     solved = [each.report for each in decks if each.report.right and not each.report.is_wrong]
     sizes = {*range(few_cards(rules) + 1), *(sum(each.position.left) for each in solved)}

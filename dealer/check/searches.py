@@ -2,7 +2,7 @@
 
 Steps 4, 5a and 5c all take the mean over the next card of the better of standing and hitting again.
 They differ only in their `Leaves`: what the hand is worth where it ends. A `Method` spells that
-working out as small steps, so that `mistakes.py` can change one of them.
+working out as small steps, so that a mistake in `mistakes/` can change one of them.
 """
 
 from collections.abc import Callable, Hashable, Sequence

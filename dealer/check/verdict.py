@@ -165,7 +165,9 @@ def _is_shown_by_a_question(facts: Facts, part: str | None) -> bool:
 
 def _wrong_number(facts: Facts, part: str | None) -> WrongNumber | None:
     if part and _is_shown_by_a_question(facts, part):
-        return facts.answered.simplest_wrong(part)
+        from dealer.check.narrowing import simplest_wrong  # A right player need not wait for it.
+
+        return simplest_wrong(facts.answered.judged[part], facts.answered.leaves(part))
     if part and facts.reported.is_wrong(part):
         return facts.reported.simplest_wrong(part)
     return None

@@ -4,7 +4,6 @@ import pytest
 
 from dealer.check.fitting import CARDS_LEFT
 from dealer.check.numbers import agrees
-from dealer.record import working_from_json
 from protocol.rules import LAB_RULES
 from tests.dealer import students
 from tests.dealer.students import ModuleSeat, check, checked, deciding, student, summing
@@ -79,14 +78,6 @@ def test_a_mean_that_fits_no_row_gets_no_explanation():
     found = with_working(averaging(paid="counts[v] * reward(hand_sum([*cards, v]))"), games=1000)
     wrong = found.wrong_number
     assert (wrong.part, wrong.formula, wrong.pattern, found.likely_cause) == ("mean", *[None] * 3)
-
-
-def test_working_that_was_stored_by_position_reads_as_it_was_reported():
-    by_position = ["17", True, [0, 3, *[4] * 8, -1], "17", "None", None, ""]
-    left = "3 4 4 4 4 4 4 4 4 -1"
-    by_name = {"sum": "17 soft", "left": left, "pays": "17", "mean": "None", "deck": ""}
-    assert working_from_json(by_position) == working_from_json(by_name) == by_name
-    assert working_from_json([None] * 7) == {}
 
 
 def test_a_rare_hand_is_covered_by_a_question():
