@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from dealer import built_ins
 from dealer.answers import Answers
@@ -79,13 +79,11 @@ def is_free(step: Step, rules: Rules) -> bool:
     from dealer.answers.solved import solved_answers
 
     answers = solved_answers(rules)
-    # Most steps are settled within a few games, so the longer run is seldom played.
-    for games in LAB_GAMES // 10, LAB_GAMES:
-        played = answers.games_of(_PLAYER_BEFORE[step], "reference", games)
-        moves = (made for game in played for made in game.decisions)
-        if sum(_is_wrong_for(step, *made, answers) for made in moves) >= _ENOUGH_NEW_MOVES:
-            return False
-    return True
+    played = answers.games_of(_PLAYER_BEFORE[step], "reference", LAB_GAMES)
+    moves = (made for game in played for made in game.decisions)
+    wrong = (made for made in moves if _is_wrong_for(step, *made, answers))
+    # The games are played only as they are needed, and most steps are settled within a few.
+    return len(list(islice(wrong, _ENOUGH_NEW_MOVES))) < _ENOUGH_NEW_MOVES
 
 
 def _is_wrong_for(step: Step, position: Position, move: Move, answers: Answers) -> bool:
