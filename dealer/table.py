@@ -64,7 +64,10 @@ class Table:
         self.games = games
         self.rules = rules
         self._invitations = invitations
-        self.played = self.total = self.shuffles = self.moves = 0
+        self.played = 0
+        self.total = 0
+        self.shuffles = 0
+        self.moves = 0
         self.over = False
         self.last_hand: tuple[Card, ...] = ()
         """The cards of the game that ended last."""

@@ -31,7 +31,8 @@ def run_page(
     """
     review = result.review
     check = result.check
-    drawn = cited = None
+    drawn = None
+    cited = None
     if history and history.points:
         optimum = review.optimum if review else None
         running = plots.running_average(history.points, result.scheme, optimum)
