@@ -76,7 +76,7 @@ class Term(RuleBasedStateMachine):
         self.saved = []
         self.given = []
         self.exports = []
-        self.exported_at = self.changed_at = 0
+        self.changed_at = 0
         self.by_a_person = set()
         """The cells whose last change was a person's."""
         self.may_overwrite = set()
@@ -84,6 +84,7 @@ class Term(RuleBasedStateMachine):
         self.newly_set = set()
         """The cells with a `Grade` that no finished command has seen."""
         self.may_lower = set()
+        self.newly_adjusted = set()
         self.kept = set()
         self.can_upload = False
         self.last_bonuses = None
@@ -315,8 +316,9 @@ class Term(RuleBasedStateMachine):
 
     def check_the_laws(self):
         self.may_overwrite |= self.newly_set
-        self.may_lower |= self.newly_set
+        self.may_lower |= self.newly_adjusted
         self.newly_set = set()
+        self.newly_adjusted = set()
         self.can_upload = self.changed_at < self.folder.export[1]
         if not any(each.is_of_another_lab for each in self.given):
             self.check_grades_and_places()
@@ -416,7 +418,7 @@ class CarelessTerm(Term):
             cells[heading] = f"Remark for {student.first}" if value is None else value
         if heading != "Comment":
             team = {ANN, BO} if student in (ANN, BO) else {student}
-            self.may_lower |= {(title, each) for title in (TITLE, BONUS) for each in team}
+            self.newly_adjusted |= {(title, each) for title in (TITLE, BONUS) for each in team}
         if heading == "Grade":
             self.newly_set.add((TITLE, student))
 
