@@ -1,5 +1,6 @@
 """What only staff can settle. All of it is asked at once, and each question says what to type."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from textwrap import fill
 
@@ -217,11 +218,11 @@ def as_text(change: Change) -> str:
 def _about_loose_files(students: Collection[Student], unsettled: list[Student]) -> Iterator[str]:
     """Without a gradebook, ask about a file that would give a student a second row."""
     has_lms_names = any(each.person.lms for each in students)
-    names = [each.person.name.casefold() for each in unsettled]
+    uses = Counter(each.person.name.casefold() for each in unsettled)
     loose = [
         each.person.key
         for each in unsettled
-        if not each.person.lms and (has_lms_names or names.count(each.person.name.casefold()) > 1)
+        if not each.person.lms and (has_lms_names or uses[each.person.name.casefold()] > 1)
     ]
     if loose:
         yield (

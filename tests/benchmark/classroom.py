@@ -57,7 +57,8 @@ def seconds(command, games=10_000):
 
 def play_and_review(path):
     """All that a class must do for a student, with nothing stored or written."""
-    examiner, setup = Examiner(Lab(), review=True), Setup(sandbox="on", trusted=False)
+    examiner = Examiner(Lab(), review=True)
+    setup = Setup(sandbox="on", trusted=False)
     with program_of(PlayerChoice((str(path),)), setup, examiner.lab) as program:
         record = play_and_ask(examiner, examiner.table("bare"), program)
     assert examiner.analysed("", record).status == "ok"

@@ -84,7 +84,8 @@ def column(players, key):
 def shared(name):
     """A file that players can write without a sandbox, even as another user."""
     path = Path(name).absolute()
-    path.touch(), path.chmod(0o666)
+    path.touch()
+    path.chmod(0o666)
     return str(path)
 
 

@@ -98,7 +98,8 @@ def test_messy_projects_that_work_at_home_work_here():
         '#!/bin/sh\r\nwhile read l; do [ "$l" = "hit or stand?" ] && echo s; done\r\n',
     )
     write("in/crlf/screenshots.zip", "damaged")
-    write("in/two/my_player.py", program()), write("in/two/final.py", program())
+    write("in/two/my_player.py", program())
+    write("in/two/final.py", program())
     players, done = run_class("--entry", "nosuch.py", sandbox="on")
     assert [player["status"] for player in players.values()] == ["ok"] * 4
     assert [name for name in players if players[name]["warnings"]] == ["two"]
@@ -146,7 +147,8 @@ def test_from_blackboard_and_back():
 
     # The folder remembers the options, even once the files are gone.
     before = outputs("out")
-    os.remove("export.xls"), os.remove("lab.toml")
+    os.remove("export.xls")
+    os.remove("lab.toml")
     _, done = run_class(path="in.zip")
     assert outputs("out") == before
     assert "Changed since" not in done.stdout
@@ -195,7 +197,8 @@ def test_the_starters_moves_beside_other_work_and_a_column_of_another_name():
     renamed = program("print('hit' if asked % 2 else 'stand')")
     name = "in/Lab 4_{}_attempt_2026-09-24-10-00-00_{}".format
     for who, code in ("ann", renamed), ("bo", program()):
-        write(name(who, "my_player.py"), code), write(name(who, "lab.ipynb"), "")
+        write(name(who, "my_player.py"), code)
+        write(name(who, "lab.ipynb"), "")
     export = write("e.csv", "Last Name,First Name,Username,Lab 3 |7\n,,ann,\n,,bo,\n")
     given = "--gradebook", export, "--lab", write("l.toml", 'title = "Cards"'), "--out-of", 100
     refusal = in_process(*arguments(*given)).stderr

@@ -77,11 +77,13 @@ def test_correct_players_share_their_places_and_a_better_endgame_wins():
 )
 def test_a_chain_of_close_players_is_cut_at_its_widest_gap(averages, ranks):
     """Two of these can be told apart if they differ by more than 1."""
-    result, runs = played(starter, 1).result, {}
+    result = played(starter, 1).result
+    runs = {}
     for number, average in enumerate(averages):
         check = Check()
         if isinstance(average, list):
-            (average,), check = average, played(lookahead, 50).result.check
+            (average,) = average
+            check = played(lookahead, 50).result.check
         interval = average - 0.5, average + 0.5
         figures = replace(result, average=average, interval=interval, check=check)
         runs[number] = Run(figures)

@@ -27,9 +27,11 @@ pytestmark = pytest.mark.usefixtures("solution")
 
 
 def test_a_new_scheme_needs_no_replay_and_holds_until_it_is_forgotten():
-    signing_in("a", limit=11), signing_in("b", limit=12)
+    signing_in("a", limit=11)
+    signing_in("b", limit=12)
     lab = write("lab.toml", "[grading]\nbonuses = [3, 2]")
-    run_class("--seed", SEED, "--lab", lab, "--timeout", 60, "--python", sys.executable), starts()
+    run_class("--seed", SEED, "--lab", lab, "--timeout", 60, "--python", sys.executable)
+    starts()
     scheme = "--grade-by", "skill", "--rank-by", "skill", "--scale", "0:0,20:10", "--bonuses", "7"
     players, done = run_class(*scheme, "--ties", "noise", "--min-grade", 0.5)
     assert "--ties was exact, and is noise" in done.stdout
@@ -124,7 +126,8 @@ def test_nothing_is_run_on_practice_cards_or_without_a_promised_package():
     ]:
         done = in_process(*arguments(*given))
         assert (done.returncode, said in done.stderr, starts()) == (2, True, [])
-    os.remove("in/a.sh"), without_code("a")
+    os.remove("in/a.sh")
+    without_code("a")
     run_class()  # Neither mistake is remembered.
 
 

@@ -36,7 +36,9 @@ def test_a_rerun_plays_only_what_is_new_changed_or_damaged():
         signing_in(name)
     first, _ = run_class(out="in/out")  # The results may lie among the submissions.
     assert starts() == ["a", "b", "c", "d"]
-    signing_in("b", limit=10), os.remove("in/c.sh"), signing_in("e")
+    signing_in("b", limit=10)
+    os.remove("in/c.sh")
+    signing_in("e")
     (saved,) = [path for path in Path("in/out/saved/runs").iterdir() if '"d.sh"' in text(path)]
     saved.write_bytes(saved.read_bytes()[:50])
     players, done = run_class(out="in/out")
@@ -50,7 +52,8 @@ def test_a_rerun_plays_only_what_is_new_changed_or_damaged():
 
 
 def test_a_failed_run_is_played_again_only_under_other_limits():
-    signing_in("a"), signing_in("b")
+    signing_in("a")
+    signing_in("b")
     signing_in("c", before=f"[ -e '{os.path.abspath('needed')}' ] || exit 1")
     write("in/hungry.py", program(before="keep = b'x' * 40 * 2**20"))
     players, _ = run_class("--memory", "30M")

@@ -28,10 +28,14 @@ pytestmark = pytest.mark.usefixtures("solution")
 
 
 def test_each_adjustment_shows():
-    write("in/ann.sh", stands_at(12)), write("in/bo.sh", stands_at(11))
-    write("in/cy.sh", CRASHES), write("staff/cy.sh", STANDS)
-    write("in/di/a.sh", stands_at(30)), write("in/di/b.sh", stands_at(5))
-    write("in/ed.sh", CRASHES), write("in/fay.sh", CRASHES)
+    write("in/ann.sh", stands_at(12))
+    write("in/bo.sh", stands_at(11))
+    write("in/cy.sh", CRASHES)
+    write("staff/cy.sh", STANDS)
+    write("in/di/a.sh", stands_at(30))
+    write("in/di/b.sh", stands_at(5))
+    write("in/ed.sh", CRASHES)
+    write("in/fay.sh", CRASHES)
     adjustments = write(
         "staff/adjust.csv",
         "Student,Grade,Penalty,Bonus,Entry,Files,Same as,Comment\n"

@@ -56,7 +56,8 @@ def test_carrying_on_after_a_kill(number, tmp_path):
     first.send_signal(number)
     assert "Traceback" not in first.communicate(timeout=60)[1]
     eventually(lambda: not running(scratch))
-    os.remove("hold"), starts()
+    os.remove("hold")
+    starts()
     players, _ = run_class()
     assert starts() == ["b"]
     assert column(players, "status") == {"a": "ok", "b": "ok"}
@@ -67,7 +68,8 @@ def test_carrying_on_after_a_kill(number, tmp_path):
 
 @needs_linux
 def test_a_killed_worker_costs_only_its_own_row(tmp_path):
-    signing_in("a"), signing_in("c")
+    signing_in("a")
+    signing_in("c")
     marker = str(tmp_path / "left")
     signing_in("b", before=f"exec sh -c 'sleep 99; :' '{marker}'")
     grading = background(*arguments("--json", "--timeout", 60))

@@ -109,7 +109,8 @@ def test_a_moodle_item_with_a_colon_in_its_name():
 
 @pytest.mark.parametrize("heading", ["{} [Total Pts: 100 Score] |7", "{} Points Grade"])
 def test_a_title_with_more_in_brackets_is_another_assignment(heading):
-    redo, lab = heading.format("Lab 4 (redo)"), heading.format("Lab 4")
+    redo = heading.format("Lab 4 (redo)")
+    lab = heading.format("Lab 4")
     assert gradebook(f"Username,{redo},{lab}\nann").column.heading == lab
     with pytest.raises(InputError, match='no column for "lab 4"'):
         gradebook(f"Username,{redo}\nann")

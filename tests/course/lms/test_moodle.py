@@ -252,7 +252,8 @@ def test_a_username_in_another_languages_worksheet_is_no_group():
 
 @pytest.mark.parametrize("name", ["Ann Wu", "Annie Wu"])
 def test_work_under_a_participants_id_and_another_name_waits_for_staff(name):
-    names, export = folders(f"{name}_1"), worksheet("1,Ann Lee,")
+    names = folders(f"{name}_1")
+    export = worksheet("1,Ann Lee,")
     (work,) = [each for each in students(names, export) if each.attempts]
     assert (work.row, [row.id for row in work.match.candidates]) == (None, ["1"])
     assert matches(students(names, export, "Student,Same as\n1,moodle/1")) == {("1", name)}

@@ -47,7 +47,8 @@ ENDINGS = [
 @pytest.fixture(scope="module")
 def runs(solution):
     """A finished run, and the same run cut short by each ending after some moves."""
-    whole, examiner = played(aces, 20), Examiner(Lab(games=20), review=True)
+    whole = played(aces, 20)
+    examiner = Examiner(Lab(games=20), review=True)
     found = {"fine": whole}
     for status, blame, moves in ENDINGS:
         name = f"{status}-{blame}-{moves}"
@@ -67,9 +68,12 @@ def written(runs):
 
 
 def test_the_views_of_one_run(runs):
-    fine, answers = runs["fine"], solved_answers(LAB_RULES)
+    fine = runs["fine"]
+    answers = solved_answers(LAB_RULES)
     for name, run in list(runs.items())[1:]:
-        result, record, cause = run.result, run.record, f"the cause of {name}"
+        result = run.result
+        record = run.record
+        cause = f"the cause of {name}"
         assert result.grade is None
         assert cause in as_text.full(result) and cause in as_text.one_line(result)
         # Charts are slow to draw, and do not depend on how the run ended.
@@ -119,7 +123,8 @@ def test_real_players_that_end_in_each_way():
         "hungry": ("keep = b'x' * 2**30", "memory"),
     }
     expected = {"fine": "ok", "empty": "not_started"}
-    write("in/fine.sh", STANDS), without_code("empty")
+    write("in/fine.sh", STANDS)
+    without_code("empty")
     for (way, (code, status)), when in product(ways.items(), (1, 5)):
         # A shell's exit code 137 is taken for a signal, and a shell has no use for memory.
         if way in ("exits_137", "killed", "hungry"):

@@ -16,8 +16,10 @@ pytestmark = pytest.mark.usefixtures("solution")
 
 
 def test_feedback_holds_none_of_the_staffs_options():
-    write("in/ann/a.py", ""), write("in/ann/b.py", "")
-    write("in/bo/my_player.py", program()), write("in/bo/final.py", program())
+    write("in/ann/a.py", "")
+    write("in/ann/b.py", "")
+    write("in/bo/my_player.py", program())
+    write("in/bo/final.py", program())
     write("in/cy.py", program(before="keep = b'x' * 90 * 2**20"))
     players, _ = run_class("--memory", "60M")
     assert "--memory" in players["cy"]["staff_advice"]
