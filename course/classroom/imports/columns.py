@@ -94,8 +94,8 @@ def _obstacle_to_bonus(
 ) -> Doubt | None:
     # Where no export shows bonuses, the whole file is uploaded again if any of them changes.
     is_uploaded_again = is_any_bonus_new or bonus.ours != bonus.cell.pending
-    if book.bonus_column.is_never_exported and bonus.cell.may_be_uploaded and is_uploaded_again:
-        return "unseen"
+    if book.bonus_column.is_never_exported and bonus.cell.may_be_uploaded:
+        return "unseen" if is_uploaded_again else None
     if grade.is_overruled and grade.cell.shown == "0" and bonus.ours not in ("", "0"):
         return "zero"
     return _above(bonus.ours, book.bonus_column, book)
