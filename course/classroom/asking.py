@@ -27,10 +27,10 @@ _ABOUT_CELLS: dict[Doubt, str] = {
     "undone": "The last import was uploaded, but the LMS does not show it for these: {}. Give"
     " --replace STUDENT to import it again, or --keep STUDENT to leave what the LMS has.",
     "lost": "These were given a grade before, and now have none: {}. Give them a Grade or Files in"
-    " --adjust, or give --keep STUDENT to leave what the LMS has.",
-    "unseen": "The bonuses have changed, and the export does not show whether anybody has edited"
-    " these since they were uploaded: {}. Give --replace STUDENT to import ours, or --keep STUDENT"
-    " to leave what the LMS has.",
+    " --adjust, or erase it in the LMS and export again, or give --keep STUDENT to leave it there.",
+    "unseen": "Some bonuses have changed, and the export lacks their column, so it cannot show"
+    " whether anybody has edited these: {}. Export that column too, if it can be. Otherwise give"
+    " --replace STUDENT to import ours, or --keep STUDENT to leave what the LMS has.",
     "zero": "These have won a bonus, but staff have given them 0 in the LMS: {}. Put no under Bonus"
     " in --adjust, and those behind move up. Or give --replace STUDENT to import both of ours.",
     "locked": "The LMS would skip these, whose grades are locked or overridden: {}. Unlock them and"
@@ -46,9 +46,9 @@ class Unanswered(Exception):
     def __init__(self, questions: Sequence[str]) -> None:
         self.questions = questions
         opening = (
-            f"{count(len(questions), 'question')} to answer. Then run the command again: the"
-            " download and the finished runs are saved. Until then the results and the import are"
-            " not updated."
+            f"{count(len(questions), 'question')} to answer. Then run the command again, with all"
+            " the answers. The download and the finished runs are saved. Until then the results"
+            " and the import are not updated."
         )
         numbered = [f"{number}. {each}" for number, each in enumerate(questions, 1)]
         lines = [
@@ -79,6 +79,8 @@ def about_downloads(facts: Facts) -> Iterator[str]:
             yield (
                 f"{_capital(each)} looks older than one that was given before it, and would bring"
                 f" back earlier work of {listed(replaced)}. {either} if its work is the newer."
+                " If it is an earlier download of this lab, take the later ones back and give them"
+                " again."
             )
         for doubt in each.reading.doubts:
             yield f"{doubt} Otherwise give --accept {each.number}."
@@ -94,7 +96,8 @@ def about_owners(students: Collection[Student], book: Gradebook | None) -> Itera
     for each in unsettled:
         candidates = each.match.candidates
         could_be_anybodys = each.left_out and not each.person.lms  # No LMS has named the file.
-        if not each.row and (candidates & waiting or (waiting and could_be_anybodys)):
+        is_open = each.match.is_a_rival or candidates & waiting or (waiting and could_be_anybodys)
+        if not each.row and is_open:
             rows = listed(sorted(map(describe, candidates))) or "no student"
             yield (
                 f"Whose is the work of {describe(each.person)}? It fits {rows}, and is given to"
@@ -152,7 +155,7 @@ def about_lateness(results: Results, entries: Mapping[Standing, RollEntry]) -> I
     if any(attempt.handed_in for each in students for attempt in each.attempts):
         remedy += " Or give the lab file a due date."
     elif any(each.row and each.row.tells_lateness for each in students):
-        remedy += " Or give a fresh export as --gradebook."
+        remedy += " Or give a fresh download and export, taken together."
     if names := listed([each.label for each in students], 50):
         yield f"The downloads do not tell whether these were late: {names}. {remedy}"
 
@@ -160,7 +163,7 @@ def about_lateness(results: Results, entries: Mapping[Standing, RollEntry]) -> I
 def about_lowered_grades(
     entries: Mapping[Standing, RollEntry], new: Sequence[Download]
 ) -> Iterator[str]:
-    """Ask about new downloads that lower most of the grades whose work they replace."""
+    """Ask if new downloads replace most students' work, and lower most of those grades."""
     replaced = {
         each: entry.grade
         for each, entry in entries.items()
@@ -172,11 +175,28 @@ def about_lowered_grades(
         if each.grade is None or each.grade < grade
     ]
     unsure = [each for each in new if not each.is_accepted]
-    if unsure and len(lowered) > max(1, len(replaced) / 2):
+    graded_before = sum(entry.grade is not None for entry in entries.values())
+    is_most_of_the_class = len(replaced) > graded_before / 2
+    if unsure and is_most_of_the_class and len(lowered) > max(1, len(replaced) / 2):
         numbers = " or ".join(str(each.number) for each in unsure)
         yield (
             f"Is {' or '.join(map(str, unsure))} of another lab? It lowers {listed(lowered)}. Give"
             f" --take-back {numbers} if it came by mistake, or else --accept {numbers}."
+        )
+
+
+def about_missing_winners(entries: Mapping[Standing, RollEntry], book: Gradebook) -> Iterator[str]:
+    """Ask before a bonus passes on only because its winner is not in this export."""
+    names = [
+        entry.label
+        for each, entry in entries.items()
+        if entry.bonus and not each.student.row and each.student.adjustment.bonus is None
+        if any(person.key.startswith("row/") for person in entry.people)
+    ]
+    if names:
+        yield (
+            f"These have a bonus, and are not in {book.export.sheet.name}: {listed(names)}. Export"
+            " the whole class. If they have left it, give --drop STUDENT."
         )
 
 
@@ -191,9 +211,10 @@ def about_the_import(plan: Plan, book: Gradebook, new: Sequence[Download]) -> It
     name = book.export.sheet.name
     if plan.needs_a_current_export:
         yield (
-            f"{name} was used before, so it cannot show what has been uploaded or edited in"
-            f" {book.export.lms} since. Export the gradebook again, and give that as --gradebook."
-            " If nothing has been uploaded or edited, give --export-is-current."
+            f"{name} was used before or is older than one that was, so it cannot show what has"
+            f" been uploaded or edited in {book.export.lms} since. Export the gradebook again, and"
+            " give that as --gradebook. If nothing has been uploaded or edited, give"
+            " --export-is-current."
         )
     for doubt, changes in plan.doubts.items():
         question = _ABOUT_CELLS[doubt].format("; ".join(map(as_text, changes)))

@@ -39,9 +39,18 @@ def _uploads(plan: Plan, book: Gradebook) -> Iterator[str]:
             f"It leaves what {lms} holds for these: {listed(left, len(left))}. --replace STUDENT"
             " would import ours."
         )
+    if plan.with_0_and_a_bonus:
+        yield (
+            f"These have your 0 and still win a bonus: {listed(plan.with_0_and_a_bonus)}. To pass"
+            " it on to those behind, put no under Bonus in --adjust."
+        )
+    if plan.has_assumed_feedback:
+        yield "The last feedback counts as uploaded. If it was not, give --resend STUDENT."
     if plan.are_bonuses_as_before:
+        yield f"{BONUSES} is as it was, and the export lacks its column. Only if you never did so:"
+        bonuses_alone = replace(upload, grades={}, feedback=(), late=())
+        yield from (f"  - {step}" for step in book.export.steps(bonuses_alone))
         upload = replace(upload, bonuses={})
-        yield f"{BONUSES} is as it was. No export shows it, so upload it only if you never have."
     steps = book.export.steps(upload)
     if plan.by_hand:
         steps.append(

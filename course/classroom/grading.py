@@ -136,6 +136,8 @@ def conclude(
         *asking.about_lateness(results, entries),
     ]
     plan = None
+    if export:
+        asked += asking.about_missing_winners(entries, export.book)
     if export and not export.book.column.maximum:
         asked.append(asking.about_the_maximum(export.book))
     elif export:
@@ -154,9 +156,6 @@ def conclude(
 def _with_export(facts: Facts, given: GivenExport, read: ReadFile) -> Facts:
     export = given.book.export
     facts = changing.with_readings(facts, read, export, given.checksum)
-    is_known = any(each.export == given.checksum for each in facts.lateness_reports)
-    if given.is_remembered and is_known:  # Copying a course gives its files new times.
-        return facts
     return changing.with_export(facts, export, given.checksum, given.saved_at)
 
 

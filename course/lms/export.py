@@ -67,8 +67,6 @@ class Column(NamedTuple):
     """What staff must change, if points cannot be imported into it."""
     is_named_by_the_lms: bool = True
     """Whether the export gives its title. Otherwise that is the lab's."""
-    is_never_exported: bool = False
-    """Whether no export of this kind shows it, even once it exists."""
 
     def grade_of(self, row: ExportRow) -> str:
         """Return the grade in a row, or "". Blackboard may write `Needs Grading(85.00)`."""

@@ -25,6 +25,11 @@ class Gradebook:
     column: Column
     bonus_column: Column
 
+    @property
+    def shows_bonuses(self) -> bool:
+        """If not, their column may be yet to be made, or may only be left out of this export."""
+        return self.bonus_column.place is not None
+
     def check_column(self, titles: Iterable[str]) -> None:
         """Refuse the column if the lab or a download has a title that is not the column's."""
         title = quote(self.column.title)

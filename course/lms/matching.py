@@ -28,6 +28,8 @@ class Match:
     is_group: bool = False
     lacks_members: bool = False
     """Whether it is a group of which only one member is known."""
+    is_a_rival: bool = False
+    """Whether it fits a student well who has other work, so that staff must say which counts."""
     note: str | None = None
 
 

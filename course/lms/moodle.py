@@ -138,7 +138,7 @@ class Worksheet(_MoodleExport):
         return self.columns[0]._replace(title=assignment, is_named_by_the_lms=False)
 
     def bonus_column(self, title: str) -> Column:
-        return Column(None, title, title, is_never_exported=True)
+        return Column(None, title, title)
 
     def feedback_addresses(self, readers: Sequence[Reader]) -> list[str | None]:
         """Use a participant's id only where the work is not by groups.

@@ -88,6 +88,7 @@ class Inputs:
                 self.options, **paths, assignment=assignment, python=self.settings.python
             ),
             over_lab={name: as_typed(name, value) for name, value in self.over_lab.items()},
+            export_saved_at=self.files["gradebook"].saved_at if "gradebook" in self.files else 0,
             checksums={COPIES[name]: checksum(file.content) for name, file in self.files.items()},
         )
         self.store.save(SETTINGS, remembered)
@@ -103,8 +104,9 @@ def inputs_of(request: Request, store: Store) -> Inputs:
     recalled = {name: value for name, value in stored.items() if name not in replaced}
 
     copies = {name: _copy_of(name, remembered, store) for name in COPIES}
+    saved_at = remembered.export_saved_at if remembered else 0
     files = {
-        name: _recalled_file(name, Path(recalled[name]), copies[name])
+        name: _recalled_file(name, Path(recalled[name]), copies[name], saved_at)
         for name in COPIES
         if name in recalled
     }
@@ -195,18 +197,18 @@ def _given_file(name: str, request: Request) -> GivenFile:
     return GivenFile(path, content, os.path.getmtime(path))
 
 
-def _recalled_file(name: str, path: Path, copy: bytes | None) -> GivenFile:
-    """Read a remembered file again. If it is gone, use the folder's copy."""
+def _recalled_file(name: str, path: Path, copy: bytes | None, saved_at: float) -> GivenFile:
+    """Read a remembered file again, or the folder's copy. Unless edited, it keeps `saved_at`."""
     if os.path.isfile(path):
         content = read_at_most(path, MAX_BYTES)
         is_edited = copy and decode_file(copy) != decode_file(content)
         note = f"{path} has been edited, and was read again." if is_edited else ""
-        return GivenFile(path, content, os.path.getmtime(path), note)
+        return GivenFile(path, content, os.path.getmtime(path) if is_edited else saved_at, note)
     if copy is None:
         raise InputError(
             f"{path} is gone, and the folder's copy of it is damaged. Give --{name} again."
         )
-    return GivenFile(path, copy, note=f"{path} is gone, so the folder's copy of it was used.")
+    return GivenFile(path, copy, saved_at, f"{path} is gone, so the folder's copy of it was used.")
 
 
 def _not_set_by(file: LabFile, last_copy: bytes | None, options: dict[str, Any]) -> dict[str, Any]:

@@ -76,6 +76,8 @@ class Remembered:
     options: Options = Options()
     over_lab: dict[str, Any] = field(default_factory=dict)
     """The options that win over the lab file, as they would be typed."""
+    export_saved_at: float = 0
+    """When the export was saved. Its file has a later time once the course has been copied."""
     checksums: dict[str, str] = field(default_factory=dict)
     """Of the files in COPIES, by their paths."""
 

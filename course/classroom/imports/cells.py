@@ -48,8 +48,10 @@ class Cell:
     basis: Basis = Basis()
     answer: tuple[str, Answer] | None = None
     """The points that staff were last asked about, and what they answered."""
+    is_undone: bool = False
+    """Whether an export shows the import that held `pending`, but not in this cell."""
     may_be_uploaded: bool = False
-    """Whether `pending` is not shown, although the import that held it seems to be uploaded."""
+    """Whether points were pending that the exports since, which lack the column, cannot show."""
 
     @property
     def is_ours(self) -> bool:
@@ -74,9 +76,15 @@ def observed(cell: Cell, shown: str, *, is_uploaded: bool) -> Cell:
             shown=shown, written=(shown,) if shown in cell.written else (), basis=cell.basis
         )
     written = tuple(each for each in cell.written if each in (shown, cell.pending))
-    if cell.pending and is_uploaded:
-        return replace(cell, written=written, may_be_uploaded=True, answer=None)
-    return replace(cell, written=written)
+    cell = replace(cell, written=written, may_be_uploaded=False)
+    return replace(cell, is_undone=True, answer=None) if cell.pending and is_uploaded else cell
+
+
+def unobserved(cell: Cell, *, may_be_uploaded: bool) -> Cell:
+    """Take in a current export that lacks the cell's column."""
+    if cell.pending and may_be_uploaded:
+        return replace(cell, may_be_uploaded=True, answer=None)
+    return cell
 
 
 def decide(
@@ -123,7 +131,7 @@ def _verdict(cell: Cell, ours: str, basis: Basis) -> Literal["leave", "write"] |
         return "lost" if cell.is_ours else "leave"
     if not cell.shown or (basis.set_grade and basis.set_grade != before.set_grade):
         return "write"
-    if cell.may_be_uploaded and cell.pending:
+    if cell.is_undone and cell.pending:
         return "undone"
     if ours == cell.pending:
         return "write"
@@ -142,6 +150,11 @@ def _verdict(cell: Cell, ours: str, basis: Basis) -> Literal["leave", "write"] |
 
 
 def _writing(cell: Cell, ours: str, basis: Basis) -> Cell:
-    written = tuple(dict.fromkeys([*cell.written, ours]))
-    is_as_before = ours == cell.pending and cell.may_be_uploaded
-    return replace(cell, pending=ours, written=written, basis=basis, may_be_uploaded=is_as_before)
+    return replace(
+        cell,
+        pending=ours,
+        written=tuple(dict.fromkeys([*cell.written, ours])),
+        basis=basis,
+        is_undone=False,
+        may_be_uploaded=cell.may_be_uploaded and ours == cell.pending,
+    )

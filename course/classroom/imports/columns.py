@@ -50,6 +50,12 @@ class Line:
     grade: Change
     bonus: Change
 
+    @property
+    def has_a_bonus_with_0(self) -> bool:
+        """Whether staff have given 0 in the LMS to a student who still wins a bonus."""
+        is_zeroed = self.grade.is_overruled and self.grade.cell.shown == "0"
+        return is_zeroed and bool(self.standing.bonus) and not self.bonus.is_overruled
+
 
 def decide_lines(
     results: Results, book: Gradebook, ledger: Ledger, answers: Answers, factor: float
@@ -92,10 +98,10 @@ def decide_lines(
 def _obstacle_to_bonus(
     bonus: Change, grade: Change, book: Gradebook, is_any_bonus_new: bool
 ) -> Doubt | None:
-    # Where no export shows bonuses, the whole file is uploaded again if any of them changes.
-    is_uploaded_again = is_any_bonus_new or bonus.ours != bonus.cell.pending
-    if book.bonus_column.is_never_exported and bonus.cell.may_be_uploaded:
-        return "unseen" if is_uploaded_again else None
+    cell = bonus.cell
+    if not book.shows_bonuses and (cell.may_be_uploaded or cell.shown):
+        # If any bonus changes, the whole file is uploaded again, over what we cannot see.
+        return "unseen" if is_any_bonus_new or bonus.ours != cell.pending else None
     if grade.is_overruled and grade.cell.shown == "0" and bonus.ours not in ("", "0"):
         return "zero"
     return _above(bonus.ours, book.bonus_column, book)
@@ -105,13 +111,13 @@ def _bonus_points(standing: Standing, cell: Cell, book: Gradebook, factor: float
     """Give a bonus in the column's points. Only a student who has lost one gets a 0."""
     if standing.bonus:
         return points(standing.bonus * factor)
-    may_hold_one = cell.is_ours or (book.bonus_column.is_never_exported and cell.written)
-    return "0" if may_hold_one else ""
+    may_hold_one_unseen = not book.shows_bonuses and (cell.may_be_uploaded or cell.written[1:])
+    return "0" if cell.is_ours or may_hold_one_unseen else ""
 
 
 def _is_new(ours: str, cell: Cell) -> bool:
     is_answered = cell.answer and cell.answer[0] == ours
-    return ours != cell.pending and not is_answered
+    return ours not in (cell.pending, cell.shown) and not (is_answered or cell.is_a_persons)
 
 
 def _above(ours: str, column: Column, book: Gradebook) -> Doubt | None:

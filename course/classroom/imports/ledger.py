@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from course.classroom.imports.cells import Cell, observed
+from course.classroom.imports.cells import Cell, observed, unobserved
+from course.lms.download import checksum
 from course.lms.gradebook import Gradebook
 
 
@@ -19,12 +20,10 @@ class Account:
 
 @dataclass(frozen=True, kw_only=True)
 class Ledger:
-    column: str = ""
-    """The title of the column of grades that this is about."""
     exports: tuple[str, ...] = ()
-    """The checksums of the exports that imports have been made from, with the latest last."""
+    """The `points_in` each export that an import has been made from."""
     export_saved_at: float = 0
-    """When the file of that latest export was saved."""
+    """When the file of the latest of those was saved."""
     accounts: Mapping[str, Account] = field(default_factory=dict)
     """By the lasting key of each student's row."""
 
@@ -47,34 +46,33 @@ class GivenExport:
     def is_new(self, ledger: Ledger) -> bool:
         """Tell whether it was exported after the last import was made.
 
-        An LMS in which nothing has changed exports the same bytes again. We believe that of a newer
-        file, unless an import should have changed something.
+        Points that an earlier export showed are believed only of a newer file, and only if they
+        are what the LMS should show once the last import is uploaded.
         """
-        if self.checksum not in ledger.exports:
-            return True
-        is_saved_again = (
-            self.checksum == ledger.exports[-1] and self.saved_at > ledger.export_saved_at
-        )
-        return is_saved_again and not self.is_remembered and not self._should_differ(ledger)
+        if points_in(self.book) not in ledger.exports:
+            return self.saved_at >= ledger.export_saved_at
+        return self.saved_at > ledger.export_saved_at and self._shows_what_is_expected(ledger)
 
     def is_current(self, ledger: Ledger) -> bool:
         return self.is_called_current or self.is_new(ledger)
 
-    def _should_differ(self, ledger: Ledger) -> bool:
-        """Tell whether uploading the last import would have changed an export of this kind."""
-        shows_bonuses = not self.book.bonus_column.is_never_exported
-        accounts = ledger.accounts.values()
-        return any(
-            each.grade.pending or (shows_bonuses and each.bonus.pending) for each in accounts
-        )
+    def _shows_what_is_expected(self, ledger: Ledger) -> bool:
+        book = self.book
+        for row in book.export.rows:
+            account = ledger.account(row.lasting_key)
+            for column, cell in (book.column, account.grade), (book.bonus_column, account.bonus):
+                if column.place is not None and column.grade_of(row) != (
+                    cell.pending or cell.shown
+                ):
+                    return False
+        return True
 
 
-def for_column(ledger: Ledger, book: Gradebook) -> Ledger:
-    """Start afresh if the grades now go into another column."""
-    column = book.column.title if book.column.is_named_by_the_lms else book.column.heading
-    return (
-        replace(ledger, column=column) if ledger.column in ("", column) else Ledger(column=column)
-    )
+def points_in(book: Gradebook) -> str:
+    """Make a checksum of the lab's points in an export, which saving it again does not change."""
+    columns = book.column, book.bonus_column
+    cells = {row.lasting_key: [each.grade_of(row) for each in columns] for row in book.export.rows}
+    return checksum(ascii(sorted(each for each in cells.items() if any(each[1]))).encode())
 
 
 def updated_from(ledger: Ledger, given: GivenExport) -> Ledger:
@@ -87,22 +85,24 @@ def updated_from(ledger: Ledger, given: GivenExport) -> Ledger:
     bonuses = {key: book.bonus_column.grade_of(row) for key, row in rows.items()}
     has_grades = _shows_upload({key: ledger.account(key).grade for key in rows}, grades)
     has_bonuses = _shows_upload({key: ledger.account(key).bonus for key in rows}, bonuses)
-    # No export shows feedback, so it is taken to be uploaded along with the grades.
+    # What the export cannot show is taken to have been uploaded along with the grades.
     has_the_rest = given.is_new(ledger) and has_grades is not False
-    if book.bonus_column.is_never_exported:
-        has_bonuses = has_the_rest
 
     accounts = dict(ledger.accounts)
     for key in rows:
         before = ledger.account(key)
+        if book.shows_bonuses:
+            bonus = observed(before.bonus, bonuses[key], is_uploaded=bool(has_bonuses))
+        else:
+            bonus = unobserved(before.bonus, may_be_uploaded=has_the_rest)
         is_sent = has_the_rest and before.feedback_pending
         accounts[key] = Account(
             grade=observed(before.grade, grades[key], is_uploaded=bool(has_grades)),
-            bonus=observed(before.bonus, bonuses[key], is_uploaded=bool(has_bonuses)),
+            bonus=bonus,
             feedback_sent=before.feedback_pending if is_sent else before.feedback_sent,
             feedback_pending="" if is_sent else before.feedback_pending,
         )
-    exports = (*(each for each in ledger.exports if each != given.checksum), given.checksum)
+    exports = tuple(dict.fromkeys([*ledger.exports, points_in(book)]))
     return replace(ledger, exports=exports, export_saved_at=given.saved_at, accounts=accounts)
 
 

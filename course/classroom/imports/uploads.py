@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from course.classroom.imports.cells import Doubt
 from course.classroom.imports.columns import Answers, Change, Line, decide_lines
 from course.classroom.imports.delivery import deliveries_of
-from course.classroom.imports.ledger import Account, GivenExport, Ledger, for_column, updated_from
+from course.classroom.imports.ledger import Account, GivenExport, Ledger, updated_from
 from course.classroom.reports.feedback import Letter, letter_of
 from course.classroom.results.standings import Results
 from course.classroom.results.students import Student
@@ -30,9 +30,12 @@ class Plan:
     is_as_before: bool
     """Whether the import is the last one, and no export has shown if that was uploaded."""
     are_bonuses_as_before: bool
-    """Whether they went with grades that are uploaded, into a column that no export shows."""
+    """Whether they went with grades that are uploaded, into a column that the export lacks."""
     left: Sequence[Change]
     """The cells in which the import leaves something else than our points."""
+    with_0_and_a_bonus: Sequence[str]
+    has_assumed_feedback: bool
+    """Whether feedback now counts as uploaded, although no grade went with it to show that."""
     by_hand: Sequence[str]
     """Those who have new feedback that the upload cannot take to them."""
 
@@ -50,7 +53,6 @@ def plan_upload(
     assert book.column.maximum
     top = results.terms.top_grade
     factor = book.column.maximum / top if top > 0 else 1
-    before = for_column(before, book)
     ledger = updated_from(before, given)
     lines = decide_lines(results, book, ledger, answers, factor)
     letters = {
@@ -58,7 +60,7 @@ def plan_upload(
             line.standing,
             results,
             is_grade_overruled=line.grade.is_overruled,
-            is_bonus_overruled=line.bonus.is_overruled,
+            is_bonus_overruled=line.bonus.is_overruled or line.has_a_bonus_with_0,
         )
         for line in lines
     }
@@ -74,7 +76,7 @@ def plan_upload(
     has_new_bonuses = any(
         line.bonus.cell.pending and not line.bonus.cell.may_be_uploaded for line in lines
     )
-    are_bonuses_as_before = book.bonus_column.is_never_exported and not has_new_bonuses
+    are_bonuses_as_before = not book.shows_bonuses and not has_new_bonuses
     has_rows = bool(
         upload.grades
         or (upload.bonuses and not are_bonuses_as_before)
@@ -94,7 +96,9 @@ def plan_upload(
         needs_a_current_export=is_risky and not is_current,
         is_as_before=has_rows and not is_current,
         are_bonuses_as_before=are_bonuses_as_before and bool(upload.bonuses),
-        left=[change for change in changes if change.ours and change.is_overruled],
+        left=[change for change in changes if _is_left(change)],
+        with_0_and_a_bonus=[line.standing.label for line in lines if line.has_a_bonus_with_0],
+        has_assumed_feedback=_has_assumed_feedback(before, ledger),
         by_hand=deliveries.by_hand,
     )
 
@@ -107,6 +111,21 @@ def files_of(upload: Upload, export: Export, read: ReadFile) -> dict[str, bytes]
     if upload.feedback:
         files |= export.write_feedback(upload, read)
     return files
+
+
+def _is_left(change: Change) -> bool:
+    """Leave out a person's points where we have none, and a bonus that no export has shown."""
+    is_known = change.cell.shown or not change.is_bonus
+    return change.is_overruled and bool(is_known and (change.ours or change.cell.is_ours))
+
+
+def _has_assumed_feedback(before: Ledger, after: Ledger) -> bool:
+    if any(each.grade.pending for each in before.accounts.values()):
+        return False
+    return any(
+        each.feedback_sent != before.account(key).feedback_sent
+        for key, each in after.accounts.items()
+    )
 
 
 def _ledger_after(ledger: Ledger, lines: Sequence[Line], feedback: Mapping[Student, str]) -> Ledger:

@@ -80,11 +80,13 @@ def with_download(facts: Facts, new: Download) -> Facts:
 
 
 def with_readings(facts: Facts, read: ReadFile, export: Export | None, checksum: str) -> Facts:
-    """Read each download that has not been read with this export, whose checksum is given."""
+    """Read the new downloads, and again those in which this export may settle a name."""
     downloads = []
     for each in facts.downloads:
         is_unread = not each.reading.attempts
-        if is_unread or (each.files and export and each.read_with != checksum):
+        has_loose_files = any(not attempt.senders[0].lms for attempt in each.reading.attempts)
+        is_unsettled = not each.read_with or (has_loose_files and each.read_with != checksum)
+        if is_unread or (each.files and export and is_unsettled):
             reading = read_download(each.files, read, export, is_zip=each.is_zip)
             _check_size(reading, each.name)
             each = replace(each, reading=reading, read_with=checksum)

@@ -141,10 +141,11 @@ def _by_the_reports(
 ) -> bool | None:
     """Use what exports said of a student's latest attempt, each after some download.
 
-    An attempt was on time if it or a later one was. It was late if it or an earlier one was.
+    An attempt was on time if it or a later one was, and late if it or an earlier one was. If the
+    exports say both of the newest, either one of them or the last download is out of date.
     """
-    if any(not late and after >= first for after, late in reports):
-        return False
-    if any(late and after < replaced_in for after, late in reports):
-        return True
-    return None
+    is_on_time = any(not late and after >= first for after, late in reports)
+    is_late = any(late and after < replaced_in for after, late in reports)
+    if is_on_time and is_late:
+        return None if replaced_in == inf else False
+    return is_late if is_on_time or is_late else None

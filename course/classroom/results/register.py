@@ -57,6 +57,9 @@ def _everybody(matches: dict[Person, Match], rows: Sequence[ExportRow]) -> list[
             claims[row].append(sender)
     everybody = []
     for row in rows:
+        # A loose file does not put in doubt whose work the LMS's own is.
+        from_an_lms = [sender for sender in claims[row] if sender.lms]
+        claims[row] = from_an_lms or claims[row]
         if len(claims[row]) == 1:
             (sender,) = claims[row]
             everybody.append(Listed(row=row, sender=sender, match=matches[sender]))
@@ -65,7 +68,9 @@ def _everybody(matches: dict[Person, Match], rows: Sequence[ExportRow]) -> list[
     placed = {each.sender for each in everybody}
     for sender, match in matches.items():
         if sender not in placed:
-            unplaced = Match(candidates=match.candidates | set(match.rows))
+            unplaced = Match(
+                candidates=match.candidates | set(match.rows), is_a_rival=bool(match.rows)
+            )
             everybody.append(Listed(sender=sender, match=unplaced))
     return sorted(everybody, key=lambda each: (each.people[0].name.casefold(), each.people[0].key))
 
@@ -77,9 +82,12 @@ def _adjusted(everybody: list[Listed], adjustments: Sequence[Adjustment]) -> Reg
     groups = [(replace(e.sender, id=None), e) for e in everybody if e.sender and e.match.is_group]
     index = PersonIndex([*known, *groups] if adjustments else [])
     found: dict[Listed, Adjustment] = {}
-    same_as = {}
+    same_as: dict[Listed, Listed] = {}
     for each in adjustments:
-        student = index.one(each.student, each.where, _has_a_row)
+        try:
+            student = index.one(each.student, each.where, _has_a_row)
+        except InputError as error:
+            raise InputError(f"{error.cause}\nMend that line, or delete it.") from None
         if student in found:
             raise InputError(
                 f"{each.where}: {quote(each.student)} is also in {found[student].where}. Put both"
@@ -87,7 +95,8 @@ def _adjusted(everybody: list[Listed], adjustments: Sequence[Adjustment]) -> Reg
             )
         found[student] = each
         if each.same_as:
-            same_as[student] = index.one(each.same_as, each.where, _has_work, _has_a_row)
+            named = index.one(each.same_as, each.where, _has_work, _has_a_row)
+            same_as |= {student: named} if named is not student else {}
     return Register(everybody, found, same_as)
 
 
@@ -100,14 +109,9 @@ def _has_work(listed: Listed) -> bool:
 
 
 def _settled_rivals(register: Register) -> Iterator[Person]:
-    """Yield the senders who fit a row along with others, and whom the adjustments set apart.
-
-    A file that came by e-mail joins the work from the LMS. Other work takes its place.
-    """
+    """Yield the senders who fit a row along with others, and whom the adjustments set apart."""
     with_own_line = {each.sender for each in register.adjustments if not each.row}
     for each in register.everybody:
-        named = register.same_as[each].sender if each in register.same_as else None
         for rival in each.rivals:
-            is_joined = named and rival.lms and not named.lms
-            if rival in with_own_line or (named and not is_joined):
+            if rival in with_own_line or each in register.same_as:
                 yield rival

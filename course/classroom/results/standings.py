@@ -312,10 +312,11 @@ def _why_excluded(
         return None
     score = entered.result.score(terms.scheme.rank_by)
     is_no_better = score is not None and score <= terms.starter_score + _ROUNDING
+    work = "it" if entered.run is standing.run else "the work that was on time"
     reasons = {
         student.left_out: student.left_out,
         "the work was late": entered.candidate.is_late,
-        "it does not beat the starter": is_no_better,
+        f"{work} does not beat the starter": is_no_better,
         "its grade is 0": standing.grade == 0,
         "its luck is beyond what fair play gives": _is_suspicious(entered.result),
     }

@@ -12,6 +12,7 @@ from course.classroom.results.adjustments import Adjustment, StaffCopy
 from course.classroom.results.facts import Facts
 from course.classroom.results.history import (
     History,
+    Seen,
     as_staff_decided,
     histories_of,
     in_order,
@@ -56,7 +57,7 @@ class Student:
     attempts: tuple[Attempt, ...]
     """Those that they are graded on, with the newest last."""
     unused_attempts: tuple[Attempt, ...]
-    """Their own, if they are graded on a partner's."""
+    """Those of their own that are set aside, as they are graded on a partner's work."""
     lms_sender: Person | None
     """The student or their group, as the gradebook's LMS names them in a download."""
     lms_attempt: Attempt | None
@@ -103,10 +104,15 @@ class _Enrolment:
         self._has_lms_names = any(sender.lms for sender in self._histories)
         self._is_anonymous = any(map(is_anonymous, self._histories))
         self._named = {*self._register.adjustments, *self._register.same_as.values()}
+        self._sources = {each: self._source_of(each) for each in self._register.everybody}
+        self._groups: dict[tuple[Listed, str], list[Seen]] = defaultdict(list)
+        for each, source in self._sources.items():
+            if each.sender and each.match.lacks_members:
+                self._groups[source, each.sender.name] += self._histories[each.sender]
 
     def students(self) -> list[Student]:
         everybody = self._register.everybody
-        sources = {each: self._source_of(each) for each in everybody}
+        sources = self._sources
         histories = {each: self._history_of(each) for each in everybody}
         teams = defaultdict(list)
         for each, history in histories.items():
@@ -134,13 +140,15 @@ class _Enrolment:
         stems: Mapping[Listed, str],
     ) -> Student:
         adjustment = self._adjustment_of(listed)
+        if listed not in self._register.same_as:  # Same as may name the student's own work.
+            adjustment = replace(adjustment, same_as="")
         attempts = self._undropped(listed, history)
         if team.files and not attempts:
             attempts = [Attempt(senders=source.people[-1:], files=team.files.files)]
         if not attempts and (adjustment.entry or (adjustment.same_as and not history)):
             who = adjustment.same_as or adjustment.student
             raise InputError(f"{adjustment.where}: {quote(who)} has no work")
-        has_a_partner = adjustment.same_as and not self._joins(listed)
+        used = {each.attempt.version for each in history}
         own = self._undropped(listed, self._own_history(listed))
         in_the_lms = self._as_the_lms_knows(listed, source)
         sender = in_the_lms.sender if in_the_lms else None
@@ -151,9 +159,9 @@ class _Enrolment:
             label=labels[listed],
             stem=stems[listed],
             attempts=as_staff_decided(attempts, team.late),
-            unused_attempts=tuple(own) if has_a_partner else (),
+            unused_attempts=tuple(each for each in own if each.version not in used),
             lms_sender=sender,
-            lms_attempt=self._histories[sender][-1].attempt if sender else None,
+            lms_attempt=self._as_downloaded(in_the_lms)[-1].attempt if in_the_lms else None,
             is_in_an_lms_group=bool(in_the_lms and in_the_lms.match.is_group),
             adjustment=adjustment,
             team_adjustment=team,
@@ -181,7 +189,14 @@ class _Enrolment:
     def _own_history(self, listed: Listed) -> History:
         if not listed.sender:
             return ()
-        return with_lateness(self._histories[listed.sender], self._facts, self._due, listed.row)
+        return with_lateness(self._as_downloaded(listed), self._facts, self._due, listed.row)
+
+    def _as_downloaded(self, listed: Listed) -> History:
+        """List a sender's attempts. Canvas may file a group's under any of its members' ids."""
+        assert listed.sender
+        if listed.match.lacks_members:
+            return in_order(self._groups[self._sources[listed], listed.sender.name])
+        return self._histories[listed.sender]
 
     def _history_of(self, listed: Listed) -> History:
         if not (named := self._register.same_as.get(listed)):

@@ -169,9 +169,11 @@ def test_an_old_folder_keeps_its_memory_cap_and_its_choice_of_player():
 def test_a_folder_is_upgraded_once_and_needs_no_download(folder, games):
     stored = opened(folder)
     shutil.copytree("out/saved", "as_it_was")
-    players, done = run_class(path=None, games=games)
-    assert [each["grade"] for each in players.values()] == [each["grade"] for each in stored]
-    assert "Changed since" not in done.stdout
+    done = in_process("class", "--out", "out", "--sandbox", "off", "--json")
+    assert [each["grade"] for each in json.loads(done.stdout)["players"]] == [
+        each["grade"] for each in stored
+    ]
+    assert "Changed since" not in done.stderr
     before = outputs("out")
     kept = {
         path.name: path.read_bytes() for path in Path("out/saved/before-upgrade").glob("*.json")

@@ -22,8 +22,7 @@ from hypothesis.stateful import (
 from course.classroom.asking import Unanswered
 from course.classroom.reports.feedback import letter_of
 from course.classroom.results.facts import with_download
-from course.lms.download import checksum
-from course.lms.export import BONUSES
+from course.lms.export import BONUSES, GRADEBOOK
 from dealer.faults import InputError
 from dealer.lab.scheme import Scheme
 from dealer.lab.settings import Lab
@@ -47,7 +46,7 @@ PENALTY = 10
 HEADINGS = "Grade", "Penalty", "Extra", "Late", "Bonus", "Same as", "Comment"
 
 students = st.sampled_from(CLASS)
-players = st.sampled_from(["10", "13", "15", "18", "20", "crashes", "19 with a helper"])
+players = st.sampled_from(["19 with a helper", "10", "13", "15", "18", "20", "crashes"])
 answers = st.sampled_from(["keep", "replace", None])
 
 
@@ -87,10 +86,11 @@ class Term(RuleBasedStateMachine):
         self.newly_adjusted = set()
         self.kept = set()
         self.can_upload = False
-        self.last_bonuses = None
+        self.last_bonuses = set()
 
     @initialize(work=st.lists(players, min_size=3, max_size=3))
     def most_hand_in(self, work):
+        self.lms.submit(BO, {"helper.py": "# Before the player."})
         for student, player in zip(CLASS, work, strict=False):
             self.lms.submit(student, {"p.py": f"{player} # {student.id}"})
         self.begin()
@@ -127,10 +127,12 @@ class Term(RuleBasedStateMachine):
 
     def check_question(self, question):
         """It is only ever about a person's grade, or about one that more late work would lower."""
-        if re.match("The import would lower|These were given a grade before", question):
+        if re.match("The import would lower|These were given a grade|Is download", question):
             assert self.has_late_work_twice()
         else:
-            assert re.match("These have new work|These have won a bonus", question)
+            assert re.match(
+                "These have new work|These have won a bonus|export.csv was used", question
+            )
             assert self.by_a_person
 
     def has_late_work_twice(self):
@@ -157,6 +159,7 @@ class Term(RuleBasedStateMachine):
     def command(self, saved, export, answer, **replies):
         """Run it, answer its questions unless `answer` is None, and tell whether it finished."""
         is_current = False
+        last_import = self.folder.uploads.get(GRADEBOOK)
         for _ in range(5):
             try:
                 self.run(saved, export, is_current, replies)
@@ -164,6 +167,7 @@ class Term(RuleBasedStateMachine):
                 questions = unanswered.questions
             else:
                 self.check_the_laws()
+                self.check_that_no_import_is_blind(export, last_import)
                 return True
             for question in questions:
                 self.check_question(question)
@@ -178,6 +182,7 @@ class Term(RuleBasedStateMachine):
                 elif "or --accept" in question or "or else --accept" in question:
                     replies |= self.about_the_downloads()
                 elif "whether these were late" in question:
+                    saved = self.new_download()
                     export = self.new_export()
                 else:
                     self.answer(question, answer, replies)
@@ -253,14 +258,12 @@ class Term(RuleBasedStateMachine):
         feedback = {student: len(seen) for student, seen in self.lms.feedback.items()}
         uploads = self.folder.uploads
         names = re.findall(r"\d\. Upload ([\w.-]+\w)", self.folder.closing)
-        if (
-            "only if you never have" in self.folder.closing
-            and self.last_bonuses != uploads[BONUSES]
-        ):
+        bonuses = set(uploads.get(BONUSES, b"").splitlines()[1:])
+        if "Only if you never did so" in self.folder.closing and bonuses - self.last_bonuses:
             names.append(BONUSES)
         for name in names:
             self.lms.upload(name, uploads[name])
-        self.last_bonuses = uploads.get(BONUSES)
+        self.last_bonuses = bonuses
         for title, cells in self.lms.columns.items():
             for student, points in cells.items():
                 cell = title, student
@@ -327,6 +330,12 @@ class Term(RuleBasedStateMachine):
             standing = self.standing(student)
             if standing.grade is None and student not in self.lms.grades and self.can_upload:
                 assert f"  {standing.label}: " in self.folder.closing  # Law 5
+
+    def check_that_no_import_is_blind(self, export, last_import):
+        """Law 4: an export from before a change in the LMS gives no new import."""
+        if not self.can_upload and self.folder.plan.upload.grades:
+            assert (export, self.folder.uploads[GRADEBOOK]) == (None, last_import)
+            assert "do not do so again" in self.folder.closing
 
     def check_grades_and_places(self):
         """Laws 1, 2, 3 and 6: the results are those of the attempts that the folder holds."""
@@ -439,20 +448,18 @@ class CarelessTerm(Term):
         # Only an export from the time of a download can tell which of its work was late.
         if export == "new" or (saved == "new" and not self.lms.orders_attempts):
             export = self.new_export()
-        if (
-            export
-            and export[1] < self.changed_at
-            and checksum(export[0]) not in self.folder.ledger.exports
-        ):
-            export = self.new_export()  # Nothing can show that an unused export is out of date.
+        if export and self.passes_for_new(export):
+            export = self.new_export()
         self.command(
             self.new_download() if saved == "new" else saved, export or self.unless_stale(), answer
         )
 
+    def passes_for_new(self, export):
+        """Nothing can show that an export is out of date if it is newer than all that were used."""
+        return self.folder.ledger.export_saved_at < export[1] < self.changed_at
+
     def unless_stale(self):
-        data, saved_at = self.folder.export
-        is_unused = checksum(data) not in self.folder.ledger.exports
-        return self.new_export() if is_unused and saved_at < self.changed_at else None
+        return self.new_export() if self.passes_for_new(self.folder.export) else None
 
     @precondition(lambda self: self.can_upload)
     @rule()

@@ -35,7 +35,9 @@ def test_a_namesake_who_left_the_course_does_not_get_the_row():
 def test_two_pieces_of_work_for_one_row_wait_for_staff():
     names = "alee.py", ANN["Canvas"]
     found = students(names, EXPORTS["Canvas"])
-    assert matches(found) == {("11", None), ("12", None), (None, "alee"), (None, "léeann")}
+    assert matches(found) == {("11", "léeann"), ("12", None), (None, "alee")}
+    (question,) = about_owners(found, gradebook(EXPORTS["Canvas"]))
+    assert "Whose is the work of alee" in question
     settled = students(names, EXPORTS["Canvas"], "Student,Same as\n11,alee.py")
     assert matches(settled) == {("11", "alee"), ("12", None)}
     assert [each.senders[0].name for each in settled[0].attempts] == ["léeann", "alee"]

@@ -22,7 +22,16 @@ from tests.course.classroom.classes import (
     stands_at,
     text,
 )
-from tests.course.lms.simulated import SYSTEMS, Blackboard, Canvas, Moodle, MoodleCourse, Student
+from tests.course.lms.simulated import (
+    SYSTEMS,
+    Blackboard,
+    BlackboardColumn,
+    Brightspace,
+    Canvas,
+    Moodle,
+    MoodleCourse,
+    Student,
+)
 from tests.support import in_process, write, zipped
 
 pytestmark = pytest.mark.usefixtures("solution")
@@ -93,7 +102,7 @@ def test_a_term(system):
         late = ["--adjust", write("late.csv", "Student,Late\nAnn Lee,yes\nDi Ng,yes")]
     players, done = run_class(*given, path=download(lms, "all.zip"))
     earned = grades(players)
-    assert len(follow_the_steps(lms, done)) == (2 if system is Blackboard else 3)
+    assert len(follow_the_steps(lms, done)) == (2 if issubclass(system, Blackboard) else 3)
     halves = {each: pytest.approx(earned[each.first] / 2, abs=0.005) for each in (ANN, BO)}
     assert (lms.grades, lms.bonuses) == (halves, {ANN: 50})
     assert "Place 1 by skill" in feedback_of(lms, ANN) and "Place" not in feedback_of(lms, BO)
@@ -124,7 +133,7 @@ def test_a_term(system):
     players, done = run_class("--adjust", adjust, *export(lms), path=None)
     assert "bonuses.csv" not in follow_the_steps(lms, done)
     assert lms.grades == before | {CY: pytest.approx(grades(players)["Bo"] / 2, abs=0.005)}
-    assert Path("out/bonuses.csv").exists() == (system is Moodle)
+    assert Path("out/bonuses.csv").exists() == (system in (Moodle, BlackboardColumn))
 
 
 def test_an_import_stays_until_an_export_shows_it_and_a_used_export_is_asked_about():
@@ -161,7 +170,7 @@ def test_the_next_labs_download_is_asked_about_and_taken_back_in_one_step():
     assert "is not one download" in in_process(*arguments("--take-back", 2, path=None)).stderr
 
 
-@pytest.mark.parametrize("system", SYSTEMS[1:3], ids=lambda system: system.__name__)
+@pytest.mark.parametrize("system", [Blackboard, Brightspace], ids=lambda system: system.__name__)
 def test_a_download_that_names_another_assignment_is_asked_about_before_it_is_played(system):
     for name, lms in ("4.zip", system(CLASS)), ("5.zip", system(CLASS, "Lab 5", 88000)):
         lms.submit(ANN if name == "4.zip" else BO, POOR)
@@ -366,3 +375,55 @@ def test_a_late_penalty_with_a_worksheet_in_german():
     assert "under Late" in asked(*given)
     run_class("--on-time")
     assert [row["Note"] for row in rows("out/gradebook.csv")] == ["50"]
+
+
+def test_an_old_export_is_known_by_its_points_and_by_its_date():
+    lms, _ = graded_canvas_class()
+    saved_again = "\ufeff" + text("export.csv").replace("50.00", "50")
+    assert "was used before" in asked("--gradebook", write("again.csv", saved_again), path=None)
+    lms.grades[CY] = 1
+    os.utime(write("unused.csv", lms.export()), (0, 10**9))
+    del lms.grades[CY]
+    given = "--gradebook", "unused.csv", "--scale", "0:0,19:100"
+    assert "is older than one that was" in asked(*given, path=None)
+
+
+def test_a_bonus_does_not_pass_on_because_an_export_holds_one_section():
+    lms, _ = graded_canvas_class()
+    lms.students = [BO, CY]
+    assert "have a bonus, and are not in export.csv: Lee, Ann." in asked(*export(lms), path=None)
+
+
+def test_a_bonus_column_that_was_renamed_is_not_paid_again_and_a_0_is_pointed_out():
+    lms, _ = graded_canvas_class()
+    run_class(*export(lms), path=None)
+    lms.grades[ANN] = 0
+    lms.columns["Extra credit"] = lms.columns.pop("Lab 4 bonus")
+    _, done = run_class(*export(lms), path=None)
+    assert follow_the_steps(lms, done) == ["canvas-feedback.zip"]
+    assert "your 0 and still win a bonus: Lee, Ann." in done.stdout
+    assert "bonus" not in feedback_of(lms, ANN)
+    adjust = write("a.csv", "Student,Bonus\n11,no")
+    assert "the export lacks their column" in asked("--adjust", adjust, *export(lms), path=None)
+
+
+def test_a_worksheet_from_just_before_late_work_does_not_put_it_on_time():
+    lms = Moodle(CLASS)
+    lms.submit(ANN, POOR)
+    given = *with_the_lab(), *export(lms)
+    lms.pass_the_deadline()
+    lms.submit(ANN, GOOD)
+    run_class(*given, path=download(lms, "a.zip"))
+    assert "whether these were late: Ann Lee." in asked(*export(lms), path=None)
+
+
+def test_any_member_of_a_canvas_group_may_hand_in_again():
+    write("in/aces_11_901_p.sh", stands_at(12))
+    write("late/aces_LATE_12_950_p-1.sh", STANDS)
+    write("again/aces_12_920_p-1.sh", stands_at(11))
+    adjust = write("a.csv", "Student,Same as\n12,11")
+    first, _ = run_class(*with_the_lab(), *export(Canvas(CLASS)), "--adjust", adjust)
+    for path, is_as_at_first in ("late", True), ("again", False):
+        players, _ = run_class("--export-is-current", "--replace", "all", path=path)
+        totals = {players[name]["total"] for name in ("Lee, Ann", "Rao, Bo")}
+        assert (len(totals), totals == {first["Lee, Ann"]["total"]}) == (1, is_as_at_first)

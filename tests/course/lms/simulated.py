@@ -9,7 +9,7 @@ import html
 import io
 import re
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 TITLE = "Lab 4"
@@ -194,6 +194,21 @@ class Blackboard(Course):
                 self.show(student, {"html": said, "feedback.txt": text.encode()})
 
 
+class BlackboardColumn(Blackboard):
+    """It is exported as the lab's column alone, which is the only way to get its feedback."""
+
+    def export(self):
+        return Blackboard.export(replace(self, columns={TITLE: self.grades}))
+
+    def take_import(self, lines):
+        """The instructor uploads into the column that exists, by giving its heading the id."""
+        named = [
+            {f"{k} [Total Pts: 0] |71" if k == BONUS else k: v for k, v in line.items()}
+            for line in lines
+        ]
+        super().take_import(named)
+
+
 class Brightspace(Course):
     def in_a_download(self):
         return {student: list(attempts) for student, attempts in self.attempts.items()}
@@ -309,7 +324,15 @@ class MoodleCourse(Moodle):
         )
 
 
-SYSTEMS = Canvas, Blackboard, Brightspace, NumberedBrightspace, Moodle, MoodleCourse
+SYSTEMS = (
+    Canvas,
+    Blackboard,
+    BlackboardColumn,
+    Brightspace,
+    NumberedBrightspace,
+    Moodle,
+    MoodleCourse,
+)
 
 
 def as_bytes(content):

@@ -30,7 +30,7 @@ from course.classroom.folder.upgrade.old_rolls import (
 )
 from course.classroom.folder.upgrade.old_runs import OldRun
 from course.classroom.imports.cells import Basis, Cell
-from course.classroom.imports.ledger import Account, Ledger, for_column
+from course.classroom.imports.ledger import Account, Ledger, points_in
 from course.classroom.results import facts as changing
 from course.classroom.results.facts import Download, Facts
 from course.classroom.results.roll import Roll, RollEntry
@@ -63,6 +63,9 @@ def upgrade(store: Store) -> None:
     except DAMAGED:
         raise store.damaged_settings() from None
     lab = _lab(store, remembered)
+    if lab.games != remembered.settings.games:  # Formats 1 and 2 wanted it given every time.
+        over_lab = remembered.over_lab | {"games": str(remembered.settings.games)}
+        remembered = replace(remembered, over_lab=over_lab)
     runs = dict(old_runs.runs_by_key(store))
     results = read_results(store)
     old = read_roll(store, results, runs.keys())
@@ -79,9 +82,8 @@ def upgrade(store: Store) -> None:
     roll = _roll(old, runs, facts.downloads_given)
     if book := _gradebook(store, remembered.options, lab):
         export = checksum(store.read(COPIES["gradebook"]) or b"")
-        saved_at = (store.folder / COPIES["gradebook"]).stat().st_mtime
-        facts = changing.with_export(facts, book.export, export, saved_at=saved_at)
-        store.save(LEDGER, replace(_ledger(old, roll, book, export), export_saved_at=saved_at))
+        facts = changing.with_export(facts, book.export, export)
+        store.save(LEDGER, _ledger(old, roll, book))
         options = replace(remembered.options, out_of=remembered.options.out_of or old.out_of)
         remembered = remembered if book.column.maximum else replace(remembered, options=options)
     store.save(FACTS, facts)
@@ -238,7 +240,7 @@ def _roll(old: OldRoll, runs: Mapping[str, OldRun], downloads_given: int) -> Rol
     )
 
 
-def _ledger(old: OldRoll, roll: Roll, book: Gradebook, export: str) -> Ledger:
+def _ledger(old: OldRoll, roll: Roll, book: Gradebook) -> Ledger:
     rows = {row.key: row for row in book.export.rows}
     work = {each.people: each.newest_work or "" for each in roll.entries}
     accounts = {}
@@ -251,11 +253,11 @@ def _ledger(old: OldRoll, roll: Roll, book: Gradebook, export: str) -> Ledger:
             # Those formats gave 0 to everybody without a bonus, which is now left out.
             bonuses = each.written.bonus if set(each.written.bonus) - {"0"} else ()
             bonus = _cell(bonuses, book.bonus_column.grade_of(row), Basis())
-            if not book.bonus_column.is_never_exported:
+            if book.shows_bonuses:
                 bonus = replace(bonus, written=(*bonus.written, "0"))
             grade = _cell(each.written.grade, book.column.grade_of(row), basis)
             accounts[row.lasting_key] = Account(grade=grade, bonus=bonus)
-    return for_column(Ledger(exports=(export,), accounts=accounts), book)
+    return Ledger(exports=(points_in(book),), accounts=accounts)
 
 
 def _cell(written: tuple[str, ...], shown: str, basis: Basis) -> Cell:
