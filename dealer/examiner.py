@@ -176,7 +176,7 @@ class Examiner:
             reported=reported,
             answered=answered,
             learning=estimates.learning_of(answered, record.rules, answers_to_questions),
-            own_choices=estimates.own_choices(moves.asked_about, answered, answers),
+            learned_choices=estimates.own_choices(moves.asked_about, answered, answers),
             scores_as_well_as=self._steps_matched(record, review.skill, moves, answers),
         )
         return review, check_of(facts)

@@ -67,6 +67,11 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def span(least: int, most: int) -> str:
+    """Write a range as "4 to 9", or as "4" if that is all of it."""
+    return str(least) if least == most else f"{least} to {most}"
+
+
 def listed(names: Sequence[str], most: int = 10) -> str:
     """Join names as in `a; b and 3 more`, made printable. A name may hold a comma."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""

@@ -103,17 +103,17 @@ def questions_about_moves(record: Record, answers: Answers) -> list[Ask]:
     """Ask for the learned numbers behind some moves of a run.
 
     The costliest moves show whether the player follows those numbers. Its unusual moves and its
-    ordinary ones tell one mistaken comparison from another.
+    ordinary ones tell one mistaken comparison from another. Its moves with the last cards show
+    whether it uses a learned number where it has an exact one.
     """
-    moves = [
-        (at, move)
-        for game in record.deal_again()
-        for at, move in game.decisions
-        if _is_for_the_learned_search(at)
-    ]
-    costliest = nlargest(_MOVES_OF_A_KIND, moves, key=lambda made: answers.cost(*made))
-    unlike_step_3b = ((at, move) for at, move in moves if (gain(at) > 0) != (move == HIT))
-    chosen = [*costliest, *islice(unlike_step_3b, _MOVES_OF_A_KIND), *moves[:_MOVES_OF_A_KIND]]
+    moves = [made for game in record.deal_again() for made in game.decisions]
+    searched = [(at, move) for at, move in moves if is_for_the_learned_search(at)]
+    unlike_step_3b = ((at, move) for at, move in searched if (gain(at) > 0) != (move == HIT))
+    last = [(at, move) for at, move in moves if is_for_step_5a(at)]
+    chosen = list(islice(unlike_step_3b, _MOVES_OF_A_KIND))
+    for some in searched, last:
+        chosen += nlargest(_MOVES_OF_A_KIND, some, key=lambda made: answers.cost(*made))
+        chosen += some[:_MOVES_OF_A_KIND]
     positions = dict.fromkeys(at for at, _ in chosen)
     estimates = [Ask("estimate", (), at.left) for at in positions]
     return [*estimates, *(question_about("learned", at) for at in positions)]
@@ -136,11 +136,15 @@ def own_choices(moves: list[Made], answered: Answered, answers: Answers | None) 
     return [
         Choice(made, searches[made.position[1:]], answered.estimates[made.position.left], answers)
         for made in moves
-        if made.position.left in answered.estimates and _is_for_the_learned_search(made.position)
+        if made.position.left in answered.estimates
     ]
 
 
-def _is_for_the_learned_search(at: Position) -> bool:
+def is_for_step_5a(at: Position) -> bool:
+    return sum(at.left) <= few_cards(at.rules)
+
+
+def is_for_the_learned_search(at: Position) -> bool:
     """Leave out the moves that the handout lets a player make without it."""
     may_be_solved = sum(at.left) <= few_cards(at.rules) + _MORE_CARDS_SOLVED
     return not (may_be_solved or is_hit_by_steps_1_and_2(at))

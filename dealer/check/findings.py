@@ -57,6 +57,8 @@ class Evidence(Case):
     """For step 5c: the player's own learned search, and its learned value of the deck."""
     pattern: str | None = None
     """The mistaken comparison that gives its moves, in words."""
+    in_common: str | None = None
+    """What kind of move all the wrong ones are, in words, if they are of one kind."""
 
 
 @dataclass(frozen=True, kw_only=True)

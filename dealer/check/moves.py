@@ -34,6 +34,14 @@ class Made(NamedTuple):
     cost: float
 
 
+class Kind(NamedTuple):
+    """A move, and the hand that it was made on."""
+
+    move: Move
+    total: int
+    soft: bool
+
+
 @dataclass
 class WrongMoves:
     """What is needed to show some wrong moves, in constant memory."""
@@ -41,12 +49,14 @@ class WrongMoves:
     times: int = 0
     sizes: set[int] = field(default_factory=set)
     """The numbers of cards that were left at them."""
+    kinds: set[Kind] = field(default_factory=set)
     examples: list[Made] = field(default_factory=list)
     """The first of the moves, and each that was then the simplest so far."""
 
     def add(self, made: Made) -> None:
         self.times += 1
         self.sizes.add(sum(made.position.left))
+        self.kinds.add(Kind(made.move, made.position.total, made.position.soft))
         if not self.examples or simplicity(made.position) < simplicity(self.examples[-1].position):
             self.examples.append(made)
 

@@ -14,7 +14,13 @@ from dealer.answers import Answers
 from dealer.check import evidence
 from dealer.check.answered import Answered
 from dealer.check.decisions import Choice
-from dealer.check.estimates import has_a_wrong_error, has_other_features, has_weak_features
+from dealer.check.estimates import (
+    has_a_wrong_error,
+    has_other_features,
+    has_weak_features,
+    is_for_step_5a,
+    is_for_the_learned_search,
+)
 from dealer.check.findings import (
     Band,
     Check,
@@ -58,7 +64,7 @@ class Facts:
     reported: Reported
     answered: Answered
     learning: Learning | None
-    own_choices: list[Choice]
+    learned_choices: list[Choice]
     """Some of its moves, beside its own learned numbers for them."""
     scores_as_well_as: tuple[Step, ...]
     """Among FLOOR and the steps that its moves do not obey."""
@@ -66,6 +72,15 @@ class Facts:
     @property
     def is_advanced(self) -> bool:
         return "4" in self.steps
+
+    @property
+    def choices_of_step_5a(self) -> list[Choice]:
+        return [each for each in self.learned_choices if is_for_step_5a(each.made.position)]
+
+    @property
+    def choices_of_step_5c(self) -> list[Choice]:
+        choices = self.learned_choices
+        return [each for each in choices if is_for_the_learned_search(each.made.position)]
 
 
 def check_of(facts: Facts) -> Check:
@@ -76,7 +91,7 @@ def check_of(facts: Facts) -> Check:
     failing = _failing_step(facts, reached, working)
     earliest, simplest = _wrong_moves(facts, failing, working)
     last_cards = _last_cards(facts, working)
-    disobeyed = evidence.against_its_own_search(facts.own_choices) if not wrong_part else None
+    disobeyed = None if wrong_part else evidence.against_its_own_search(facts.choices_of_step_5c)
     shown = _move_to_show(facts, simplest, last_cards, disobeyed)
     states = _states(facts, reached, failing) | _planning_states(facts, working, disobeyed)
     kept = _kept_step(facts, reached, working)
@@ -233,7 +248,7 @@ def _planning_states(
     if disobeyed or "wrong" in learning:
         states["5c"] = "fails"
     elif set(learning) == {"right"}:
-        is_judged = facts.own_choices and "wrong" not in working.values()
+        is_judged = facts.choices_of_step_5c and "wrong" not in working.values()
         states["5c"] = "holds" if is_judged else "unjudged"
     return states
 
@@ -301,7 +316,9 @@ def _is_worse_than_step_4(stretch: Stretch) -> bool:
 def _last_cards(facts: Facts, working: _Working) -> Evidence | None:
     if not (facts.answers and working.get("deck") == "right"):
         return None
-    return evidence.against_step_5a(facts.moves.with_few_cards, facts.answers)
+    return evidence.against_step_5a(
+        facts.moves.with_few_cards, facts.choices_of_step_5a, facts.answers
+    )
 
 
 def _move_to_show(
@@ -313,7 +330,7 @@ def _move_to_show(
         return simplest or planned
     _, most_left = simplest.cards_left
     is_too_early_for_a_plan = most_left >= facts.moves.stretches[-1].fewest
-    return simplest if is_too_early_for_a_plan and not facts.own_choices else planned
+    return simplest if is_too_early_for_a_plan and not facts.choices_of_step_5c else planned
 
 
 def _perfect_up_to(facts: Facts) -> int:

@@ -20,6 +20,7 @@ _ONLY_FOR_OUR_VIEWS = (
     "simplest",
     "worths",
     "cards_left",
+    "in_common",
     "own_worths",
 )
 _LEFT_OUT_IF_NONE = (

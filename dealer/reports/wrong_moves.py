@@ -7,7 +7,7 @@ from dealer.reports.words import Finding
 from dealer.reports.wrong_parts import function, mean_worked_out
 from dealer.score.result import Result
 from protocol.rules import HIT, Rules
-from protocol.text import count
+from protocol.text import count, span
 
 _LATE_IN_THE_DECK = 20
 
@@ -23,15 +23,17 @@ def wrong_move(case: Evidence, check: Check, result: Result) -> Finding:
     fails = f"Step {case.step} fails in {moves}."
     if case.step in check.reached:
         fails = (
-            f"With {fewest} to {most} cards left it does worse than step 4. Neither that step nor"
+            f"With {span(fewest, most)} cards left it does worse than step 4. Neither that step nor"
             f" perfect play would make {moves} there."
         )
     is_late = most <= _LATE_IN_THE_DECK
     is_a_plan = is_late and check.working.get("deck") == "right"
     finding: Finding = [f"{fails} The simplest is in game {case.game}.", moved]
     finding += _with_the_deck(case) if is_a_plan else _within_the_hand(case, result.rules)
+    if case.in_common:
+        finding.append(f"Each of the wrong moves is {case.in_common}.")
     if case.times > 1 and is_late:
-        finding.append(f"Each of the wrong moves came with {fewest} to {most} cards left.")
+        finding.append(f"Each of the wrong moves came with {span(fewest, most)} cards left.")
     return finding
 
 

@@ -58,7 +58,7 @@ def _throughout(rules: Rules) -> Iterator[_Mistake]:
     """List the mistakes that are made at every depth of the tree, with the likelier first."""
     for words, method in chain(_in_one_step(), in_the_store.mistakes()):
         yield _Mistake(words, "", method, method)
-    for words, where, method in at_a_leaf.mistakes():
+    for words, where, method in chain(in_the_choice.for_some_hands(), at_a_leaf.mistakes()):
         yield _Mistake(words, where, method, method)
     for words, method in in_the_choice.wrong_limits(rules):
         yield _Mistake(words, "", method, method)

@@ -1,15 +1,19 @@
 """Mistakes in choosing, after the next card, between standing and hitting again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from math import trunc
 
-from dealer.check.searches import Draw, Leaves, Method, worth_of_a_hit
+from dealer.check.searches import RIGHT, Draw, Leaves, Method, worth_of_a_hit
 from protocol.cards import TEN
 from protocol.expectation import gain, mean_after_hit
 from protocol.rules import Rules
 
 _ALWAYS_STANDS = Method(may_hit=lambda _draw: False)
+_KINDS_OF_HAND: dict[str, Callable[[Draw], bool]] = {
+    ", but only when the new hand is soft": lambda draw: draw.after.soft,
+    ", but only when the new hand is hard": lambda draw: not draw.after.soft,
+}
 
 
 def mistakes() -> Iterator[tuple[str, Method]]:
@@ -17,6 +21,13 @@ def mistakes() -> Iterator[tuple[str, Method]]:
     yield from _an_earlier_step_inside().items()
     words = "the better of standing and hitting again is kept in an int, which drops its fraction"
     yield words, Method(stand=lambda draw: trunc(draw.stand), choose=_better_as_an_int)
+
+
+def for_some_hands() -> Iterator[tuple[str, str, Method]]:
+    """Yield each mistake again, made only for one kind of hand, with that kind in words."""
+    for where, applies in _KINDS_OF_HAND.items():
+        for words, method in mistakes():
+            yield words, where, _only_where(applies, method)
 
 
 def wrong_limits(rules: Rules) -> Iterator[tuple[str, Method]]:
@@ -78,6 +89,17 @@ def _an_earlier_step_inside() -> dict[str, Method]:
         ),
         "inside the search, a low hand always hits again, as in step 1": Method(choose=_by_step_1),
     }
+
+
+def _only_where(applies: Callable[[Draw], bool], mistaken: Method) -> Method:
+    def method_for(draw: Draw) -> Method:
+        return mistaken if applies(draw) else RIGHT
+
+    return Method(
+        stand=lambda draw: method_for(draw).stand(draw),
+        may_hit=lambda draw: method_for(draw).may_hit(draw),
+        choose=lambda draw, stand, hit: method_for(draw).choose(draw, stand, hit),
+    )
 
 
 def _is_below(limit: int, draw: Draw) -> bool:

@@ -63,6 +63,10 @@ AGAIN = "search_after_hit(longer, rest))"
 SEARCH_BUGS = {
     "always stands after the next card": (f"max(best, {AGAIN}", "best"),
     "always hits again below TARGET": (f"max(best, {AGAIN}", AGAIN[:-1]),
+    "is better, but only when the new hand is soft": (
+        f"max(best, {AGAIN}",
+        f"max(best * (not is_soft(longer)), {AGAIN}",
+    ),
     "takes the worse of": ("max(best", "min(best"),
     "is not divided": ("paid / sum(counts)", "paid"),
     "divided by 52": ("paid / sum(counts)", "paid / 52"),

@@ -7,8 +7,8 @@ import pytest
 import player
 from dealer.reports import as_text
 from dealer.starters import lab_file, with_weights
-from tests.dealer.planners import learner, planner
-from tests.dealer.students import ADVANCED, ModuleSeat, checked, examined
+from tests.dealer.planners import learner, planner, searcher
+from tests.dealer.students import ADVANCED, ModuleSeat, checked, deciding, examined
 from tests.support import in_process, needs_java, write
 
 pytestmark = pytest.mark.usefixtures("solution")
@@ -123,6 +123,41 @@ def test_a_wrong_comparison_is_named_and_laid_to_should_hit(step, old, new, patt
     assert (found.first_wrong, found.states[step], found.passes) == ("move", "fails", False)
     assert pattern in found.simplest.pattern
     assert "Open should_hit." in said(result)
+
+
+PLANS = "    if sum(left) <= LAST_CARDS:"
+
+
+@pytest.mark.parametrize(
+    "shortcut, pattern",
+    [
+        ("    if hand_sum(hand) <= 11: return True\n", "it always hits on a sum of"),
+        ("    if hand_sum(hand) in (12, 13): return False\n", "stands on a sum of 12 to 13"),
+        (
+            "    if sum(left) == 5: return search_after_hit(hand, left) > reward(hand_sum(hand))\n",
+            "as step 4 does with 5 cards left",
+        ),
+    ],
+)
+def test_a_shortcut_before_the_plan_is_named_with_where_it_is_taken(shortcut, pattern):
+    assert pattern in result_of(planner(PLANS, shortcut + PLANS), 2500).check.last_cards.pattern
+
+
+@pytest.mark.parametrize(
+    "old, new, pattern",
+    [
+        (EXACT, f"{STANDING} - AVERAGE", "standing takes the deck's learned value"),
+        (PLANS, "    if False:", "decides them by the learned search"),
+    ],
+)
+def test_a_learned_number_in_place_of_an_exact_one_is_named(old, new, pattern):
+    assert pattern in result_of(learner(old, new), 600).check.last_cards.pattern
+
+
+def test_wrong_moves_of_one_kind_are_summed_up():
+    rule = "return hand_sum(hand) < 12 or search_after_hit(hand, left) > hand_sum(hand)"
+    source = searcher(more=deciding(rule))
+    assert "Each of the wrong moves is a hit on soft 21." in said(result_of(source))
 
 
 def test_a_good_plan_does_not_hide_a_search_that_is_never_used():
