@@ -34,6 +34,8 @@ class Judged:
 
     report: Report
     """A wrong answer to it, if there was one."""
+    reports: Sequence[Report]
+    """All the answers to it, in the order given."""
     other_answer: str | None
     """A different number that it gave when it was asked again."""
     left_after: Deck | None
@@ -106,6 +108,7 @@ class Answered:
         hands = (numbers_in(each.working[HAND]) for each in said if HAND in each.working)
         return Judged(
             report=shown,
+            reports=reports,
             other_answer=next(others, None),
             left_after=next((each for each in counts if each not in (None, asked.left)), None),
             hand_after=next((tuple(map(int, each)) for each in hands), None),

@@ -28,7 +28,10 @@ def simplest_wrong(questions: Sequence[Judged], leaves: Leaves) -> WrongNumber:
             )
     for each in questions:
         if each.other_answer:
-            return each.report.as_finding(times=times, other_answer=each.other_answer)
+            store = mistakes.store_behind(_by_start(questions), leaves)
+            return each.report.as_finding(
+                times=times, other_answer=each.other_answer, pattern=store
+            )
 
     wrong = {each.report.position[1:] for each in questions if each.is_wrong}
     steps = [each for each in questions if wrong.isdisjoint(_next_positions(each.report))]
@@ -46,6 +49,13 @@ def simplest_wrong(questions: Sequence[Judged], leaves: Leaves) -> WrongNumber:
         pattern=_mistake([each.report for each in questions], wrong_steps, leaves),
         only_where=common_trait(trees),
     )
+
+
+def _by_start(questions: Sequence[Judged]) -> tuple[list[Report], list[Report]]:
+    """List the answers as they came: from one start in order, and from another backwards."""
+    in_order = [each.reports[0] for each in questions]
+    backwards = [each.reports[1] for each in reversed(questions) if each.reports[1:]]
+    return in_order, backwards
 
 
 def _is_played(report: Report) -> bool:

@@ -6,7 +6,7 @@ working out as small steps, so that a mistake in `mistakes/` can change one of t
 """
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from dealer.check.findings import Branch
@@ -68,6 +68,8 @@ class Method:
     finish: Callable[[Leaves, Position, float], float] = lambda _leaves, _at, mean: mean
     key: Callable[[Position], Hashable] = lambda at: at[1:]
     """What a result is stored under."""
+    kept: Callable[[Position, float], float] = lambda _at, result: result
+    """What is stored of a hit's result."""
 
 
 RIGHT = Method()
@@ -82,25 +84,37 @@ class Style(NamedTuple):
     """Whether it stores the better of standing and hitting, and not only what a hit is worth."""
 
 
+@dataclass
+class Store:
+    """The results that a search remembers: of hits, and of the better of standing and hitting."""
+
+    hits: dict[Hashable, float] = field(default_factory=dict)
+    bests: dict[Hashable, float] = field(default_factory=dict)
+
+
 def worth_of_a_hit(
     asked: Position,
     leaves: Leaves,
     first: Method = RIGHT,
     later: Method = RIGHT,
     style: Style = Style(),  # noqa: B008 (it is frozen)
+    store: Store | None = None,
 ) -> float:
     """Work a hit out, by one method for the next card and by another for the cards after it."""
-    hits: dict[Hashable, float] = {}
-    bests: dict[Hashable, float] = {}
+    store = store or Store()
+    hits = store.hits
+    bests = store.bests
 
     def hit(at: Position, method: Method) -> float:
         key = method.key(at)
-        if key not in hits:
-            weights = {value: method.weight(asked, at, value) for value in VALUES}
-            worths = [weight * best(at, v, method) for v, weight in weights.items() if weight]
-            mean = method.add(worths) / method.divisor(asked, at)
-            hits[key] = method.finish(leaves, at, mean)
-        return hits[key]
+        if key in hits:
+            return hits[key]
+        weights = {value: method.weight(asked, at, value) for value in VALUES}
+        worths = [weight * best(at, v, method) for v, weight in weights.items() if weight]
+        mean = method.add(worths) / method.divisor(asked, at)
+        result = method.finish(leaves, at, mean)
+        hits[key] = method.kept(at, result)
+        return result
 
     def best(at: Position, value: int, method: Method) -> float:
         draw = Draw(leaves, asked, at, method.draw(asked, at, value))

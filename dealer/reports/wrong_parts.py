@@ -131,6 +131,7 @@ def _wrong_number(wrong: WrongNumber, result: Result) -> Finding:
             f"The {noun} gives two answers to the same question.",
             f"With {asked}, it answered {said} at one time and {words.reported(wrong.other_answer)}"
             f" at another. It should be {right}. So it remembers something from earlier calls.",
+            f"Its numbers are what comes out if {wrong.pattern}." if wrong.pattern else "",
             _STORED_RESULTS,
         ]
     elif wrong.game:

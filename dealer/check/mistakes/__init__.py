@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from dealer.check.mistakes import at_a_leaf, in_the_choice, in_the_draw, in_the_mean, in_the_store
 from dealer.check.numbers import TOLERANCE, Report, agrees, number_in
-from dealer.check.searches import RIGHT, Leaves, Method, Style, worth_of_a_hit
-from protocol.rules import Rules
+from dealer.check.searches import RIGHT, Leaves, Method, Store, Style, worth_of_a_hit
+from protocol.cards import sum_of
+from protocol.rules import Position, Rules
 
 _ENOUGH_FOR_AN_OFFSET = 3
 _MOST_NAMED = 2
@@ -29,8 +30,7 @@ class _Mistake(NamedTuple):
 
     def gives_all(self, reports: Sequence[Report], leaves: Leaves) -> bool:
         """Tell whether it gives these answers, in some style that a right search could have."""
-        at_the_target = [True] if reports[0].part == "deck" else [False, True]
-        styles = starmap(Style, product(at_the_target, [False, True]))
+        styles = _styles(reports[0].part)
         return any(all(self._gives(each, leaves, style) for each in reports) for style in styles)
 
     def _gives(self, report: Report, leaves: Leaves, style: Style) -> bool:
@@ -52,6 +52,43 @@ def mistakes_behind(reports: Sequence[Report], leaves: Leaves) -> str | None:
         if fitting:
             return ". They also come out if ".join(list(fitting.values())[:_MOST_NAMED])
     return None
+
+
+def store_behind(starts: Sequence[Sequence[Report]], leaves: Leaves) -> str | None:
+    """Describe the lasting store that gives every answer of some start, in the order asked."""
+    for reports in starts:
+        if not any(each.is_wrong for each in reports):
+            continue
+        for words, method in in_the_store.lasting_mistakes():
+            styles = _styles(reports[0].part)
+            if any(_is_given_by_a_store(reports, leaves, method, style) for style in styles):
+                return words
+    return None
+
+
+def _is_given_by_a_store(
+    reports: Sequence[Report], leaves: Leaves, method: Method, style: Style
+) -> bool:
+    """Answer the questions in turn, with one store for all of them and for every later deck."""
+    rules = reports[0].position.rules
+    store = Store()
+
+    def worth(at: Position) -> float:
+        if not at.hand and rules.needs_shuffle(sum_of(at.left)):
+            return 0
+        return worth_of_a_hit(at, leaves, method, method, style, store)
+
+    if reports[0].part == "deck":
+        leaves = leaves._replace(deck_value=lambda deck: worth(rules.position((), deck)))
+    try:
+        return all(agrees(each.text, worth(each.position)) for each in reports)
+    except LookupError:  # The player was not asked for its estimate at some leaf.
+        return False
+
+
+def _styles(part: str) -> Iterator[Style]:
+    at_the_target = [True] if part == "deck" else [False, True]
+    return starmap(Style, product(at_the_target, [False, True]))
 
 
 def _throughout(rules: Rules) -> Iterator[_Mistake]:

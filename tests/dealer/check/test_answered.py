@@ -179,6 +179,32 @@ def test_results_stored_under_too_short_a_key_give_two_answers(key):
     assert float(wrong.other_answer) != float(wrong.reported)
 
 
+STORED = """
+stored, plain_hit = {}, hit_value.__wrapped__
+def hit_value(cards, deck):
+    if (key := KEY) in stored:
+        return stored[key]
+    result = plain_hit(cards, deck)
+    stored[key] = KEPT
+    return result
+if __name__"""
+
+
+@pytest.mark.parametrize(
+    "key, kept, pattern",
+    [
+        ("(hand_sum(list(cards)), deck)", "result", "whether the hand is soft"),
+        ("deck", "result", "holds nothing of the hand"),
+        ("(cards, deck[1:10])", "result", "leaves out the count of tens"),
+        ("(cards, deck if cards else tuple(sorted(deck)))", "result", "which value has which"),
+        ("(cards, deck)", "result * sum(deck)", "stored before it is divided"),
+    ],
+)
+def test_a_store_that_lasts_is_named_by_what_it_lacks(key, kept, pattern):
+    source = planner("if __name__", STORED.replace("KEY", key).replace("KEPT", kept))
+    assert pattern in asked(source).wrong_number.pattern
+
+
 def test_a_search_that_changes_the_counts_is_blamed_and_not_the_tracking():
     source = searcher("paid += count * best", "paid += count * best; counts[value] *= value != 5")
     found = asked(source.replace("paid / sum(counts)", "paid / (sum(counts) or 1)"), games=40)

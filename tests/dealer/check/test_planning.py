@@ -147,7 +147,11 @@ def test_a_shortcut_before_the_plan_is_named_with_where_it_is_taken(shortcut, pa
     "old, new, pattern",
     [
         (EXACT, f"{STANDING} - AVERAGE", "standing takes the deck's learned value"),
-        (PLANS, "    if False:", "decides them by the learned search"),
+        (
+            PLANS,
+            f"{PLANS} return learned_search(hand, left) {STANDING}\n    if False:",
+            "decides them by the learned search",
+        ),
     ],
 )
 def test_a_learned_number_in_place_of_an_exact_one_is_named(old, new, pattern):
