@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from course.classroom import asking
+from course.classroom.asking.on_downloads import how_to_take_back
+from course.classroom.asking.on_imports import as_text
 from course.classroom.imports.uploads import Plan
 from course.classroom.reports import staff
 from course.classroom.results.facts import Download
@@ -17,7 +18,7 @@ def changes(lines: Sequence[str], new_downloads: Sequence[Download]) -> list[str
     if not lines:
         return []
     indented = [f"  {line}" for line in lines]
-    return ["Changed since the last run:", *indented, *map(asking.how_to_take_back, new_downloads)]
+    return ["Changed since the last run:", *indented, *map(how_to_take_back, new_downloads)]
 
 
 def next_steps(results: Results, plan: Plan | None, book: Gradebook | None) -> list[list[str]]:
@@ -34,7 +35,7 @@ def _uploads(plan: Plan, book: Gradebook) -> Iterator[str]:
         sizes.append(f"{BONUSES} has {count(len(upload.bonuses), 'row')}")
     scaled = f" Points are multiplied by {plan.factor:g} to fit." if plan.factor != 1 else ""
     yield f"The import for {quote(book.column.title)} in {lms}: {', and '.join(sizes)}.{scaled}"
-    if left := list(map(asking.as_text, plan.left)):
+    if left := list(map(as_text, plan.left)):
         yield (
             f"It leaves what {lms} holds for these: {listed(left, len(left))}. --replace STUDENT"
             " would import ours."

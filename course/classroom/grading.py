@@ -7,8 +7,7 @@ the results into what is written, or into questions.
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from course.classroom import asking
-from course.classroom.asking import Unanswered
+from course.classroom.asking import Unanswered, on_downloads, on_imports, on_students
 from course.classroom.imports.cells import Answer
 from course.classroom.imports.columns import Answers
 from course.classroom.imports.ledger import GivenExport, Ledger
@@ -92,7 +91,7 @@ def take_in(facts: Facts, given: Given, read: ReadFile) -> Intake:
         facts = changing.with_readings(facts, read, None, "")
 
     # All else rests on the downloads, and playing a wrong one would take minutes.
-    if questions := tuple(asking.about_downloads(facts)):
+    if questions := tuple(on_downloads.about_downloads(facts)):
         return Intake(facts=facts, questions=questions)
 
     students = enrol(facts, given.lab.due, book, given.adjustments)
@@ -130,19 +129,19 @@ def conclude(
     new = [each for each in intake.facts.downloads if each.number > roll.downloads_given]
     new = new if roll.entries else []
     asked = [
-        *asking.about_owners(intake.students, export.book if export else None),
-        *asking.about_lowered_grades(entries, new),
-        *asking.about_adjustments(results, entries, intake.answers),
-        *asking.about_lateness(results, entries),
+        *on_students.about_owners(intake.students, export.book if export else None),
+        *on_downloads.about_lowered_grades(entries, new),
+        *on_students.about_adjustments(results, entries, intake.answers),
+        *on_students.about_lateness(results, entries),
     ]
     plan = None
     if export:
-        asked += asking.about_missing_winners(entries, export.book)
+        asked += on_students.about_missing_winners(entries, export.book)
     if export and not export.book.column.maximum:
-        asked.append(asking.about_the_maximum(export.book))
+        asked.append(on_imports.about_the_maximum(export.book))
     elif export:
         plan = plan_upload(results, export, ledger, intake.answers, intake.resend, page_of)
-        asked += asking.about_the_import(plan, export.book, new)
+        asked += on_imports.about_the_import(plan, export.book, new)
     if asked:
         raise Unanswered(asked)
     return Conclusion(

@@ -145,9 +145,8 @@ def inputs_of(request: Request, store: Store) -> Inputs:
 
 def path_from(folder: Path, path: Path) -> str:
     try:
-        return Path(
-            os.path.relpath(os.path.realpath(path.parent), folder.resolve()), path.name
-        ).as_posix()
+        parent = os.path.relpath(os.path.realpath(path.parent), folder.resolve())
+        return Path(parent, path.name).as_posix()
     except ValueError:  # On Windows, it is on another drive.
         return os.path.abspath(path)
 

@@ -2,5 +2,5 @@
 
 `facts` holds the downloads. `history` orders each sender's attempts, `register` matches senders to
 the export and the adjustments, and `students` makes the class of them. `work` says what may count
-for each student, and `standings` grades and ranks the runs of that.
+for each student, `counting` chooses among the runs of that, and `standings` ranks them.
 """

@@ -4,17 +4,25 @@
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import inf
 from typing import Literal
 
 from course.classroom.results.copying import copying_flags
+from course.classroom.results.counting import (
+    Played,
+    about_attempts,
+    adjusted_grade,
+    changes_of_work,
+    counting_work,
+    played_of,
+)
 from course.classroom.results.places import Contest, Entrant, Place
 from course.classroom.results.run import Run, unplayed, with_warnings
 from course.classroom.results.students import Student
-from course.classroom.results.work import Candidate, Candidates, Work
+from course.classroom.results.work import Candidates, Work
 from dealer.faults import Ending
 from dealer.lab.scheme import LAB, Scheme
 from dealer.lab.settings import Lab
@@ -116,19 +124,6 @@ class Results:
         return [place for place in self.places if place.bonus]
 
 
-@dataclass(frozen=True)
-class _Played:
-    candidate: Candidate
-    run: Run
-    result: Result
-    """With the grade that it earned."""
-
-    @property
-    def team(self) -> Hashable:
-        """What is equal for all who handed this work in together."""
-        return tuple(each.key for each in self.candidate.attempt.senders), self.run.fingerprint
-
-
 def results_of(
     terms: Terms,
     candidates: Mapping[Student, Candidates],
@@ -140,9 +135,9 @@ def results_of(
     teams: dict[Hashable, list[Student]] = defaultdict(list)
     contestants: dict[Hashable, dict[Student, Run]] = defaultdict(dict)
     for student, theirs in candidates.items():
-        on_time = _played(theirs.on_time, runs, terms.scheme)
-        late = _played(theirs.late, runs, terms.scheme)
-        counting = _counting(on_time, late, terms.lab.late_penalty)
+        on_time = played_of(theirs.on_time, runs, terms.scheme)
+        late = played_of(theirs.late, runs, terms.scheme)
+        counting = counting_work(on_time, late, terms.lab.late_penalty)
         if not (counting and theirs.newest):
             standings[student] = _without_work(student, terms)
             continue
@@ -176,38 +171,15 @@ def results_of(
     return Results(terms, tuple(rows), provisional=is_waiting and any(terms.scheme.bonuses))
 
 
-def _played(
-    candidate: Candidate | None, runs: Mapping[Work, Run], scheme: Scheme
-) -> _Played | None:
-    if not candidate:
-        return None
-    run = runs[candidate.work]
-    return _Played(candidate, run, graded(run.result, scheme))
-
-
-def _counting(on_time: _Played | None, late: _Played | None, penalty: float) -> _Played | None:
-    """Choose the work that gives the grade. Late work has to earn more, after its penalty."""
-    if not (on_time and late):
-        return on_time or late
-    for each in on_time, late:
-        if each.run.is_ungraded:  # It is not known which would earn more.
-            return each
-    if on_time.result.grade is None:
-        return late if late.run.fingerprint != on_time.run.fingerprint else on_time
-    if late.result.grade is None:
-        return on_time
-    return late if _less(late.result.grade, penalty) > on_time.result.grade else on_time
-
-
-def _standing(student: Student, counting: _Played, newest: Run, terms: Terms) -> Standing:
+def _standing(student: Student, counting: Played, newest: Run, terms: Terms) -> Standing:
     attempt = counting.candidate.attempt
     is_late = counting.candidate.is_late
     result = counting.result
     if not student.team_adjustment.files:
-        result = with_warnings(result, [*attempt.notes, *_about_attempts(student, counting)])
+        result = with_warnings(result, [*attempt.notes, *about_attempts(student, counting)])
     failed_midway = result.status != "ok" and result.games
     would_earn = graded(replace(result, status="ok"), terms.scheme).grade if failed_midway else None
-    grade, changes = _adjusted(result.grade, student, terms.lab.late_penalty if is_late else 0)
+    grade, changes = adjusted_grade(result.grade, student, terms.lab.late_penalty if is_late else 0)
     notes = [student.note] if student.note else []
     if any(file.guessed_name for file in attempt.files):
         notes.append(_GARBLED)
@@ -221,7 +193,7 @@ def _standing(student: Student, counting: _Played, newest: Run, terms: Terms) ->
         absence="ungraded" if counting.run.is_ungraded else None,
         grade=grade,
         would_earn=would_earn,
-        adjustments=(*_changes_of_work(student, counting), *changes),
+        adjustments=(*changes_of_work(student, counting), *changes),
         notes=tuple(notes),
         newest_run=newest,
     )
@@ -230,7 +202,7 @@ def _standing(student: Student, counting: _Played, newest: Run, terms: Terms) ->
 def _without_work(student: Student, terms: Terms) -> Standing:
     cause = "no work was matched to this row" if student.note else "nothing was handed in"
     result = unplayed(terms.lab.rules, terms.seed, Ending("not_started", cause))
-    grade, changes = _adjusted(None, student, late_penalty=0)
+    grade, changes = adjusted_grade(None, student, late_penalty=0)
     return Standing(
         student=student,
         run=Run(result),
@@ -242,65 +214,8 @@ def _without_work(student: Student, terms: Terms) -> Standing:
     )
 
 
-def _about_attempts(student: Student, counting: _Played) -> Iterator[str]:
-    """Say which of several attempts counts, unless it is simply the last."""
-    attempts = student.attempts
-    attempt = counting.candidate.attempt
-    if attempt is attempts[-1]:
-        return
-    which = f", of {attempt.handed_in:%Y-%m-%d %H:%M}," if attempt.handed_in else ""
-    why = "no player could be found in a later one"
-    if attempts[-1].late and not counting.candidate.is_late:
-        why = "what came late would not raise the grade"
-    yield f"an earlier attempt{which} counts, as {why}"
-
-
-def _adjusted(
-    earned: float | None, student: Student, late_penalty: float
-) -> tuple[float | None, list[str]]:
-    """Return the grade that counts, and each reason why it is not what the run earned."""
-    adjustment = student.adjustment
-    grade = earned
-    reasons = []
-    if adjustment.grade is not None:
-        grade = adjustment.grade
-        reasons.append(f"grade set to {points(grade)} by staff")
-    elif late_penalty and grade is not None:
-        reasons.append(f"late penalty of {points(late_penalty)} taken off {points(grade)}")
-        grade = _less(grade, late_penalty)
-    if grade is None:
-        if adjustment.penalty or adjustment.extra:
-            reasons.append("there is no grade to take a penalty off or to add points to")
-        return None, reasons
-    if adjustment.extra:
-        reasons.append(f"{points(adjustment.extra)} added to {points(grade)}")
-        grade = round(grade + adjustment.extra, 6)
-    if adjustment.penalty:
-        reasons.append(f"penalty of {points(adjustment.penalty)} taken off {points(grade)}")
-        grade = _less(grade, adjustment.penalty)
-    return grade, reasons
-
-
-def _less(grade: float, penalty: float) -> float:
-    """Take a penalty off, down to 0. A grade below 0 is not raised by it."""
-    return round(max(grade - penalty, min(grade, 0)), 6)
-
-
-def _changes_of_work(student: Student, counting: _Played) -> Iterator[str]:
-    """Say how staff changed what is run for a student, and when it counts as handed in."""
-    decided = student.team_adjustment
-    if student.adjustment.same_as:
-        yield f"graded on the work of {counting.candidate.attempt.senders[0].name}"
-    if decided.files:
-        yield "graded on a copy from staff"
-    if decided.entry:
-        yield f"staff chose {decided.entry} as the player"
-    if decided.late is counting.candidate.is_late:
-        yield f"staff count the work as {'late' if decided.late else 'on time'}"
-
-
 def _why_excluded(
-    standing: Standing, entered: _Played, terms: Terms, settled: frozenset[tuple[str, str]]
+    standing: Standing, entered: Played, terms: Terms, settled: frozenset[tuple[str, str]]
 ) -> str | None:
     """Say why a student is out of the contest for the bonuses, if they are."""
     student = standing.student

@@ -1,8 +1,6 @@
 """Who is in a class, and which attempts are each student's once staff's adjustments are applied."""
 
-import hashlib
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -18,14 +16,14 @@ from course.classroom.results.history import (
     in_order,
     with_lateness,
 )
+from course.classroom.results.names import labels_of, stems_of
 from course.classroom.results.register import Listed, register_of
 from course.lms.download import Attempt, File
 from course.lms.export import ExportRow
 from course.lms.gradebook import Gradebook
 from course.lms.matching import Match, is_anonymous, is_staff
-from course.lms.people import Person, PersonIndex, describe, plain_id
+from course.lms.people import Person, PersonIndex, plain_id
 from dealer.faults import InputError
-from dealer.system import WINDOWS_DEVICES
 from protocol.text import quote
 
 T = TypeVar("T")
@@ -123,8 +121,8 @@ class _Enrolment:
 
         without_a_row = set(self._without_a_row())
         listed = [each for each in everybody if each not in without_a_row]
-        labels = _labels(listed)
-        stems = _stems(listed)
+        labels = labels_of(listed)
+        stems = stems_of(listed)
         return [
             self._student(each, sources[each], histories[each], decided[each], labels, stems)
             for each in listed
@@ -241,23 +239,10 @@ class _Enrolment:
 
     def _team_adjustment(self, members: Sequence[Listed]) -> TeamAdjustment:
         lines = list(map(self._adjustment_of, members))
-
-        def agreed(heading: str, values: list[T | None]) -> T | None:
-            filled = [
-                (v, line.where) for v, line in zip(values, lines, strict=True) if v is not None
-            ]
-            for value, where in filled[1:]:
-                if value != filled[0][0]:
-                    raise InputError(
-                        f"{where}: {heading} holds for the whole team, and a partner has another"
-                        f" in {filled[0][1]}. Leave one of the two empty."
-                    )
-            return filled[0][0] if filled else None
-
         return TeamAdjustment(
-            late=agreed("Late", [line.late for line in lines]),
-            entry=agreed("Entry", [line.entry or None for line in lines]) or "",
-            files=agreed("Files", [line.files for line in lines]),
+            late=_agreed("Late", {line.where: line.late for line in lines}),
+            entry=_agreed("Entry", {line.where: line.entry or None for line in lines}) or "",
+            files=_agreed("Files", {line.where: line.files for line in lines}),
         )
 
     def _as_the_lms_knows(self, listed: Listed, source: Listed) -> Listed | None:
@@ -285,6 +270,19 @@ class _Enrolment:
         return NOT_IN_THE_GRADEBOOK if self._book and not (row or self._is_anonymous) else None
 
 
+def _agreed(heading: str, by_line: Mapping[str, T | None]) -> T | None:
+    """Return the one value that a team's lines have under a heading, if they have any."""
+    filled = {where: value for where, value in by_line.items() if value is not None}
+    first = next(iter(filled), "")
+    for where, value in filled.items():
+        if value != filled[first]:
+            raise InputError(
+                f"{where}: {heading} holds for the whole team, and a partner has another in"
+                f" {first}. Leave one of the two empty."
+            )
+    return filled.get(first)
+
+
 def _content(files: Sequence[File]) -> frozenset[str]:
     return frozenset(file.checksum for file in files if not file.is_folder)
 
@@ -299,36 +297,3 @@ def _with_the_lmss_id(listed: Listed) -> ExportRow | None:
         return row
     cells = {name: sender.id if cell == row.id else cell for name, cell in row.import_cells.items()}
     return replace(row, import_cells=cells)
-
-
-def _labels(everybody: Sequence[Listed]) -> dict[Listed, str]:
-    people = {each: each.people[0] for each in everybody}
-    uses = Counter(person.name.casefold() for person in people.values())
-    return {
-        each: describe(person) if uses[person.name.casefold()] > 1 else person.name
-        for each, person in people.items()
-    }
-
-
-def _stems(everybody: Sequence[Listed]) -> dict[Listed, str]:
-    """Name each student's files, safely and distinctly on any file system.
-
-    A name comes from the download where it can, so that adding a gradebook does not change it.
-    """
-    stems = {}
-    for each in everybody:
-        person = each.people[-1]
-        name = _as_file_name(person.name)
-        id = _as_file_name(person.id or "")
-        stem = name[:45] or "student"
-        stems[each] = f"{stem}_{id[:20]}" if id and id != name else stem
-    uses = Counter(stem.casefold() for stem in stems.values())
-    for each, stem in stems.items():
-        if uses[stem.casefold()] > 1 or WINDOWS_DEVICES.fullmatch(stem):
-            digest = hashlib.sha256(ascii(each.people[-1].key).encode()).hexdigest()
-            stems[each] += f"-{digest[:8]}"
-    return stems
-
-
-def _as_file_name(text: str) -> str:
-    return re.sub(r"[^\w-]+", "_", text).strip("_-")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from course.classroom.asking import about_owners
+from course.classroom.asking.on_students import about_owners
 from tests.course.lms.support import ANN, EXPORTS, gradebook, lines_of, matches, students
 
 
