@@ -45,7 +45,7 @@ def deliveries_of(
             comment = student.adjustment.comment
             is_whole = text and letter and (not comment or letter.comment == comment)
             personal = "" if is_whole else letters[student].text
-            digest = checksum((text + personal).encode(errors="replace"))
+            digest = checksum(ascii([text, personal]).encode())
             sent = ledger.account(readers[student].row.lasting_key).feedback_sent
             if digest != sent or student in resend:
                 is_due = True
