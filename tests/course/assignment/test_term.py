@@ -250,8 +250,9 @@ def test_the_kit_reviews_and_reports(term, kit, browser):
     short = "--games", 500
     text = kit("grade", "1.py", "--review", "--report", "r.html", *short)
     ours = in_process("grade", "1.py", "--seed", "practice-1", "--lab", term / "lab.toml", *short)
-    without_commands = partial(re.sub, r".* show .*", "")
-    assert without_commands(text) == without_commands(ours.stdout)
+    # The two are started by other commands, and no two runs take the same time and memory.
+    comparable = partial(re.sub, r".* show .*|  (?:Time|Memory)  .*", "")
+    assert comparable(text) == comparable(ours.stdout)
     page = visit(browser, "r.html")
     assert "Grade 80" in page.inner_text(".verdict")
     assert "Best hits" in page.inner_text(".grid")
