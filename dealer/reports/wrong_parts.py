@@ -32,7 +32,8 @@ _ABOUT_ERRORS = {"RecursionError": _ENDLESS, "StackOverflowError": _ENDLESS}
 _STORED_RESULTS = (
     "If you store results, two things must be true. What is stored is the very number that is"
     " returned. And two positions share a key only if they have the same count of each value, the"
-    " same sum and the same softness."
+    " same sum and the same softness. A key that packs these into one number needs room for each"
+    " count from 0 to 4, and to 16 for tens, and must not overflow a Java int."
 )
 _FEATURES_SHOWN = 12
 
@@ -131,8 +132,9 @@ def _wrong_number(wrong: WrongNumber, result: Result) -> Finding:
             f"The {noun} gives two answers to the same question.",
             f"With {asked}, it answered {said} at one time and {words.reported(wrong.other_answer)}"
             f" at another. It should be {right}. So it remembers something from earlier calls.",
-            f"Its numbers are what comes out if {wrong.pattern}." if wrong.pattern else "",
-            _STORED_RESULTS,
+            f"Its numbers are what comes out if {wrong.pattern}."
+            if wrong.pattern
+            else _STORED_RESULTS,
         ]
     elif wrong.game:
         finding = [

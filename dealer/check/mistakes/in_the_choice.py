@@ -24,9 +24,9 @@ def mistakes() -> Iterator[tuple[str, Method]]:
 
 
 def for_some_hands() -> Iterator[tuple[str, str, Method]]:
-    """Yield each mistake again, made only for one kind of hand, with that kind in words."""
+    """Yield the wrong choices that are made for only one kind of hand, and that kind in words."""
     for where, applies in _KINDS_OF_HAND.items():
-        for words, method in mistakes():
+        for words, method in _for_any_kind_of_hand().items():
             yield words, where, _only_where(applies, method)
 
 
@@ -36,6 +36,18 @@ def wrong_limits(rules: Rules) -> Iterator[tuple[str, Method]]:
         words = f"the hand never hits again on a sum of {limit} or more"
         yield words, Method(may_hit=partial(_is_below, limit))
     yield "a hand that is bust may go on hitting", Method(may_hit=lambda _draw: True)
+
+
+def _for_any_kind_of_hand() -> dict[str, Method]:
+    return {
+        "the hand always hits again, even where standing is better": Method(
+            may_hit=_is_below_the_target, choose=_the_hit
+        ),
+        "the hand always stands after the next card": _ALWAYS_STANDS,
+        "hitting again looks only one card ahead, as step 3b's mean does": Method(
+            choose=_by_one_card
+        ),
+    }
 
 
 def _not_the_better_one() -> dict[str, Method]:
@@ -96,7 +108,6 @@ def _only_where(applies: Callable[[Draw], bool], mistaken: Method) -> Method:
         return mistaken if applies(draw) else RIGHT
 
     return Method(
-        stand=lambda draw: method_for(draw).stand(draw),
         may_hit=lambda draw: method_for(draw).may_hit(draw),
         choose=lambda draw, stand, hit: method_for(draw).choose(draw, stand, hit),
     )

@@ -8,7 +8,7 @@ from dealer.lab.questions import Deck
 from protocol.cards import sum_of
 from protocol.rules import Position
 
-# What the key holds, what it fails to tell apart, and the key itself.
+# Within one search: what the key holds, what it fails to tell apart, and the key itself.
 _KEYS: list[tuple[str, str, Callable[[Position], Hashable]]] = [
     ("the hand's sum", "the cards left", lambda at: at.total),
     ("the hand's sum and softness", "the cards left", lambda at: (at.total, at.soft)),
@@ -27,6 +27,7 @@ _KEYS: list[tuple[str, str, Callable[[Position], Hashable]]] = [
     ("the last card", "all the cards left", lambda at: at.hand[-1:] if len(at.hand) > 1 else at),
 ]
 
+# A lasting store's key has a part for the hand and a part for the deck. Either can be poor.
 _POOR_KEYS_OF_A_HAND: dict[str, Callable[[Position], Hashable]] = {
     "does not say whether the hand is soft": lambda at: at.total,
     "holds nothing of the hand": lambda _at: None,

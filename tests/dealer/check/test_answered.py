@@ -67,6 +67,10 @@ SEARCH_BUGS = {
         f"max(best, {AGAIN}",
         f"max(best * (not is_soft(longer)), {AGAIN}",
     ),
+    "goes by the plain sum": (
+        "best = reward(hand_sum(longer))",
+        "best = reward(hand_sum(longer) if hand_sum(longer) >= TARGET else sum(longer))",
+    ),
     "takes the worse of": ("max(best", "min(best"),
     "is not divided": ("paid / sum(counts)", "paid"),
     "divided by 52": ("paid / sum(counts)", "paid / 52"),
