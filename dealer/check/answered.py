@@ -19,7 +19,7 @@ from dealer.check.numbers import (
 )
 from dealer.check.reported import is_tracking
 from dealer.check.searches import Leaves, Style, worth_of_a_hit
-from dealer.lab.questions import Deck, few_cards
+from dealer.lab.questions import Deck, few_cards, learned_cases
 from dealer.record import Answer, Record
 from protocol.cards import sum_of
 from protocol.messages import Ask
@@ -131,6 +131,8 @@ class Answered:
 
     def _learned_search(self, at: Position, said: str) -> float | None:
         """Work a learned search out. The handout leaves open whether it may hit at the target."""
+        if at not in learned_cases(self._rules):  # It is a move of the run, whose tree is unasked.
+            return None
         leaves = self.leaves("learned")
         with suppress(LookupError):
             standing = worth_of_a_hit(at, leaves, style=Style(hits_at_the_target=False))

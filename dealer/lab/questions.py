@@ -133,8 +133,9 @@ def with_all_that_follow(position: Position) -> list[Position]:
     return waiting
 
 
-def _about_learning(rules: Rules) -> Iterator[Ask]:
-    """Ask for learned searches, and first for the player's own estimate at each of their leaves."""
+@lru_cache(maxsize=4)
+def learned_cases(rules: Rules) -> tuple[Position, ...]:
+    """List the positions in which a learned search is tested, with all that follow them."""
     high = [9, *[TEN] * min(3 + _extra_tens(rules), FULL_DECK[TEN])]
     # The high cards keep most leaves from being shuffled, which would make their estimates 0.
     roots = [
@@ -143,7 +144,12 @@ def _about_learning(rules: Rules) -> Iterator[Ask]:
         rules.position([7, rules.target - 13], counts_of([ACE, 5, 6, 6, *high])),
         examples(rules).tree,
     ]
-    cases = _with_all_later_hands(roots)
+    return tuple(_with_all_later_hands(roots))
+
+
+def _about_learning(rules: Rules) -> Iterator[Ask]:
+    """Ask for learned searches, and first for the player's own estimate at each of their leaves."""
+    cases = learned_cases(rules)
     leaves = [after.left for case in cases for after in after_each_card(case)]
     decks = dict.fromkeys([*practice_decks(rules), *(case.left for case in cases), *leaves])
     described = SAMPLE_DECK, *map(sample_deck_changed_at, VALUES), *practice_decks(rules)

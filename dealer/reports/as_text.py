@@ -172,7 +172,8 @@ def _steps(
     said = explained(result.check, result, show, always_working=always_working)
     tables = ("Steps", said.steps), ("Working", said.working)
     parts = [[title, *table(rows, indent="  ")] for title, rows in tables if rows]
-    if said.finding and said.finding == said_before:
+    # The heading counts the wrong answers, and questions after the run can add to those.
+    if said.finding and said_before and said.finding[1:] == said_before[1:]:
         parts.append(["The first wrong part is explained above."])
     else:
         parts.append(words.lines_of(said.finding))

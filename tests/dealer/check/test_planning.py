@@ -69,6 +69,13 @@ def test_a_learned_search_is_tested_against_the_players_own_estimates(pattern):
     assert pattern in found.wrong_number.pattern
 
 
+def test_a_wrong_learned_search_is_explained_once():
+    write("p.py", learner(*LEARNED_BUGS["charged AVERAGE once more"]))
+    lab = write("lab.toml", lab_file(advanced=True))
+    done = in_process("check", "p.py", "--lab", lab, "--games", 100, "--seed", "test")
+    assert done.stdout.count("The learned search is wrong") == 1
+
+
 def test_a_wrong_feature_is_shown_beside_the_trained_one():
     result = result_of(learner("counts[10] / 16", "counts[10] / 4"), 1)
     assert result.check.first_wrong == "features"
