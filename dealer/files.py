@@ -87,7 +87,9 @@ def copy_folder(source: Path, target: Path) -> None:
         if about.st_nlink > 1 and about.st_ino in copies:
             os.link(copies[about.st_ino], copy)
         else:
-            copies[about.st_ino] = shutil.copy2(file, copy)
+            # This is copy2, which on Windows makes a call that Wine lacks.
+            copies[about.st_ino] = shutil.copyfile(file, copy)
+            shutil.copystat(file, copy)
 
     shutil.copytree(source, target, symlinks=True, copy_function=copy_or_link, dirs_exist_ok=True)
 
