@@ -44,6 +44,8 @@ def search(position: Position) -> Move:
     """Lab step 4: hits when that pays more, with the best play for the rest of the hand."""
     if gain(position) > 0:  # One card pays more already, and the chance to go on can only add.
         return HIT
+    if position.total == position.rules.target:  # Nothing pays more.
+        return STAND
     standing = position.rules.reward(position.total)
     return HIT if search_after_hit(position) > standing + _TIE else STAND
 

@@ -46,6 +46,8 @@ def is_hit_by_steps_1_and_2(position: Position) -> bool:
 
 def asks_for(position: Position, move: Move, last_step: Step, search: Search) -> bool:
     """Say whether the last step of a lab makes this move. A tie may go either way."""
+    if move != HIT and position.total == position.rules.target:
+        return True  # Nothing pays more, and a soft hand there has a large tree.
     lead: float = gain(position)
     # If one card gains, the chance to hit again can only add to that.
     if last_step == "4" and lead <= 0:
