@@ -111,7 +111,7 @@ def _bonus_points(standing: Standing, cell: Cell, book: Gradebook, factor: float
     """Give a bonus in the column's points. Only a student who has lost one gets a 0."""
     if standing.bonus:
         return points(standing.bonus * factor)
-    may_hold_one_unseen = not book.shows_bonuses and (cell.may_be_uploaded or cell.written[1:])
+    may_hold_one_unseen = cell.written and not book.shows_bonuses
     return "0" if cell.is_ours or may_hold_one_unseen else ""
 
 

@@ -33,7 +33,9 @@ from tests.course.lms.simulated import (
     MAXIMUM,
     SYSTEMS,
     TITLE,
+    BlackboardColumn,
     Canvas,
+    Moodle,
     MoodleCourse,
     Student,
 )
@@ -116,7 +118,9 @@ class Term(RuleBasedStateMachine):
         if points != self.lms.columns[title].get(student) and points not in self.ever_ours(student):
             self.lms.columns[title][student] = points
             self.by_a_person.add((title, student))
-            self.may_overwrite.discard((title, student))
+            # An answer holds until its upload, even over an edit that no export can show.
+            if title == TITLE or self.system not in (Moodle, BlackboardColumn):
+                self.may_overwrite.discard((title, student))
             self.changed_at = self.tick()
             self.can_upload = False
 

@@ -427,3 +427,15 @@ def test_any_member_of_a_canvas_group_may_hand_in_again():
         players, _ = run_class("--export-is-current", "--replace", "all", path=path)
         totals = {players[name]["total"] for name in ("Lee, Ann", "Rao, Bo")}
         assert (len(totals), totals == {first["Lee, Ann"]["total"]}) == (1, is_as_at_first)
+
+
+def test_a_bonus_that_no_export_shows_is_taken_away_after_an_import_that_was_not_uploaded():
+    lms = Moodle(CLASS)
+    lms.submit(ANN, GOOD)
+    follow_the_steps(lms, run_class(*with_the_lab(), *export(lms), path=download(lms, "a.zip"))[1])
+    lms.submit(BO, GOOD)
+    run_class("--bonuses", "100,100", "--replace", "all", *export(lms), path=download(lms, "b.zip"))
+    adjust = write("a.csv", "Student,Bonus\nAnn Lee,no")
+    _, done = run_class("--adjust", adjust, "--export-is-current", "--replace", "all", path=None)
+    follow_the_steps(lms, done)
+    assert lms.bonuses == {ANN: 0, BO: 50}
