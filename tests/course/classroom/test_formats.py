@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from course.classroom.folder.store import DAMAGED
-from course.classroom.folder.upgrade.old_runs import record_of, result_of
+from course.classroom.folder.upgrade.old_runs import record_of, result_of, working_by_name
 from dealer.home import ROOT
 from tests.course.classroom.classes import (
     STANDS,
@@ -199,6 +199,14 @@ def test_an_old_course_that_was_copied_reads_its_own_files():
     opened("format_3")
     write("adjust.csv", "Student,Grade,Same as\n13,30,\n14,,12")
     assert run_class("--export-is-current", games=300)[0]["Wu, Cy"]["grade"] == 30
+
+
+def test_working_that_was_stored_by_position_reads_as_it_was_reported():
+    by_position = ["17", True, [0, 3, *[4] * 8, -1], "17", "None", None, ""]
+    left = "3 4 4 4 4 4 4 4 4 -1"
+    by_name = {"sum": "17 soft", "left": left, "pays": "17", "mean": "None", "deck": ""}
+    assert working_by_name(by_position) == by_name
+    assert working_by_name([None] * 7) == {}
 
 
 def test_a_format_4_folder_opens_whole():

@@ -65,13 +65,13 @@ def record_of(data: dict[str, Any]) -> Record:
         raise ValueError("the record has been changed")
     moves = msgspec.convert(data, Moves)
     working, answers = saved_runs.unpacked(moves.reports)
-    working = [[move, _by_name(each)] for move, each in working]
-    answers = [each | {"working": _by_name(each["working"])} for each in answers]
+    working = [[move, working_by_name(each)] for move, each in working]
+    answers = [each | {"working": working_by_name(each["working"])} for each in answers]
     record = saved_runs.record_of(moves, [working, answers])
     return replace(record, ending=with_advice_apart(record.ending))
 
 
-def _by_name(working: list[Any]) -> dict[str, object]:
+def working_by_name(working: list[Any]) -> dict[str, object]:
     """Name the parts of a player's working, which format 3 listed by position."""
     total, is_soft, counts, pays, mean, search, deck = working
     if is_soft is not None:
