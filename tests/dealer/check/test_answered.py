@@ -184,7 +184,8 @@ def test_results_stored_under_too_short_a_key_give_two_answers(key):
 
 
 STORED = """
-stored, plain_hit = {}, hit_value.__wrapped__
+stored = {}
+plain_hit = hit_value.__wrapped__
 def hit_value(cards, deck):
     if (key := KEY) in stored:
         return stored[key]
