@@ -19,6 +19,7 @@ from dealer.lab.settings import Lab
 from dealer.loop import play
 from dealer.process.workspace import Setup
 from dealer.record import Answer, Record
+from dealer.reports import words
 from dealer.seats.local import EmptySeat
 from dealer.seats.program import ProgramSeat
 from dealer.seats.timed_lines import TimeLimits
@@ -156,7 +157,7 @@ class Interview:
             return self.stop
         if not (self.failure and played.status == "ok"):
             return played
-        cause = (self.failure.error or "").partition("\n")[0]
+        cause = words.cause(self.failure.error)
         warning = f"the player failed when it was started again for its working: {cause}"
         return replace(played, warnings=(*played.warnings, warning))
 

@@ -77,9 +77,8 @@ def _for_practice(lab: Lab) -> Lab:
     return replace(lab, games=min(lab.games, LAB_GAMES))
 
 
-def build_kit(lab: Lab, averages: dict[str, float], answers: Sequence[bytes] = ()) -> bytes:
-    """Build student.zip. The `answers` for the practice seeds are packed here unless given."""
-    answers = answers or [practice_answers(lab, seed) for seed in PRACTICE_SEEDS]
+def build_kit(lab: Lab, averages: dict[str, float], answers: Sequence[bytes]) -> bytes:
+    """Build student.zip. `answers` holds the `practice_answers` of each practice seed."""
     # The kit has no solver, so marks that need one are placed here.
     lab = replace(lab, scale=lab.scale or default_scale(lab.rules))
     for_practice = _for_practice(lab)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from textwrap import wrap
+from textwrap import fill, wrap
 from typing import TYPE_CHECKING
 
 from dealer.score.estimate import MIN_SHUFFLES, Interval
@@ -129,6 +129,11 @@ def worths(hit: Worth, stand: Worth) -> list[str]:
         for move, worth in (("Hit", hit), ("Stand", stand))
     ]
     return table([["", "This hand", "Deck left", "Worth"], *rows], right=(1, 2, 3), indent="    ")
+
+
+def filled(text: str) -> str:
+    """Break text into lines only at its spaces, so that an option or a name can be copied whole."""
+    return fill(text, WIDTH, break_long_words=False, break_on_hyphens=False)
 
 
 def wrapped(text: str | None, indent: str = "") -> list[str]:

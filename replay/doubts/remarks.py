@@ -20,7 +20,7 @@ from replay.reading.prose import (
     may_change_the_bet,
 )
 from replay.reading.words import LONGEST_ROUND, cards_in
-from replay.rounds import BETS, Note, PlayedRound, WrittenRound
+from replay.rounds import BETS, MONEY_WON, Note, PlayedRound, WrittenRound
 from replay.rules import UNSEEN, Ranks
 from replay.sign import rules_mentioned, short_sign, table_of, with_words
 
@@ -92,7 +92,7 @@ def _bets_told_of(reading: Reading) -> Iterator[tuple[int, str, Money | None]]:
 def check_notes(night: Sequence[PlayedRound], questions: Questions) -> None:
     """Ask about each note that tells of a move, a bet or cards that its round lacks."""
     for played in night:
-        if played.flaw and played.written.says("net", "amount"):
+        if played.flaw and played.written.says(*MONEY_WON):
             continue  # The round counts at that amount, whatever its moves were.
         for note in played.written.notes:
             if not is_nothing(note.text) and (lacking := " or ".join(_lacking(note, played))):

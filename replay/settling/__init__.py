@@ -16,7 +16,7 @@ from dataclasses import replace
 from replay.casino import TENTHS, CasinoTable
 from replay.errors import Unclear, quoted
 from replay.money import sign_of, total
-from replay.rounds import PlayedRound, Word
+from replay.rounds import MONEY_WON, PlayedRound, Word
 from replay.rules import BUST, DEALER_STANDS, DEALERS_BLACKJACK, UNSEEN, hand_score
 from replay.settling.endings import SIGNS, Ending, endings_as_told, paying
 from replay.settling.flaws import check_that_it_can_be_a_round
@@ -42,8 +42,8 @@ def settle_at_the_amount(played: PlayedRound, amount: Word, doubt: Unclear) -> P
     signs = {SIGNS[word.kind] for word in written.said(*SIGNS)}
     if len(signs) == 1 and sign_of(amount.value) not in signs:
         raise Unclear("the result and the amount disagree", "Correct one.", quoted(amount.text))
-    with_amounts = sum(hand.says("net", "amount") for hand in written.hands)
-    if 0 < with_amounts < len(written.hands) and not written.dealer.says("net", "amount"):
+    with_amounts = sum(hand.says(*MONEY_WON) for hand in written.hands)
+    if 0 < with_amounts < len(written.hands) and not written.dealer.says(*MONEY_WON):
         raise Unclear(
             "only some of the hands have an amount",
             "Write the whole round's amount after the dealer's cards.",

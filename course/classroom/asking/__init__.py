@@ -1,7 +1,6 @@
 """What only staff can settle. All of it is asked at once, and each question says what to type."""
 
 from collections.abc import Sequence
-from textwrap import fill
 
 from dealer.reports import words
 from protocol.text import count, printable
@@ -18,8 +17,5 @@ class Unanswered(Exception):
             " and the import are not updated."
         )
         numbered = [f"{number}. {each}" for number, each in enumerate(questions, 1)]
-        lines = [
-            fill(printable(each), words.WIDTH, break_long_words=False, break_on_hyphens=False)
-            for each in (opening, *numbered)
-        ]
+        lines = [words.filled(printable(each)) for each in (opening, *numbered)]
         super().__init__("\n\n".join(lines))

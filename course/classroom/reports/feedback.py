@@ -7,7 +7,6 @@ a grade that staff have overruled, in the adjustments or in the LMS.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from textwrap import fill
 
 from course.classroom.results.standings import Results, Standing
 from dealer.answers import Answers
@@ -54,10 +53,7 @@ class Letter:
 
     @cached_property
     def text(self) -> str:
-        lines = [
-            fill(line, words.WIDTH, break_long_words=False, break_on_hyphens=False)
-            for line in self.lines
-        ]
+        lines = map(words.filled, self.lines)
         parts = ["\n".join([self.title, self.verdict, *lines])]
         if self.has_a_run:
             parts.append(as_text.full(replace(self.result, grade=self.grade)))

@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial, reduce
 from math import floor, trunc
 
+from dealer.check.fitting import CARDS_LEFT
 from dealer.check.searches import Draw, Leaves, Method
 from dealer.lab.questions import after_each_card
 from protocol.cards import ACE, TEN, VALUES, sum_of
 from protocol.rules import Position
-
-_CARDS_LEFT = "the number of cards left"
 
 
 def _once(_asked: Position, at: Position, value: int) -> int:
@@ -47,21 +46,21 @@ def _zero_if_shuffled(_leaves: Leaves, at: Position, mean: float) -> float:
 
 # The right divisor is the number of cards left.
 _DIVISORS: dict[str, Callable[[Position, Position], float]] = {
-    f"the sum is not divided by {_CARDS_LEFT}": lambda _asked, _at: 1,
+    f"the sum is not divided by {CARDS_LEFT}": lambda _asked, _at: 1,
     **{
-        f"the sum is divided by {fixed}, and not by {_CARDS_LEFT}": partial(
+        f"the sum is divided by {fixed}, and not by {CARDS_LEFT}": partial(
             lambda fixed, _asked, _at: fixed, fixed
         )
         for fixed in (52, 13, 11, 10)
     },
-    f"the sum is divided by one fewer than {_CARDS_LEFT}": (
+    f"the sum is divided by one fewer than {CARDS_LEFT}": (
         lambda _asked, at: max(sum(at.left) - 1, 1)
     ),
-    f"the sum is divided by one more than {_CARDS_LEFT}": lambda _asked, at: sum(at.left) + 1,
+    f"the sum is divided by one more than {CARDS_LEFT}": lambda _asked, at: sum(at.left) + 1,
     "every level of the search divides by the number of cards that were left at its start, as"
     " with the sum of `left` in place of that of `counts`": lambda asked, _at: sum(asked.left),
     "the sum is divided by only those cards that do not bust the hand": _safe_cards,
-    f"the sum is divided by the number of different values left, and not by {_CARDS_LEFT}": (
+    f"the sum is divided by the number of different values left, and not by {CARDS_LEFT}": (
         _values_left
     ),
 }

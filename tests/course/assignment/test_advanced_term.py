@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from course.assignment import worked
-from course.assignment.kit import build_kit
 from course.assignment.solutions import solution_files
 from dealer.answers import PRACTICE_SEEDS
 from dealer.answers.stored import file_of
 from dealer.lab.settings import Lab, LabFile
 from dealer.starters import lab_file, with_weights
+from tests.course.assignment.kits import kit_of
 from tests.course.classroom.classes import column, rows, run_class, text
 from tests.dealer.planners import planner
 from tests.support import ADVANCED_EXACT, execute, in_process, needs_java, visit, write, zipped
@@ -37,7 +37,7 @@ def build(folder):
     lab = LabFile.read(file).over(Lab())
     for name, _, source in solution_files(lab):
         write(folder / "solutions" / name, source)
-    write(folder / "student.zip", build_kit(lab, AVERAGES))
+    write(folder / "student.zip", kit_of(lab, AVERAGES))
 
 
 def test_the_handout_has_steps_4_and_5_and_the_instructors_text(kit, browser):

@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 import pytest
 
-from course.assignment.kit import averages_of, build_kit
+from course.assignment.kit import averages_of
 from course.assignment.solutions import solution as worked_answer
 from dealer.built_ins import quietly
 from dealer.lab.settings import Lab, LabFile
 from protocol.rules import LAB_RULES
 from tests.course.assignment.gradescope import Image, needs_an_image
+from tests.course.assignment.kits import kit_of
 from tests.dealer.handin.support import AS_IN_CLASS
 from tests.support import execute, in_process, program, slackjack, write, zipped
 
@@ -208,7 +209,7 @@ def error_and_warnings(result):
 def term(built_once, solution):
     def build(folder):
         lab = LabFile.read(write(folder / "lab.toml", LAB)).over(Lab())
-        kit = build_kit(lab, averages_of(lab, quietly))
+        kit = kit_of(lab, averages_of(lab, quietly))
         write(folder / "student.zip", kit)
 
     return built_once("one-result", build)

@@ -16,7 +16,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from course.assignment.kit import averages_of, build_kit
+from course.assignment.kit import averages_of
 from course.assignment.solutions import solution
 from dealer.built_ins import quietly
 from dealer.home import KIT_LAB
@@ -24,6 +24,7 @@ from dealer.lab.settings import Lab, LabFile
 from dealer.lab.steps import STEPS
 from dealer.starters import lab_file
 from protocol.rules import LAB_RULES
+from tests.course.assignment.kits import kit_of
 from tests.dealer.students import WHEN_ASKED
 from tests.support import (
     OTHER_EXACT,
@@ -227,7 +228,7 @@ def test_the_kit_and_the_autograder_have_the_lab_file_whole(term, kit):
 
 def test_with_no_scale_the_kit_carries_the_marks():
     lab = LabFile.read(write("lab.toml", "games = 20\n" + OTHER_LAB)).over(Lab())
-    kit = build_kit(lab, averages_of(lab, quietly))
+    kit = kit_of(lab, averages_of(lab, quietly))
     zipfile.ZipFile(io.BytesIO(kit)).extractall()
     arguments = "grade", "my_player.py", "--seed", "marks", "--json"
     theirs = execute(sys.executable, "-I", "-S", "slackjack.pyz", *arguments)

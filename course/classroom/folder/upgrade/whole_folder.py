@@ -172,8 +172,9 @@ def _attempt(
         store.keep(listing)
         return replace(attempt, files=listing.files)
 
-    fingerprint = _own_run(work, runs) or checksum(ascii(work).encode())
-    if work.refusal and not _own_run(work, runs):
+    own_run = _own_run(work, runs)
+    fingerprint = own_run or checksum(ascii(work).encode())
+    if work.refusal and not own_run:
         ending = old_runs.with_advice_apart(Ending("not_started", work.refusal, blame="player"))
         record = Record(
             rules=settings.rules, seed=settings.seed, games=settings.games, ending=ending
