@@ -162,6 +162,9 @@ def _as_html(text: str) -> str:
 
 
 def _is_ours_or_empty(cell: str) -> bool:
+    # We write no picture, recording or link, so one is a person's even if it has no words.
+    if re.search(r"(?i)<[^<>]*\b(?:src|href)\s*=", cell):
+        return False
     text = html.unescape(re.sub(r"<[^<>]*>", "", cell))
     signed = _SIGNED.fullmatch(text)
     return signed["signature"] == _signature(signed["text"]) if signed else not text.strip()

@@ -141,6 +141,9 @@ def test_feedback_stays_text_and_is_replaced_only_if_nobody_has_edited_it(text):
     assert address_with(cell) == address_with(cell.replace("<br>", "<br />\n")) == ["row/alee"]
     for edited in f"{cell} See me.", cell.replace("<pre>", "<pre>See me. "):
         assert address_with(edited) == [None]
+    for wordless in '<img src="a.png">', "<VIDEO SRC='a.mp4'></VIDEO>", '<a href="a.pdf"></a>':
+        assert address_with(wordless) == address_with(cell + wordless) == [None]
+    assert address_with("<p><br></p>") == ["row/alee"]
 
 
 def test_a_new_grade_leaves_the_feedback_of_staff_as_it_is():
