@@ -6,7 +6,6 @@ from math import inf
 from textwrap import indent
 from typing import TYPE_CHECKING, NamedTuple
 
-from dealer.files import MB
 from dealer.reports import words
 from dealer.reports.words import Finding, ShowCommand
 from dealer.score.result import Result
@@ -19,6 +18,7 @@ if TYPE_CHECKING:
     from dealer.score.comparison import Comparison
     from dealer.score.review import SkillReview
 
+_MB = 2**20
 _ENDINGS = {"ok": "", "quit": ", then quit", "not_started": ", as it did not start"}
 
 
@@ -78,7 +78,7 @@ class Usage(NamedTuple):
 def usage(used: Usage, lab: Lab) -> str:
     """Set the time and the memory that a run took beside the lab's limits."""
     time = _against_a_limit(f"{used.seconds:.1f}", lab.time_limits.time_limit, "s")
-    memory = _against_a_limit(f"{used.peak_memory / MB:.0f}", (lab.memory or inf) / MB, "MB")
+    memory = _against_a_limit(f"{used.peak_memory / _MB:.0f}", (lab.memory or inf) / _MB, "MB")
     rows = [("Time", time), *([("Memory", f"{memory}, at its peak")] if used.peak_memory else [])]
     return "\n".join(["On this computer", *_aligned(rows)])
 
